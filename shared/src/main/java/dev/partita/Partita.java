@@ -1,0 +1,34 @@
+package dev.partita;
+
+import dev.partita.internal.step.StepDefinition;
+import java.util.function.Function;
+import org.springframework.batch.core.step.Step;
+
+/**
+ * Builds steps whose partitions run on the workers. Inject it wherever steps are defined; the same configuration can be
+ * loaded by managers and by workers.
+ *
+ * <pre>{@code
+ * @Bean
+ * Step closeLoans(Partita partita, Partitioner loanRanges) {
+ *     return partita.step("closeLoans")
+ *             .partitioner("closeLoansWorker", loanRanges)
+ *             .gridSize(64)
+ *             .retries(3)
+ *             .build();
+ * }
+ * }</pre>
+ */
+public final class Partita {
+
+    private final Function<StepDefinition, Step> steps;
+
+    Partita(Function<StepDefinition, Step> steps) {
+        this.steps = steps;
+    }
+
+    /** Starts the definition of a partitioned step with the given name. */
+    public PartitionedStepBuilder step(String name) {
+        return new PartitionedStepBuilder(name, steps);
+    }
+}

@@ -1,0 +1,212 @@
+package dev.partita;
+
+import dev.partita.internal.step.PolicyDraft;
+import dev.partita.internal.step.StepDefinition;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.job.parameters.JobParameters;
+import org.springframework.batch.core.listener.StepExecutionListener;
+import org.springframework.batch.core.partition.Partitioner;
+import org.springframework.batch.core.partition.StepExecutionAggregator;
+import org.springframework.batch.core.step.Step;
+import org.springframework.batch.core.step.StepExecution;
+
+/**
+ * Defines a step that splits into partitions and waits while the workers run them. Only a partitioner is required.
+ *
+ * <p>The plan is made once for a job instance. A restart ignores the partitioner and the grid size, and runs the
+ * unfinished partitions from their checkpoints.
+ */
+public final class PartitionedStepBuilder {
+
+    private final String name;
+    private final Function<StepDefinition, Step> steps;
+    private final List<StepExecutionListener> listeners = new ArrayList<>();
+    private final List<BiConsumer<JobParameters, PartitionedStepBuilder>> perRun = new ArrayList<>();
+    private final PolicyDraft policy;
+    private @Nullable String workerStep;
+    private @Nullable StreamingPartitioner partitioner;
+    private @Nullable StepExecutionAggregator aggregator;
+    private @Nullable Function<StepExecution, ?> result;
+    private boolean allowStartIfComplete;
+    private int startLimit = Integer.MAX_VALUE;
+
+    PartitionedStepBuilder(String name, Function<StepDefinition, Step> steps) {
+        this(name, steps, new PolicyDraft());
+    }
+
+    private PartitionedStepBuilder(String name, Function<StepDefinition, Step> steps, PolicyDraft policy) {
+        this.name = name;
+        this.steps = steps;
+        this.policy = policy;
+    }
+
+    /**
+     * Sets how the work is cut, and what runs each piece.
+     *
+     * @param workerStep the bean name of an ordinary chunk or tasklet step on the workers
+     */
+    public PartitionedStepBuilder partitioner(String workerStep, Partitioner partitioner) {
+        return streamingPartitioner(
+                workerStep,
+                gridSize -> partitioner.partition(gridSize).entrySet().stream()
+                        .map(entry -> new Partition(entry.getKey(), entry.getValue())));
+    }
+
+    /** Like {@link #partitioner}, for plans that are very large or carry labels. */
+    public PartitionedStepBuilder streamingPartitioner(String workerStep, StreamingPartitioner partitioner) {
+        this.workerStep = workerStep;
+        this.partitioner = partitioner;
+        return this;
+    }
+
+    /** Sets the hint that the partitioner gets. By default it is the number of slots on the live workers. */
+    public PartitionedStepBuilder gridSize(int gridSize) {
+        policy.setGridSize(gridSize);
+        return this;
+    }
+
+    /**
+     * Sets what sums up the partitions. It sees each partition of the plan once, with the counts of all its attempts,
+     * in a collection that is read from the database page by page.
+     */
+    public PartitionedStepBuilder aggregator(StepExecutionAggregator aggregator) {
+        this.aggregator = aggregator;
+        return this;
+    }
+
+    /**
+     * Sets the run's {@code result} when this step completes.
+     *
+     * @param result gets the aggregated step execution, and returns something that Jackson writes as a JSON object
+     */
+    public PartitionedStepBuilder result(Function<StepExecution, ?> result) {
+        this.result = result;
+        return this;
+    }
+
+    /** Sets how often a failed partition is tried again, from its checkpoint. The default is 0. */
+    public PartitionedStepBuilder retries(int retries) {
+        policy.setRetries(retries);
+        return this;
+    }
+
+    /** Sets the wait before a retry. The default is one second. */
+    public PartitionedStepBuilder retryInterval(Duration interval) {
+        policy.setRetryInterval(interval);
+        return this;
+    }
+
+    /** Multiplies the wait before each further retry by {@code multiplier}, up to {@code maxInterval}. */
+    public PartitionedStepBuilder retryBackoff(double multiplier, Duration maxInterval) {
+        policy.setRetryMultiplier(multiplier);
+        policy.setMaxRetryInterval(maxInterval);
+        return this;
+    }
+
+    /** Fails an attempt that runs for longer than this. It can be retried like any other failure. */
+    public PartitionedStepBuilder timeout(Duration timeout) {
+        policy.setTimeout(timeout);
+        return this;
+    }
+
+    /** Lets the step complete although up to so many partitions have failed. The default is 0. */
+    public PartitionedStepBuilder failureBudget(long partitions) {
+        policy.setFailureBudget(partitions);
+        return this;
+    }
+
+    /** Lets the step complete although up to this percentage of its partitions have failed. */
+    public PartitionedStepBuilder failureBudgetPercent(double percent) {
+        policy.setFailureBudgetPercent(percent);
+        return this;
+    }
+
+    /** Stops the other partitions as soon as the failure budget is spent. By default they run to their end. */
+    public PartitionedStepBuilder failFast() {
+        policy.setFailFast(true);
+        return this;
+    }
+
+    /**
+     * Switches failover on (the default) or off. Without it, a partition that loses its worker fails instead of moving,
+     * and only an operator's restart runs it again.
+     */
+    public PartitionedStepBuilder failover(boolean failover) {
+        policy.setFailover(failover);
+        return this;
+    }
+
+    /** Sets how often in a row a partition may lose its worker, without progress, and still move. The default is 4. */
+    public PartitionedStepBuilder maxTakeovers(int takeovers) {
+        policy.setMaxTakeovers(takeovers);
+        return this;
+    }
+
+    /**
+     * Accepts a worker step that cannot be fenced, such as one whose transactions are on another database. A chunk of
+     * such a step can commit twice.
+     */
+    public PartitionedStepBuilder atLeastOnce() {
+        policy.setAtLeastOnce(true);
+        return this;
+    }
+
+    /**
+     * Lets a run's parameters decide the settings above, from the grid size on:
+     * {@code .perRun((parameters, step) -> step.retries(...))}.
+     */
+    public PartitionedStepBuilder perRun(BiConsumer<JobParameters, PartitionedStepBuilder> settings) {
+        perRun.add(settings);
+        return this;
+    }
+
+    /** Adds a listener to this step. It runs on the manager. */
+    public PartitionedStepBuilder listener(StepExecutionListener listener) {
+        listeners.add(listener);
+        return this;
+    }
+
+    /** Runs the step again, with a new plan, when a job that had completed it is restarted. */
+    public PartitionedStepBuilder allowStartIfComplete(boolean allow) {
+        this.allowStartIfComplete = allow;
+        return this;
+    }
+
+    /** Limits how often a job instance may start this step. A manager's failover does not count. */
+    public PartitionedStepBuilder startLimit(int limit) {
+        this.startLimit = limit;
+        return this;
+    }
+
+    /**
+     * Returns an ordinary step, for any job.
+     *
+     * @throws IllegalArgumentException naming the setting that is missing or wrong
+     */
+    public Step build() {
+        if (workerStep == null || partitioner == null) {
+            throw new IllegalArgumentException(
+                    "Step '%s' has no partitioner. Call partitioner(workerStep, partitioner).".formatted(name));
+        }
+        return steps.apply(new StepDefinition(
+                name,
+                workerStep,
+                partitioner,
+                policy.copy(),
+                this::adjust,
+                aggregator,
+                result,
+                List.copyOf(listeners),
+                allowStartIfComplete,
+                startLimit));
+    }
+
+    private void adjust(JobParameters parameters, PolicyDraft draft) {
+        perRun.forEach(settings -> settings.accept(parameters, new PartitionedStepBuilder(name, steps, draft)));
+    }
+}

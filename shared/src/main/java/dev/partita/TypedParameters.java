@@ -1,0 +1,135 @@
+package dev.partita;
+
+import java.lang.reflect.Constructor;
+import java.lang.reflect.RecordComponent;
+import java.time.LocalDate;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.converter.ConversionServiceFactory;
+import org.springframework.batch.core.job.parameters.InvalidJobParametersException;
+import org.springframework.batch.core.job.parameters.JobParameter;
+import org.springframework.batch.core.job.parameters.JobParameters;
+import org.springframework.batch.core.job.parameters.JobParametersValidator;
+import org.springframework.batch.infrastructure.item.file.transform.ConversionException;
+import org.springframework.beans.BeanInstantiationException;
+import org.springframework.beans.BeanUtils;
+import org.springframework.beans.PropertyMatches;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.core.convert.ConversionService;
+import org.springframework.util.ClassUtils;
+
+/**
+ * A job's parameters, declared as a record. Give it to {@code JobBuilder.validator}: bad parameters are then refused
+ * before anything is stored, and a launch through the REST API converts each value to its declared type.
+ *
+ * <pre>{@code
+ * record Day(LocalDate date, @DefaultValue("100") int chunk, @Nullable String branch) {}
+ *
+ * static final TypedParameters<Day> DAY = TypedParameters.of(Day.class);
+ * }</pre>
+ *
+ * <p>A component is required unless it has Spring Boot's {@link DefaultValue} or JSpecify's {@link Nullable}. The
+ * record's constructor refuses a value by throwing {@link IllegalArgumentException}. Parameters that the record does not
+ * declare are allowed, since they are the usual way to start another instance, unless one looks like a misspelling.
+ *
+ * @param <P> the record
+ */
+public final class TypedParameters<P extends Record> implements JobParametersValidator {
+
+    private static final ConversionService CONVERSIONS = ConversionServiceFactory.createConversionService();
+
+    private final Class<P> type;
+    private final Constructor<P> constructor;
+
+    /** The partitions of a run share one JobParameters, so a worker converts them once. */
+    private volatile @Nullable Reading<P> lastReading;
+
+    private record Reading<P>(JobParameters source, P value) {}
+
+    private TypedParameters(Class<P> type) {
+        this.type = type;
+        this.constructor = BeanUtils.getResolvableConstructor(type);
+    }
+
+    /** Declares parameters with the names and types of the record's components. */
+    public static <P extends Record> TypedParameters<P> of(Class<P> type) {
+        return new TypedParameters<>(type);
+    }
+
+    /** Returns the record's class. */
+    public Class<P> type() {
+        return type;
+    }
+
+    /**
+     * Converts job parameters to the record.
+     *
+     * @throws IllegalArgumentException naming the parameter that is missing or wrong
+     */
+    @SuppressWarnings("ReferenceEquality") // JobParameters.equals compares names only
+    public P read(JobParameters parameters) {
+        Reading<P> reading = lastReading;
+        if (reading == null || reading.source() != parameters) {
+            reading = new Reading<>(parameters, convert(parameters));
+            lastReading = reading;
+        }
+        return reading.value();
+    }
+
+    @Override
+    public void validate(JobParameters parameters) throws InvalidJobParametersException {
+        try {
+            parameters.forEach(parameter -> refuseMisspelling(parameter.name()));
+            read(parameters);
+        } catch (IllegalArgumentException e) {
+            throw new InvalidJobParametersException(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private P convert(JobParameters parameters) {
+        RecordComponent[] components = type.getRecordComponents();
+        @Nullable Object[] values = new Object[components.length];
+        for (int i = 0; i < values.length; i++) {
+            DefaultValue fallback = constructor.getParameters()[i].getAnnotation(DefaultValue.class);
+            values[i] = valueOf(components[i], parameters.getParameter(components[i].getName()), fallback);
+        }
+        try {
+            return BeanUtils.instantiateClass(constructor, values);
+        } catch (BeanInstantiationException e) {
+            throw new IllegalArgumentException(e.getMostSpecificCause().getMessage(), e);
+        }
+    }
+
+    private static @Nullable Object valueOf(
+            RecordComponent component, @Nullable JobParameter<?> given, @Nullable DefaultValue fallback) {
+        Object source = given != null ? given.value() : fallback != null ? String.join(",", fallback.value()) : null;
+        Object value;
+        try {
+            // Through text, so that 1.5 is refused as an int, not cut to 1.
+            value = source == null || ClassUtils.isAssignableValue(component.getType(), source)
+                    ? source
+                    : CONVERSIONS.convert(source.toString(), component.getType());
+        } catch (ConversionException e) {
+            throw new IllegalArgumentException(
+                    "Parameter '%s' is '%s', which is not a valid %s"
+                            .formatted(component.getName(), source, describe(component.getType())),
+                    e);
+        }
+        if (value == null && !component.getAnnotatedType().isAnnotationPresent(Nullable.class)) {
+            throw new IllegalArgumentException("Parameter '%s' is required".formatted(component.getName()));
+        }
+        return value;
+    }
+
+    private static String describe(Class<?> type) {
+        return type == LocalDate.class ? "date in the form 2026-01-31" : type.getSimpleName();
+    }
+
+    private void refuseMisspelling(String name) {
+        List<String> near = List.of(PropertyMatches.forField(name, type, 1).getPossibleMatches());
+        if (!near.isEmpty() && !near.contains(name)) {
+            throw new IllegalArgumentException(
+                    "Unknown parameter '%s'. Did you mean '%s'?".formatted(name, near.get(0)));
+        }
+    }
+}

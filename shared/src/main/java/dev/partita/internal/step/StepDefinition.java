@@ -1,0 +1,25 @@
+package dev.partita.internal.step;
+
+import dev.partita.PartitionedStepBuilder;
+import dev.partita.StreamingPartitioner;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.job.parameters.JobParameters;
+import org.springframework.batch.core.listener.StepExecutionListener;
+import org.springframework.batch.core.partition.StepExecutionAggregator;
+import org.springframework.batch.core.step.StepExecution;
+
+/** What {@link PartitionedStepBuilder} collected. */
+public record StepDefinition(
+        String name,
+        String workerStep,
+        StreamingPartitioner partitioner,
+        PolicyDraft policy,
+        BiConsumer<JobParameters, PolicyDraft> perRun,
+        @Nullable StepExecutionAggregator aggregator,
+        @Nullable Function<StepExecution, ?> result,
+        List<StepExecutionListener> listeners,
+        boolean allowStartIfComplete,
+        int startLimit) {}
