@@ -1,0 +1,32 @@
+package dev.partita.testkit.internal;
+
+import java.time.Duration;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+
+/** Waits for a server to answer. */
+final class Await {
+    private static final Duration PATIENCE = Duration.ofMinutes(3);
+
+    private Await() {}
+
+    /** Returns once it is ready; fails, quoting its log, as soon as it has died or when patience runs out. */
+    static void ready(String name, BooleanSupplier ready, BooleanSupplier alive, Supplier<String> log) {
+        long start = System.nanoTime();
+        while (!ready.getAsBoolean()) {
+            if (!alive.getAsBoolean()) {
+                throw new IllegalStateException(name + " exited before it was ready. " + log.get());
+            }
+            if (System.nanoTime() - start > PATIENCE.toNanos()) {
+                throw new IllegalStateException(
+                        name + " was not ready after " + PATIENCE.toSeconds() + " s. " + log.get());
+            }
+            try {
+                Thread.sleep(100);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new IllegalStateException("Interrupted while waiting for " + name, e);
+            }
+        }
+    }
+}

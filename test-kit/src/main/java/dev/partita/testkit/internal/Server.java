@@ -1,0 +1,16 @@
+package dev.partita.testkit.internal;
+
+/** A database or a broker, as one provider runs it. */
+public interface Server extends AutoCloseable {
+    String description();
+
+    /** Starts the server unless it runs, and waits until it answers. */
+    void start();
+
+    void stop();
+
+    void crash();
+
+    @Override
+    void close();
+}
