@@ -4,6 +4,7 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.RecordComponent;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.converter.ConversionServiceFactory;
 import org.springframework.batch.core.job.parameters.InvalidJobParametersException;
@@ -40,20 +41,31 @@ public final class TypedParameters<P extends Record> implements JobParametersVal
 
     private final Class<P> type;
     private final Constructor<P> constructor;
+    private final Consumer<P> check;
 
     /** The partitions of a run share one JobParameters, so a worker converts them once. */
     private volatile @Nullable Reading<P> lastReading;
 
     private record Reading<P>(JobParameters source, P value) {}
 
-    private TypedParameters(Class<P> type) {
+    private TypedParameters(Class<P> type, Consumer<P> check) {
         this.type = type;
+        this.check = check;
         this.constructor = BeanUtils.getResolvableConstructor(type);
     }
 
     /** Declares parameters with the names and types of the record's components. */
     public static <P extends Record> TypedParameters<P> of(Class<P> type) {
-        return new TypedParameters<>(type);
+        return new TypedParameters<>(type, parameters -> {});
+    }
+
+    /**
+     * Returns a copy that also runs a check that needs more than the values, such as whether a file exists. The check
+     * runs when a launch or a restart is validated, not in {@link #read}, and refuses by throwing
+     * {@link IllegalArgumentException}.
+     */
+    public TypedParameters<P> checkedBy(Consumer<P> check) {
+        return new TypedParameters<>(type, this.check.andThen(check));
     }
 
     /** Returns the record's class. */
@@ -80,7 +92,7 @@ public final class TypedParameters<P extends Record> implements JobParametersVal
     public void validate(JobParameters parameters) throws InvalidJobParametersException {
         try {
             parameters.forEach(parameter -> refuseMisspelling(parameter.name()));
-            read(parameters);
+            check.accept(read(parameters));
         } catch (IllegalArgumentException e) {
             throw new InvalidJobParametersException(String.valueOf(e.getMessage()));
         }
