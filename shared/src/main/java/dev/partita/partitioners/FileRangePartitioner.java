@@ -1,0 +1,126 @@
+package dev.partita.partitioners;
+
+import dev.partita.Partition;
+import dev.partita.StreamingPartitioner;
+import dev.partita.partitioners.FileRange.Position;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.springframework.batch.infrastructure.item.ParseException;
+
+/**
+ * Cuts a file into byte ranges of about equal size, at record boundaries, so that each worker reads only its share.
+ * {@link FileRangeReader} reads a range. There are at most as many ranges as the grid size, and none is empty.
+ *
+ * <p>The file is read once through, and never decoded: its encoding must write line breaks, quotes and the delimiter as
+ * ASCII does, as UTF-8 and ISO 8859 do and UTF-16 does not. A UTF-8 byte-order mark is passed over, and so are rows of
+ * nothing but delimiters, spaces and tabs. A record may take 4 MiB.
+ */
+public final class FileRangePartitioner implements StreamingPartitioner {
+
+    private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
+
+    private final Path path;
+    private final int delimiter;
+    private final int skipLines;
+
+    private FileRangePartitioner(Path path, int delimiter, int skipLines) {
+        if (skipLines < 0) {
+            throw new IllegalArgumentException("skipLines is %d, but cannot be negative".formatted(skipLines));
+        }
+        this.path = path;
+        this.delimiter = delimiter;
+        this.skipLines = skipLines;
+    }
+
+    /** For a file with one record a line, after the first {@code skipLines} lines. */
+    public static FileRangePartitioner lines(Path file, int skipLines) {
+        return new FileRangePartitioner(file, RecordScanner.LINES, skipLines);
+    }
+
+    /**
+     * For a CSV file, whose quoted fields may hold line breaks. The first row after {@code skipLines} lines is the
+     * header: it is in no range, and every record must have as many fields.
+     */
+    public static FileRangePartitioner csv(Path file, char delimiter, int skipLines) {
+        if (delimiter > 127 || "\"\r\n".indexOf(delimiter) >= 0) {
+            throw new IllegalArgumentException(
+                    "The delimiter is U+%04X, but must be an ASCII character other than a quote or a line break"
+                            .formatted((int) delimiter));
+        }
+        return new FileRangePartitioner(file, delimiter, skipLines);
+    }
+
+    /**
+     * Reads the file and returns its ranges.
+     *
+     * @throws ParseException naming the line of a record that is ragged, badly quoted or too long
+     */
+    @Override
+    public Stream<Partition> partition(int gridSize) {
+        if (gridSize < 1) {
+            throw new IllegalArgumentException("The grid size is %d, but must be at least 1".formatted(gridSize));
+        }
+        List<FileRange> ranges = new ArrayList<>();
+        try (SteadyFile file = new SteadyFile(path)) {
+            List<Position> starts = rangeStarts(file, gridSize);
+            for (int i = 0; i < starts.size(); i++) {
+                Position start = starts.get(i);
+                long end = i + 1 < starts.size() ? starts.get(i + 1).offset() : file.size();
+                ranges.add(new FileRange(delimiter, file.size(), start, end, file.checksum(start.offset(), end)));
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException("Cannot read " + path, e);
+        }
+        return IntStream.range(0, ranges.size())
+                .mapToObj(i -> new Partition("partition" + i, ranges.get(i).toContext()));
+    }
+
+    private List<Position> rangeStarts(SteadyFile file, int gridSize) throws IOException {
+        List<Position> starts = new ArrayList<>();
+        RecordScanner scanner = afterSkippedLines(file);
+        boolean csv = delimiter != RecordScanner.LINES;
+        if (csv && !scanner.nextRecord()) {
+            return starts;
+        }
+        int fields = csv ? scanner.fields() : 1;
+        long headerLine = scanner.line();
+        long first = scanner.nextOffset();
+        double share = (double) (file.size() - first) / gridSize;
+        long nextCut = first;
+        for (long number = 1; scanner.nextRecord(); number++) {
+            if (scanner.fields() != fields) {
+                throw new ParseException("Line %d of %s has %d %s, but the header on line %d has %d."
+                        .formatted(
+                                scanner.line(),
+                                path,
+                                scanner.fields(),
+                                scanner.fields() == 1 ? "field" : "fields",
+                                headerLine,
+                                fields));
+            }
+            if (scanner.offset() >= nextCut) {
+                starts.add(new Position(scanner.offset(), scanner.line(), number));
+                nextCut = starts.size() < gridSize ? first + (long) (share * starts.size()) : Long.MAX_VALUE;
+            }
+        }
+        return starts;
+    }
+
+    private RecordScanner afterSkippedLines(SteadyFile file) throws IOException {
+        byte[] head = new byte[(int) Math.min(file.size(), BYTE_ORDER_MARK.length)];
+        file.read(0, head, 0, head.length);
+        int start = Arrays.equals(head, BYTE_ORDER_MARK) ? head.length : 0;
+        RecordScanner lines = new RecordScanner(file, RecordScanner.LINES, start, 1, file.size());
+        int skipped = 0;
+        while (skipped < skipLines && lines.nextRow()) {
+            skipped++;
+        }
+        return new RecordScanner(file, delimiter, lines.nextOffset(), lines.nextLine(), file.size());
+    }
+}

@@ -1,0 +1,189 @@
+package dev.partita.partitioners;
+
+import java.io.IOException;
+import java.util.Arrays;
+import org.springframework.batch.infrastructure.item.ParseException;
+
+/**
+ * Steps through the records between two offsets of a file, without decoding them.
+ *
+ * <p>LF, CRLF and a lone CR each end a line. In CSV, a quote opens a quoted field only as the field's first byte.
+ */
+final class RecordScanner {
+
+    /** In place of a delimiter: each line is a record, and quotes mean nothing. No byte has this value. */
+    static final int LINES = 256;
+
+    static final int MAX_RECORD_BYTES = 4 << 20;
+
+    private static final int FIRST_BUFFER_BYTES = 1 << 18;
+    private static final int INCOMPLETE = -1;
+
+    private final SteadyFile file;
+    private final long end;
+    private final int delimiter;
+    private final boolean[] endsField = new boolean[256];
+
+    private byte[] buffer;
+    private long bufferOffset;
+    private int limit;
+
+    private int recordStart;
+    private int recordEnd;
+    private int nextStart;
+    private long line;
+    private long nextLine;
+    private int fields;
+    private int quotedBreaks;
+
+    RecordScanner(SteadyFile file, int delimiter, long start, long firstLine, long end) {
+        this(file, delimiter, start, firstLine, end, (int) Math.min(end - start + 1, FIRST_BUFFER_BYTES));
+    }
+
+    RecordScanner(SteadyFile file, int delimiter, long start, long firstLine, long end, int bufferBytes) {
+        this.file = file;
+        this.delimiter = delimiter;
+        this.end = end;
+        this.buffer = new byte[bufferBytes];
+        this.bufferOffset = start;
+        this.nextLine = firstLine;
+        endsField['\n'] = true;
+        endsField['\r'] = true;
+        if (delimiter != LINES) {
+            endsField[delimiter] = true;
+        }
+    }
+
+    /** Moves to the next record that holds more than delimiters, spaces and tabs; false at the end. */
+    boolean nextRecord() throws IOException {
+        while (nextRow()) {
+            for (int i = recordStart; i < recordEnd; i++) {
+                if (buffer[i] != delimiter && buffer[i] != ' ' && buffer[i] != '\t') {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    /** Moves to the next row, empty or not; false at the end. */
+    boolean nextRow() throws IOException {
+        if (nextOffset() == end) {
+            return false;
+        }
+        line = nextLine;
+        int next;
+        while ((next = scan()) == INCOMPLETE) {
+            refill();
+        }
+        recordStart = nextStart;
+        if (recordEnd - recordStart > MAX_RECORD_BYTES) {
+            throw tooLong();
+        }
+        nextStart = next;
+        nextLine += 1 + quotedBreaks;
+        return true;
+    }
+
+    long offset() {
+        return bufferOffset + recordStart;
+    }
+
+    long line() {
+        return line;
+    }
+
+    int fields() {
+        return fields;
+    }
+
+    byte[] bytes() {
+        return Arrays.copyOfRange(buffer, recordStart, recordEnd);
+    }
+
+    long nextOffset() {
+        return bufferOffset + nextStart;
+    }
+
+    long nextLine() {
+        return nextLine;
+    }
+
+    /** Returns where the row after the one at {@code nextStart} begins, if the buffer holds enough to tell. */
+    private int scan() {
+        byte[] bytes = buffer;
+        int stop = limit;
+        boolean last = bufferOffset + stop == end;
+        int i = nextStart;
+        fields = 1;
+        quotedBreaks = 0;
+        while (true) {
+            if (i < stop && bytes[i] == '"' && delimiter != LINES) {
+                i = skipQuoted(i + 1, last);
+            } else {
+                while (i < stop && !endsField[bytes[i] & 0xFF]) {
+                    i++;
+                }
+            }
+            if (i == stop || bytes[i] != delimiter) {
+                break;
+            }
+            fields++;
+            i++;
+        }
+        recordEnd = i;
+        if (i == stop || (bytes[i] == '\r' && i + 1 == stop)) {
+            return last ? stop : INCOMPLETE;
+        }
+        return bytes[i] == '\r' && bytes[i + 1] == '\n' ? i + 2 : i + 1;
+    }
+
+    /** Returns the index after the closing quote, or the limit if the buffer ends first. */
+    private int skipQuoted(int from, boolean last) {
+        byte[] bytes = buffer;
+        int stop = limit;
+        long opened = line + quotedBreaks;
+        for (int i = from; i < stop; i++) {
+            byte b = bytes[i];
+            if (b == '"') {
+                i++;
+                if (i == stop || endsField[bytes[i] & 0xFF]) {
+                    return i;
+                }
+                if (bytes[i] != '"') {
+                    throw new ParseException(
+                            "Line %d of %s has text after the quote that closes a field opened on line %d. Inside a quoted field, write a quote as two."
+                                    .formatted(line + quotedBreaks, file.path(), opened));
+                }
+            } else if (b == '\r' || (b == '\n' && bytes[i - 1] != '\r')) {
+                quotedBreaks++;
+            }
+        }
+        if (last) {
+            throw new ParseException(
+                    "Line %d of %s opens a quote that is never closed.".formatted(opened, file.path()));
+        }
+        return stop;
+    }
+
+    private void refill() throws IOException {
+        int kept = limit - nextStart;
+        int capacity = MAX_RECORD_BYTES + "\r\n".length();
+        if (kept >= capacity) {
+            throw tooLong();
+        }
+        byte[] target = kept == buffer.length ? new byte[Math.min(2 * kept, capacity)] : buffer;
+        System.arraycopy(buffer, nextStart, target, 0, kept);
+        buffer = target;
+        bufferOffset += nextStart;
+        nextStart = 0;
+        limit = (int) Math.min(buffer.length, end - bufferOffset);
+        file.read(bufferOffset + kept, buffer, kept, limit - kept);
+    }
+
+    private ParseException tooLong() {
+        return new ParseException(
+                "Line %d of %s starts a record of more than %d MiB, which is the limit. Look for a quote that is never closed."
+                        .formatted(line, file.path(), MAX_RECORD_BYTES >> 20));
+    }
+}

@@ -1,0 +1,99 @@
+package dev.partita.partitioners;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.partita.testkit.Database;
+import java.nio.file.Path;
+import java.util.List;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+class IdRangePartitionerTest {
+
+    private static Database database;
+    private static DataSource dataSource;
+    private static JdbcClient jdbc;
+
+    @BeforeAll
+    static void startDatabase(@TempDir Path dir) {
+        database = Database.start(dir);
+        database.createDatabase("ranges");
+        dataSource = database.dataSource("ranges");
+        jdbc = JdbcClient.create(dataSource);
+    }
+
+    @AfterAll
+    static void stopDatabase() {
+        database.close();
+    }
+
+    @Test
+    void oneDistantIdDoesNotUnbalanceTheRanges() {
+        jdbc.sql("CREATE TABLE loan AS SELECT generate_series(1, 10000) AS id UNION ALL SELECT 1000000000")
+                .update();
+
+        List<List<Long>> ranges = ranges("public.loan", "id", 10);
+
+        assertThat(ranges).hasSize(10);
+        long next = 1;
+        for (List<Long> range : ranges) {
+            assertThat(range.get(0)).isEqualTo(next);
+            assertThat(jdbc.sql("SELECT count(*) FROM loan WHERE id BETWEEN ? AND ?")
+                            .params(range)
+                            .query(Long.class)
+                            .single())
+                    .isBetween(1000L, 1001L);
+            next = range.get(1) + 1;
+        }
+        assertThat(next).isEqualTo(1_000_000_001);
+    }
+
+    @Test
+    void rowsThatShareAnIdShareARange() {
+        jdbc.sql("CREATE TABLE \"Twice\" AS SELECT unnest(ARRAY[1, 5, 5, 5, 5, 5, 5, 9, NULL]) AS \"Id\"")
+                .update();
+
+        assertThat(ranges("\"Twice\"", "\"Id\"", 4)).containsExactly(List.of(1L, 5L), List.of(6L, 9L));
+    }
+
+    @Test
+    void theExtremesOfALongAreBoundsLikeAnyOther() {
+        jdbc.sql("CREATE TABLE wide AS SELECT unnest(ARRAY[?, ?]) AS id")
+                .params(Long.MIN_VALUE, Long.MAX_VALUE)
+                .update();
+
+        assertThat(ranges("wide", "id", 8))
+                .containsExactly(List.of(Long.MIN_VALUE, Long.MIN_VALUE), List.of(Long.MIN_VALUE + 1, Long.MAX_VALUE));
+    }
+
+    @Test
+    void anEmptyTableHasNoRanges() {
+        jdbc.sql("CREATE TABLE vacant (id bigint)").update();
+
+        assertThat(ranges("vacant", "id", 4)).isEmpty();
+    }
+
+    @Test
+    void aColumnWithFractionsIsRefused() {
+        jdbc.sql("CREATE TABLE price AS SELECT 1.5 AS amount").update();
+
+        assertThatThrownBy(() -> ranges("price", "amount", 2)).hasMessageContaining("not an integer");
+    }
+
+    @Test
+    void anythingButANameIsRefused() {
+        assertThatThrownBy(() -> ranges("loan; DROP TABLE loan", "id", 2)).hasMessageContaining("not an SQL name");
+    }
+
+    private static List<List<Long>> ranges(String table, String column, int gridSize) {
+        return new IdRangePartitioner(dataSource, table, column)
+                .partition(gridSize).values().stream()
+                        .map(range -> List.of(range.getLong("minValue"), range.getLong("maxValue")))
+                        .toList();
+    }
+}
