@@ -1,0 +1,129 @@
+package dev.partita.jobs.csv;
+
+import static dev.partita.jobs.csv.CsvImportException.show;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.charset.Charset;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CoderResult;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.Set;
+
+/** Which encodings a file may have, and whether it is text in the one that was named. */
+final class Encodings {
+
+    private static final String STRUCTURE = "\t\n\r \",;|";
+    private static final String UTF_8_MARK = "efbbbf";
+    private static final int BUFFER_SIZE = 1 << 16;
+
+    /** In these, only digits and bytes from {@code @} up can be the later part of a character. */
+    private static final Set<String> EAST_ASIAN =
+            Set.of("Shift_JIS", "windows-31j", "EUC-JP", "EUC-KR", "x-windows-949", "GB2312", "GBK", "GB18030", "Big5");
+
+    private Encodings() {}
+
+    /** Returns the charset, provided that files in it can be cut by looking at single bytes. */
+    static Charset named(String name) {
+        Charset charset;
+        try {
+            charset = Charset.forName(name);
+        } catch (IllegalArgumentException e) {
+            throw new CsvImportException(
+                    "Parameter 'encoding' is %s, which is not known. Use a name such as UTF-8, windows-1252 or ISO-8859-1."
+                            .formatted(show(name)));
+        }
+        boolean extendsAscii = charset.canEncode()
+                && charset.newEncoder().maxBytesPerChar() == 1
+                && Arrays.equals(STRUCTURE.getBytes(charset), STRUCTURE.getBytes(US_ASCII));
+        if (!extendsAscii && !charset.equals(UTF_8) && !EAST_ASIAN.contains(charset.name())) {
+            throw new CsvImportException(
+                    "Parameter 'encoding' is %s, which cannot be cut into byte ranges. Convert the file to UTF-8, as with iconv -f %s -t UTF-8."
+                            .formatted(show(name), charset));
+        }
+        return charset;
+    }
+
+    static void checkDelimiter(Charset charset, char delimiter) {
+        if (delimiter >= '@' && EAST_ASIAN.contains(charset.name())) {
+            throw new CsvImportException(
+                    "In encoding %s, the byte of delimiter %s also occurs inside characters. Convert the file to UTF-8."
+                            .formatted(charset, show(delimiter)));
+        }
+    }
+
+    /** Decodes the whole file, so that a wrong encoding shows before any row is written. */
+    static void checkFile(Path file, Charset charset) throws IOException {
+        checkByteOrderMark(file, charset);
+        CharsetDecoder decoder = charset.newDecoder();
+        ByteBuffer bytes = ByteBuffer.allocate(BUFFER_SIZE);
+        CharBuffer text = CharBuffer.allocate(BUFFER_SIZE);
+        try (FileChannel channel = FileChannel.open(file)) {
+            for (boolean ended = false; !ended; bytes.compact()) {
+                long offset = channel.position() - bytes.position();
+                ended = channel.read(bytes) < 0;
+                bytes.flip();
+                CoderResult result = decoder.decode(bytes, text.clear(), ended);
+                // String.indexOf is vectorised, which a loop over the bytes is not.
+                int nul = new String(bytes.array(), 0, bytes.position(), StandardCharsets.ISO_8859_1).indexOf(0);
+                if (nul >= 0) {
+                    throw new CsvImportException(
+                            "Line %d of %s has a NUL byte, which PostgreSQL cannot store. If the file's encoding is UTF-16, convert it to UTF-8; if it is a workbook or an archive, export it as CSV."
+                                    .formatted(lineAt(file, offset + nul), file));
+                }
+                if (result.isError()) {
+                    throw new CsvImportException(
+                            "Line %d of %s is not valid %s (byte 0x%02X). Set parameter 'encoding' to the file's encoding, such as %s."
+                                    .formatted(
+                                            lineAt(file, offset + bytes.position()),
+                                            file,
+                                            charset,
+                                            bytes.get(),
+                                            charset.equals(UTF_8) ? "windows-1252" : "UTF-8"));
+                }
+            }
+        }
+    }
+
+    private static void checkByteOrderMark(Path file, Charset charset) throws IOException {
+        String start;
+        try (InputStream in = Files.newInputStream(file)) {
+            start = HexFormat.of().formatHex(in.readNBytes(3));
+        }
+        if (start.startsWith("fffe") || start.startsWith("feff")) {
+            throw new CsvImportException(
+                    "Line 1 of %s starts with the byte-order mark of UTF-16, an encoding that cannot be cut into byte ranges. Convert the file to UTF-8, as with iconv -f UTF-16 -t UTF-8."
+                            .formatted(file));
+        }
+        if (start.equals(UTF_8_MARK) && !charset.equals(UTF_8)) {
+            throw new CsvImportException(
+                    "Line 1 of %s starts with the byte-order mark of UTF-8, but parameter 'encoding' is %s. Leave the parameter out."
+                            .formatted(file, charset));
+        }
+    }
+
+    private static long lineAt(Path file, long offset) throws IOException {
+        long line = 1;
+        try (InputStream in = new BufferedInputStream(Files.newInputStream(file))) {
+            int previous = 0;
+            for (long i = 0; i < offset; i++) {
+                int b = in.read();
+                if (b == '\r' || (b == '\n' && previous != '\r')) {
+                    line++;
+                }
+                previous = b;
+            }
+        }
+        return line;
+    }
+}

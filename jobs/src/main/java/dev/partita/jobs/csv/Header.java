@@ -1,0 +1,100 @@
+package dev.partita.jobs.csv;
+
+import static dev.partita.jobs.csv.CsvImportException.show;
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * What the top of a file says about the rest.
+ *
+ * @param line where the header starts, from 1
+ * @param names one for each field; empty for a column without a name, which must hold nothing and is left out
+ */
+record Header(int line, char delimiter, List<String> names) {
+
+    private static final int HEAD_BYTES = 1 << 20;
+    private static final Pattern SEPARATOR_LINE = Pattern.compile("(?i)(\"?)sep=(.)\\1\\2*");
+
+    /** Reads the header of a file whose encoding has been checked. */
+    static Header read(Path file, CsvImportParameters parameters) throws IOException {
+        List<String> lines = firstLines(file, parameters.charset());
+        String delimiter = parameters.delimiter();
+        int index = parameters.skipRows();
+        Matcher excel = SEPARATOR_LINE.matcher(lines.isEmpty() ? "" : lines.get(0));
+        if (excel.matches() && Delimiters.isUsable(excel.group(2))) {
+            delimiter = requireNonNullElse(delimiter, excel.group(2));
+            index = Math.max(index, 1);
+        }
+        String filler = " \t" + requireNonNullElse(delimiter, Delimiters.USUAL);
+        while (index < lines.size() && lines.get(index).chars().allMatch(c -> filler.indexOf(c) >= 0)) {
+            index++;
+        }
+        if (index >= lines.size()) {
+            throw new CsvImportException(
+                    parameters.skipRows() == 0
+                            ? "File %s is empty. It needs at least a header.".formatted(file)
+                            : "File %s has no header after line %d, within its first MiB. Lower parameter 'skipRows'."
+                                    .formatted(file, parameters.skipRows()));
+        }
+        Sample sample =
+                Delimiters.choose(file, String.join("\n", lines.subList(index, lines.size())), index + 1, delimiter);
+        List<String> names = sample.rows().get(0).fields().stream()
+                .map(name -> name.isBlank() ? "" : name)
+                .toList();
+        Header header = new Header(index + 1, sample.delimiter(), names);
+        header.check(file, sample);
+        return header;
+    }
+
+    private static List<String> firstLines(Path file, Charset charset) throws IOException {
+        try (InputStream in = Files.newInputStream(file)) {
+            String head = new String(in.readNBytes(HEAD_BYTES), charset);
+            return head.substring(head.startsWith("\uFEFF") ? 1 : 0).lines().toList();
+        }
+    }
+
+    /** Returns the names of the columns that are imported. */
+    List<String> columns() {
+        return names.stream().filter(name -> !name.isEmpty()).toList();
+    }
+
+    CsvImportException valueWithoutName(Path file, long valueLine, int field) {
+        return new CsvImportException(
+                "Line %d of %s has a value in column %d, which the header on line %d does not name. Name the column; or, if line %d is a title, set parameter 'skipRows' to the number of lines above the header."
+                        .formatted(valueLine, file, field + 1, line, line));
+    }
+
+    private void check(Path file, Sample sample) {
+        for (Sample.Row row : sample.rows()) {
+            for (int i = 0; i < Math.min(names.size(), row.fields().size()); i++) {
+                if (names.get(i).isEmpty() && !row.fields().get(i).isBlank()) {
+                    throw valueWithoutName(file, row.line(), i);
+                }
+            }
+        }
+        List<String> columns = columns();
+        if (columns.isEmpty() || columns.size() > SqlNames.MAX_COLUMNS) {
+            throw new CsvImportException("The header on line %d of %s names %d columns, but must name from 1 to %d."
+                    .formatted(line, file, columns.size(), SqlNames.MAX_COLUMNS));
+        }
+        Set<String> seen = new HashSet<>();
+        for (String name : columns) {
+            String fault = seen.add(name) ? SqlNames.columnFault(name) : "occurs twice";
+            if (fault != null) {
+                throw new CsvImportException(
+                        "Column name %s on line %d of %s %s. Rename it; or, if that line is not the header, set parameter 'skipRows' to the number of lines above the header."
+                                .formatted(show(name), line, file, fault));
+            }
+        }
+    }
+}

@@ -1,0 +1,69 @@
+package dev.partita.jobs.csv;
+
+import static dev.partita.jobs.csv.CsvImportException.show;
+
+import dev.partita.Partition;
+import dev.partita.partitioners.FileRangePartitioner;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.stream.Stream;
+import org.springframework.batch.infrastructure.item.ParseException;
+
+/** The manager's part: checks the whole file, cuts it, and only then makes the table. Safe to run again. */
+final class ImportPlanner {
+
+    private final AllowedFolders folders;
+    private final TargetTables tables;
+
+    ImportPlanner(AllowedFolders folders, TargetTables tables) {
+        this.folders = folders;
+        this.tables = tables;
+    }
+
+    /** Refuses what can be told without reading the file or the database. */
+    void checkLaunch(CsvImportParameters parameters) {
+        tables.checkName(parameters.table());
+        folders.resolve(parameters.file());
+    }
+
+    Stream<Partition> plan(CsvImportParameters parameters) {
+        Path file = folders.resolve(parameters.file());
+        Header header;
+        Stream<Partition> ranges;
+        try {
+            FileTime modified = Files.getLastModifiedTime(file);
+            Encodings.checkFile(file, parameters.charset());
+            header = Header.read(file, parameters);
+            Encodings.checkDelimiter(parameters.charset(), header.delimiter());
+            ranges = cut(file, header, (int) parameters.partitions());
+            if (!Files.getLastModifiedTime(file).equals(modified)) {
+                throw new CsvImportException(
+                        "File %s changed while it was being checked. Restart the run once it is complete."
+                                .formatted(file));
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException("Cannot read " + file, e);
+        }
+        String schema = tables.prepare(parameters.table(), header.columns());
+        ImportPlan plan = new ImportPlan(file, parameters.charset(), header, schema, parameters.table());
+        return ranges.map(range -> {
+            plan.store(range.context());
+            return range;
+        });
+    }
+
+    private static Stream<Partition> cut(Path file, Header header, int partitions) {
+        try {
+            return FileRangePartitioner.csv(file, header.delimiter(), header.line() - 1)
+                    .partition(partitions);
+        } catch (ParseException e) {
+            // Not chained: a run shows its root cause, which would lack the remedy.
+            throw new CsvImportException(
+                    "%s Mend that line. If line %d is not the header, set parameter 'skipRows' to the number of lines above the header; if fields are not separated by %s, set parameter 'delimiter'."
+                            .formatted(e.getMessage(), header.line(), show(header.delimiter())));
+        }
+    }
+}

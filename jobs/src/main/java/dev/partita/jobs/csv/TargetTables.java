@@ -1,0 +1,105 @@
+package dev.partita.jobs.csv;
+
+import static dev.partita.jobs.csv.CsvImportException.show;
+import static dev.partita.jobs.csv.SqlNames.RECORD_COLUMN;
+import static dev.partita.jobs.csv.SqlNames.quote;
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** Decides which tables may be imported into, and creates them. */
+final class TargetTables {
+
+    private static final String BATCH_TABLES =
+            "job_seq|(job_instance|job_execution|step_execution)(_context|_params|_seq)?";
+
+    private final JdbcTemplate jdbc;
+    private final TransactionTemplate transaction;
+    private final Pattern reserved;
+
+    /** The prefix is Spring Batch's, and may name a schema. */
+    TargetTables(DataSource dataSource, PlatformTransactionManager transactions, String batchTablePrefix) {
+        this.jdbc = new JdbcTemplate(dataSource);
+        this.transaction = new TransactionTemplate(transactions);
+        // A stricter level would hide a table that was created while this transaction waited for the lock.
+        transaction.setIsolationLevel(TransactionDefinition.ISOLATION_READ_COMMITTED);
+        String prefix = batchTablePrefix.substring(batchTablePrefix.lastIndexOf('.') + 1);
+        this.reserved = Pattern.compile(
+                "(.*\\.)?(partita_.*|pg_.*|(batch_|%s)(%s))".formatted(Pattern.quote(prefix), BATCH_TABLES),
+                Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
+    }
+
+    void checkName(String table) {
+        String fault = reserved.matcher(table).matches()
+                ? "is reserved for Partita, Spring Batch or PostgreSQL"
+                : SqlNames.fault(table);
+        if (fault != null) {
+            throw new CsvImportException(
+                    "Parameter 'table' is %s, which %s. Choose another name.".formatted(show(table), fault));
+        }
+    }
+
+    /** Creates the table in the current schema, or checks the columns of the one there. Returns the schema. */
+    String prepare(String table, List<String> columns) {
+        checkName(table);
+        return requireNonNull(transaction.execute(status -> {
+            // CREATE TABLE IF NOT EXISTS fails when two sessions run it at once.
+            jdbc.queryForList("SELECT pg_advisory_xact_lock(hashtextextended(?, 0))", "csvImport " + table);
+            String schema = jdbc.queryForObject("SELECT current_schema()", String.class);
+            if (schema == null) {
+                throw new CsvImportException(
+                        "No schema on the connection's search_path exists, so there is nowhere to put table %s."
+                                .formatted(show(table)));
+            }
+            String name = quote(schema) + "." + quote(table);
+            List<@Nullable String> kinds =
+                    jdbc.queryForList("SELECT relkind FROM pg_class WHERE oid = to_regclass(?)", String.class, name);
+            if (kinds.isEmpty()) {
+                create(name, columns);
+            } else if (kinds.contains("r") || kinds.contains("p")) {
+                checkColumns(table, name, columns);
+            } else {
+                throw new CsvImportException(
+                        "%s exists, but is not a table. Set parameter 'table' to another name.".formatted(show(table)));
+            }
+            return schema;
+        }));
+    }
+
+    private void create(String name, List<String> columns) {
+        String definitions =
+                columns.stream().map(column -> quote(column) + " text").collect(Collectors.joining(", "));
+        jdbc.execute("CREATE TABLE %s (%s, %s bigint NOT NULL)".formatted(name, definitions, RECORD_COLUMN));
+    }
+
+    private void checkColumns(String table, String name, List<String> columns) {
+        List<String> existing = jdbc.query("""
+                SELECT attname FROM pg_attribute
+                WHERE attrelid = to_regclass(?) AND attnum > 0 AND NOT attisdropped
+                ORDER BY attnum
+                """, (row, number) -> row.getString(1), name);
+        List<String> needed = new ArrayList<>(columns);
+        needed.add(RECORD_COLUMN);
+        if (!Set.copyOf(existing).equals(Set.copyOf(needed))) {
+            throw new CsvImportException(
+                    "Table %s exists with other columns than the file's. Missing from the table: %s. Missing from the file: %s. Alter the table, or set parameter 'table' to another name."
+                            .formatted(show(table), without(needed, existing), without(existing, needed)));
+        }
+    }
+
+    private static String without(List<String> names, List<String> others) {
+        List<String> rest =
+                names.stream().filter(name -> !others.contains(name)).toList();
+        return rest.isEmpty() ? "none" : show(String.join(", ", rest));
+    }
+}

@@ -1,0 +1,278 @@
+package dev.partita.jobs.csv;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
+import dev.partita.testkit.Database;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.batch.core.BatchStatus;
+import org.springframework.batch.core.step.StepExecution;
+import org.springframework.batch.infrastructure.item.ExecutionContext;
+
+class CsvImportTest {
+
+    private static final List<String> TOWNS = List.of("id|town|_record", "1|Köln|1", "2||2", "3|Oslo|3");
+
+    @TempDir
+    static Path dir;
+
+    private static Database database;
+    private static PlainBatch batch;
+
+    private final String table = UUID.randomUUID().toString();
+    private final Path file = dir.resolve(table + ".csv");
+
+    @BeforeAll
+    static void startDatabase() throws Exception {
+        database = Database.start(dir.resolve("database"));
+        database.createDatabase("csv");
+        batch = new PlainBatch(database.dataSource("csv"), dir);
+    }
+
+    @AfterAll
+    static void stopDatabase() {
+        batch.close();
+        database.close();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "id,town\n1,Köln\n2,\n3,Oslo",
+                "id;town\n1;Köln\n2;\n3;Oslo\n",
+                "id\ttown\n1\tKöln\n2\t\n3\tOslo\n",
+                "id|town\r1|Köln\r2|\r3|Oslo\r",
+                "\uFEFF\"id\";\"town\"\r\n\"1\";\"Köln\"\r\n\"2\";\"\"\r\n\"3\";\"Oslo\"\r\n",
+                "\n,\nid,town\n\n1,Köln\n,\n2,\n \t\n,,,\n3,Oslo\n\n",
+                "\uFEFFsep=:\r\nid:town\r\n1:Köln\r\n2:\r\n3:Oslo\r\n",
+                ",id,town,\n,1,Köln,\n,2,,\n,3,Oslo,\n"
+            })
+    void theWaysToSaveATableGiveTheSameRows(String text) throws IOException {
+        Files.writeString(file, text);
+
+        assertThat(batch.run(parameters(2))).isEqualTo(3);
+        assertThat(batch.table(table)).isEqualTo(TOWNS);
+    }
+
+    @Test
+    void parametersNameATitleADelimiterAndAnEncoding() throws IOException {
+        Files.writeString(file, "\"Towns\n\nid\ttown\n1\tKöln\n2\t\n3\tOslo\n", ISO_8859_1);
+
+        batch.run(new CsvImportParameters(file.toString(), table, 99, "tab", "windows-1252", 1));
+
+        assertThat(batch.table(table)).isEqualTo(TOWNS);
+    }
+
+    @Test
+    void valuesArriveAsWritten() throws IOException {
+        Files.writeString(file, "a,b\n\"x\r\ny\",\"\"\"q\"\", \"\n\\N,\\.\n \t😀 ,5\" disk\n\"\",\"lone\rCR\"\n");
+
+        batch.run(parameters(3));
+
+        assertThat(batch.table(table))
+                .containsExactly("a|b|_record", "x\r\ny|\"q\", |1", "\\N|\\.|2", " \t😀 |5\" disk|3", "|lone\rCR|4");
+    }
+
+    @Test
+    void aHeaderAloneMakesAnEmptyTable() throws IOException {
+        Files.writeString(file, "only\n");
+
+        assertThat(batch.run(parameters(2))).isZero();
+        assertThat(batch.table(table)).containsExactly("only|_record");
+    }
+
+    static Stream<Arguments> faultyFiles() {
+        String late = "a,b\n" + "1,2\n".repeat(50_000);
+        return Stream.of(
+                faulty("", "is empty"),
+                faulty("Towns\nAs of May, 2026\n\na;b;c\n1;2;3\n", "Line 1 ", "'skipRows' to 3"),
+                faulty("Towns,,\na,b,c\n1,2,3\n", "Line 2 ", "'skipRows'"),
+                faulty("Towns, 2026\na;b\n1;2\n", "Line 2 ", "'skipRows'"),
+                faulty("name;price, net\nx;1,5\n", "Both ',' and ';'", "'delimiter'"),
+                faulty("a,b\n\"1\n\",2\n\n3\n", "Line 5 ", "has 1 field,"),
+                faulty(late + "1,2,3", "Line 50002 ", "has 3 fields"),
+                faulty("a,b\n1,\"2\n3,4\n", "Line 2 ", "never closed"),
+                faulty("a,b\n1,\"2\"3\n", "Line 2 ", "text after the quote"),
+                faulty("a,b\n1,\0\n", "Line 2 ", "NUL"),
+                faulty("a,a\n", "'a'", "occurs twice"),
+                faulty("a,_record\n", "'_record'", "record's number"),
+                faulty("a,xmin\n", "'xmin'", "system column"),
+                faulty("a," + "é".repeat(32), "63 bytes"),
+                faulty(names(1600), "1600 columns"),
+                arguments((late + "3,é").getBytes(ISO_8859_1), new String[] {"Line 50002 ", "0xE9", "'encoding'"}),
+                arguments("a,b\n".getBytes(UTF_16), new String[] {"UTF-16", "Convert"}),
+                arguments("a,b\n".getBytes(UTF_16LE), new String[] {"UTF-16", "convert"}));
+    }
+
+    @ParameterizedTest(name = "{1}")
+    @MethodSource("faultyFiles")
+    void aFaultyFileIsRefusedWithItsCauseBeforeTheTableIsMade(byte[] content, String[] phrases) throws IOException {
+        Files.write(file, content);
+
+        assertThatThrownBy(() -> batch.plan(parameters(2))).hasMessageContainingAll(phrases);
+        assertThat(batch.jdbc.queryForList("SELECT 1 FROM pg_class WHERE relname = ?", table))
+                .isEmpty();
+    }
+
+    @Test
+    void aDelimiterOrAnEncodingThatTheFileContradictsIsRefused() throws IOException {
+        Files.writeString(file, "\uFEFFa;b\n1;2\n");
+
+        assertThatThrownBy(() -> batch.plan(new CsvImportParameters(file.toString(), table, 1, ",", "UTF-8", 0)))
+                .hasMessageContaining("separated by ';', not by ','");
+        assertThatThrownBy(() -> batch.plan(new CsvImportParameters(file.toString(), table, 1, ";", "latin1", 0)))
+                .hasMessageContaining("byte-order mark of UTF-8");
+    }
+
+    @Test
+    void aLateValueInAColumnWithoutANameFailsItsPartition() throws IOException {
+        Files.writeString(file, "a,b,\n" + "1,2,\n".repeat(20_000) + "1,2,3\n");
+
+        assertThatThrownBy(() -> batch.run(parameters(1))).hasMessageContainingAll("Line 20002 ", "column 3");
+        assertThat(batch.table(table)).hasSize(1);
+    }
+
+    @Test
+    void namesAreDataAndNeverSql() throws IOException {
+        String name = "t\"; DROP TABLE batch_job_instance; -- ?";
+        Files.writeString(file, "\"x\"\" text); --\",select,{fn a} :b ? $1 \\\n1,2,3\n");
+
+        batch.run(new CsvImportParameters(file.toString(), name, 1, ",", "UTF-8", 0));
+
+        assertThat(batch.table(name)).containsExactly("x\" text); --|select|{fn a} :b ? $1 \\|_record", "1|2|3|1");
+    }
+
+    @Test
+    void theWidestTableThatPostgresqlAllowsIsImported() throws IOException {
+        Files.writeString(file, names(1599) + "\n" + "x,".repeat(1598) + "x\n");
+
+        assertThat(batch.run(parameters(1))).isOne();
+    }
+
+    @Test
+    void anExistingTableIsFilledByColumnNameAndKeepsItsTypes() throws IOException {
+        batch.jdbc.execute("CREATE TABLE \"%s\" (_record bigint, b numeric(3, 1), a text)".formatted(table));
+        Files.writeString(file, "a,b\nx,1\n");
+        batch.run(parameters(1));
+
+        Files.writeString(file, "a,b\nx,2\ny,many\n");
+        assertThatThrownBy(() -> batch.run(parameters(1))).hasMessageContainingAll("lines 2 to 3");
+        Files.writeString(file, "a,c\nx,1\n");
+        assertThatThrownBy(() -> batch.run(parameters(1)))
+                .hasMessageContainingAll("Missing from the table: 'c'", "Missing from the file: 'b'");
+        assertThat(batch.table(table)).containsExactly("_record|b|a", "1|1.0|x");
+    }
+
+    @Test
+    void simultaneousRunsCreateOneTable() throws Exception {
+        CyclicBarrier together = new CyclicBarrier(8);
+        Callable<String> creation = () -> {
+            together.await();
+            return batch.tables.prepare(table, List.of("a"));
+        };
+        ExecutorService threads = Executors.newFixedThreadPool(8);
+        try {
+            for (Future<String> schema : threads.invokeAll(Collections.nCopies(8, creation))) {
+                assertThat(schema.get()).isEqualTo("public");
+            }
+        } finally {
+            threads.shutdown();
+        }
+    }
+
+    @Test
+    void anAttemptThatDiesBeforeACommitIsResumedWithoutLossOrRepeat() throws IOException {
+        int records = 60_000;
+        String padding = "x".repeat(100);
+        Files.write(
+                file,
+                IntStream.rangeClosed(0, records)
+                        .mapToObj(i -> i == 0 ? "id,text" : i + ",\"\n" + padding + "\"")
+                        .toList());
+        ExecutionContext context = batch.plan(parameters(1)).get(0);
+        List<StepExecution> attempts = new ArrayList<>();
+
+        do {
+            AtomicInteger copies = new AtomicInteger();
+            attempts.add(batch.attempt(context, () -> {
+                if (copies.incrementAndGet() == 2) {
+                    throw new IllegalStateException("dies with its second block written but not committed");
+                }
+            }));
+            context = attempts.get(attempts.size() - 1).getExecutionContext();
+        } while (attempts.get(attempts.size() - 1).getStatus() == BatchStatus.FAILED && attempts.size() < 10);
+
+        assertThat(attempts).hasSize(4).allMatch(attempt -> attempt.getCommitCount() == 1);
+        assertThat(batch.jdbc.queryForMap("""
+                SELECT count(*) AS total, count(DISTINCT id) FILTER (WHERE id::int = _record) AS placed FROM "%s"
+                """.formatted(table)))
+                .isEqualTo(Map.of("total", (long) records, "placed", (long) records));
+        assertThat(batch.attempt(context, () -> {}).getWriteCount()).isZero();
+    }
+
+    @Test
+    void theCountsAreThoseOfTheRecords() throws IOException {
+        Files.writeString(file, "a\n" + "1\n\n".repeat(100_001));
+
+        StepExecution step = batch.attempt(batch.plan(parameters(1)).get(0), () -> {});
+
+        assertThat(List.of(step.getReadCount(), step.getWriteCount(), step.getCommitCount()))
+                .containsExactly(100_001L, 100_001L, 2L);
+    }
+
+    @Test
+    void aWorkerRefusesAFileThatChangedOrLiesOutsideItsOwnFolders() throws IOException {
+        Files.writeString(file, "a\n1\n");
+        ExecutionContext range = batch.plan(parameters(1)).get(0);
+        AllowedFolders elsewhere =
+                new AllowedFolders(List.of(dir.resolve("other").toString()));
+
+        assertThat(batch.attempt(range, elsewhere, () -> {}).getExitStatus().getExitDescription())
+                .contains("outside the allowed folders");
+        Files.writeString(file, "a\n2\n");
+        assertThat(batch.attempt(range, () -> {}).getExitStatus().getExitDescription())
+                .contains("has changed");
+        assertThat(batch.table(table)).hasSize(1);
+    }
+
+    private CsvImportParameters parameters(int partitions) {
+        return new CsvImportParameters(file.toString(), table, partitions, null, "UTF-8", 0);
+    }
+
+    private static Arguments faulty(String text, String... phrases) {
+        return arguments(text.getBytes(UTF_8), phrases);
+    }
+
+    private static String names(int count) {
+        return IntStream.range(0, count).mapToObj(i -> "c" + i).collect(Collectors.joining(","));
+    }
+}
