@@ -1,13 +1,18 @@
 package dev.partita.jobs.csv;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvReader;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.util.Arrays;
 import java.util.Iterator;
 
-/** Parses a block and writes it in the text format of PostgreSQL's COPY, without making a String of any field. */
+/** Parses one block and writes it in the text format of PostgreSQL's COPY, without making a String of any field. */
 final class CopyEncoder extends AbstractBaseCsvCallbackHandler<Boolean> {
 
     private static final int FLUSH_CHARS = 1 << 15;
@@ -18,6 +23,7 @@ final class CopyEncoder extends AbstractBaseCsvCallbackHandler<Boolean> {
     private char[] pending = new char[1 << 10];
     private int length;
     private int fieldWithoutName = -1;
+    private boolean spaceBeforeQuote;
 
     CopyEncoder(ImportPlan plan) {
         this.plan = plan;
@@ -27,10 +33,14 @@ final class CopyEncoder extends AbstractBaseCsvCallbackHandler<Boolean> {
         }
     }
 
-    /** Writes one row for each record: its named fields, then its number. */
-    void encode(Block block, Writer out) throws IOException {
-        try (CsvReader<Boolean> parser =
-                CsvReader.builder().fieldSeparator(plan.header().delimiter()).build(this, block.text(plan.charset()))) {
+    /** Writes one row in UTF-8 for each record: its named fields, then its number. */
+    void encode(Block block, OutputStream rows) throws IOException {
+        // UTF-8 passes through byte for byte, at a fraction of the cost: the manager has checked these very bytes.
+        boolean passThrough = plan.charset().equals(UTF_8);
+        Writer out = new OutputStreamWriter(rows, passThrough ? ISO_8859_1 : UTF_8);
+        try (CsvReader<Boolean> parser = CsvReader.builder()
+                .fieldSeparator(plan.header().delimiter())
+                .build(this, block.text(passThrough ? ISO_8859_1 : plan.charset()))) {
             Iterator<Boolean> records = parser.iterator();
             for (int i = 0; i < block.size(); i++) {
                 if (!records.hasNext() || !records.next() || (i == block.size() - 1 && records.hasNext())) {
@@ -40,19 +50,26 @@ final class CopyEncoder extends AbstractBaseCsvCallbackHandler<Boolean> {
                 if (fieldWithoutName >= 0) {
                     throw plan.header().valueWithoutName(plan.file(), block.line(i), fieldWithoutName);
                 }
+                if (spaceBeforeQuote) {
+                    throw Header.spaceBeforeQuote(plan.file(), block.line(i));
+                }
                 endRow(block.number(i));
-                if (length >= FLUSH_CHARS || i == block.size() - 1) {
+                if (length >= FLUSH_CHARS) {
                     out.write(pending, 0, length);
                     length = 0;
                 }
             }
         }
+        out.write(pending, 0, length);
+        out.flush();
     }
 
     @Override
     protected void handleField(int index, char[] text, int offset, int count, boolean quoted) {
         if (index < named.length && named[index]) {
-            append(text, offset, count);
+            int space = plan.header().spaced() && index > 0 && !quoted && count > 0 && text[offset] == ' ' ? 1 : 0;
+            spaceBeforeQuote |= space == 1 && count > 1 && text[offset + 1] == '"';
+            append(text, offset + space, count - space);
         } else if (fieldWithoutName < 0 && count > 0 && !new String(text, offset, count).isBlank()) {
             fieldWithoutName = index;
         }

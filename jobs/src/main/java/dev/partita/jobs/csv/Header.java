@@ -19,13 +19,14 @@ import java.util.regex.Pattern;
  *
  * @param line where the header starts, from 1
  * @param names one for each field; empty for a column without a name, which must hold nothing and is left out
+ * @param spaced whether a space follows each delimiter, as in {@code id, name}
  */
-record Header(int line, char delimiter, List<String> names) {
+record Header(int line, char delimiter, List<String> names, boolean spaced) {
 
     private static final int HEAD_BYTES = 1 << 20;
     private static final Pattern SEPARATOR_LINE = Pattern.compile("(?i)(\"?)sep=(.)\\1\\2*");
 
-    /** Reads the header of a file whose encoding has been checked. */
+    /** Reads the header. Whether the file is valid in its encoding is for {@link Encodings} to say. */
     static Header read(Path file, CsvImportParameters parameters) throws IOException {
         List<String> lines = firstLines(file, parameters.charset());
         String delimiter = parameters.delimiter();
@@ -48,10 +49,16 @@ record Header(int line, char delimiter, List<String> names) {
         }
         Sample sample =
                 Delimiters.choose(file, String.join("\n", lines.subList(index, lines.size())), index + 1, delimiter);
-        List<String> names = sample.rows().get(0).fields().stream()
-                .map(name -> name.isBlank() ? "" : name)
-                .toList();
-        Header header = new Header(index + 1, sample.delimiter(), names);
+        List<String> fields = sample.rows().get(0).fields();
+        boolean spaced = fields.size() > 1 && fields.stream().skip(1).allMatch(name -> name.startsWith(" "));
+        Header header = new Header(
+                index + 1,
+                sample.delimiter(),
+                fields.stream().map(String::strip).toList(),
+                spaced);
+        if (spaced && fields.stream().anyMatch(name -> name.startsWith(" \""))) {
+            throw spaceBeforeQuote(file, header.line());
+        }
         header.check(file, sample);
         return header;
     }
@@ -72,6 +79,12 @@ record Header(int line, char delimiter, List<String> names) {
         return new CsvImportException(
                 "Line %d of %s has a value in column %d, which the header on line %d does not name. Name the column; or, if line %d is a title, set parameter 'skipRows' to the number of lines above the header."
                         .formatted(valueLine, file, field + 1, line, line));
+    }
+
+    static CsvImportException spaceBeforeQuote(Path file, long line) {
+        return new CsvImportException(
+                "Line %d of %s has a space before a quote, which makes the quote part of the value. Remove the space."
+                        .formatted(line, file));
     }
 
     private void check(Path file, Sample sample) {

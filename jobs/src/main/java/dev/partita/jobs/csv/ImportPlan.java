@@ -19,7 +19,8 @@ record ImportPlan(Path file, Charset charset, Header header, String schema, Stri
                 new Header(
                         context.getInt("csv.headerLine"),
                         context.getString("csv.delimiter").charAt(0),
-                        names.stream().map(String.class::cast).toList()),
+                        names.stream().map(String.class::cast).toList(),
+                        Boolean.TRUE.equals(context.get("csv.spaced"))),
                 context.getString("csv.schema"),
                 context.getString("csv.table"));
     }
@@ -30,6 +31,7 @@ record ImportPlan(Path file, Charset charset, Header header, String schema, Stri
         context.putInt("csv.headerLine", header.line());
         context.putString("csv.delimiter", String.valueOf(header.delimiter()));
         context.put("csv.names", new ArrayList<>(header.names()));
+        context.put("csv.spaced", header.spaced());
         context.putString("csv.schema", schema);
         context.putString("csv.table", table);
     }

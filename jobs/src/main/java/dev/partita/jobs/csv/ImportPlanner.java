@@ -5,10 +5,15 @@ import static dev.partita.jobs.csv.CsvImportException.show;
 import dev.partita.Partition;
 import dev.partita.partitioners.FileRangePartitioner;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import org.springframework.batch.infrastructure.item.ParseException;
 
@@ -35,10 +40,15 @@ final class ImportPlanner {
         Stream<Partition> ranges;
         try {
             FileTime modified = Files.getLastModifiedTime(file);
-            Encodings.checkFile(file, parameters.charset());
-            header = Header.read(file, parameters);
-            Encodings.checkDelimiter(parameters.charset(), header.delimiter());
-            ranges = cut(file, header, (int) parameters.partitions());
+            Future<?> decoding = startDecoding(file, parameters.charset());
+            try {
+                header = Header.read(file, parameters);
+                Encodings.checkDelimiter(parameters.charset(), header.delimiter());
+                ranges = cut(file, header, (int) parameters.partitions());
+            } finally {
+                // A wrong encoding explains any other fault, so its error takes their place.
+                await(decoding);
+            }
             if (!Files.getLastModifiedTime(file).equals(modified)) {
                 throw new CsvImportException(
                         "File %s changed while it was being checked. Restart the run once it is complete."
@@ -53,6 +63,33 @@ final class ImportPlanner {
             plan.store(range.context());
             return range;
         });
+    }
+
+    /** Decoding takes as long as cutting, and the workers are idle until both are done. */
+    private static Future<?> startDecoding(Path file, Charset charset) {
+        FutureTask<Boolean> decoding = new FutureTask<>(() -> {
+            Encodings.checkFile(file, charset);
+            return true;
+        });
+        Thread thread = new Thread(decoding, "csv-import-decoding");
+        thread.setDaemon(true);
+        thread.start();
+        return decoding;
+    }
+
+    private static void await(Future<?> decoding) throws IOException {
+        try {
+            decoding.get();
+        } catch (ExecutionException e) {
+            if (e.getCause() instanceof CsvImportException refusal) {
+                throw refusal;
+            }
+            throw new IOException(e.getCause());
+        } catch (InterruptedException e) {
+            decoding.cancel(true);
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException("Interrupted while checking the encoding");
+        }
     }
 
     private static Stream<Partition> cut(Path file, Header header, int partitions) {

@@ -1,14 +1,11 @@
 package dev.partita.jobs.csv;
 
 import static dev.partita.jobs.csv.SqlNames.quote;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.partita.partitioners.FileRangeReader;
 import java.io.IOException;
-import java.io.OutputStreamWriter;
 import java.io.UncheckedIOException;
-import java.io.Writer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.stream.Collectors;
@@ -82,9 +79,7 @@ class RangeImporter implements Tasklet, ItemStream {
                         .formatted(quote(plan.schema()), quote(plan.table()), columns, SqlNames.RECORD_COLUMN));
         try {
             PGCopyOutputStream rows = new PGCopyOutputStream(copy);
-            Writer text = new OutputStreamWriter(rows, UTF_8);
-            new CopyEncoder(plan).encode(block, text);
-            text.flush();
+            new CopyEncoder(plan).encode(block, rows);
             return rows.endCopy();
         } catch (IOException e) {
             throw new UncheckedIOException(failure(), e);

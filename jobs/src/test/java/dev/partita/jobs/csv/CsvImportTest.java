@@ -68,6 +68,7 @@ class CsvImportTest {
     @ValueSource(
             strings = {
                 "id,town\n1,Köln\n2,\n3,Oslo",
+                "id , town\n1, Köln\n2, \n3,\"Oslo\"\n",
                 "id;town\n1;Köln\n2;\n3;Oslo\n",
                 "id\ttown\n1\tKöln\n2\t\n3\tOslo\n",
                 "id|town\r1|Köln\r2|\r3|Oslo\r",
@@ -123,6 +124,7 @@ class CsvImportTest {
                 faulty("a,b\n1,\"2\n3,4\n", "Line 2 ", "never closed"),
                 faulty("a,b\n1,\"2\"3\n", "Line 2 ", "text after the quote"),
                 faulty("a,b\n1,\0\n", "Line 2 ", "NUL"),
+                faulty("a, \"b\"\n", "Line 1 ", "space before a quote"),
                 faulty("a,a\n", "'a'", "occurs twice"),
                 faulty("a,_record\n", "'_record'", "record's number"),
                 faulty("a,xmin\n", "'xmin'", "system column"),
@@ -159,6 +161,13 @@ class CsvImportTest {
 
         assertThatThrownBy(() -> batch.run(parameters(1))).hasMessageContainingAll("Line 20002 ", "column 3");
         assertThat(batch.table(table)).hasSize(1);
+    }
+
+    @Test
+    void aQuoteAfterTheSpaceOfASpacedFileFailsItsPartition() throws IOException {
+        Files.writeString(file, "a, b\n1, \"x\"\n");
+
+        assertThatThrownBy(() -> batch.run(parameters(1))).hasMessageContainingAll("Line 2 ", "space before a quote");
     }
 
     @Test

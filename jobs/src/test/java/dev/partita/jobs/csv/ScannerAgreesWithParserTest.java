@@ -9,8 +9,8 @@ import de.siegmar.fastcsv.reader.CsvReader;
 import dev.partita.Partition;
 import dev.partita.partitioners.FileRangePartitioner;
 import dev.partita.partitioners.FileRangeReader;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -65,8 +65,8 @@ class ScannerAgreesWithParserTest {
 
     private static String parsedInRanges(String text, int partitions) throws IOException {
         Path file = Files.writeString(Files.createTempFile("agreement", ".csv"), text);
-        ImportPlan plan = new ImportPlan(file, UTF_8, new Header(1, ',', List.of("x", "y")), "public", "t");
-        StringWriter rows = new StringWriter();
+        ImportPlan plan = new ImportPlan(file, UTF_8, new Header(1, ',', List.of("x", "y"), false), "public", "t");
+        ByteArrayOutputStream rows = new ByteArrayOutputStream();
         try {
             for (Partition range :
                     FileRangePartitioner.csv(file, ',', 0).partition(partitions).toList()) {
@@ -77,7 +77,7 @@ class ScannerAgreesWithParserTest {
                 reader.close();
                 new CopyEncoder(plan).encode(block, rows);
             }
-            return rows.toString();
+            return rows.toString(UTF_8);
         } catch (ParseException e) {
             return REFUSED;
         } finally {
