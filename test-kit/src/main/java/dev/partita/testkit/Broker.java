@@ -6,6 +6,7 @@ import dev.partita.testkit.internal.Provider;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** A private AMQP 0-9-1 broker on a free loopback port, with a generated password. */
 public final class Broker implements AutoCloseable {
@@ -25,7 +26,12 @@ public final class Broker implements AutoCloseable {
      * channel_tick_interval} is accepted too. A broker that {@linkplain #isRabbitMq is not RabbitMQ} ignores them.
      */
     public static Broker start(Path dir, Map<String, String> rabbitmqConf) {
-        return new Broker(Service.start(dir, (home, endpoint) -> Provider.broker(home, endpoint, rabbitmqConf)));
+        return start(dir, rabbitmqConf, Provider.forced());
+    }
+
+    static Broker start(Path dir, Map<String, String> rabbitmqConf, Optional<Provider> forced) {
+        return new Broker(
+                Service.start(dir, (home, endpoint) -> Provider.broker(forced, home, endpoint, rabbitmqConf)));
     }
 
     /** The product, the version and the provider, such as {@code RabbitMQ 4.2.1 (installed)}. */

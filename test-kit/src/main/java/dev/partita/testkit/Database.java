@@ -8,6 +8,7 @@ import dev.partita.testkit.internal.Server;
 import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.Optional;
 import javax.sql.DataSource;
 
 /** A private PostgreSQL on a free loopback port, with durable commits and a generated password. */
@@ -22,7 +23,11 @@ public final class Database implements AutoCloseable {
 
     /** Starts a server and waits until it answers. Its data lives in {@code dir}, where a later start finds it. */
     public static Database start(Path dir) {
-        return new Database(Service.start(dir, Provider::database));
+        return start(dir, Provider.forced());
+    }
+
+    static Database start(Path dir, Optional<Provider> forced) {
+        return new Database(Service.start(dir, (home, endpoint) -> Provider.database(forced, home, endpoint)));
     }
 
     /** The version and the provider, such as {@code PostgreSQL 15.4 (installed)}. */

@@ -3,6 +3,7 @@ package dev.partita.testkit;
 import dev.partita.testkit.internal.Home;
 import dev.partita.testkit.internal.Loopback;
 import dev.partita.testkit.internal.OnExit;
+import dev.partita.testkit.internal.Scratch;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -11,6 +12,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** A database, a broker and the nodes that use them, kept in one folder and closed together. */
 public final class LocalCluster implements AutoCloseable {
@@ -22,9 +24,11 @@ public final class LocalCluster implements AutoCloseable {
     private final Home home;
     private final Database database;
     private final Broker broker;
+    private final @Nullable Scratch scratch;
     private final List<Node> nodes = new ArrayList<>();
 
-    private LocalCluster(Home home, Database database, Broker broker) {
+    private LocalCluster(Home home, Database database, Broker broker, @Nullable Scratch scratch) {
+        this.scratch = scratch;
         this.home = home;
         this.database = database;
         this.broker = broker;
@@ -44,6 +48,21 @@ public final class LocalCluster implements AutoCloseable {
 
     /** Starts the database and the broker side by side, and waits for both. A later start finds the data again. */
     public static LocalCluster start(Path dir) {
+        return start(dir, null);
+    }
+
+    /** Like {@link #start}, in a temporary folder. Closing it kills everything at once and deletes the folder. */
+    public static LocalCluster startTemporary() {
+        Scratch scratch = Scratch.create();
+        try {
+            return start(scratch.dir(), scratch);
+        } catch (RuntimeException e) {
+            scratch.close();
+            throw e;
+        }
+    }
+
+    private static LocalCluster start(Path dir, @Nullable Scratch scratch) {
         Home home = Home.open(dir);
         var broker = CompletableFuture.supplyAsync(
                 () -> Broker.start(home.resolve("broker")), task -> new Thread(task, "partita-broker").start());
@@ -51,7 +70,7 @@ public final class LocalCluster implements AutoCloseable {
         try {
             database = Database.start(home.resolve("database"));
             database.createDatabase(DATABASE);
-            var cluster = new LocalCluster(home, database, broker.join());
+            var cluster = new LocalCluster(home, database, broker.join(), scratch);
             OnExit.close(cluster);
             return cluster;
         } catch (RuntimeException e) {
@@ -62,6 +81,10 @@ public final class LocalCluster implements AutoCloseable {
             home.close();
             throw e instanceof CompletionException && e.getCause() instanceof RuntimeException cause ? cause : e;
         }
+    }
+
+    public Path dir() {
+        return home.dir();
     }
 
     public Database database() {
@@ -114,18 +137,27 @@ public final class LocalCluster implements AutoCloseable {
     /** Lets the nodes drain, kills those that take too long, then stops the services. */
     @Override
     public synchronized void close() {
-        try (home;
+        try (scratch;
+                home;
                 database;
                 broker) {
-            nodes.forEach(Node::thaw);
-            nodes.forEach(Node::terminate);
-            long start = System.nanoTime();
-            for (Node node : nodes) {
-                node.exitsWithin(DRAIN.minusNanos(System.nanoTime() - start));
-                node.close();
+            if (scratch == null) {
+                drain();
+            }
+            nodes.forEach(Node::close);
+            if (scratch != null) {
+                broker.crash();
+                database.crash();
             }
         } finally {
             OnExit.forget(this);
         }
+    }
+
+    private void drain() {
+        nodes.forEach(Node::thaw);
+        nodes.forEach(Node::terminate);
+        long start = System.nanoTime();
+        nodes.forEach(node -> node.exitsWithin(DRAIN.minusNanos(System.nanoTime() - start)));
     }
 }

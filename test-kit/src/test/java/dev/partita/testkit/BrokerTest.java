@@ -45,7 +45,7 @@ class BrokerTest {
         assertThat(broker.queues()).contains("kept");
 
         broker.crash();
-        assertThatThrownBy(BrokerTest::connect).isInstanceOf(IOException.class);
+        assertThatThrownBy(() -> connect()).isInstanceOf(IOException.class);
         broker.restart();
 
         try (Connection connection = connect()) {
@@ -75,6 +75,10 @@ class BrokerTest {
     }
 
     private static Connection connect() throws Exception {
+        return connect(broker);
+    }
+
+    static Connection connect(Broker broker) throws Exception {
         var factory = new ConnectionFactory();
         factory.setHost("127.0.0.1");
         factory.setPort(broker.port());

@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
-/** Waits for a server to answer. */
+/** Polls for a condition. */
 final class Await {
     private static final Duration PATIENCE = Duration.ofMinutes(3);
 
@@ -12,21 +12,30 @@ final class Await {
 
     /** Returns once it is ready; fails, quoting its log, as soon as it has died or when patience runs out. */
     static void ready(String name, BooleanSupplier ready, BooleanSupplier alive, Supplier<String> log) {
-        long start = System.nanoTime();
-        while (!ready.getAsBoolean()) {
+        boolean inTime = within(PATIENCE, () -> {
             if (!alive.getAsBoolean()) {
                 throw new IllegalStateException(name + " exited before it was ready. " + log.get());
             }
-            if (System.nanoTime() - start > PATIENCE.toNanos()) {
-                throw new IllegalStateException(
-                        name + " was not ready after " + PATIENCE.toSeconds() + " s. " + log.get());
+            return ready.getAsBoolean();
+        });
+        if (!inTime) {
+            throw new IllegalStateException(name + " was not ready after " + PATIENCE.toSeconds() + " s. " + log.get());
+        }
+    }
+
+    static boolean within(Duration limit, BooleanSupplier condition) {
+        long start = System.nanoTime();
+        while (!condition.getAsBoolean()) {
+            if (System.nanoTime() - start > limit.toNanos()) {
+                return false;
             }
             try {
                 Thread.sleep(100);
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
-                throw new IllegalStateException("Interrupted while waiting for " + name, e);
+                throw new IllegalStateException("Interrupted while waiting for a server", e);
             }
         }
+        return true;
     }
 }

@@ -85,9 +85,11 @@ public final class Home implements AutoCloseable {
         }
     }
 
+    /** A folder that only its owner can enter. */
     Path folder(String name) {
         try {
-            return Files.createDirectories(resolve(name));
+            return Files.createDirectories(
+                    resolve(name), PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot create " + resolve(name), e);
         }

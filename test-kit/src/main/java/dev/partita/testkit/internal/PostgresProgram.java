@@ -23,7 +23,7 @@ final class PostgresProgram implements Server {
     private final String description;
     private @Nullable Child child;
 
-    PostgresProgram(Path bin, String origin, Home home, Endpoint endpoint) {
+    PostgresProgram(Path bin, Provider origin, Home home, Endpoint endpoint) {
         this.bin = bin;
         this.home = home;
         this.endpoint = endpoint;
@@ -59,9 +59,6 @@ final class PostgresProgram implements Server {
 
     @Override
     public void start() {
-        if (child != null && child.isAlive()) {
-            return;
-        }
         account.own(data);
         if (!Files.exists(data.resolve("PG_VERSION"))) {
             initialize();
@@ -121,11 +118,6 @@ final class PostgresProgram implements Server {
     @Override
     public void crash() {
         end(Signal.QUIT);
-    }
-
-    @Override
-    public void close() {
-        stop();
     }
 
     private void end(Signal signal) {

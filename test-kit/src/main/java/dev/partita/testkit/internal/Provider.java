@@ -1,22 +1,84 @@
 package dev.partita.testkit.internal;
 
+import java.util.Arrays;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
 
-/** Where the database and the broker come from. */
-public final class Provider {
-    private Provider() {}
+/** Where the database and the broker come from, in order of preference. */
+public enum Provider {
+    CONTAINERS,
+    INSTALLED,
+    EMBEDDED;
 
-    public static Server database(Home home, Endpoint endpoint) {
-        return new PostgresProgram(
-                PostgresProgram.installed().orElseThrow(() -> missing("postgres")), "installed", home, endpoint);
+    private static final String VARIABLE = "PARTITA_SERVICES";
+
+    /** The provider that the environment forces, if any. */
+    public static Optional<Provider> forced() {
+        return Optional.ofNullable(System.getenv(VARIABLE))
+                .filter(name -> !name.isBlank())
+                .map(name -> named(name, VARIABLE));
     }
 
-    public static BrokerServer broker(Home home, Endpoint endpoint, Map<String, String> settings) {
-        return new RabbitProgram(
-                RabbitProgram.installed().orElseThrow(() -> missing("rabbitmq-server")), home, endpoint, settings);
+    public static Server database(Optional<Provider> forced, Home home, Endpoint endpoint) {
+        // One provider's PostgreSQL cannot read the files of another's major version.
+        Optional<Provider> former = home.read("provider")
+                .map(name -> named(name, home.resolve("provider").toString()));
+        if (forced.isPresent() && former.isPresent() && !forced.equals(former)) {
+            throw new IllegalStateException(home.dir() + " holds data of the " + former.get() + " PostgreSQL, but "
+                    + VARIABLE + " is " + forced.get() + ". Unset it, or choose another folder.");
+        }
+        Provider provider = forced.or(() -> former)
+                .orElseGet(() -> best(() -> PostgresProgram.installed().isPresent()));
+        Server server = switch (provider) {
+            case CONTAINERS -> Container.postgres(home, endpoint);
+            case INSTALLED ->
+                new PostgresProgram(
+                        PostgresProgram.installed().orElseThrow(() -> missing("postgres")), INSTALLED, home, endpoint);
+            case EMBEDDED -> new PostgresProgram(PostgresArchive.unpack(home), EMBEDDED, home, endpoint);
+        };
+        home.write("provider", provider.toString());
+        return server;
+    }
+
+    public static BrokerServer broker(
+            Optional<Provider> forced, Home home, Endpoint endpoint, Map<String, String> settings) {
+        return switch (forced.orElseGet(
+                () -> best(() -> RabbitProgram.installed().isPresent()))) {
+            case CONTAINERS -> new RabbitContainer(home, endpoint, settings);
+            case INSTALLED ->
+                new RabbitProgram(
+                        RabbitProgram.installed().orElseThrow(() -> missing("rabbitmq-server")),
+                        home,
+                        endpoint,
+                        settings);
+            case EMBEDDED -> new QpidProgram(home, endpoint);
+        };
+    }
+
+    private static Provider best(BooleanSupplier installed) {
+        if (Container.engineAnswers()) {
+            return CONTAINERS;
+        }
+        return installed.getAsBoolean() ? INSTALLED : EMBEDDED;
+    }
+
+    private static Provider named(String name, String source) {
+        return Arrays.stream(values())
+                .filter(provider -> provider.toString().equalsIgnoreCase(name))
+                .findFirst()
+                .orElseThrow(() -> new IllegalStateException(
+                        source + " is \"" + name + "\". Set it to one of " + Arrays.toString(values()) + "."));
     }
 
     private static IllegalStateException missing(String program) {
-        return new IllegalStateException(program + " is not on PATH. Install it.");
+        return new IllegalStateException("The installed " + program + " is called for, but it is not on PATH."
+                + " Install it, or set " + VARIABLE + "=embedded and use a new folder.");
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
     }
 }

@@ -31,6 +31,7 @@ final class RabbitProgram implements BrokerServer {
         this.home = home;
         this.endpoint = endpoint;
         var config = RabbitConfig.of(endpoint.toString(), endpoint.password(), settings);
+        home.folder("data");
         home.write("rabbitmq.conf", config.conf());
         home.write("advanced.config", config.advanced());
         home.write("enabled_plugins", "[].\n");
@@ -52,9 +53,6 @@ final class RabbitProgram implements BrokerServer {
 
     @Override
     public void start() {
-        if (broker != null && broker.isAlive()) {
-            return;
-        }
         // Left to itself, Erlang starts epmd as a daemon, which outlives the broker.
         if (epmd == null) {
             epmd = Child.start("epmd", command(List.of("env", "epmd")), home.resolve("epmd.log"), Signal.KILL);

@@ -4,7 +4,7 @@ package dev.partita.testkit.internal;
 public interface Server extends AutoCloseable {
     String description();
 
-    /** Starts the server unless it runs, and waits until it answers. */
+    /** Starts the server, which must not be running, and waits until it answers. */
     void start();
 
     void stop();
@@ -12,5 +12,7 @@ public interface Server extends AutoCloseable {
     void crash();
 
     @Override
-    void close();
+    default void close() {
+        stop();
+    }
 }
