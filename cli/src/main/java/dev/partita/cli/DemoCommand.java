@@ -1,0 +1,152 @@
+package dev.partita.cli;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
+import dev.partita.testkit.LocalCluster;
+import dev.partita.testkit.Node;
+import dev.partita.testkit.PartitaClient;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import tools.jackson.databind.JsonNode;
+
+@Command(name = "demo", description = "Import a CSV file on a temporary cluster, and show who did what.")
+final class DemoCommand implements Callable<Integer> {
+    private static final String TABLE = "demo";
+    private static final String[] QUICK_START = {"-Xmx256m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"};
+
+    private final Context context;
+
+    @Parameters(arity = "0..1", paramLabel = "FILE", description = "A CSV file with a header. Default: made-up orders.")
+    @Nullable
+    Path file;
+
+    @Option(names = "--workers", paramLabel = "N", converter = Bounds.Positive.class, description = "Default: 2.")
+    int workers = 2;
+
+    @Option(names = "--partitions", paramLabel = "N", converter = Bounds.Positive.class, description = "Default: 20.")
+    int partitions = 20;
+
+    @Option(names = "--delimiter", paramLabel = "CHAR", description = "Default: found from the file.")
+    @Nullable
+    String delimiter;
+
+    @Option(names = "--encoding", paramLabel = "NAME", description = "Such as windows-1252. Default: UTF-8.")
+    @Nullable
+    String encoding;
+
+    @Option(
+            names = {"--skip-rows", "--skipRows"},
+            paramLabel = "N",
+            description = "The number of rows above the header.")
+    @Nullable
+    Integer skipRows;
+
+    DemoCommand(Context context) {
+        this.context = context;
+    }
+
+    @Override
+    public Integer call() throws IOException, InterruptedException, SQLException {
+        if (file != null && !(Files.isRegularFile(file) && Files.isReadable(file))) {
+            throw new IllegalStateException(file.toAbsolutePath()
+                    + " is not a file that can be read. Name a CSV file, or none for a made-up one.");
+        }
+        Terminal terminal = context.terminal();
+        terminal.note("Starting a database and a broker");
+        try (var cluster = LocalCluster.startTemporary()) {
+            Path input = (file == null ? SampleFile.writeIn(cluster.dir().resolve("input")) : file).toRealPath();
+            Fleet fleet = Fleet.start(
+                    cluster,
+                    terminal,
+                    workers,
+                    0,
+                    node -> Fleet.allowImports(
+                            node.jvmOption(QUICK_START), List.of(Objects.requireNonNull(input.getParent()))));
+            PartitaClient client = cluster.client(fleet.manager());
+
+            terminal.note("Importing " + input);
+            long start = System.nanoTime();
+            Run launched = new Run(client.launch("csvImport", parameters(input)));
+            Run run = new RunWatcher(client, terminal).await(launched, () -> requireAble(fleet));
+            double seconds = (System.nanoTime() - start) / 1e9;
+            if (ExitStatus.of(run) != ExitStatus.OK) {
+                terminal.note(run.describe());
+                return ExitStatus.of(run);
+            }
+            terminal.print(String.format(
+                    Locale.ROOT,
+                    "%nImported %d records in %d partitions in %.1f s. The table holds %d rows.%n",
+                    run.json().path("result").path("records").asLong(),
+                    run.partitions("total"),
+                    seconds,
+                    countRows(cluster)));
+            terminal.table(shares(fleet, client.partitions(run.id(), "")));
+            return ExitStatus.OK;
+        }
+    }
+
+    private Map<String, Object> parameters(Path input) {
+        var parameters = new HashMap<String, Object>();
+        parameters.put("file", input.toString());
+        parameters.put("table", TABLE);
+        parameters.put("partitions", partitions);
+        if (delimiter != null) {
+            parameters.put("delimiter", delimiter);
+        }
+        if (encoding != null) {
+            parameters.put("encoding", encoding);
+        }
+        if (skipRows != null) {
+            parameters.put("skipRows", skipRows);
+        }
+        return parameters;
+    }
+
+    // Nothing restarts a node here, so without the manager or the last worker the run would wait for ever.
+    private static void requireAble(Fleet fleet) {
+        Fleet.requireAlive(fleet.manager());
+        if (fleet.workers().stream().noneMatch(Node::isAlive)) {
+            fleet.workers().forEach(Fleet::requireAlive);
+        }
+    }
+
+    private static long countRows(LocalCluster cluster) throws SQLException {
+        try (var connection =
+                        cluster.database().dataSource(LocalCluster.DATABASE).getConnection();
+                var rows = connection.createStatement().executeQuery("SELECT count(*) FROM " + TABLE)) {
+            rows.next();
+            return rows.getLong(1);
+        }
+    }
+
+    private static List<List<String>> shares(Fleet fleet, List<JsonNode> partitions) {
+        Map<String, List<JsonNode>> byWorker = partitions.stream()
+                .collect(groupingBy(partition -> partition.path("worker").asString(""), TreeMap::new, toList()));
+        fleet.workers().forEach(worker -> byWorker.putIfAbsent(worker.name(), List.of()));
+        var rows = new ArrayList<>(List.of(List.of("WORKER", "PARTITIONS", "READ", "WRITTEN")));
+        byWorker.forEach((worker, share) -> rows.add(
+                List.of(worker, String.valueOf(share.size()), sum(share, "readCount"), sum(share, "writeCount"))));
+        return rows;
+    }
+
+    private static String sum(List<JsonNode> partitions, String count) {
+        return String.valueOf(partitions.stream()
+                .mapToLong(partition -> partition.path(count).asLong(0))
+                .sum());
+    }
+}

@@ -1,0 +1,177 @@
+package dev.partita.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.json.JsonMapper;
+
+class CommandLineTest {
+    private final Map<String, String> environment = new HashMap<>();
+    private StubManager manager;
+    private boolean redraws;
+
+    @TempDir
+    Path data;
+
+    private record Outcome(int status, String out, String err) {}
+
+    @BeforeEach
+    void start() throws IOException {
+        manager = new StubManager();
+        environment.put("PARTITA_DATA", data.toString());
+        new Login(manager.url(), "admin", "local", ProcessHandle.current().pid()).publish(data);
+    }
+
+    @AfterEach
+    void stop() {
+        manager.close();
+    }
+
+    @Test
+    void runSendsTheParametersAndReturnsAtOnce() {
+        manager.answer(201, run("STARTING", 0, ""));
+
+        Outcome outcome = partita("run", "my job", "tag=a=b", "file=@x");
+
+        assertThat(manager.requests)
+                .containsExactly("POST /jobs/my%20job/runs {\"parameters\":{\"tag\":\"a=b\",\"file\":\"@x\"}}");
+        assertThat(outcome.out).startsWith("Run 7 of drill: STARTING");
+        assertThat(outcome.status).isZero();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"COMPLETED,0", "FAILED,1", "STOPPED,3", "ABANDONED,1"})
+    void theExitStatusTellsHowTheRunEnded(String end, int status) {
+        manager.answer(201, run("STARTED", 1, "")).answer(200, run(end, 4, ""));
+
+        Outcome outcome = partita("run", "drill", "--wait");
+
+        assertThat(outcome.status).isEqualTo(status);
+        assertThat(outcome.out).contains(end);
+        assertThat(outcome.err).contains("1/4 partitions", "4/4 partitions").doesNotContain("\r");
+    }
+
+    @Test
+    void onATerminalTheBarIsDrawnOverItself() {
+        redraws = true;
+        manager.answer(200, run("STARTED", 1, "")).answer(200, run("COMPLETED", 4, ""));
+
+        assertThat(partita("status", "7", "--wait").err).contains("1/4 partitions  STARTED\r");
+    }
+
+    @Test
+    void waitingRidesOutAManagerThatIsAwayAndSaysWhatHoldsTheRunUp() {
+        String held = run("STARTED", 0, ", \"waitingFor\": \"a worker with step x\"");
+        manager.answer(200, held).answer(200, held).answer(503, "").answer(200, run("COMPLETED", 4, ""));
+
+        Outcome outcome = partita("status", "7", "--wait");
+
+        assertThat(outcome.err).containsOnlyOnce("a worker with step x").contains("does not answer");
+        assertThat(outcome.status).isZero();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"stop", "restart"})
+    void stopAndRestartShowTheRunAfterwards(String command) {
+        manager.answer(202, "").answer(200, run("STARTED", 2, ""));
+
+        assertThat(partita(command, "7").out).contains("4 (2 completed)");
+        assertThat(manager.requests).containsExactly("POST /runs/7/" + command, "GET /runs/7");
+    }
+
+    @Test
+    void controlCharactersNeverReachTheTerminal() {
+        String failed = run("FAILED", 0, ", \"error\": \"bad \\u001b[2J\\u009b\\u007f\\r é\"");
+        manager.answer(200, failed).answer(200, failed).answer(409, "{\"detail\": \"no \\u001b[2J\"}");
+
+        assertThat(partita("status", "7").out).contains("bad \\u001B[2J\\u009B\\u007F\\u000D é");
+        String json = partita("status", "7", "--json").out;
+        assertThat(json).matches("[ -~\n]+");
+        assertThat(JsonMapper.shared().readTree(json))
+                .isEqualTo(JsonMapper.shared().readTree(failed));
+        assertThat(partita("stop", "7").err).contains("no \\u001B[2J");
+    }
+
+    @Test
+    void workersAreListedInColumns() {
+        manager.answer(
+                200, "{\"items\": [{\"name\": \"worker-1\", \"status\": \"UP\", \"slots\": 5, \"running\": 2}]}");
+
+        assertThat(partita("workers").out.lines())
+                .containsExactly("WORKER    STATUS  SLOTS  RUNNING", "worker-1  UP      5      2");
+    }
+
+    @Test
+    void optionsOutrankTheEnvironmentWhichOutranksTheLocalCluster() {
+        partita("workers");
+        environment.putAll(Map.of("PARTITA_USER", "ann", "PARTITA_PASSWORD", "variable"));
+        partita("workers");
+        partita("workers", "--password", "option");
+
+        assertThat(manager.logins).containsExactly("admin:local", "ann:variable", "ann:option");
+    }
+
+    @Test
+    void theLocalPasswordIsNotSentToAnotherManager() throws IOException {
+        try (var other = new StubManager()) {
+            Outcome outcome = partita("workers", "--url", other.url().toString(), "--user", "admin");
+
+            assertThat(outcome.err).contains("PARTITA_PASSWORD");
+            assertThat(other.requests).isEmpty();
+        }
+    }
+
+    @Test
+    void errorsNameTheRemedy() {
+        manager.answer(401, "").answer(200, "<html>");
+        assertThat(partita("workers").err).contains("Check the user and the password");
+        assertThat(partita("status", "7").err).contains("Check that the URL is a Partita manager's");
+        assertThat(partita("demo", data.resolve("none.csv").toString()).err).contains("none.csv is not a file");
+        assertThat(partita("up").err).contains("already runs at " + manager.url());
+
+        environment.put("PARTITA_DATA", data.resolve("other").toString());
+        assertThat(partita("up", "--port", "" + manager.url().getPort()).err).contains("Choose another with --port");
+        Outcome outcome = partita("workers");
+        assertThat(outcome.err).contains("Start one with `partita up`");
+        assertThat(outcome.status).isEqualTo(ExitStatus.ERROR);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"run", "run drill tag", "status x", "up --workers 0", "up --port 70000", "dmeo"})
+    void aWrongCommandLineStartsNothing(String line) {
+        assertThat(partita(line.split(" ", -1)).status).isEqualTo(ExitStatus.USAGE);
+        assertThat(manager.requests).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"demo", "up", "run", "status", "stop", "restart", "workers"})
+    void everyCommandHasHelp(String command) {
+        assertThat(partita(command, "--help").out).contains("partita " + command);
+    }
+
+    private static String run(String status, int completed, String more) {
+        return """
+                {"id": 7, "job": "drill", "status": "%s", "partitions": {"total": 4, "completed": %d}%s}
+                """.formatted(status, completed, more);
+    }
+
+    private Outcome partita(String... args) {
+        var out = new StringWriter();
+        var err = new StringWriter();
+        int status = PartitaCommand.execute(
+                new Terminal(new PrintWriter(out), new PrintWriter(err), redraws), environment, args);
+        return new Outcome(status, out.toString(), err.toString());
+    }
+}
