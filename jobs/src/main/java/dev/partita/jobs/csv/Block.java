@@ -58,6 +58,10 @@ final class Block {
         return size;
     }
 
+    int byteCount() {
+        return length;
+    }
+
     long number(int index) {
         return firstNumber + index;
     }

@@ -79,7 +79,7 @@ class RangeImporter implements Tasklet, ItemStream {
                         .formatted(quote(plan.schema()), quote(plan.table()), columns, SqlNames.RECORD_COLUMN));
         try {
             PGCopyOutputStream rows = new PGCopyOutputStream(copy);
-            new CopyEncoder(plan).encode(block, rows);
+            new CopyEncoder(plan, rows).encode(block);
             return rows.endCopy();
         } catch (IOException e) {
             throw new UncheckedIOException(failure(), e);

@@ -10,6 +10,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.partita.testkit.Database;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -101,6 +102,15 @@ class CsvImportTest {
 
         assertThat(batch.table(table))
                 .containsExactly("a|b|_record", "x\r\ny|\"q\", |1", "\\N|\\.|2", " \t😀 |5\" disk|3", "|lone\rCR|4");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-8", "GB18030"})
+    void aValueNearTheLimitArrivesWhole(String encoding) throws IOException {
+        String value = "\\😀".repeat(838_000);
+        Files.writeString(file, "a\n" + value, Charset.forName(encoding));
+        batch.run(new CsvImportParameters(file.toString(), table, 1, null, encoding, 0));
+        assertThat(batch.table(table).get(1).equals(value + "|1")).isTrue();
     }
 
     @Test

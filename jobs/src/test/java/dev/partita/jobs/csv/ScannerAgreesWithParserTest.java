@@ -75,7 +75,7 @@ class ScannerAgreesWithParserTest {
                 Block block = new Block();
                 block.fill(reader);
                 reader.close();
-                new CopyEncoder(plan).encode(block, rows);
+                new CopyEncoder(plan, rows).encode(block);
             }
             return rows.toString(UTF_8);
         } catch (ParseException e) {
