@@ -156,6 +156,36 @@ public final class PartitionedStepBuilder {
         return this;
     }
 
+    /** Runs the partitions only on workers whose {@code partita.worker.pool} is this. The default is "default". */
+    public PartitionedStepBuilder pool(String pool) {
+        policy.setPool(pool);
+        return this;
+    }
+
+    /** Sets who gets free slots first: the higher number. Steps of equal priority share them. The default is 0. */
+    public PartitionedStepBuilder priority(int priority) {
+        policy.setPriority(priority);
+        return this;
+    }
+
+    /** Caps how many partitions of a run of this step are running at once, across all workers. */
+    public PartitionedStepBuilder maxConcurrency(int partitions) {
+        policy.setMaxConcurrency(partitions);
+        return this;
+    }
+
+    /** Sets how partitions are dealt to workers. The default is {@link Distribution#LEAST_LOADED}. */
+    public PartitionedStepBuilder distribution(Distribution distribution) {
+        policy.setDistribution(distribution);
+        return this;
+    }
+
+    /** Lets at most so many workers take part at a time. One that dies is replaced. */
+    public PartitionedStepBuilder maxWorkers(int workers) {
+        policy.setMaxWorkers(workers);
+        return this;
+    }
+
     /**
      * Lets a run's parameters decide the settings above, from the grid size on:
      * {@code .perRun((parameters, step) -> step.retries(...))}.

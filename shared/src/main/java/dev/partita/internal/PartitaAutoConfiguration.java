@@ -1,0 +1,123 @@
+package dev.partita.internal;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.partita.Partita;
+import dev.partita.internal.fence.BatchRepository;
+import dev.partita.internal.fence.Launches;
+import dev.partita.internal.fence.RepositoryWrapper;
+import dev.partita.internal.fence.TransactionWatch;
+import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.NodeId;
+import dev.partita.internal.message.RabbitTransport;
+import dev.partita.internal.message.Transport;
+import dev.partita.internal.node.BrokerHealth;
+import dev.partita.internal.node.Heartbeat;
+import dev.partita.internal.node.LedgerHealth;
+import dev.partita.internal.node.WorkerRole;
+import dev.partita.internal.step.Drafts;
+import dev.partita.internal.step.PartitionedStep;
+import dev.partita.internal.step.PlanRunner;
+import dev.partita.internal.step.StepDefinition;
+import java.util.function.Function;
+import org.springframework.batch.core.repository.JobRepository;
+import org.springframework.batch.core.step.Step;
+import org.springframework.beans.BeanUtils;
+import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.health.contributor.HealthIndicator;
+import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.core.env.Environment;
+
+/** What managers and workers share: the wrapped JobRepository, the ledger, the lease, and the broker. */
+@AutoConfiguration
+@EnableConfigurationProperties(PartitaProperties.class)
+public class PartitaAutoConfiguration {
+
+    @Bean
+    static RepositoryWrapper partitaRepositoryWrapper(ObjectProvider<Launches> launches) {
+        return new RepositoryWrapper(launches);
+    }
+
+    @Bean
+    Partita partita(JobRepository repository, Environment environment, ObjectProvider<PlanRunner> runner) {
+        Function<StepDefinition, Step> steps =
+                step -> new PartitionedStep(step, repository, Binder.get(environment), runner);
+        // The constructor is not public, because whatever is public in the API stays for good.
+        return BeanUtils.instantiateClass(BeanUtils.getResolvableConstructor(Partita.class), steps);
+    }
+
+    @Bean
+    NodeId partitaNodeId() {
+        return NodeId.random();
+    }
+
+    @Bean
+    BatchRepository partitaBatchRepository(JobRepository repository) {
+        return BatchRepository.of(repository);
+    }
+
+    @Bean
+    @DependsOnDatabaseInitialization
+    Ledger partitaLedger(BatchRepository batch, NodeId node, PartitaProperties properties) {
+        return new Ledger(batch, node, properties.lease());
+    }
+
+    @Bean
+    TransactionWatch partitaTransactionWatch(BatchRepository batch, NodeId node) {
+        TransactionWatch watch = new TransactionWatch(batch.dataSource(), node.sessionName());
+        watch.watch(batch.transactionManager());
+        return watch;
+    }
+
+    @Bean
+    Drafts partitaDrafts(BatchRepository batch, PartitaProperties properties) {
+        return new Drafts(batch.contexts(), properties.maxPartitions(), properties.maxContextSize());
+    }
+
+    @Bean
+    Heartbeat partitaHeartbeat(
+            Ledger ledger,
+            NodeId node,
+            PartitaProperties properties,
+            ObjectProvider<WorkerRole> worker,
+            ListableBeanFactory beans) {
+        boolean manager = beans.getBeanNamesForType(PlanRunner.class, false, false).length > 0;
+        return new Heartbeat(ledger.nodes(), node, properties.lease(), manager, worker.getIfAvailable());
+    }
+
+    @Bean
+    Transport partitaTransport(
+            PartitaProperties properties,
+            Ledger ledger,
+            ObjectProvider<org.springframework.amqp.rabbit.connection.ConnectionFactory> connections) {
+        if (properties.transport() == PartitaProperties.Transport.DATABASE) {
+            return Transport.NONE;
+        }
+        String prefix = requireNonNullElse(
+                properties.amqp().queuePrefix(),
+                "partita." + ledger.id().toString().substring(0, 8));
+        return new RabbitTransport(connections.getObject(), prefix, ledger.id());
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(HealthIndicator.class)
+    static class HealthIndicators {
+
+        @Bean
+        HealthIndicator ledgerHealthIndicator(Heartbeat heartbeat) {
+            return new LedgerHealth(heartbeat);
+        }
+
+        @Bean
+        HealthIndicator brokerHealthIndicator(Transport transport, PartitaProperties properties) {
+            return new BrokerHealth(transport, properties.lease());
+        }
+    }
+}

@@ -1,0 +1,44 @@
+package dev.partita.internal;
+
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.util.Assert;
+import org.springframework.util.unit.DataSize;
+
+/**
+ * Settings of managers and workers alike.
+ *
+ * @param lease How long a node may be silent before its work is given to another.
+ * @param transport How workers hear of work: through RabbitMQ, or by polling the database.
+ * @param amqp Names on the broker.
+ * @param maxPartitions The largest plan that is accepted.
+ * @param maxContextSize The largest serialized context that a partition may start with.
+ */
+@ConfigurationProperties("partita")
+public record PartitaProperties(
+        @DefaultValue("10s") Duration lease,
+        @DefaultValue("amqp") Transport transport,
+        @DefaultValue Amqp amqp,
+        @DefaultValue("10000000") int maxPartitions,
+        @DefaultValue("64KB") DataSize maxContextSize) {
+
+    public enum Transport {
+        AMQP,
+        DATABASE
+    }
+
+    /** @param queuePrefix The start of every queue's name. By default "partita." and the start of the ledger's id. */
+    public record Amqp(@Nullable String queuePrefix) {}
+
+    public PartitaProperties {
+        Assert.isTrue(
+                lease.compareTo(Duration.ofSeconds(1)) >= 0 && lease.compareTo(Duration.ofHours(1)) <= 0,
+                "partita.lease is %d ms, but must be from 1s to 1h".formatted(lease.toMillis()));
+        Assert.isTrue(
+                maxPartitions > 0 && maxPartitions <= 50_000_000,
+                "partita.max-partitions is %d, but must be from 1 to 50000000".formatted(maxPartitions));
+        Assert.isTrue(maxContextSize.toBytes() > 0, "partita.max-context-size must be more than 0");
+    }
+}

@@ -1,0 +1,47 @@
+package dev.partita.internal.fence;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.Charset;
+import java.util.HashMap;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.repository.ExecutionContextSerializer;
+import org.springframework.batch.infrastructure.item.ExecutionContext;
+
+/**
+ * Writes and reads execution contexts with the application's serializer.
+ *
+ * @param shortLength how much of a context fits in {@code SHORT_CONTEXT}
+ */
+public record ContextCodec(ExecutionContextSerializer serializer, Charset charset, int shortLength) {
+
+    public String write(ExecutionContext context) {
+        try {
+            ByteArrayOutputStream out = new ByteArrayOutputStream(512);
+            serializer.serialize(new HashMap<>(context.toMap()), out);
+            return out.toString(charset);
+        } catch (IOException e) {
+            throw new UncheckedIOException("Could not write an execution context", e);
+        }
+    }
+
+    public ExecutionContext read(String text) {
+        try {
+            return new ExecutionContext(serializer.deserialize(new ByteArrayInputStream(text.getBytes(charset))));
+        } catch (IOException e) {
+            throw new UncheckedIOException("Could not read an execution context", e);
+        }
+    }
+
+    /** Returns what Spring Batch keeps in {@code SHORT_CONTEXT}. */
+    public String shortForm(String text) {
+        return text.length() > shortLength ? text.substring(0, shortLength - 8) + " ..." : text;
+    }
+
+    /** Returns what Spring Batch keeps in {@code SERIALIZED_CONTEXT}. */
+    public @Nullable String longForm(String text) {
+        return text.length() > shortLength ? text : null;
+    }
+}

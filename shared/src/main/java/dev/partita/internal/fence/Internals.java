@@ -1,0 +1,31 @@
+package dev.partita.internal.fence;
+
+import static java.util.Objects.requireNonNull;
+
+import org.springframework.aop.framework.Advised;
+import org.springframework.beans.DirectFieldAccessor;
+
+/** Reads what Spring Batch keeps private and Partita must know. Each use is pinned by a test. */
+public final class Internals {
+
+    private Internals() {}
+
+    public static <T> T field(Object owner, String name, Class<T> type) {
+        return type.cast(requireNonNull(new DirectFieldAccessor(owner).getPropertyValue(name), name));
+    }
+
+    /** Returns the object behind any AOP proxies. A scoped proxy needs its scope to be active. */
+    public static Object target(Object bean) {
+        try {
+            Object target = bean;
+            while (target instanceof Advised proxy) {
+                target = requireNonNull(proxy.getTargetSource().getTarget());
+            }
+            return target;
+        } catch (RuntimeException e) {
+            throw e;
+        } catch (Exception e) {
+            throw new IllegalStateException("Cannot reach the target of " + bean.getClass(), e);
+        }
+    }
+}

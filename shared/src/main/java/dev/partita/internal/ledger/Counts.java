@@ -1,0 +1,59 @@
+package dev.partita.internal.ledger;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Arrays;
+import org.springframework.batch.core.step.StepExecution;
+
+/** What a step execution counts, apart from rollbacks: the numbers that commit with a chunk. */
+public record Counts(
+        long read, long written, long filtered, long commits, long readSkips, long processSkips, long writeSkips) {
+
+    public static Counts of(StepExecution step) {
+        return new Counts(
+                step.getReadCount(),
+                step.getWriteCount(),
+                step.getFilterCount(),
+                step.getCommitCount(),
+                step.getReadSkipCount(),
+                step.getProcessSkipCount(),
+                step.getWriteSkipCount());
+    }
+
+    static Counts of(ResultSet row, String column) throws SQLException {
+        Long[] n = (Long[]) row.getArray(column).getArray();
+        return new Counts(n[0], n[1], n[2], n[3], n[4], n[5], n[6]);
+    }
+
+    public void applyTo(StepExecution step) {
+        step.setReadCount(read);
+        step.setWriteCount(written);
+        step.setFilterCount(filtered);
+        step.setCommitCount(commits);
+        step.setReadSkipCount(readSkips);
+        step.setProcessSkipCount(processSkips);
+        step.setWriteSkipCount(writeSkips);
+    }
+
+    public Counts plus(Counts other) {
+        return new Counts(
+                read + other.read,
+                written + other.written,
+                filtered + other.filtered,
+                commits + other.commits,
+                readSkips + other.readSkips,
+                processSkips + other.processSkips,
+                writeSkips + other.writeSkips);
+    }
+
+    long[] toArray() {
+        return new long[] {read, written, filtered, commits, readSkips, processSkips, writeSkips};
+    }
+
+    long[] since(Counts earlier) {
+        long[] difference = toArray();
+        long[] before = earlier.toArray();
+        Arrays.setAll(difference, i -> difference[i] - before[i]);
+        return difference;
+    }
+}

@@ -1,0 +1,79 @@
+package dev.partita.internal.ledger;
+
+import com.zaxxer.hikari.HikariDataSource;
+import dev.partita.internal.fence.BatchRepository;
+import java.time.Duration;
+import java.util.UUID;
+
+/**
+ * The ledger's tables. They use connections of their own, which the application's work cannot starve, except where a
+ * write must commit together with the application's.
+ */
+public final class Ledger implements AutoCloseable {
+
+    private final UUID id;
+    private final BatchRepository batch;
+    private final HikariDataSource pool;
+    private final HikariDataSource heartbeatPool;
+    private final Sql own;
+    private final Sql joined;
+    private final Sql heartbeat;
+
+    public Ledger(BatchRepository batch, NodeId node, Duration lease) {
+        this.batch = batch;
+        this.id = LedgerSchema.prepare(batch);
+        this.pool = LedgerPools.forStatements(batch.dataSource(), node);
+        this.heartbeatPool = LedgerPools.forHeartbeat(batch.dataSource(), node, lease);
+        this.own = new Sql(pool, batch.tablePrefix());
+        this.joined = new Sql(batch.dataSource(), batch.tablePrefix());
+        this.heartbeat = new Sql(heartbeatPool, batch.tablePrefix());
+    }
+
+    public UUID id() {
+        return id;
+    }
+
+    public NodeTable nodes() {
+        return new NodeTable(own, heartbeat);
+    }
+
+    public RunTable runs() {
+        return new RunTable(own);
+    }
+
+    /** These statements join the caller's transaction on the JobRepository's DataSource. */
+    public RunOwnership ownership() {
+        return new RunOwnership(joined);
+    }
+
+    /** These statements join the caller's transaction on the JobRepository's DataSource. */
+    public StepTable steps() {
+        return new StepTable(joined);
+    }
+
+    public PlanTable plans() {
+        return new PlanTable(own);
+    }
+
+    public PartitionTable partitions() {
+        return new PartitionTable(own, joined, batch);
+    }
+
+    public AttemptTable attempts() {
+        return new AttemptTable(own, joined, batch.contexts());
+    }
+
+    public PlanResults results() {
+        return new PlanResults(own, batch.contexts());
+    }
+
+    public PartitionSearch search() {
+        return new PartitionSearch(own);
+    }
+
+    @Override
+    public void close() {
+        pool.close();
+        heartbeatPool.close();
+    }
+}

@@ -1,0 +1,34 @@
+package dev.partita.internal.ledger;
+
+import dev.partita.internal.step.Policy;
+import java.util.List;
+
+/**
+ * The partitions of one step of a run.
+ *
+ * @param launch the start or restart that last opened it
+ * @param selective whether an operator has chosen which partitions the next restart runs
+ * @param members the workers that take part, if the policy limits their number
+ */
+public record Plan(
+        long id,
+        long run,
+        String step,
+        int generation,
+        State state,
+        long launch,
+        String workerStep,
+        Policy policy,
+        List<String> members,
+        boolean selective) {
+
+    public enum State {
+        /** Its partitions are being stored. Nobody else looks at it. */
+        PLANNING,
+        OPEN,
+        /** Nothing more starts, and what runs is told to stop. */
+        HALTING,
+        /** Nothing runs. A restart opens it again. */
+        CLOSED
+    }
+}

@@ -1,0 +1,100 @@
+package dev.partita.internal.ledger;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.partita.internal.fence.ContextCodec;
+import dev.partita.internal.step.PartitionState;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.LocalDateTime;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.BatchStatus;
+import org.springframework.batch.core.ExitStatus;
+import org.springframework.batch.core.job.JobExecution;
+import org.springframework.batch.core.step.StepExecution;
+
+/** What the partitions of a closed plan came to. Counts are sums over attempts, so they span restarts. */
+public final class PlanResults {
+
+    static final String SUMS = """
+            array[coalesce(sum(counts[1]), 0), coalesce(sum(counts[2]), 0), coalesce(sum(counts[3]), 0),
+                  coalesce(sum(counts[4]), 0), coalesce(sum(counts[5]), 0), coalesce(sum(counts[6]), 0),
+                  coalesce(sum(counts[7]), 0)]::bigint[] as counts,
+            coalesce(sum(rollbacks), 0) as rollbacks
+            """;
+
+    /** @param exitCode null for the attempts that did not complete */
+    public record Subtotal(@Nullable String exitCode, Counts counts, long rollbacks) {}
+
+    /** @param error what the last attempt failed with */
+    public record Result(
+            long partition,
+            StepExecution execution,
+            @Nullable String error) {}
+
+    private final Sql sql;
+    private final ContextCodec contexts;
+
+    PlanResults(Sql sql, ContextCodec contexts) {
+        this.sql = sql;
+        this.contexts = contexts;
+    }
+
+    public List<Subtotal> subtotals(long plan) {
+        return sql.ofPlan(plan, """
+                select case when outcome = 'COMPLETED' then exit_code end as code, %s
+                from partita_attempt where partition_id between :first and :last group by code
+                """.formatted(SUMS))
+                .query((row, n) ->
+                        new Subtotal(row.getString("code"), Counts.of(row, "counts"), row.getLong("rollbacks")))
+                .list();
+    }
+
+    /** Returns the latest step executions of the partitions after an id, in the order of the plan. */
+    public List<Result> page(Plan plan, JobExecution job, long after, int limit) {
+        return sql.ofPlan(plan.id(), """
+                select part.id, part.name, part.state, part.step_execution_id, version, create_time, start_time, end_time,
+                       last_updated, exit_code, exit_message, attempts.*,
+                       coalesce(part.context, (select coalesce(serialized_context, short_context) from BATCH_STEP_EXECUTION_CONTEXT
+                                               where step_execution_id = part.step_execution_id)) as context
+                from (select * from partita_partition where id > greatest(:first, :after) and id <= :last order by id limit :limit) part
+                left join lateral (select * from BATCH_STEP_EXECUTION where step_execution_id = part.step_execution_id offset 0) execution on true
+                cross join lateral (select %s, max(error) filter (where number = part.attempts) as error
+                                    from partita_attempt where partition_id = part.id) attempts
+                order by part.id
+                """.formatted(SUMS))
+                .param("after", after)
+                .param("limit", limit)
+                .query((row, n) -> new Result(row.getLong("id"), execution(row, plan, job), row.getString("error")))
+                .list();
+    }
+
+    private StepExecution execution(ResultSet row, Plan plan, JobExecution job) throws SQLException {
+        StepExecution execution = new StepExecution(
+                row.getLong("step_execution_id"), plan.workerStep() + ":" + row.getString("name"), job);
+        execution.setVersion(row.getInt("version"));
+        execution.setStatus(
+                switch (PartitionState.valueOf(row.getString("state"))) {
+                    case COMPLETED -> BatchStatus.COMPLETED;
+                    case FAILED -> BatchStatus.FAILED;
+                    default -> BatchStatus.STOPPED;
+                });
+        execution.setExitStatus(new ExitStatus(
+                requireNonNullElse(row.getString("exit_code"), "STOPPED"),
+                requireNonNullElse(row.getString("exit_message"), "")));
+        time(row, "create_time").ifPresent(execution::setCreateTime);
+        time(row, "start_time").ifPresent(execution::setStartTime);
+        time(row, "end_time").ifPresent(execution::setEndTime);
+        time(row, "last_updated").ifPresent(execution::setLastUpdated);
+        Counts.of(row, "counts").applyTo(execution);
+        execution.setRollbackCount(row.getLong("rollbacks"));
+        execution.setExecutionContext(contexts.read(row.getString("context")));
+        return execution;
+    }
+
+    private static Optional<LocalDateTime> time(ResultSet row, String column) throws SQLException {
+        return Optional.ofNullable(row.getObject(column, LocalDateTime.class));
+    }
+}

@@ -1,0 +1,60 @@
+package dev.partita.internal.ledger;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.List;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * Runs the ledger's statements on one DataSource. {@code BATCH_} in a statement stands for the table prefix.
+ *
+ * <p>Two idioms keep query plans the same at every table size: {@code state || ''} is a condition that must not be
+ * answered from the index on states, and {@code offset 0} keeps a lateral subquery a lookup by key.
+ */
+final class Sql {
+
+    static final JsonMapper JSON = JsonMapper.builder()
+            .changeDefaultPropertyInclusion(inclusion -> inclusion.withValueInclusion(JsonInclude.Include.NON_NULL))
+            .build();
+
+    private final JdbcClient jdbc;
+    private final String tablePrefix;
+
+    Sql(DataSource dataSource, String tablePrefix) {
+        this.jdbc = JdbcClient.create(dataSource);
+        this.tablePrefix = tablePrefix;
+    }
+
+    JdbcClient.StatementSpec of(String statement) {
+        return jdbc.sql(statement.replace("BATCH_", tablePrefix));
+    }
+
+    /** A statement about the partitions of one plan, whose ids lie between {@code :first} and {@code :last}. */
+    JdbcClient.StatementSpec ofPlan(long plan, String statement) {
+        return of(statement)
+                .param("plan", plan)
+                .param("first", PartitionIds.of(plan, 0))
+                .param("last", PartitionIds.lastOf(plan));
+    }
+
+    static List<String> texts(ResultSet row, String column) throws SQLException {
+        return List.of((String[]) row.getArray(column).getArray());
+    }
+
+    static Instant instant(ResultSet row, String column) throws SQLException {
+        return requireNonNull(optionalInstant(row, column));
+    }
+
+    static @Nullable Instant optionalInstant(ResultSet row, String column) throws SQLException {
+        OffsetDateTime time = row.getObject(column, OffsetDateTime.class);
+        return time == null ? null : time.toInstant();
+    }
+}

@@ -1,0 +1,70 @@
+package dev.partita.internal.ledger;
+
+import java.util.List;
+import org.springframework.batch.core.BatchStatus;
+
+/** The step executions that run on managers, as opposed to those of partitions. */
+public final class StepTable {
+
+    /** @param handedOver whether it ended because its manager did */
+    public record Entry(long id, long jobExecutionId, BatchStatus status, boolean handedOver) {}
+
+    private final Sql sql;
+
+    StepTable(Sql sql) {
+        this.sql = sql;
+    }
+
+    public void add(Tenure tenure, long stepExecution) {
+        sql.of("insert into partita_step (run_id, step_execution_id) values (:run, :execution)")
+                .param("run", tenure.run())
+                .param("execution", stepExecution)
+                .update();
+    }
+
+    /** Returns a step's executions in a run, oldest first. The order is by id: managers' clocks may differ. */
+    public List<Entry> history(long run, String step) {
+        return sql.of("""
+                select step.step_execution_id as id, job.job_execution_id, step.status,
+                       coalesce((select handed_over from partita_step
+                                 where run_id = :run and step_execution_id = step.step_execution_id), false) as handed_over
+                from BATCH_JOB_EXECUTION job,
+                     lateral (select step_execution_id, status from BATCH_STEP_EXECUTION
+                              where job_execution_id = job.job_execution_id and step_name = :step offset 0) step
+                where job.job_instance_id = :run
+                order by id
+                """)
+                .param("run", run)
+                .param("step", step)
+                .query(Entry.class)
+                .list();
+    }
+
+    /** Marks as FAILED the manager's steps that are stored as running, although nothing runs them any more. */
+    public void failRunningSteps(long run, String reason, boolean handedOver) {
+        sql.of("""
+                with failed as (
+                    update BATCH_STEP_EXECUTION
+                    set status = 'FAILED', exit_code = 'FAILED', exit_message = :reason, version = version + 1,
+                        end_time = greatest(last_updated, localtimestamp)
+                    where step_execution_id = any (array(select step_execution_id from partita_step where run_id = :run))
+                      and status in ('STARTING', 'STARTED', 'STOPPING')
+                    returning step_execution_id)
+                update partita_step set handed_over = :handedOver
+                where run_id = :run and step_execution_id in (select step_execution_id from failed)
+                """)
+                .param("run", run)
+                .param("reason", reason)
+                .param("handedOver", handedOver)
+                .update();
+    }
+
+    public void failJobExecution(long id, String reason) {
+        sql.of("""
+                update BATCH_JOB_EXECUTION
+                set status = 'FAILED', exit_code = 'FAILED', exit_message = :reason, version = version + 1,
+                    end_time = greatest(last_updated, localtimestamp)
+                where job_execution_id = :id
+                """).param("id", id).param("reason", reason).update();
+    }
+}

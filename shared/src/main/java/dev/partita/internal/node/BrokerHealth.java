@@ -1,0 +1,24 @@
+package dev.partita.internal.node;
+
+import dev.partita.internal.message.Transport;
+import java.time.Duration;
+import org.springframework.boot.health.contributor.Health;
+import org.springframework.boot.health.contributor.HealthIndicator;
+
+/** Down when the broker is lost. After a lease it is merely degraded: the cluster works through the database. */
+public record BrokerHealth(Transport transport, Duration lease) implements HealthIndicator {
+
+    @Override
+    public Health health() {
+        Transport.Outage outage = transport.outage();
+        if (outage == null) {
+            return Health.up()
+                    .withDetail("transport", transport.isUp() ? "amqp" : "database")
+                    .build();
+        }
+        Health.Builder health = outage.length().compareTo(lease) < 0 ? Health.down() : Health.status("DEGRADED");
+        return health.withDetail("transport", "database")
+                .withDetail("error", outage.cause())
+                .build();
+    }
+}

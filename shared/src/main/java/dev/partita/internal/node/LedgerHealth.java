@@ -1,0 +1,20 @@
+package dev.partita.internal.node;
+
+import static java.util.Objects.requireNonNullElse;
+
+import org.springframework.boot.health.contributor.Health;
+import org.springframework.boot.health.contributor.HealthIndicator;
+
+/** Up while this node renews its lease. It asks the database nothing, so it answers at once in an outage. */
+public record LedgerHealth(Heartbeat heartbeat) implements HealthIndicator {
+
+    @Override
+    public Health health() {
+        String failure = heartbeat.holdsLease()
+                ? heartbeat.failure()
+                : requireNonNullElse(heartbeat.failure(), "The lease has run out");
+        return (failure == null ? Health.up() : Health.down().withDetail("error", failure))
+                .withDetail("node", heartbeat.name())
+                .build();
+    }
+}

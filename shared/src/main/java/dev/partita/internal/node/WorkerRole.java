@@ -1,0 +1,13 @@
+package dev.partita.internal.node;
+
+import dev.partita.internal.ledger.NodeTable;
+
+/** The worker in this process, as the heartbeat sees it. Neither call may block. */
+public interface WorkerRole {
+
+    String name();
+
+    NodeTable.WorkerReport report();
+
+    void obey(NodeTable.Orders orders);
+}

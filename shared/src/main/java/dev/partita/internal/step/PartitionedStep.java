@@ -1,0 +1,72 @@
+package dev.partita.internal.step;
+
+import dev.partita.internal.fence.GuardedStepExecution;
+import org.springframework.batch.core.job.JobExecutionException;
+import org.springframework.batch.core.listener.StepExecutionListener;
+import org.springframework.batch.core.repository.JobRepository;
+import org.springframework.batch.core.step.AbstractStep;
+import org.springframework.batch.core.step.StepExecution;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.context.properties.bind.BindHandler;
+import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.context.properties.bind.handler.NoUnboundElementsBindHandler;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
+import org.springframework.boot.context.properties.source.UnboundElementsSourceFilter;
+
+/** The step that jobs contain. Workers can build it too, so that both roles can share one configuration. */
+public final class PartitionedStep extends AbstractStep {
+
+    private static final StepExecutionListener SILENT = new StepExecutionListener() {};
+
+    private final StepDefinition definition;
+    private final Binder properties;
+    private final ObjectProvider<PlanRunner> runner;
+
+    public PartitionedStep(
+            StepDefinition definition, JobRepository repository, Binder properties, ObjectProvider<PlanRunner> runner) {
+        super(repository);
+        this.definition = definition;
+        this.properties = properties;
+        this.runner = runner;
+        setName(definition.name());
+        setAllowStartIfComplete(definition.allowStartIfComplete());
+        setStartLimit(definition.startLimit());
+        definition.listeners().forEach(this::registerStepExecutionListener);
+        overridden(definition.policy().copy());
+    }
+
+    @Override
+    protected void doExecute(StepExecution execution) throws JobExecutionException {
+        PlanRunner manager = runner.getIfAvailable();
+        if (manager == null) {
+            throw new JobExecutionException(("Step '%s' is partitioned, but this application is not a manager."
+                            + " Add partita-manager, or launch the job on a manager.")
+                    .formatted(getName()));
+        }
+        PolicyDraft draft = definition.policy().copy();
+        definition.perRun().accept(execution.getJobExecution().getJobParameters(), draft);
+        manager.run(definition, overridden(draft), execution);
+    }
+
+    /** A step that another manager will finish has not ended, so its listeners must not hear that it has. */
+    @Override
+    protected StepExecutionListener getCompositeListener() {
+        GuardedStepExecution execution = GuardedStepExecution.current();
+        return execution != null && execution.custodian().hasLetGo() ? SILENT : super.getCompositeListener();
+    }
+
+    private Policy overridden(PolicyDraft draft) {
+        ConfigurationPropertyName prefix = ConfigurationPropertyName.adapt("partita.steps." + getName(), '.');
+        properties.bind(
+                prefix,
+                Bindable.ofInstance(draft),
+                new NoUnboundElementsBindHandler(BindHandler.DEFAULT, new UnboundElementsSourceFilter()));
+        try {
+            return draft.toPolicy();
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException("Step '%s': %s. It is set in the builder or under %s."
+                    .formatted(getName(), e.getMessage(), prefix));
+        }
+    }
+}

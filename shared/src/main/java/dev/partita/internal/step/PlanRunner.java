@@ -1,0 +1,10 @@
+package dev.partita.internal.step;
+
+import org.springframework.batch.core.job.JobExecutionException;
+import org.springframework.batch.core.step.StepExecution;
+
+/** Plans a partitioned step, sees its partitions through, and aggregates them. Only a manager has one. */
+public interface PlanRunner {
+
+    void run(StepDefinition step, Policy policy, StepExecution execution) throws JobExecutionException;
+}
