@@ -1,0 +1,75 @@
+package dev.partita.worker.internal;
+
+import dev.partita.internal.node.Duty;
+import dev.partita.internal.node.Heartbeat;
+import dev.partita.worker.internal.consume.LedgerPoller;
+import dev.partita.worker.internal.consume.RequestConsumer;
+import dev.partita.worker.internal.execute.Recorder;
+import dev.partita.worker.internal.execute.Slots;
+import dev.partita.worker.internal.heartbeat.Reconciler;
+import dev.partita.worker.internal.heartbeat.Watchdog;
+import java.time.Duration;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.context.SmartLifecycle;
+
+/** Starts the worker's duties, and drains it on shutdown. */
+final class Worker implements SmartLifecycle {
+
+    private static final Logger log = LoggerFactory.getLogger(Worker.class);
+
+    private final Slots slots;
+    private final Recorder recorder;
+    private final RequestConsumer consumer;
+    private final Heartbeat heartbeat;
+    private final Duration drainTimeout;
+    private final List<Duty> duties;
+    private volatile boolean running;
+
+    Worker(
+            Slots slots,
+            Recorder recorder,
+            RequestConsumer consumer,
+            LedgerPoller poller,
+            Watchdog watchdog,
+            Reconciler reconciler,
+            Heartbeat heartbeat,
+            WorkerProperties properties) {
+        this.slots = slots;
+        this.recorder = recorder;
+        this.consumer = consumer;
+        this.heartbeat = heartbeat;
+        this.drainTimeout = properties.drainTimeout();
+        this.duties = List.of(poller.duty(), watchdog.duty(), reconciler.duty(), recorder.duty());
+    }
+
+    @Override
+    public void start() {
+        running = true;
+        duties.forEach(Duty::start);
+        slots.open();
+        consumer.subscribe();
+        heartbeat.beatSoon();
+    }
+
+    @Override
+    public void stop() {
+        running = false;
+        slots.close();
+        heartbeat.beatSoon();
+        if (!slots.awaitIdle(drainTimeout)) {
+            log.warn(
+                    "Some partitions reached no checkpoint within {}; they are rolled back to their last",
+                    drainTimeout);
+            slots.running().forEach(attempt -> slots.abandon(attempt, attempt.unfinishedAtShutdown()));
+        }
+        duties.forEach(Duty::stop);
+        recorder.flushAtShutdown();
+    }
+
+    @Override
+    public boolean isRunning() {
+        return running;
+    }
+}

@@ -1,0 +1,67 @@
+package dev.partita.worker.internal;
+
+import dev.partita.internal.PartitaAutoConfiguration;
+import dev.partita.internal.ledger.AttemptTable;
+import dev.partita.internal.ledger.NodeId;
+import dev.partita.internal.node.Heartbeat;
+import dev.partita.worker.internal.consume.Intake;
+import dev.partita.worker.internal.consume.LedgerPoller;
+import dev.partita.worker.internal.consume.RequestConsumer;
+import dev.partita.worker.internal.execute.AttemptRunner;
+import dev.partita.worker.internal.execute.Claims;
+import dev.partita.worker.internal.execute.JobScopes;
+import dev.partita.worker.internal.execute.Recorder;
+import dev.partita.worker.internal.execute.Slots;
+import dev.partita.worker.internal.execute.WorkerSteps;
+import dev.partita.worker.internal.heartbeat.Membership;
+import dev.partita.worker.internal.heartbeat.Reconciler;
+import dev.partita.worker.internal.heartbeat.Watchdog;
+import io.micrometer.observation.ObservationPredicate;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.springframework.batch.core.step.Step;
+import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Import;
+
+/** Makes an application a worker, which offers every {@code Step} bean that it has. */
+@AutoConfiguration(after = PartitaAutoConfiguration.class)
+@ConditionalOnBooleanProperty(name = "partita.worker.enabled", matchIfMissing = true)
+@EnableConfigurationProperties(WorkerProperties.class)
+@Import({
+    WorkerSteps.class,
+    JobScopes.class,
+    AttemptRunner.class,
+    Recorder.class,
+    Slots.class,
+    Claims.class,
+    Intake.class,
+    RequestConsumer.class,
+    LedgerPoller.class,
+    Membership.class,
+    Watchdog.class,
+    Reconciler.class,
+    Worker.class
+})
+public class WorkerAutoConfiguration {
+
+    @Bean
+    AttemptTable.Claimant partitaClaimant(NodeId node, WorkerProperties properties, ListableBeanFactory beans) {
+        List<String> steps = Stream.of(beans.getBeanNamesForType(Step.class, true, false))
+                .filter(name -> !name.startsWith("scopedTarget.") && !name.startsWith("jobScopedTarget."))
+                .flatMap(name -> Stream.concat(Stream.of(name), Stream.of(beans.getAliases(name))))
+                .toList();
+        String name = Objects.requireNonNullElseGet(properties.name(), Heartbeat::defaultName);
+        return new AttemptTable.Claimant(node, name, properties.pool(), steps);
+    }
+
+    /** Spring Batch tags its meters with the step execution's name, which would make new meters for every partition. */
+    @Bean
+    ObservationPredicate partitaNoMetersPerPartition() {
+        return (name, context) -> !(name.startsWith("spring.batch.") && AttemptRunner.isRunningOnThisThread());
+    }
+}

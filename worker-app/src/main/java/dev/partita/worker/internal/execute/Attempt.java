@@ -1,0 +1,146 @@
+package dev.partita.worker.internal.execute;
+
+import dev.partita.internal.fence.GuardedStepExecution;
+import dev.partita.internal.ledger.Claim;
+import dev.partita.internal.ledger.Ending;
+import dev.partita.internal.step.Failure;
+import dev.partita.internal.step.Outcome;
+import dev.partita.internal.step.Policy;
+import dev.partita.internal.step.Verdict;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+import org.slf4j.LoggerFactory;
+
+/** One claimed partition on this worker. Its slot's thread runs it; other threads may stop or abandon it. */
+public final class Attempt {
+
+    private final Claim claim;
+    private final long claimedAt = System.nanoTime();
+
+    private volatile long startedAt;
+    private volatile @Nullable Outcome stopAs;
+    private volatile boolean abandoned;
+    private volatile boolean progressed;
+    private volatile @Nullable GuardedStepExecution execution;
+
+    private @Nullable Thread thread;
+    private @Nullable Connection transaction;
+
+    Attempt(Claim claim) {
+        this.claim = claim;
+    }
+
+    public Claim claim() {
+        return claim;
+    }
+
+    public Policy policy() {
+        return claim.terms().policy();
+    }
+
+    /** Returns the {@link System#nanoTime()} after the claim had committed. */
+    public long claimedAt() {
+        return claimedAt;
+    }
+
+    public boolean isOverdue() {
+        Duration timeout = policy().timeout();
+        return timeout != null && System.nanoTime() - startedAt > timeout.toNanos();
+    }
+
+    /** Asks the step to end at its next checkpoint. The first reason given is the attempt's outcome. */
+    public void stop(Outcome reason) {
+        if (stopAs == null) {
+            stopAs = reason;
+        }
+    }
+
+    /** Passes a stop on to a tasklet that wants to be told. That runs the user's code, so no lock may be held. */
+    public void relayStop() {
+        GuardedStepExecution running = execution;
+        if (stopAs != null && running != null) {
+            running.stopTasklet();
+        }
+    }
+
+    public Ending failed(Failure failure) {
+        return ending(Outcome.FAILED, 0, failure, null);
+    }
+
+    public Ending lost(String cause) {
+        return ending(Outcome.LOST, 0, Failure.of(cause), null);
+    }
+
+    /** Work that failover may not repeat counts as lost when a shutdown cuts it off. */
+    public Ending unfinishedAtShutdown() {
+        return policy().failover().enabled()
+                ? ending(Outcome.DRAINED, 0, null, null)
+                : lost("Its worker shut down before it had finished");
+    }
+
+    Ending ending(Outcome outcome, long rollbacks, @Nullable Failure failure, Ending.@Nullable Completion completion) {
+        Verdict.Setbacks setbacks = progressed ? claim.setbacks().afterProgress() : claim.setbacks();
+        Verdict verdict = Verdict.of(outcome, setbacks, policy());
+        Failure explained =
+                failure != null && outcome == Outcome.LOST ? Ending.explainLoss(failure, verdict, policy()) : failure;
+        return new Ending(claim.key(), outcome, verdict, rollbacks, explained, completion);
+    }
+
+    @Nullable
+    Outcome stopAs() {
+        return stopAs;
+    }
+
+    boolean isAbandoned() {
+        return abandoned;
+    }
+
+    void start() {
+        startedAt = System.nanoTime();
+    }
+
+    void noteProgress() {
+        progressed = true;
+    }
+
+    void runsAs(GuardedStepExecution execution) {
+        this.execution = execution;
+    }
+
+    synchronized void runsOn(@Nullable Thread thread) {
+        this.thread = thread;
+    }
+
+    synchronized void inTransactionOn(@Nullable Connection connection) {
+        this.transaction = connection;
+    }
+
+    /**
+     * Interrupts the step and breaks its open transaction. This only frees the thread and the locks sooner: it is the
+     * fence that keeps the attempt from committing.
+     *
+     * @return the process id of the database session that was cut off, which may still be in a statement
+     */
+    synchronized OptionalInt abandon() {
+        abandoned = true;
+        stop(Outcome.LOST);
+        if (thread != null) {
+            thread.interrupt();
+        }
+        try {
+            if (transaction != null) {
+                PGConnection driver = transaction.unwrap(PGConnection.class);
+                int pid = driver.getBackendPID();
+                ((Connection) driver).abort(Runnable::run);
+                return OptionalInt.of(pid);
+            }
+        } catch (SQLException e) {
+            LoggerFactory.getLogger(Attempt.class).debug("The transaction is broken already", e);
+        }
+        return OptionalInt.empty();
+    }
+}

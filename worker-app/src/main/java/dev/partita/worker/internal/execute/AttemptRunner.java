@@ -1,0 +1,144 @@
+package dev.partita.worker.internal.execute;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.partita.internal.fence.BatchRepository;
+import dev.partita.internal.fence.ContextCodec;
+import dev.partita.internal.fence.GuardedStepExecution;
+import dev.partita.internal.fence.TransactionWatch;
+import dev.partita.internal.ledger.AttemptTable;
+import dev.partita.internal.ledger.Claim;
+import dev.partita.internal.ledger.Ending;
+import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.step.Failure;
+import dev.partita.internal.step.Outcome;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.BatchStatus;
+import org.springframework.batch.core.job.JobExecution;
+import org.springframework.batch.core.job.JobInterruptedException;
+import org.springframework.batch.core.step.Step;
+
+/** Runs the user's step for an attempt, and judges how it ended. {@code Step.execute} itself does not say. */
+public final class AttemptRunner {
+
+    private static final ThreadLocal<Boolean> ON_SHIFT = ThreadLocal.withInitial(() -> false);
+
+    private final Ledger ledger;
+    private final ContextCodec contexts;
+    private final TransactionWatch transactions;
+    private final WorkerSteps steps;
+    private final JobScopes jobs;
+    private final String workerName;
+
+    AttemptRunner(
+            Ledger ledger,
+            BatchRepository batch,
+            TransactionWatch transactions,
+            WorkerSteps steps,
+            JobScopes jobs,
+            AttemptTable.Claimant claimant) {
+        this.ledger = ledger;
+        this.contexts = batch.contexts();
+        this.transactions = transactions;
+        this.steps = steps;
+        this.jobs = jobs;
+        this.workerName = claimant.name();
+    }
+
+    /** Tells whether this thread belongs to a slot, or works for a partition's step. */
+    public static boolean isRunningOnThisThread() {
+        return ON_SHIFT.get() || GuardedStepExecution.current() instanceof PartitionExecution;
+    }
+
+    Shift beginShift() {
+        return new Shift();
+    }
+
+    /** The attempts that one thread runs back to back. It stays in their job's scope between them. */
+    final class Shift implements AutoCloseable {
+
+        private JobScopes.@Nullable Visit visit;
+
+        private Shift() {
+            ON_SHIFT.set(true);
+        }
+
+        Ending run(Attempt attempt) {
+            attempt.runsOn(Thread.currentThread());
+            try {
+                Checkpoints checkpoints = new Checkpoints(attempt, ledger.attempts(), contexts, transactions);
+                return execute(attempt, checkpoints, enter(attempt.claim(), checkpoints));
+            } catch (Throwable e) {
+                return attempt.ending(Failure.isOutage(e) ? Outcome.LOST : Outcome.FAILED, 0, Failure.of(e), null);
+            } finally {
+                attempt.runsOn(null);
+                Thread.interrupted();
+            }
+        }
+
+        private JobExecution enter(Claim claim, Checkpoints checkpoints) {
+            JobScopes.Visit current = visit;
+            if (current == null || !current.isFor(claim)) {
+                leave();
+                current = jobs.enter(claim, checkpoints);
+                visit = current;
+            }
+            return current.executionFor(checkpoints);
+        }
+
+        private void leave() {
+            JobScopes.Visit left = visit;
+            visit = null;
+            if (left != null) {
+                left.close();
+            }
+        }
+
+        @Override
+        public void close() {
+            leave();
+        }
+    }
+
+    private Ending execute(Attempt attempt, Checkpoints checkpoints, JobExecution job) {
+        Claim claim = attempt.claim();
+        String key = ledger.id() + "/" + claim.key().partition();
+        PartitionExecution execution = new PartitionExecution(claim, job, checkpoints, workerName, key);
+        execution.setExecutionContext(contexts.read(claim.context()));
+        Step step = steps.prepared(claim.terms().workerStep(), attempt.policy().atLeastOnce());
+        attempt.runsAs(execution);
+        try {
+            step.execute(execution);
+        } catch (JobInterruptedException e) {
+            execution.setStatus(BatchStatus.STOPPED);
+        }
+        return judge(attempt, execution, checkpoints);
+    }
+
+    private static Ending judge(Attempt attempt, PartitionExecution execution, Checkpoints checkpoints) {
+        long rollbacks = execution.getRollbackCount();
+        BatchStatus status = execution.getStatus();
+        Throwable cause = execution.firstFailure();
+        if (status == BatchStatus.UNKNOWN || checkpoints.wasRefused() || (cause != null && Failure.isOutage(cause))) {
+            // What is in memory may be ahead of the database or behind it. The next attempt starts from what is stored.
+            Failure failure = cause == null ? Failure.of("The outcome of a commit is unknown") : Failure.of(cause);
+            return attempt.ending(Outcome.LOST, rollbacks, failure, null);
+        }
+        if (cause != null) {
+            return attempt.ending(Outcome.FAILED, rollbacks, Failure.of(cause), null);
+        }
+        return switch (status) {
+            case COMPLETED -> attempt.ending(Outcome.COMPLETED, rollbacks, null, checkpoints.completion(execution));
+            case STOPPED, STOPPING ->
+                attempt.ending(requireNonNullElse(attempt.stopAs(), Outcome.STOPPED), rollbacks, null, null);
+            default ->
+                attempt.ending(
+                        Outcome.FAILED,
+                        rollbacks,
+                        Failure.of("The step ended as %s. %s"
+                                .formatted(status, execution.getExitStatus().getExitDescription())
+                                .strip()),
+                        null);
+        };
+    }
+}

@@ -1,0 +1,109 @@
+package dev.partita.worker.internal.execute;
+
+import dev.partita.internal.fence.BatchRepository;
+import dev.partita.internal.fence.Custodian;
+import dev.partita.internal.fence.GuardedJobExecution;
+import dev.partita.internal.ledger.Claim;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.BatchStatus;
+import org.springframework.batch.core.job.JobExecution;
+import org.springframework.batch.core.scope.context.JobSynchronizationManager;
+import org.springframework.util.ConcurrentLruCache;
+
+/**
+ * Gives partitions their job execution, which is loaded once for a plan, and their {@code @JobScope}. Partitions that
+ * overlap on this worker share the scope's beans, and the last to leave destroys them.
+ */
+public final class JobScopes {
+
+    private record Key(long plan, long jobExecution) {
+
+        static Key of(Claim claim) {
+            return new Key(claim.terms().plan(), claim.jobExecutionId());
+        }
+    }
+
+    private static final class Scope {
+        int visitors;
+    }
+
+    private final ConcurrentLruCache<Key, JobExecution> stored;
+    private final Map<Key, Scope> scopes = new HashMap<>();
+
+    JobScopes(BatchRepository batch) {
+        // A step's context is final by the time its plan opens, so a plan's copy never goes stale.
+        this.stored = new ConcurrentLruCache<>(64, key -> batch.jobExecution(key.jobExecution()));
+    }
+
+    /** Enters the scope on this thread. */
+    Visit enter(Claim claim, Custodian custodian) {
+        Key key = Key.of(claim);
+        JobExecution job = stored.get(key);
+        synchronized (scopes) {
+            Scope scope = scopes.computeIfAbsent(key, absent -> new Scope());
+            scope.visitors++;
+            Visit visit = new Visit(key, job, scope);
+            JobSynchronizationManager.register(visit.executionFor(custodian));
+            return visit;
+        }
+    }
+
+    final class Visit {
+
+        private final Key key;
+        private final JobExecution job;
+        private final Scope scope;
+
+        private Visit(Key key, JobExecution job, Scope scope) {
+            this.key = key;
+            this.job = job;
+            this.scope = scope;
+        }
+
+        boolean isFor(Claim claim) {
+            return key.equals(Key.of(claim));
+        }
+
+        /** Returns a copy for one attempt, so that no attempt sees what another puts in the job's context. */
+        JobExecution executionFor(Custodian custodian) {
+            return new ScopedJobExecution(job, custodian, scope);
+        }
+
+        void close() {
+            synchronized (scopes) {
+                if (--scope.visitors > 0) {
+                    JobSynchronizationManager.close();
+                    return;
+                }
+                scopes.remove(key);
+            }
+            JobSynchronizationManager.release();
+        }
+    }
+
+    /** Job scope is keyed by equality. These are equal while they share a scope, and never to the manager's own. */
+    private static final class ScopedJobExecution extends GuardedJobExecution {
+
+        private final transient Scope scope;
+
+        ScopedJobExecution(JobExecution stored, Custodian custodian, Scope scope) {
+            super(stored, custodian);
+            this.scope = scope;
+            setStatus(BatchStatus.STARTED);
+            Optional.ofNullable(stored.getStartTime()).ifPresent(this::setStartTime);
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof ScopedJobExecution that && scope.equals(that.scope);
+        }
+
+        @Override
+        public int hashCode() {
+            return scope.hashCode();
+        }
+    }
+}

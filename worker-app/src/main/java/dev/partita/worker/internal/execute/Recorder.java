@@ -1,0 +1,145 @@
+package dev.partita.worker.internal.execute;
+
+import dev.partita.internal.ledger.AttemptTable;
+import dev.partita.internal.ledger.Claim;
+import dev.partita.internal.ledger.Ending;
+import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.NodeId;
+import dev.partita.internal.ledger.NodeTable;
+import dev.partita.internal.message.Address;
+import dev.partita.internal.message.PartitionReply;
+import dev.partita.internal.message.Transport;
+import dev.partita.internal.node.Duty;
+import dev.partita.internal.step.Failure;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.dao.DataAccessException;
+
+/** Records the ends of attempts, many to a statement, and then replies. In an outage it keeps them until it can. */
+public final class Recorder {
+
+    private static final Logger log = LoggerFactory.getLogger(Recorder.class);
+    private static final int MAX_BATCH = 500;
+
+    /** The pause after a batch, in which the next one gathers. An ending after a quiet spell is recorded at once. */
+    private static final Duration GATHERING = Duration.ofMillis(8);
+
+    private record Ended(Claim claim, Ending ending) {}
+
+    private record HandedBack(Claim claim, Duration delay) {}
+
+    private final AttemptTable attempts;
+    private final NodeTable nodes;
+    private final NodeId node;
+    private final Transport transport;
+    private final Claims claims;
+    private final Queue<Ended> ended = new ConcurrentLinkedQueue<>();
+    private final Queue<HandedBack> handedBack = new ConcurrentLinkedQueue<>();
+    private final Queue<Integer> sessions = new ConcurrentLinkedQueue<>();
+    private final Duty duty = new Duty("recorder", this::turn);
+    private volatile boolean gathering;
+
+    Recorder(Ledger ledger, NodeId node, Transport transport, Claims claims) {
+        this.attempts = ledger.attempts();
+        this.nodes = ledger.nodes();
+        this.node = node;
+        this.transport = transport;
+        this.claims = claims;
+    }
+
+    public Duty duty() {
+        return duty;
+    }
+
+    void record(Claim claim, Ending ending) {
+        ended.add(new Ended(claim, ending));
+        wake();
+    }
+
+    void handBack(Claim claim, Duration delay) {
+        handedBack.add(new HandedBack(claim, delay));
+        wake();
+    }
+
+    /** Ends the session of an abandoned attempt, whose locks could block the record of its end. */
+    void endSession(int pid) {
+        sessions.add(pid);
+    }
+
+    public void flushAtShutdown() {
+        try {
+            while (flush()) {
+                log.debug("Recorded a last batch");
+            }
+        } catch (DataAccessException e) {
+            log.warn("Could not record how the last attempts ended; they will be taken over: {}", e.getMessage());
+        }
+    }
+
+    private void wake() {
+        if (!gathering) {
+            duty.wake();
+        }
+    }
+
+    private Duration turn() {
+        gathering = true;
+        if (flush()) {
+            return ended.size() >= MAX_BATCH ? Duration.ZERO : GATHERING;
+        }
+        gathering = false;
+        return ended.isEmpty() && handedBack.isEmpty() ? Duration.ofSeconds(1) : Duration.ZERO;
+    }
+
+    /** Tells whether there was anything to record. */
+    private synchronized boolean flush() {
+        List<Ended> endings = ended.stream().limit(MAX_BATCH).toList();
+        List<HandedBack> returns = handedBack.stream().limit(MAX_BATCH).toList();
+        for (Integer pid = sessions.peek(); pid != null; pid = sessions.peek()) {
+            nodes.endSession(node, pid);
+            sessions.remove();
+        }
+        if (!endings.isEmpty()) {
+            end(endings);
+        }
+        returns.stream()
+                .collect(Collectors.groupingBy(
+                        HandedBack::delay,
+                        Collectors.mapping(back -> back.claim().key(), Collectors.toList())))
+                .forEach((delay, keys) -> attempts.handBack(keys, delay));
+
+        List<Claim> recorded = new ArrayList<>();
+        endings.forEach(done -> recorded.add(ended.remove().claim()));
+        returns.forEach(done -> recorded.add(handedBack.remove().claim()));
+        recorded.forEach(claim -> claims.recorded(claim.key()));
+        Map<Long, String> managers = new HashMap<>();
+        recorded.forEach(
+                claim -> managers.put(claim.terms().plan(), claim.terms().manager()));
+        managers.forEach((plan, manager) -> transport.send(Address.ofManager(manager), new PartitionReply(plan)));
+        return !recorded.isEmpty();
+    }
+
+    /** An ending that the database will never accept must not hold up the others. Its claim is released as lost. */
+    private void end(List<Ended> batch) {
+        try {
+            attempts.end(batch.stream().map(Ended::ending).toList());
+        } catch (DataAccessException e) {
+            if (Failure.isPassing(e)) {
+                throw e;
+            }
+            if (batch.size() > 1) {
+                batch.forEach(one -> end(List.of(one)));
+            } else {
+                log.error("Could not record the end of {}", batch.get(0).claim().key(), e);
+            }
+        }
+    }
+}

@@ -1,0 +1,257 @@
+package dev.partita.worker.internal.execute;
+
+import dev.partita.internal.fence.BatchRepository;
+import dev.partita.internal.ledger.Claim;
+import dev.partita.internal.ledger.Ending;
+import dev.partita.internal.ledger.LedgerPools;
+import dev.partita.internal.step.Outcome;
+import dev.partita.internal.step.Throughput;
+import dev.partita.worker.internal.WorkerProperties;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
+
+/**
+ * Runs attempts, so many at a time. Short partitions are claimed in batches, so some wait in a backlog; one that waits
+ * there for long is handed back, for a worker with a free slot.
+ */
+public final class Slots {
+
+    private static final Logger log = LoggerFactory.getLogger(Slots.class);
+
+    /** How far ahead a worker claims. */
+    private static final double LOOKAHEAD_SECONDS = 0.05;
+
+    private static final int MAX_APPETITE = 250;
+    private static final Duration LONGEST_BACKLOG = Duration.ofMillis(500);
+    private static final Duration SUSPECT_DELAY = Duration.ofMillis(500);
+
+    private final AttemptRunner runner;
+    private final Recorder recorder;
+    private final int connections;
+    private final ExecutorService threads;
+    private final Throughput throughput = new Throughput();
+
+    private final Deque<Attempt> backlog = new ArrayDeque<>();
+    private final Set<Attempt> running = new HashSet<>();
+    private int size;
+    private boolean open;
+    private boolean drained;
+    private long endedAt = System.nanoTime();
+
+    Slots(AttemptRunner runner, Recorder recorder, BatchRepository batch, WorkerProperties properties) {
+        this.runner = runner;
+        this.recorder = recorder;
+        this.connections = LedgerPools.sizeOf(batch.dataSource()).orElse(Integer.MAX_VALUE);
+        CustomizableThreadFactory factory = new CustomizableThreadFactory("partita-slot-");
+        factory.setDaemon(true);
+        this.threads = Executors.newCachedThreadPool(factory);
+        resize(properties.concurrency());
+    }
+
+    /** Sets the number of slots. Each needs a connection, so more slots than connections would only wait. */
+    public synchronized void resize(int wanted) {
+        if (wanted > connections) {
+            log.warn(
+                    "Running {} slots, not {}, because the JobRepository's connection pool has no more connections. Raise spring.datasource.hikari.maximum-pool-size.",
+                    connections,
+                    wanted);
+        }
+        size = Math.min(wanted, connections);
+        fill();
+    }
+
+    public synchronized void open() {
+        open = true;
+        notifyAll();
+    }
+
+    /** Takes no more work, for a shutdown, and asks what runs to end at its next checkpoint. */
+    public synchronized void close() {
+        open = false;
+        giveUpWork();
+    }
+
+    /** Like {@link #close()}, at an operator's order, which can be taken back. */
+    public synchronized void drain(boolean drain) {
+        drained = drain;
+        if (drain) {
+            giveUpWork();
+        }
+        notifyAll();
+    }
+
+    public synchronized boolean isAccepting() {
+        return open && !drained;
+    }
+
+    public synchronized int size() {
+        return size;
+    }
+
+    public synchronized int free() {
+        return isAccepting() ? size - running.size() - backlog.size() : 0;
+    }
+
+    public synchronized List<Attempt> running() {
+        return List.copyOf(running);
+    }
+
+    /** Returns how many partitions to claim at once. */
+    public int appetite() {
+        return (int) Math.max(1, Math.min(MAX_APPETITE, throughput.perSecond() * LOOKAHEAD_SECONDS));
+    }
+
+    /** Tells whether partitions end so often that a short backlog will be gone in a moment. */
+    public boolean isBrisk() {
+        return appetite() > 1;
+    }
+
+    public synchronized boolean hasRoomFor(int count) {
+        return free() > 0 || (isAccepting() && count > 1 && backlog.size() < count && isBrisk());
+    }
+
+    public synchronized boolean hadFreeSlotWithin(Duration time) {
+        return free() > 0 || (isAccepting() && System.nanoTime() - endedAt < time.toNanos());
+    }
+
+    public synchronized boolean awaitRoomFor(int count, Duration patience) {
+        return await(() -> hasRoomFor(count), patience);
+    }
+
+    public synchronized boolean awaitIdle(Duration patience) {
+        return await(running::isEmpty, patience);
+    }
+
+    public synchronized void add(List<Claim> claims) {
+        for (Claim claim : claims) {
+            if (!isAccepting()) {
+                recorder.handBack(claim, Duration.ZERO);
+            } else if (claim.setbacks().suspect() && holdsSuspect()) {
+                // Apart, only the one that kills workers runs out of takeovers.
+                recorder.handBack(claim, SUSPECT_DELAY);
+            } else {
+                backlog.add(new Attempt(claim));
+            }
+        }
+        fill();
+    }
+
+    /** Hands back the attempts that have not started and match. */
+    public synchronized void handBack(Predicate<Attempt> which) {
+        for (Iterator<Attempt> waiting = backlog.iterator(); waiting.hasNext(); ) {
+            Attempt attempt = waiting.next();
+            if (which.test(attempt)) {
+                waiting.remove();
+                recorder.handBack(attempt.claim(), Duration.ZERO);
+            }
+        }
+    }
+
+    public void handBackStale() {
+        boolean brisk = isBrisk();
+        long patience = (brisk ? LONGEST_BACKLOG : LONGEST_BACKLOG.dividedBy(4)).toNanos();
+        handBack(attempt -> System.nanoTime() - attempt.claimedAt() > patience);
+    }
+
+    /** Ends an attempt without waiting for its step, and gives its slot to the next. */
+    public void abandon(Attempt attempt, Ending ending) {
+        synchronized (this) {
+            if (!running.remove(attempt)) {
+                return;
+            }
+            attempt.abandon().ifPresent(recorder::endSession);
+            recorder.record(attempt.claim(), ending);
+            fill();
+        }
+        log.warn(
+                "Abandoned attempt {} at partition {}: {}",
+                attempt.claim().key().number(),
+                attempt.claim().key().partition(),
+                ending.failure() == null ? ending.outcome() : ending.failure().summary());
+        attempt.relayStop();
+    }
+
+    private void giveUpWork() {
+        handBack(attempt -> true);
+        // Without failover, a partition may not move. It is left to finish.
+        running.stream()
+                .filter(attempt -> attempt.policy().failover().enabled())
+                .forEach(attempt -> attempt.stop(Outcome.DRAINED));
+    }
+
+    private boolean holdsSuspect() {
+        return Stream.concat(running.stream(), backlog.stream())
+                .anyMatch(attempt -> attempt.claim().setbacks().suspect());
+    }
+
+    private void fill() {
+        for (Attempt next = startNext(); next != null; next = startNext()) {
+            Attempt first = next;
+            threads.execute(() -> work(first));
+        }
+        notifyAll();
+    }
+
+    private @Nullable Attempt startNext() {
+        Attempt next = running.size() < size ? backlog.poll() : null;
+        if (next != null) {
+            next.start();
+            running.add(next);
+        }
+        return next;
+    }
+
+    private void work(Attempt first) {
+        try (AttemptRunner.Shift shift = runner.beginShift()) {
+            for (Attempt attempt = first; attempt != null; ) {
+                attempt = finish(attempt, shift.run(attempt));
+            }
+        }
+    }
+
+    private synchronized @Nullable Attempt finish(Attempt attempt, Ending ending) {
+        if (!running.remove(attempt)) {
+            return null;
+        }
+        throughput.add(1);
+        endedAt = System.nanoTime();
+        Attempt next = startNext();
+        recorder.record(attempt.claim(), ending);
+        if (backlog.size() <= appetite()) {
+            notifyAll();
+        }
+        return next;
+    }
+
+    private boolean await(BooleanSupplier condition, Duration patience) {
+        long deadline = System.nanoTime() + patience.toNanos();
+        try {
+            while (!condition.getAsBoolean()) {
+                long left = deadline - System.nanoTime();
+                if (left <= 0) {
+                    return false;
+                }
+                TimeUnit.NANOSECONDS.timedWait(this, left);
+            }
+            return true;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
+        }
+    }
+}

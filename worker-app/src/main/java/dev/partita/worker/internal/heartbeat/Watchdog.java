@@ -1,0 +1,45 @@
+package dev.partita.worker.internal.heartbeat;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.partita.internal.node.Duty;
+import dev.partita.internal.node.Heartbeat;
+import dev.partita.internal.step.Failure;
+import dev.partita.worker.internal.execute.Attempt;
+import dev.partita.worker.internal.execute.Slots;
+import java.time.Duration;
+
+/** Acts on the clock alone, so that it works when the database does not: leases, timeouts and stale backlogs. */
+public final class Watchdog {
+
+    private final Slots slots;
+    private final Heartbeat heartbeat;
+
+    Watchdog(Slots slots, Heartbeat heartbeat) {
+        this.slots = slots;
+        this.heartbeat = heartbeat;
+    }
+
+    public Duty duty() {
+        return Duty.every(Duration.ofMillis(50), "watchdog", this::watch);
+    }
+
+    private void watch() {
+        boolean leased = heartbeat.holdsLease();
+        if (leased) {
+            slots.handBackStale();
+        } else {
+            slots.handBack(attempt -> true);
+        }
+        for (Attempt attempt : slots.running()) {
+            if (!leased) {
+                slots.abandon(attempt, attempt.lost("Its worker could not renew its lease"));
+            } else if (attempt.isOverdue()) {
+                long millis = requireNonNull(attempt.policy().timeout()).toMillis();
+                slots.abandon(attempt, attempt.failed(Failure.of("It timed out after %d ms".formatted(millis))));
+            } else {
+                attempt.relayStop();
+            }
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** The worker as an application of its own. */
+@NullMarked
+package dev.partita.worker.internal.standalone;
+
+import org.jspecify.annotations.NullMarked;
