@@ -22,6 +22,12 @@
     <!-- Optional: packed into the -exec jar, and kept out of the applications that use the plain jar. -->
     <dependency>
       <groupId>dev.partita</groupId>
+      <artifactId>partita-worker</artifactId>
+      <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>dev.partita</groupId>
       <artifactId>partita-jobs</artifactId>
       <scope>runtime</scope>
       <optional>true</optional>

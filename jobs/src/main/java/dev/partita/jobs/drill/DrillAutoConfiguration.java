@@ -1,0 +1,73 @@
+package dev.partita.jobs.drill;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.partita.Partita;
+import dev.partita.Partition;
+import java.util.Map;
+import java.util.stream.IntStream;
+import javax.sql.DataSource;
+import org.springframework.batch.core.job.Job;
+import org.springframework.batch.core.job.builder.JobBuilder;
+import org.springframework.batch.core.repository.JobRepository;
+import org.springframework.batch.core.scope.context.StepSynchronizationManager;
+import org.springframework.batch.core.step.Step;
+import org.springframework.batch.core.step.StepExecution;
+import org.springframework.batch.core.step.builder.StepBuilder;
+import org.springframework.batch.infrastructure.item.ExecutionContext;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.context.annotation.Bean;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.transaction.PlatformTransactionManager;
+
+/** Defines the job and its worker step. */
+@AutoConfiguration
+public class DrillAutoConfiguration {
+
+    /** Made at start-up, so that the table can be watched from before the first run. It has no unique key. */
+    @Bean
+    SmartInitializingSingleton drillTable(DataSource dataSource) {
+        return () -> JdbcClient.create(dataSource).sql("""
+                do $$ begin
+                    perform pg_advisory_xact_lock(hashtext('drill_effect'));
+                    create table if not exists drill_effect (tag text, partition_no integer, item_no integer, worker text);
+                end $$
+                """).update();
+    }
+
+    @Bean
+    Job drill(Partita partita, JobRepository repository) {
+        Step step = partita.step("drill")
+                .streamingPartitioner(
+                        "drillWorker",
+                        count -> IntStream.range(0, partitions()).mapToObj(DrillAutoConfiguration::partition))
+                .perRun((parameters, settings) ->
+                        settings.retries(Drill.PARAMETERS.read(parameters).retries()))
+                .result(aggregate -> Map.of("items", aggregate.getWriteCount()))
+                .build();
+        return new JobBuilder("drill", repository)
+                .validator(Drill.PARAMETERS)
+                .start(step)
+                .build();
+    }
+
+    @Bean
+    Step drillWorker(JobRepository repository, PlatformTransactionManager transactions, DataSource dataSource) {
+        return new StepBuilder("drillWorker", repository)
+                .tasklet(new DrillTasklet(JdbcClient.create(dataSource)), transactions)
+                .build();
+    }
+
+    private static int partitions() {
+        StepExecution step =
+                requireNonNull(StepSynchronizationManager.getContext()).getStepExecution();
+        return Drill.PARAMETERS.read(step.getJobExecution().getJobParameters()).partitions();
+    }
+
+    private static Partition partition(int number) {
+        ExecutionContext context = new ExecutionContext();
+        context.putInt(DrillTasklet.PARTITION, number);
+        return new Partition("partition" + number, context);
+    }
+}

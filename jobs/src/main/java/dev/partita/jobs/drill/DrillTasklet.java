@@ -1,0 +1,48 @@
+package dev.partita.jobs.drill;
+
+import dev.partita.PartitionAttempt;
+import org.springframework.batch.core.scope.context.ChunkContext;
+import org.springframework.batch.core.step.StepContribution;
+import org.springframework.batch.core.step.StepExecution;
+import org.springframework.batch.core.step.tasklet.Tasklet;
+import org.springframework.batch.infrastructure.repeat.RepeatStatus;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+/** Writes a partition's rows, one chunk to a transaction, and keeps its place in the context. */
+record DrillTasklet(JdbcClient jdbc) implements Tasklet {
+
+    static final String PARTITION = "partition";
+    private static final String NEXT_ITEM = "nextItem";
+
+    @Override
+    public RepeatStatus execute(StepContribution contribution, ChunkContext chunk) throws InterruptedException {
+        StepExecution step = contribution.getStepExecution();
+        Drill drill = Drill.PARAMETERS.read(step.getJobExecution().getJobParameters());
+        PartitionAttempt attempt = PartitionAttempt.current();
+        int partition = step.getExecutionContext().getInt(PARTITION);
+        int from = step.getExecutionContext().getInt(NEXT_ITEM, 0);
+        int to = Math.min(drill.items(), from + drill.chunk());
+
+        if (to > from) {
+            jdbc.sql("insert into drill_effect select :tag, :partition, generate_series(:from, :to - 1), :worker")
+                    .param("tag", drill.tag())
+                    .param("partition", partition)
+                    .param("from", from)
+                    .param("to", to)
+                    .param("worker", attempt.workerName())
+                    .update();
+            Thread.sleep((long) drill.itemMillis() * (to - from));
+            step.getExecutionContext().putInt(NEXT_ITEM, to);
+        }
+        boolean last = to == drill.items();
+        if ((last || to > drill.items() / 2) && drill.fails(partition, attempt.number())) {
+            throw new IllegalStateException(
+                    "Partition %d fails on attempt %d, as the drill asked".formatted(partition, attempt.number()));
+        }
+        for (int item = from; item < to; item++) {
+            contribution.incrementReadCount();
+        }
+        contribution.incrementWriteCount(to - from);
+        return RepeatStatus.continueIf(!last);
+    }
+}

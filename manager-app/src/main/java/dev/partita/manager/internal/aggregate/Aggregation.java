@@ -1,0 +1,132 @@
+package dev.partita.manager.internal.aggregate;
+
+import dev.partita.internal.ledger.Counts;
+import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.PartitionSearch;
+import dev.partita.internal.ledger.Plan;
+import dev.partita.internal.ledger.PlanResults;
+import dev.partita.internal.ledger.Tally;
+import dev.partita.internal.step.PartitionState;
+import dev.partita.internal.step.StepDefinition;
+import dev.partita.manager.internal.own.RunEnd;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.BatchStatus;
+import org.springframework.batch.core.ExitStatus;
+import org.springframework.batch.core.job.JobExecutionException;
+import org.springframework.batch.core.job.JobInterruptedException;
+import org.springframework.batch.core.step.StepExecution;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Gives the manager step the counts, the status and the result that its whole plan came to. */
+public final class Aggregation {
+
+    private static final int MAX_RESULT = 1_000_000;
+
+    private final Ledger ledger;
+
+    Aggregation(Ledger ledger) {
+        this.ledger = ledger;
+    }
+
+    /** Returns normally only if the step completes. */
+    public void conclude(StepDefinition step, Plan plan, Tally tally, StepExecution execution)
+            throws JobExecutionException {
+        long failed = tally.of(PartitionState.FAILED);
+        boolean overBudget = !plan.policy().budget().covers(failed, tally.total());
+        long unfinished = tally.unfinished() + tally.of(PartitionState.STOPPED);
+        if (unfinished > 0 && (!overBudget || execution.isTerminateOnly())) {
+            addUp(plan, execution);
+            throw new JobInterruptedException(
+                    "%d of %d partitions have not run to their end".formatted(unfinished, tally.total()));
+        }
+        if (overBudget) {
+            JobExecutionException failure = new JobExecutionException(describeFailures(plan, tally));
+            execution.setStatus(BatchStatus.FAILED);
+            try {
+                aggregate(step, plan, tally, execution);
+            } catch (RuntimeException e) {
+                failure.addSuppressed(e);
+            }
+            throw failure;
+        }
+
+        execution.setStatus(BatchStatus.COMPLETED);
+        aggregate(step, plan, tally, execution);
+        if (failed > 0) {
+            // The budget has spoken, and an aggregator that takes the worst status must not overrule it.
+            execution.setStatus(BatchStatus.COMPLETED);
+            execution.setExitStatus(ExitStatus.COMPLETED.addExitDescription(describeFailures(plan, tally)));
+        } else if (execution.getStatus().isUnsuccessful()) {
+            throw new JobExecutionException(
+                    "The aggregator of step '%s' made it %s".formatted(step.name(), execution.getStatus()));
+        }
+        if (step.result() != null) {
+            execution
+                    .getJobExecution()
+                    .getExecutionContext()
+                    .putString(RunEnd.RESULT, json(step.result().apply(execution)));
+        }
+    }
+
+    private void aggregate(StepDefinition step, Plan plan, Tally tally, StepExecution execution) {
+        if (step.aggregator() != null) {
+            step.aggregator()
+                    .aggregate(execution, new PagedExecutions(ledger.results(), plan, execution.getJobExecution(), (int)
+                            tally.total()));
+        }
+        // An aggregator that has added up the counts itself has seen the same numbers.
+        if (execution.getCommitCount() == 0 && execution.getReadCount() == 0 && execution.getWriteCount() == 0) {
+            List<String> exitCodes = addUp(plan, execution);
+            if (step.aggregator() == null) {
+                exitCodes.forEach(code ->
+                        execution.setExitStatus(execution.getExitStatus().and(new ExitStatus(code))));
+            }
+        }
+    }
+
+    /** Sums the counts in the database, and returns the exit codes of the completed partitions. */
+    private List<String> addUp(Plan plan, StepExecution execution) {
+        List<PlanResults.Subtotal> subtotals = ledger.results().subtotals(plan.id());
+        subtotals.stream()
+                .map(PlanResults.Subtotal::counts)
+                .reduce(Counts::plus)
+                .ifPresent(counts -> counts.applyTo(execution));
+        execution.setRollbackCount(
+                subtotals.stream().mapToLong(PlanResults.Subtotal::rollbacks).sum());
+        return subtotals.stream()
+                .map(PlanResults.Subtotal::exitCode)
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    private String describeFailures(Plan plan, Tally tally) {
+        PartitionSearch.Filter failed = new PartitionSearch.Filter(PartitionState.FAILED, null, null);
+        PartitionSearch.Item first = ledger.search()
+                .find(plan.id(), failed, PartitionSearch.Position.START, 1)
+                .get(0);
+        return "%d of %d partitions of step '%s' failed. The first, '%s' on worker '%s': %s"
+                .formatted(
+                        tally.of(PartitionState.FAILED),
+                        tally.total(),
+                        plan.step(),
+                        first.name(),
+                        first.worker(),
+                        first.error());
+    }
+
+    private static String json(@Nullable Object result) throws JobExecutionException {
+        JsonNode value = JsonMapper.shared().valueToTree(result);
+        String json = (value.isObject()
+                        ? value
+                        : JsonMapper.shared().createObjectNode().set("value", value))
+                .toString();
+        if (json.length() > MAX_RESULT) {
+            throw new JobExecutionException(
+                    "The result has %d characters of JSON; the limit is %d".formatted(json.length(), MAX_RESULT));
+        }
+        return json;
+    }
+}

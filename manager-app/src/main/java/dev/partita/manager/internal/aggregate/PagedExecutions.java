@@ -1,0 +1,59 @@
+package dev.partita.manager.internal.aggregate;
+
+import dev.partita.internal.ledger.Plan;
+import dev.partita.internal.ledger.PlanResults;
+import java.util.AbstractCollection;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.springframework.batch.core.BatchStatus;
+import org.springframework.batch.core.job.JobExecution;
+import org.springframework.batch.core.job.JobExecutionException;
+import org.springframework.batch.core.step.StepExecution;
+
+/** The step executions of a closed plan, in the plan's order. Each iteration reads them anew, a page at a time. */
+final class PagedExecutions extends AbstractCollection<StepExecution> {
+
+    private static final int PAGE = 500;
+
+    private final PlanResults results;
+    private final Plan plan;
+    private final JobExecution job;
+    private final int size;
+
+    PagedExecutions(PlanResults results, Plan plan, JobExecution job, int size) {
+        this.results = results;
+        this.plan = plan;
+        this.job = job;
+        this.size = size;
+    }
+
+    @Override
+    public Iterator<StepExecution> iterator() {
+        return Stream.iterate(
+                        page(0),
+                        page -> !page.isEmpty(),
+                        page -> page.size() < PAGE
+                                ? List.of()
+                                : page(page.get(PAGE - 1).partition()))
+                .flatMap(List::stream)
+                .map(PagedExecutions::execution)
+                .iterator();
+    }
+
+    @Override
+    public int size() {
+        return size;
+    }
+
+    private List<PlanResults.Result> page(long after) {
+        return results.page(plan, job, after, PAGE);
+    }
+
+    private static StepExecution execution(PlanResults.Result result) {
+        if (result.error() != null && result.execution().getStatus() == BatchStatus.FAILED) {
+            result.execution().addFailureException(new JobExecutionException(result.error()));
+        }
+        return result.execution();
+    }
+}

@@ -1,0 +1,97 @@
+package dev.partita.manager.internal.dispatch;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.NodeTable;
+import dev.partita.internal.ledger.Plan;
+import dev.partita.internal.ledger.Run;
+import dev.partita.internal.ledger.Tally;
+import dev.partita.internal.step.PartitionState;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.springframework.batch.core.BatchStatus;
+
+/** This manager's picture of the nodes, and of the plans that compete for their slots. It is a moment old. */
+public final class Cluster {
+
+    /** @param demand how many slots the plan could use */
+    private record Competitor(Plan plan, long demand) {}
+
+    private final Ledger ledger;
+    private volatile List<NodeTable.Node> nodes = List.of();
+    private volatile List<Competitor> competitors = List.of();
+
+    Cluster(Ledger ledger) {
+        this.ledger = ledger;
+    }
+
+    public void refresh() {
+        nodes = ledger.nodes().all();
+        List<Plan> open = ledger.plans().open();
+        Map<Long, Run> runs = open.isEmpty()
+                ? Map.of()
+                : ledger.runs().active().stream().collect(Collectors.toMap(Run::id, run -> run));
+        competitors = open.stream()
+                .filter(plan -> runs.containsKey(plan.run()))
+                .map(plan -> new Competitor(plan, demandOf(plan, requireNonNull(runs.get(plan.run())))))
+                .toList();
+    }
+
+    public int slotsFor(Plan plan) {
+        return workersFor(plan).stream().mapToInt(worker -> slots(worker, plan)).sum();
+    }
+
+    List<NodeTable.Node> workersFor(Plan plan) {
+        return nodes.stream().filter(node -> slots(node, plan) > 0).toList();
+    }
+
+    /** Tells whether every consumer of the pool's queue has the plan's step. */
+    boolean wholePoolFits(Plan plan) {
+        return nodes.stream()
+                .filter(node ->
+                        node.isUp() && node.worker() != null && !node.worker().draining())
+                .filter(node -> requireNonNull(node.worker())
+                        .pool()
+                        .equals(plan.policy().placement().pool()))
+                .allMatch(node -> slots(node, plan) > 0);
+    }
+
+    /** Returns what other plans want of these workers. */
+    List<FairShare.Bid> rivalsOf(Plan plan, List<NodeTable.Node> workers) {
+        return competitors.stream()
+                .filter(other -> other.plan().id() != plan.id())
+                .map(other -> {
+                    int reachable = workers.stream()
+                            .map(worker -> slots(worker, other.plan()))
+                            .sorted(Comparator.reverseOrder())
+                            .limit(requireNonNullElse(
+                                    other.plan().policy().placement().maxWorkers(), workers.size()))
+                            .reduce(0, Integer::sum);
+                    return new FairShare.Bid(
+                            other.plan().policy().placement().priority(), Math.min(other.demand(), reachable));
+                })
+                .toList();
+    }
+
+    static int slots(NodeTable.Node node, Plan plan) {
+        return node.slotsFor(plan.policy().placement().pool(), plan.workerStep());
+    }
+
+    static int capOf(Plan plan, Optional<Run> run) {
+        return run.map(Run::maxConcurrency)
+                .orElse(requireNonNullElse(plan.policy().placement().maxConcurrency(), Integer.MAX_VALUE));
+    }
+
+    private long demandOf(Plan plan, Run run) {
+        Tally tally = ledger.plans().tally(plan.id());
+        if (run.paused() || !run.ownerUp() || run.status() != BatchStatus.STARTED) {
+            return tally.of(PartitionState.RUNNING);
+        }
+        return Math.min(capOf(plan, Optional.of(run)), tally.inFlight() + tally.of(PartitionState.WAITING));
+    }
+}

@@ -1,0 +1,169 @@
+package dev.partita.manager.internal.dispatch;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.partita.Distribution;
+import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.NodeTable;
+import dev.partita.internal.ledger.PartitionTable;
+import dev.partita.internal.ledger.Plan;
+import dev.partita.internal.ledger.Tally;
+import dev.partita.internal.message.Address;
+import dev.partita.internal.message.PartitionRequest;
+import dev.partita.internal.message.Transport;
+import dev.partita.internal.step.PartitionState;
+import dev.partita.internal.step.Policy;
+import dev.partita.internal.step.Throughput;
+import dev.partita.manager.internal.own.OwnedRun;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps one plan's window full: queues partitions in the ledger, and then publishes their requests. */
+public final class Dispatcher {
+
+    /** A request that has not been claimed by then may be lost, and any fitting worker takes it from the ledger. */
+    private static final Duration REQUEST_OVERDUE = Duration.ofSeconds(1);
+
+    private final OwnedRun run;
+    private final Plan plan;
+    private final long jobExecution;
+    private final Ledger ledger;
+    private final Cluster cluster;
+    private final Transport transport;
+    private final Throughput throughput = new Throughput();
+
+    private List<String> members;
+    private @Nullable List<String> dealtTo;
+    private long ended = -1;
+    private long cursor;
+
+    public Dispatcher(OwnedRun run, Plan plan, long jobExecution, Ledger ledger, Cluster cluster, Transport transport) {
+        this.run = run;
+        this.plan = plan;
+        this.jobExecution = jobExecution;
+        this.ledger = ledger;
+        this.cluster = cluster;
+        this.transport = transport;
+        this.members = plan.members();
+    }
+
+    public void dispatch(Tally tally) {
+        long endedNow = tally.total() - tally.unfinished();
+        throughput.add(ended < 0 ? 0 : Math.max(0, endedNow - ended));
+        ended = endedNow;
+
+        Policy.Placement placement = plan.policy().placement();
+        List<NodeTable.Node> workers = participants();
+        boolean open = placement.distribution() == Distribution.LEAST_LOADED
+                && placement.maxWorkers() == null
+                && cluster.wholePoolFits(plan);
+        int slots =
+                workers.stream().mapToInt(worker -> Cluster.slots(worker, plan)).sum();
+        int share = FairShare.of(slots, placement.priority(), cluster.rivalsOf(plan, workers));
+        int cap = Cluster.capOf(plan, run.orders());
+        Window window = Window.of(plan.policy(), share, workers.size(), throughput.perSecond(), cap);
+
+        List<String> recipients =
+                open ? List.of() : workers.stream().map(NodeTable.Node::id).toList();
+        boolean misdealt = dealtTo == null || !recipients.containsAll(dealtTo) || (dealtTo.isEmpty() && !open);
+        if (tally.of(PartitionState.QUEUED) > 0 && (misdealt || tally.inFlight() > cap || share == 0)) {
+            ledger.partitions().recall(run.tenure(), plan.id());
+            dealtTo = recipients;
+            return;
+        }
+        dealtTo = recipients;
+
+        long undispatched = tally.of(PartitionState.WAITING) + tally.of(PartitionState.RETURNED);
+        int room = (int) Math.min(undispatched, window.size() - tally.inFlight());
+        // While plenty is queued, wait for room for a request to each worker: larger statements are cheaper.
+        boolean worthIt = room >= Math.min(undispatched, (long) window.batch() * workers.size())
+                || tally.inFlight() < share + window.batch();
+        if (room > 0 && worthIt) {
+            List<Long> next = next(tally, room);
+            if (!next.isEmpty()) {
+                send(queue(next, open ? null : workers), window.batch(), workers.size());
+            }
+        }
+    }
+
+    private List<NodeTable.Node> participants() {
+        List<NodeTable.Node> live = cluster.workersFor(plan);
+        Integer limit = plan.policy().placement().maxWorkers();
+        if (limit == null) {
+            return live;
+        }
+        List<String> idlestFirst = live.stream()
+                .sorted(Comparator.comparingInt(node ->
+                        requireNonNull(node.worker()).running() - node.worker().slots()))
+                .map(NodeTable.Node::id)
+                .toList();
+        List<String> chosen = Placement.members(members, idlestFirst, limit);
+        if (!chosen.equals(members)) {
+            ledger.plans().setMembers(run.tenure(), plan.id(), chosen);
+            members = chosen;
+        }
+        return live.stream().filter(node -> chosen.contains(node.id())).toList();
+    }
+
+    /** Returned partitions go first: they have waited longest. */
+    private List<Long> next(Tally tally, int room) {
+        List<Long> next = new ArrayList<>();
+        if (tally.of(PartitionState.RETURNED) > 0) {
+            next.addAll(ledger.partitions().due(plan.id(), room));
+        }
+        int wanted = (int) Math.min(room - next.size(), tally.of(PartitionState.WAITING));
+        if (wanted > 0) {
+            List<Long> waiting = ledger.partitions().waiting(plan.id(), cursor, wanted);
+            if (waiting.size() < wanted) {
+                // Subtasks commit out of order, and a dispatch can fail, so some may lie behind the cursor.
+                waiting = ledger.partitions().waiting(plan.id(), 0, wanted);
+            }
+            cursor = waiting.isEmpty() ? 0 : waiting.get(waiting.size() - 1);
+            next.addAll(waiting);
+        }
+        return next;
+    }
+
+    /** @param workers those to deal to, or null to leave the partitions to the whole pool */
+    private List<PartitionTable.Queued> queue(List<Long> ids, @Nullable List<NodeTable.Node> workers) {
+        List<String> nodes = null;
+        if (workers != null) {
+            Map<String, Integer> load = ledger.partitions().load(plan.id());
+            List<Placement.Seat> seats = workers.stream()
+                    .map(worker -> new Placement.Seat(
+                            worker.id(), Cluster.slots(worker, plan), load.getOrDefault(worker.id(), 0)))
+                    .toList();
+            nodes = Placement.deal(plan.policy().placement().distribution(), ids, seats);
+        }
+        List<PartitionTable.Assignment> assignments = new ArrayList<>();
+        for (int i = 0; i < ids.size(); i++) {
+            assignments.add(new PartitionTable.Assignment(ids.get(i), nodes == null ? null : nodes.get(i)));
+        }
+        Duration pollAfter = transport.isUp() ? REQUEST_OVERDUE : Duration.ZERO;
+        return ledger.partitions().queue(run.tenure(), plan, jobExecution, assignments, pollAfter);
+    }
+
+    private void send(List<PartitionTable.Queued> queued, int batch, int workers) {
+        Address pool = Address.ofPool(plan.policy().placement().pool());
+        int size = Math.max(1, Math.min(batch, (queued.size() + workers - 1) / workers));
+        queued.stream()
+                .collect(Collectors.groupingBy(
+                        partition -> partition.node() == null ? pool : Address.ofWorker(partition.node()),
+                        Collectors.mapping(
+                                partition -> new PartitionRequest.Item(partition.id(), partition.stepExecutionId()),
+                                Collectors.toList())))
+                .forEach((address, items) -> {
+                    for (int from = 0; from < items.size(); from += size) {
+                        transport.send(
+                                address,
+                                new PartitionRequest(
+                                        plan.workerStep(), items.subList(from, Math.min(items.size(), from + size))));
+                    }
+                });
+    }
+}

@@ -1,0 +1,95 @@
+package dev.partita.manager.internal.launch;
+
+import dev.partita.internal.fence.BatchRepository;
+import dev.partita.internal.fence.Launches;
+import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.NodeId;
+import dev.partita.internal.ledger.Tenure;
+import dev.partita.manager.internal.own.JobCatalog;
+import dev.partita.manager.internal.own.OwnedRun;
+import dev.partita.manager.internal.own.OwnedRuns;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.job.JobExecution;
+import org.springframework.batch.core.job.JobInstance;
+import org.springframework.batch.core.job.parameters.JobParameters;
+import org.springframework.batch.infrastructure.item.ExecutionContext;
+
+/** Creates a job execution and its run in one transaction, so that no execution is ever without an owner. */
+public final class Launcher implements Launches {
+
+    private static final int MAX_RUNS = 1_000;
+
+    private final Ledger ledger;
+    private final BatchRepository batch;
+    private final NodeId node;
+    private final OwnedRuns runs;
+    private final JobCatalog catalog;
+
+    Launcher(Ledger ledger, BatchRepository batch, NodeId node, OwnedRuns runs, JobCatalog catalog) {
+        this.ledger = ledger;
+        this.batch = batch;
+        this.node = node;
+        this.runs = runs;
+        this.catalog = catalog;
+    }
+
+    @Override
+    public boolean covers(String job) {
+        return catalog.mayBePartitioned(job);
+    }
+
+    @Override
+    public JobExecution start(String job, JobParameters parameters) {
+        return startRun(job, parameters).execution();
+    }
+
+    @Override
+    public JobExecution restart(JobInstance instance, JobParameters parameters, ExecutionContext context) {
+        return restartRun(instance, parameters, context).execution();
+    }
+
+    @Override
+    public @Nullable JobExecution lastExecutionForLaunch(JobInstance instance) {
+        return OperatorWrapper.isLaunching()
+                ? ledger.runs()
+                        .find(instance.getId())
+                        .map(run -> batch.jobExecution(run.jobExecutionId()))
+                        .orElse(null)
+                : null;
+    }
+
+    OwnedRun startRun(String job, JobParameters parameters) {
+        return launch(job, () -> {
+            JobInstance existing = batch.plain().getJobInstance(job, parameters);
+            if (existing != null) {
+                throw Refusal.conflict(
+                        "Job '%s' already has run %d with these parameters. Restart that, or change a parameter."
+                                .formatted(job, existing.getId()));
+            }
+            return batch.plain().createJobExecution(job, parameters);
+        });
+    }
+
+    OwnedRun restartRun(JobInstance instance, JobParameters parameters, ExecutionContext context) {
+        return launch(instance.getJobName(), () -> batch.plain().createJobExecution(instance, parameters, context));
+    }
+
+    private OwnedRun launch(String job, Supplier<JobExecution> create) {
+        OperatorWrapper.launched();
+        if (runs.count() >= MAX_RUNS) {
+            throw Refusal.conflict("This manager is executing %d runs, which is its limit".formatted(MAX_RUNS));
+        }
+        return runs.acquire(() -> {
+                    ledger.ownership().awaitTurnToLaunch(job);
+                    JobExecution execution = create.get();
+                    Tenure tenure = ledger.ownership()
+                            .launch(execution, node)
+                            .orElseThrow(() -> Refusal.conflict("Run %d is running or has completed"
+                                    .formatted(execution.getJobInstance().getId())));
+                    return Optional.of(new OwnedRuns.Acquisition(tenure, execution));
+                })
+                .orElseThrow();
+    }
+}

@@ -1,0 +1,112 @@
+package dev.partita.manager.internal.launch;
+
+import dev.partita.internal.fence.BatchRepository;
+import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.Run;
+import dev.partita.manager.internal.own.JobCatalog;
+import dev.partita.manager.internal.own.OwnedRun;
+import dev.partita.manager.internal.own.OwnedRuns;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.BatchStatus;
+import org.springframework.batch.core.job.Job;
+import org.springframework.batch.core.job.JobExecution;
+
+/** What an operator can do to a run. Any manager takes the order; the ledger carries it to the owner. */
+public final class RunControl {
+
+    private final Ledger ledger;
+    private final BatchRepository batch;
+    private final JobCatalog catalog;
+    private final Launcher launcher;
+    private final OwnedRuns owned;
+
+    RunControl(Ledger ledger, BatchRepository batch, JobCatalog catalog, Launcher launcher, OwnedRuns owned) {
+        this.ledger = ledger;
+        this.batch = batch;
+        this.catalog = catalog;
+        this.launcher = launcher;
+        this.owned = owned;
+    }
+
+    public Run run(long id) {
+        return ledger.runs().find(id).orElseThrow(() -> Refusal.notFound("There is no run " + id));
+    }
+
+    public Job job(String name) {
+        return catalog.find(name)
+                .orElseThrow(() -> Refusal.notFound("This manager has no job '%s'. It has: %s"
+                        .formatted(
+                                name, catalog.all().stream().map(Job::getName).toList())));
+    }
+
+    /** Returns the new run's id. */
+    public long launch(Job job, Map<String, ?> values) {
+        OwnedRun run = launcher.startRun(job.getName(), LaunchParameters.of(job, values, batch.plain()));
+        owned.execute(job, run);
+        return run.tenure().run();
+    }
+
+    public void restart(long id) {
+        Run run = run(id);
+        Job job = requireRestartable(run);
+        JobExecution last = batch.jobExecution(run.jobExecutionId());
+        owned.execute(
+                job, launcher.restartRun(last.getJobInstance(), last.getJobParameters(), last.getExecutionContext()));
+    }
+
+    public void stop(long id) {
+        require(requestStop(id), id, "only a run that is going can be stopped");
+    }
+
+    public void setPaused(long id, boolean paused) {
+        require(ledger.runs().setPaused(id, paused), id, "only a STARTED run can be paused or resumed");
+        owned.refresh(id);
+    }
+
+    /** Overrides the cap of the run's steps, or with null goes back to theirs. */
+    public void setMaxConcurrency(long id, @Nullable Integer cap) {
+        if (cap != null && cap < 1) {
+            throw Refusal.invalid("maxConcurrency is %d, but must be 1 or more".formatted(cap));
+        }
+        require(ledger.runs().setMaxConcurrency(id, cap), id, "it has nothing left to run");
+        owned.refresh(id);
+    }
+
+    boolean requestStop(long id) {
+        boolean going = ledger.runs().requestStop(id);
+        owned.refresh(id);
+        return going;
+    }
+
+    /** Returns the run of a job execution, current or adopted from, if that run has not ended. */
+    Optional<Long> activeRunOf(long jobExecution) {
+        return Optional.ofNullable(batch.jobExecutions().getJobExecution(jobExecution))
+                .flatMap(execution ->
+                        ledger.runs().find(execution.getJobInstance().getId()))
+                .filter(run ->
+                        run.endedAt() == null && jobExecution >= run.tenure().launch())
+                .map(Run::id);
+    }
+
+    Job requireRestartable(Run run) {
+        require(
+                run.status() == BatchStatus.FAILED || run.status() == BatchStatus.STOPPED,
+                run.id(),
+                "only a FAILED or STOPPED run can be restarted");
+        Job job = job(run.job());
+        require(job.isRestartable(), run.id(), "its job prevents restarts");
+        require(
+                batch.jobExecution(run.jobExecutionId()).getStatus() != BatchStatus.ABANDONED,
+                run.id(),
+                "it has been abandoned");
+        return job;
+    }
+
+    private void require(boolean granted, long id, String rule) {
+        if (!granted) {
+            throw Refusal.conflict("Run %d is %s, and %s".formatted(id, run(id).status(), rule));
+        }
+    }
+}

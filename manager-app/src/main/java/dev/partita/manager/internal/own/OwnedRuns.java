@@ -1,0 +1,145 @@
+package dev.partita.manager.internal.own;
+
+import dev.partita.internal.fence.BatchRepository;
+import dev.partita.internal.fence.TransactionWatch;
+import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.Tenure;
+import dev.partita.internal.node.Heartbeat;
+import dev.partita.internal.node.Signal;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.batch.core.job.Job;
+import org.springframework.batch.core.job.JobExecution;
+import org.springframework.batch.core.job.JobInterruptedException;
+import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
+import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** The runs that this manager is executing. One that the ledger gives it but that is not here is adopted anew. */
+public final class OwnedRuns implements AutoCloseable {
+
+    private static final Logger log = LoggerFactory.getLogger(OwnedRuns.class);
+
+    private final Map<Tenure, OwnedRun> runs = new ConcurrentHashMap<>();
+    private final Signal released = new Signal();
+    private final ExecutorService threads =
+            Executors.newCachedThreadPool(new CustomizableThreadFactory("partita-run-"));
+    private final TransactionTemplate newTransaction;
+    private final OwnedRun.Services services;
+    private volatile boolean closed;
+
+    OwnedRuns(
+            Ledger ledger,
+            BatchRepository batch,
+            TransactionWatch watch,
+            Heartbeat heartbeat,
+            JobCatalog catalog,
+            OwnedRun.Settler settler) {
+        TransactionTemplate transaction = new TransactionTemplate(batch.transactionManager());
+        transaction.setIsolationLevel(TransactionDefinition.ISOLATION_READ_COMMITTED);
+        this.services = new OwnedRun.Services(
+                ledger, batch.plain(), transaction, watch, heartbeat, catalog, settler, this::release);
+        this.newTransaction = new TransactionTemplate(batch.transactionManager(), transaction);
+        newTransaction.setPropagationBehavior(TransactionDefinition.PROPAGATION_REQUIRES_NEW);
+    }
+
+    /** A tenure that has just been won, and the job execution that goes with it. */
+    public record Acquisition(Tenure tenure, JobExecution execution) {}
+
+    /** Runs a transaction that may win a tenure. The run is known here before the ledger shows it to anyone. */
+    public Optional<OwnedRun> acquire(Supplier<Optional<Acquisition>> transaction) {
+        List<OwnedRun> acquired = new ArrayList<>(1);
+        try {
+            newTransaction.executeWithoutResult(status -> {
+                services.watch().nameSession();
+                transaction.get().ifPresent(won -> {
+                    OwnedRun run = new OwnedRun(won.tenure(), won.execution(), services);
+                    runs.put(won.tenure(), run);
+                    acquired.add(run);
+                });
+            });
+        } catch (RuntimeException e) {
+            acquired.forEach(OwnedRun::letGo);
+            throw e;
+        }
+        if (closed) {
+            acquired.forEach(OwnedRun::beginHandover);
+        }
+        return acquired.stream().findFirst();
+    }
+
+    /** Executes the job on a thread of its own. */
+    public void execute(Job job, OwnedRun run) {
+        threads.execute(() -> {
+            try {
+                job.execute(run.execution());
+                run.endIfOpen();
+            } catch (RunHandedOverException e) {
+                log.info("{}", e.getMessage());
+            } catch (JobInterruptedException | RuntimeException e) {
+                log.error(
+                        "Run {} ended abnormally on this manager, and will be adopted",
+                        run.tenure().run(),
+                        e);
+            } finally {
+                run.letGo();
+            }
+        });
+    }
+
+    public Collection<OwnedRun> all() {
+        return runs.values();
+    }
+
+    public int count() {
+        return runs.size();
+    }
+
+    public boolean holds(Tenure tenure) {
+        return runs.containsKey(tenure);
+    }
+
+    /** Lets an owned run act on an operator's order without waiting for the next sweep. */
+    public void refresh(long id) {
+        services.ledger()
+                .runs()
+                .find(id)
+                .ifPresent(stored ->
+                        all().stream().filter(run -> run.tenure().run() == id).forEach(run -> run.observe(stored)));
+    }
+
+    public void open() {
+        closed = false;
+    }
+
+    /** Lets every run go, once its steps on this manager have reached a checkpoint or the time is up. */
+    public void handOver(Duration patience) {
+        closed = true;
+        all().forEach(OwnedRun::beginHandover);
+        long deadline = System.nanoTime() + patience.toNanos();
+        while (!runs.isEmpty() && released.await(Duration.ofNanos(deadline - System.nanoTime()))) {
+            log.debug("{} runs are still to be handed over", runs.size());
+        }
+        all().forEach(OwnedRun::letGo);
+    }
+
+    @Override
+    public void close() {
+        threads.shutdownNow();
+    }
+
+    private void release(OwnedRun run) {
+        runs.remove(run.tenure());
+        released.raise();
+    }
+}

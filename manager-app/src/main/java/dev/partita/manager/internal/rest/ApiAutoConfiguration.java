@@ -1,0 +1,42 @@
+package dev.partita.manager.internal.rest;
+
+import dev.partita.manager.internal.ManagerAutoConfiguration;
+import dev.partita.manager.internal.launch.RunControl;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Import;
+import org.springframework.http.HttpStatus;
+import org.springframework.web.server.ResponseStatusException;
+import org.springframework.web.servlet.HandlerInterceptor;
+import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
+import org.springframework.web.servlet.handler.MappedInterceptor;
+
+/** Serves the API from a manager that has Spring MVC. */
+@AutoConfiguration(after = ManagerAutoConfiguration.class)
+@ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
+@ConditionalOnClass(WebMvcConfigurer.class)
+@ConditionalOnBean(RunControl.class)
+@Import({RunViews.class, RunsApi.class, PartitionsApi.class, WorkersApi.class, Problems.class})
+public class ApiAutoConfiguration {
+
+    static final String BASE = "/partita/api/v1";
+
+    /** The application's security rules decide who is logged in. Without any, the API answers nobody. */
+    @Bean
+    MappedInterceptor partitaLoginRequired() {
+        return new MappedInterceptor(new String[] {BASE + "/**"}, new HandlerInterceptor() {
+            @Override
+            public boolean preHandle(HttpServletRequest request, HttpServletResponse response, Object handler) {
+                if (request.getUserPrincipal() == null) {
+                    throw new ResponseStatusException(HttpStatus.UNAUTHORIZED, "Partita's API needs a login");
+                }
+                return true;
+            }
+        });
+    }
+}

@@ -1,0 +1,40 @@
+package dev.partita.manager.internal.rest;
+
+import dev.partita.internal.ledger.Tally;
+import dev.partita.internal.step.PartitionState;
+import java.time.Instant;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.BatchStatus;
+
+/**
+ * A run as the API shows it.
+ *
+ * @param waitingFor why a run that has not ended makes no progress, if there is a reason
+ */
+public record RunView(
+        long id,
+        String job,
+        BatchStatus status,
+        Partitions partitions,
+        Map<String, Object> result,
+        @Nullable String error,
+        @Nullable String waitingFor,
+        boolean paused,
+        @Nullable Integer maxConcurrency,
+        Instant startedAt,
+        @Nullable Instant endedAt) {
+
+    public record Partitions(long total, long waiting, long running, long completed, long failed, long stopped) {
+
+        static Partitions of(Tally tally) {
+            return new Partitions(
+                    tally.total(),
+                    tally.notStarted(),
+                    tally.of(PartitionState.RUNNING),
+                    tally.of(PartitionState.COMPLETED),
+                    tally.of(PartitionState.FAILED),
+                    tally.of(PartitionState.STOPPED));
+        }
+    }
+}

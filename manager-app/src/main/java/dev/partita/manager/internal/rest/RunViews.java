@@ -1,0 +1,83 @@
+package dev.partita.manager.internal.rest;
+
+import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.Plan;
+import dev.partita.internal.ledger.Run;
+import dev.partita.internal.ledger.Tally;
+import dev.partita.internal.step.PartitionState;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.BatchStatus;
+import tools.jackson.core.type.TypeReference;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Describes runs. The cost does not depend on the size of their plans. */
+public final class RunViews {
+
+    private static final JsonMapper JSON = JsonMapper.builder()
+            .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+            .build();
+
+    private final Ledger ledger;
+
+    RunViews(Ledger ledger) {
+        this.ledger = ledger;
+    }
+
+    public RunView of(Run run) {
+        Tally total = Tally.EMPTY;
+        String waitingFor = null;
+        for (Plan plan : ledger.plans().of(run.id())) {
+            Tally tally = plan.state() == Plan.State.PLANNING
+                    ? Tally.EMPTY
+                    : ledger.plans().tally(plan.id());
+            total = total.plus(tally);
+            if (waitingFor == null && run.endedAt() == null) {
+                waitingFor = waitOf(run, plan, tally);
+            }
+        }
+        if (run.endedAt() == null && !run.ownerUp()) {
+            waitingFor = "a manager that has the job '%s'".formatted(run.job());
+        }
+        Map<String, Object> result = run.result() == null
+                ? Map.of()
+                : JSON.readValue(run.result(), new TypeReference<Map<String, Object>>() {});
+        return new RunView(
+                run.id(),
+                run.job(),
+                run.status(),
+                RunView.Partitions.of(total),
+                result,
+                run.error(),
+                waitingFor,
+                run.paused(),
+                run.maxConcurrency(),
+                run.startedAt(),
+                run.endedAt());
+    }
+
+    private @Nullable String waitOf(Run run, Plan plan, Tally tally) {
+        long running = tally.of(PartitionState.RUNNING);
+        if (plan.state() == Plan.State.CLOSED) {
+            return null;
+        }
+        if (plan.state() == Plan.State.PLANNING) {
+            return "the partitioner of step '%s'".formatted(plan.step());
+        }
+        if (plan.state() == Plan.State.HALTING || run.status() == BatchStatus.STOPPING) {
+            return running == 0 ? null : "%d partitions to reach a checkpoint".formatted(running);
+        }
+        if (run.paused()) {
+            return "an operator to resume it";
+        }
+        if (running > 0 || tally.notStarted() == 0) {
+            return null;
+        }
+        String pool = plan.policy().placement().pool();
+        if (ledger.nodes().all().stream().noneMatch(node -> node.slotsFor(pool, plan.workerStep()) > 0)) {
+            return "a worker in pool '%s' that has the step '%s'".formatted(pool, plan.workerStep());
+        }
+        return tally.notStarted() == tally.of(PartitionState.RETURNED) ? "the time for a retry" : "a free slot";
+    }
+}

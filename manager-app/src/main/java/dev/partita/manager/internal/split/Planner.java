@@ -1,0 +1,133 @@
+package dev.partita.manager.internal.split;
+
+import dev.partita.Partition;
+import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.PartitionIds;
+import dev.partita.internal.ledger.PartitionTable;
+import dev.partita.internal.ledger.Plan;
+import dev.partita.internal.ledger.StepTable;
+import dev.partita.internal.ledger.Tenure;
+import dev.partita.internal.step.Drafts;
+import dev.partita.internal.step.Failure;
+import dev.partita.internal.step.Policy;
+import dev.partita.internal.step.StepDefinition;
+import dev.partita.manager.internal.dispatch.Cluster;
+import dev.partita.manager.internal.own.OwnedRun;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.stream.Stream;
+import org.springframework.batch.core.BatchStatus;
+import org.springframework.batch.core.job.JobInterruptedException;
+
+/** Gives a step its plan. A plan outlives job executions: a restart reopens it, and an adoption finds it as it is. */
+public final class Planner {
+
+    private static final int BATCH_ROWS = 5_000;
+    private static final int BATCH_CHARACTERS = 4_000_000;
+
+    private final Ledger ledger;
+    private final Drafts drafts;
+    private final Cluster cluster;
+
+    Planner(Ledger ledger, Drafts drafts, Cluster cluster) {
+        this.ledger = ledger;
+        this.drafts = drafts;
+        this.cluster = cluster;
+    }
+
+    public Plan planFor(OwnedRun run, StepDefinition step, Policy policy) throws JobInterruptedException {
+        Tenure tenure = run.tenure();
+        List<StepTable.Entry> history = ledger.steps().history(tenure.run(), step.name());
+        int generation = 1
+                + (int) history.stream()
+                        .filter(entry -> entry.status() == BatchStatus.COMPLETED)
+                        .count();
+        Plan stored = ledger.plans().of(tenure.run()).stream()
+                .filter(plan -> plan.step().equals(step.name()) && plan.generation() == generation)
+                .findFirst()
+                .orElse(null);
+
+        if (stored == null || stored.state() == Plan.State.PLANNING) {
+            if (stored != null) {
+                ledger.plans().discard(tenure, stored.id());
+            }
+            return split(run, step, policy, generation);
+        }
+        boolean adopted = stored.launch() == tenure.launch()
+                && history.get(history.size() - 2).handedOver();
+        if (adopted) {
+            return stored;
+        }
+        if (!stored.selective()) {
+            ledger.partitions().reopen(tenure, stored.id());
+        }
+        return ledger.plans().open(tenure, stored.id(), policy).orElseThrow(run::deposed);
+    }
+
+    /** Stores the plan in short statements. It stays hidden until the last, so it appears whole or not at all. */
+    private Plan split(OwnedRun run, StepDefinition step, Policy policy, int generation)
+            throws JobInterruptedException {
+        Plan plan = ledger.plans()
+                .create(run.tenure(), step.name(), generation, step.workerStep(), policy)
+                .orElseThrow(run::deposed);
+        int gridSize = policy.gridSize() != null ? policy.gridSize() : Math.max(1, cluster.slotsFor(plan));
+        try (Stream<Partition> partitions = step.partitioner().partition(gridSize)) {
+            Batch batch = new Batch(run, plan);
+            // Not through an iterator, which would hold all that one flatMap element yields.
+            partitions.sequential().forEachOrdered(batch::add);
+            batch.store();
+            ledger.partitions().repeatedName(plan.id()).ifPresent(name -> {
+                throw new IllegalArgumentException("The partitioner made two partitions named '%s'".formatted(name));
+            });
+        } catch (RuntimeException e) {
+            if (!Failure.isOutage(e)) {
+                ledger.plans().discard(run.tenure(), plan.id());
+            }
+            if (e instanceof CancellationException && run.wantsStop()) {
+                throw new JobInterruptedException("Stopped while planning");
+            }
+            throw e;
+        }
+        return ledger.plans().open(run.tenure(), plan.id(), policy).orElseThrow(run::deposed);
+    }
+
+    private final class Batch {
+
+        private final OwnedRun run;
+        private final Plan plan;
+        private final List<PartitionTable.Draft> pending = new ArrayList<>();
+        private long total;
+        private long characters;
+
+        Batch(OwnedRun run, Plan plan) {
+            this.run = run;
+            this.plan = plan;
+        }
+
+        void add(Partition partition) {
+            if (run.wantsStop()) {
+                throw new CancellationException();
+            }
+            drafts.checkPlanSize(++total);
+            PartitionTable.Draft draft = drafts.of(plan.workerStep(), partition);
+            pending.add(draft);
+            characters += draft.context().length();
+            if (pending.size() == BATCH_ROWS || characters > BATCH_CHARACTERS) {
+                store();
+            }
+        }
+
+        void store() {
+            if (pending.isEmpty()) {
+                return;
+            }
+            int first = ledger.plans().takeNumbers(plan.id(), pending.size()).orElseThrow(run::deposed);
+            if (!ledger.partitions().insert(run.tenure(), PartitionIds.of(plan.id(), first), pending)) {
+                throw run.deposed();
+            }
+            pending.clear();
+            characters = 0;
+        }
+    }
+}

@@ -1,0 +1,102 @@
+package dev.partita.manager.internal.supervise;
+
+import dev.partita.internal.fence.BatchRepository;
+import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.NodeId;
+import dev.partita.internal.ledger.Run;
+import dev.partita.internal.ledger.Tenure;
+import dev.partita.internal.step.Failure;
+import dev.partita.manager.internal.own.JobCatalog;
+import dev.partita.manager.internal.own.OwnedRun;
+import dev.partita.manager.internal.own.OwnedRuns;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.batch.core.BatchStatus;
+import org.springframework.batch.core.ExitStatus;
+import org.springframework.batch.core.job.Job;
+import org.springframework.batch.core.job.JobExecution;
+
+/** Passes operators' orders to this manager's runs, and takes up the runs that nobody is executing. */
+public final class Adopter {
+
+    private static final Logger log = LoggerFactory.getLogger(Adopter.class);
+
+    /** A job that kills every manager that runs it must not take them all down for ever. */
+    private static final int MAX_ADOPTIONS = 10;
+
+    private static final String REASON = "Its manager was lost or shut down. The run goes on in a later job execution.";
+
+    private final Ledger ledger;
+    private final BatchRepository batch;
+    private final NodeId node;
+    private final OwnedRuns owned;
+    private final JobCatalog catalog;
+
+    Adopter(Ledger ledger, BatchRepository batch, NodeId node, OwnedRuns owned, JobCatalog catalog) {
+        this.ledger = ledger;
+        this.batch = batch;
+        this.node = node;
+        this.owned = owned;
+        this.catalog = catalog;
+    }
+
+    public void sweep() {
+        Map<Long, Run> active = ledger.runs().active().stream().collect(Collectors.toMap(Run::id, run -> run));
+        for (OwnedRun run : owned.all()) {
+            long id = run.tenure().run();
+            Optional.ofNullable(active.get(id)).or(() -> ledger.runs().find(id)).ifPresent(run::observe);
+        }
+        for (Run run : active.values()) {
+            boolean orphan = run.owner().equals(node.value()) ? !owned.holds(run.tenure()) : !run.ownerUp();
+            if (orphan && (catalog.find(run.job()).isPresent() || run.status() == BatchStatus.STOPPING)) {
+                adopt(run);
+            }
+        }
+    }
+
+    private void adopt(Run orphan) {
+        Optional<OwnedRun> adopted;
+        try {
+            adopted = owned.acquire(
+                    () -> ledger.ownership().adopt(orphan.tenure(), node).map(tenure -> succeed(orphan, tenure)));
+        } catch (RuntimeException e) {
+            log.warn("Could not adopt run {}: {}", orphan.id(), Failure.of(e).summary());
+            return;
+        }
+        adopted.ifPresent(run -> {
+            log.info("Adopted run {} of job '{}'", orphan.id(), orphan.job());
+            owned.execute(jobFor(orphan), run);
+        });
+    }
+
+    /** FAILED is what lets Spring Batch go on from where the execution was. The workers never hear of it. */
+    private OwnedRuns.Acquisition succeed(Run orphan, Tenure tenure) {
+        ledger.steps().failRunningSteps(orphan.id(), REASON, true);
+        ledger.steps().failJobExecution(orphan.jobExecutionId(), REASON);
+        JobExecution former = batch.jobExecution(orphan.jobExecutionId());
+        JobExecution next = batch.plain()
+                .createJobExecution(former.getJobInstance(), former.getJobParameters(), former.getExecutionContext());
+        ledger.ownership().continueWith(tenure, next.getId());
+        return new OwnedRuns.Acquisition(tenure, next);
+    }
+
+    private Job jobFor(Run orphan) {
+        if (orphan.status() == BatchStatus.STOPPING) {
+            return execution -> {
+                execution.setStatus(BatchStatus.STOPPED);
+                execution.setExitStatus(ExitStatus.STOPPED);
+            };
+        }
+        if (orphan.adoptions() >= MAX_ADOPTIONS) {
+            return execution -> {
+                execution.setStatus(BatchStatus.FAILED);
+                execution.setExitStatus(ExitStatus.FAILED.addExitDescription(
+                        "The run lost its manager %d times without making progress".formatted(orphan.adoptions() + 1)));
+            };
+        }
+        return catalog.find(orphan.job()).orElseThrow();
+    }
+}

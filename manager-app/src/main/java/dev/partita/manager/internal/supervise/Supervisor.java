@@ -1,0 +1,153 @@
+package dev.partita.manager.internal.supervise;
+
+import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.Plan;
+import dev.partita.internal.ledger.Run;
+import dev.partita.internal.ledger.Tally;
+import dev.partita.internal.message.Transport;
+import dev.partita.internal.node.Signal;
+import dev.partita.internal.step.Failure;
+import dev.partita.internal.step.PartitionState;
+import dev.partita.internal.step.Policy;
+import dev.partita.manager.internal.dispatch.Cluster;
+import dev.partita.manager.internal.dispatch.Dispatcher;
+import dev.partita.manager.internal.own.OwnedRun;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.dao.DataAccessException;
+
+/** Sees a plan through, on the job's own thread. It decides from the tally alone, and outlasts any outage. */
+public final class Supervisor implements OwnedRun.Settler {
+
+    private static final Logger log = LoggerFactory.getLogger(Supervisor.class);
+
+    /** What a lost reply costs at most. */
+    private static final Duration LONGEST_REST = Duration.ofMillis(250);
+
+    private static final Duration SHORTEST_REST = Duration.ofMillis(5);
+
+    private final Ledger ledger;
+    private final Cluster cluster;
+    private final Transport transport;
+    private final Replies replies;
+
+    Supervisor(Ledger ledger, Cluster cluster, Transport transport, Replies replies) {
+        this.ledger = ledger;
+        this.cluster = cluster;
+        this.transport = transport;
+        this.replies = replies;
+    }
+
+    /** Returns the final tally, once nothing of the plan runs or is to run. */
+    public Tally seeThrough(OwnedRun run, Plan plan, long jobExecution) {
+        Dispatcher dispatcher = new Dispatcher(run, plan, jobExecution, ledger, cluster, transport);
+        return new Watch(run, plan, dispatcher).untilClosed();
+    }
+
+    @Override
+    public void settle(OwnedRun run) {
+        for (Plan plan : ledger.plans().of(run.tenure().run())) {
+            if (plan.state() == Plan.State.OPEN || plan.state() == Plan.State.HALTING) {
+                new Watch(run, plan, null).untilClosed();
+            }
+        }
+    }
+
+    private final class Watch {
+
+        private final OwnedRun run;
+        private final Plan plan;
+
+        /** Null if the plan is only to be halted. */
+        private final @Nullable Dispatcher dispatcher;
+
+        private Plan.State state;
+        private Tally tally = Tally.EMPTY;
+        private Duration rest = SHORTEST_REST;
+
+        Watch(OwnedRun run, Plan plan, @Nullable Dispatcher dispatcher) {
+            this.run = run;
+            this.plan = plan;
+            this.dispatcher = dispatcher;
+            this.state = plan.state();
+        }
+
+        Tally untilClosed() {
+            Signal signal = new Signal();
+            replies.subscribe(plan.id(), signal);
+            run.watchers().add(signal);
+            try {
+                while (!closesThisTurn()) {
+                    if (Thread.currentThread().isInterrupted()) {
+                        throw run.deposed();
+                    }
+                    signal.await(transport.isUp() && tally.of(PartitionState.RETURNED) == 0 ? LONGEST_REST : rest);
+                }
+                return tally;
+            } finally {
+                run.watchers().remove(signal);
+                replies.unsubscribe(signal);
+            }
+        }
+
+        private boolean closesThisTurn() {
+            run.requireHeld();
+            try {
+                readTally();
+                if (state == Plan.State.CLOSED) {
+                    return true;
+                }
+                if (state == Plan.State.OPEN && shouldHalt() && ledger.plans().halt(run.tenure(), plan.id())) {
+                    state = Plan.State.HALTING;
+                }
+                if (state == Plan.State.HALTING) {
+                    ledger.partitions().withdraw(run.tenure(), plan.id());
+                    return tally.of(PartitionState.RUNNING) == 0 && close();
+                }
+                if (tally.unfinished() == 0) {
+                    return close();
+                }
+                if (dispatcher != null && !run.orders().map(Run::paused).orElse(false)) {
+                    dispatcher.dispatch(tally);
+                }
+            } catch (DataAccessException e) {
+                if (!Failure.isPassing(e)) {
+                    throw e;
+                }
+                log.debug("Plan {} waits for the database", plan.id(), e);
+                rest = LONGEST_REST;
+            }
+            return false;
+        }
+
+        /** Without replies to wake it, the watch looks often while the tally moves, and less often while it does not. */
+        private void readTally() {
+            Tally before = tally;
+            tally = ledger.plans().tally(plan.id());
+            rest = tally.equals(before)
+                    ? Duration.ofNanos(Math.min(LONGEST_REST.toNanos(), rest.toNanos() * 3 / 2))
+                    : SHORTEST_REST;
+            if (before.total() > 0 && tally.of(PartitionState.COMPLETED) > before.of(PartitionState.COMPLETED)) {
+                run.noteProgress();
+            }
+        }
+
+        private boolean shouldHalt() {
+            Policy.Budget budget = plan.policy().budget();
+            return dispatcher == null
+                    || run.stopRequested()
+                    || (budget.failFast() && !budget.covers(tally.of(PartitionState.FAILED), tally.total()));
+        }
+
+        private boolean close() {
+            if (!ledger.plans().close(run.tenure(), plan.id())) {
+                return false;
+            }
+            state = Plan.State.CLOSED;
+            readTally();
+            return true;
+        }
+    }
+}
