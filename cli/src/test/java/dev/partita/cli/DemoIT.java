@@ -1,0 +1,58 @@
+package dev.partita.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The packaged command, with real services and real nodes. */
+class DemoIT {
+    private static final Pattern SHARE = Pattern.compile("(?m)^worker-[12] +\\d+ +\\d+ +(\\d+)$");
+
+    @Test
+    void importsAFileOnTwoWorkersAndLeavesNothingRunning(@TempDir Path temp) throws Exception {
+        Path folder = Files.createDirectory(temp.resolve("my files, old"));
+        Stream<String> rows = IntStream.range(0, 5000).mapToObj(row -> row + ";\"two\nlines\"");
+        Files.write(
+                folder.resolve("in.csv"),
+                Stream.concat(Stream.of("id;note"), rows).toList());
+        Path log = temp.resolve("output");
+
+        Process demo = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-jar",
+                        Path.of("target/partita-cli.jar").toAbsolutePath().toString(),
+                        "demo",
+                        "in.csv")
+                .directory(folder.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile())
+                .start();
+        var started = new HashSet<ProcessHandle>();
+        try {
+            await().atMost(Duration.ofMinutes(5)).until(() -> {
+                demo.children().forEach(started::add);
+                return !demo.isAlive();
+            });
+        } finally {
+            demo.destroy();
+        }
+
+        String output = Files.readString(log);
+        assertThat(demo.exitValue()).as(output).isZero();
+        assertThat(output).contains("Imported 5000 records", "The table holds 5000 rows");
+        assertThat(SHARE.matcher(output).results().mapToInt(share -> Integer.parseInt(share.group(1))))
+                .hasSize(2)
+                .satisfies(written ->
+                        assertThat(written.stream().mapToInt(n -> n).sum()).isEqualTo(5000));
+        assertThat(started).hasSizeGreaterThanOrEqualTo(3).noneMatch(ProcessHandle::isAlive);
+    }
+}
