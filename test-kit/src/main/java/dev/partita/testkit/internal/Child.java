@@ -110,10 +110,10 @@ public final class Child implements AutoCloseable {
     }
 
     public boolean exitsWithin(Duration limit) {
-        return process.onExit()
-                .thenApply(ended -> true)
-                .completeOnTimeout(false, limit.toMillis(), TimeUnit.MILLISECONDS)
+        process.onExit()
+                .completeOnTimeout(process, limit.toMillis(), TimeUnit.MILLISECONDS)
                 .join();
+        return !process.isAlive();
     }
 
     /** Sends the signal and waits for the end; kills a process that does not heed it. */
