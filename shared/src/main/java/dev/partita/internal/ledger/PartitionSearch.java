@@ -81,7 +81,7 @@ public final class PartitionSearch {
             select part.*, '' as label from unnest(:states::text[]) as wanted,
                 lateral (select * from partita_partition
                          where state = wanted and state <> 'COMPLETED' and id > greatest(:first, :after) and id <= :last and %s
-                           and (:key::text is null or labels ->> :key between :low collate "C" and :high)
+                           and (:key::text is null or (labels ->> :key) collate "C" between :low and :high)
                          order by id limit :limit) part
             order by id limit :limit
             """.formatted(WORKER);

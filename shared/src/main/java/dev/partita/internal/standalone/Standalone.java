@@ -1,6 +1,7 @@
 package dev.partita.internal.standalone;
 
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import org.springframework.boot.SpringApplication;
@@ -14,11 +15,12 @@ public final class Standalone {
     private Standalone() {}
 
     public static ConfigurableApplicationContext run(
-            Class<?> application, Map<String, Object> roleDefaults, String[] arguments) throws IOException {
+            List<Class<?>> sources, Map<String, Object> roleDefaults, String[] arguments) throws IOException {
         Properties defaults =
                 PropertiesLoaderUtils.loadProperties(new ClassPathResource("defaults.properties", Standalone.class));
         defaults.putAll(roleDefaults);
-        SpringApplication boot = new SpringApplication(application, Logins.class);
+        SpringApplication boot = new SpringApplication(Logins.class);
+        boot.addPrimarySources(sources);
         boot.setDefaultProperties(defaults);
         return boot.run(arguments);
     }

@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.job.JobExecutionException;
 import org.springframework.batch.core.step.FatalStepExecutionException;
+import org.springframework.batch.infrastructure.item.ItemStreamException;
 import org.springframework.transaction.TransactionSystemException;
 
 /**
@@ -79,13 +80,22 @@ public record Failure(String summary, @Nullable String stackTrace) {
     }
 
     private static String headline(Throwable root) {
-        boolean ownWords = root.getClass() == JobExecutionException.class && root.getMessage() != null;
+        boolean ownWords = (root.getClass() == JobExecutionException.class
+                        || root.getClass().getName().startsWith("dev.partita."))
+                && root.getMessage() != null;
         return ownWords ? String.valueOf(root.getMessage()) : root.toString();
     }
 
     private static List<Throwable> causes(Throwable thrown) {
-        return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
+        return Stream.iterate(thrown, Objects::nonNull, Failure::causeOf)
                 .limit(50)
                 .toList();
+    }
+
+    /** Spring Batch closes every stream, and reports those that fail as suppressed. */
+    private static @Nullable Throwable causeOf(Throwable thrown) {
+        boolean collected =
+                thrown instanceof ItemStreamException && thrown.getCause() == null && thrown.getSuppressed().length > 0;
+        return collected ? thrown.getSuppressed()[0] : thrown.getCause();
     }
 }

@@ -2,6 +2,7 @@ package dev.partita.manager.internal.standalone;
 
 import dev.partita.internal.standalone.Standalone;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 
@@ -13,7 +14,7 @@ public final class ManagerApplication {
 
     public static void main(String[] arguments) throws IOException {
         Standalone.run(
-                ManagerApplication.class,
+                List.of(ManagerApplication.class),
                 Map.of("spring.application.name", "partita-manager", "partita.worker.enabled", "false"),
                 arguments);
     }

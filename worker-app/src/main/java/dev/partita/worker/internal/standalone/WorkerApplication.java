@@ -2,6 +2,7 @@ package dev.partita.worker.internal.standalone;
 
 import dev.partita.internal.standalone.Standalone;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 
@@ -13,7 +14,7 @@ public final class WorkerApplication {
 
     public static void main(String[] arguments) throws IOException {
         Standalone.run(
-                WorkerApplication.class,
+                List.of(WorkerApplication.class),
                 Map.of("spring.application.name", "partita-worker", "server.port", "8081"),
                 arguments);
     }
