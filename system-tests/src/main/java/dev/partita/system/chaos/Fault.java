@@ -1,0 +1,35 @@
+package dev.partita.system.chaos;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+
+/** What can happen to the cluster. */
+enum Fault {
+    KILL_WORKER(4),
+    FREEZE_WORKER(2),
+    TERMINATE_WORKER(1),
+    KILL_MANAGER(3),
+    FREEZE_MANAGER(2),
+    TERMINATE_MANAGER(1),
+    KILL_BROKER(1),
+    KILL_DATABASE(2);
+
+    private final int weight;
+
+    Fault(int weight) {
+        this.weight = weight;
+    }
+
+    static Fault pick(Random random) {
+        List<Fault> hat = Stream.of(values())
+                .flatMap(fault -> Collections.nCopies(fault.weight, fault).stream())
+                .toList();
+        return hat.get(random.nextInt(hat.size()));
+    }
+
+    boolean hitsWorker() {
+        return name().endsWith("WORKER");
+    }
+}

@@ -1,0 +1,85 @@
+package dev.partita.system.rehearsal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.partita.testkit.Node;
+import dev.partita.testkit.PartitaClient;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.UnaryOperator;
+
+/** Managers and workers as real processes, from the -exec jars, with the rehearsal jobs on their loader path. */
+public final class Fleet implements AutoCloseable {
+
+    private static final Path PROJECT = Path.of("..").toAbsolutePath().normalize();
+    private static final String USER = "operator";
+
+    private final Path dir;
+    private final Map<String, String> settings;
+    private final String password = UUID.randomUUID().toString();
+    private final Map<String, Node> nodes = new LinkedHashMap<>();
+
+    /** The working directory must be this module's. */
+    public Fleet(Path dir, Map<String, String> settings) {
+        this.dir = dir;
+        this.settings = settings;
+    }
+
+    public Gates gates() {
+        return new Gates(dir);
+    }
+
+    /** Starts a manager, or a worker if the name does not say "manager", and returns at once. */
+    public Node start(String name, UnaryOperator<Node.Builder> overrides) {
+        String role = name.startsWith("manager") ? "manager" : "worker";
+        Node.Builder builder = Node.of(name, PROJECT.resolve("%s-app/target/partita-%s-exec.jar".formatted(role, role)))
+                .jvmOption("-Xmx256m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
+                .jvmOption("-Dloader.path=" + PROJECT.resolve("system-tests/target/classes"))
+                .properties(settings)
+                .property("spring.security.user.name", USER)
+                .property("spring.security.user.password", password)
+                .property("partita.worker.name", name)
+                .property("rehearsal.gates", dir.toString())
+                .log(dir.resolve(name + ".log"));
+        Node node = overrides.apply(builder).start();
+        nodes.put(name, node);
+        return node;
+    }
+
+    public void remove(String name) {
+        node(name).close();
+        nodes.remove(name);
+    }
+
+    public Node node(String name) {
+        return requireNonNull(nodes.get(name), name);
+    }
+
+    public List<Node> nodes() {
+        return List.copyOf(nodes.values());
+    }
+
+    public PartitaClient client(String manager) {
+        return new PartitaClient(node(manager).uri(), USER, password);
+    }
+
+    /** Thaws or restarts whatever a fault has left behind, and waits until all are ready. */
+    public void heal() {
+        for (Node node : nodes()) {
+            if (node.isAlive()) {
+                node.thaw();
+            } else {
+                node.restart();
+            }
+        }
+        nodes().forEach(Node::awaitReady);
+    }
+
+    @Override
+    public void close() {
+        nodes().forEach(Node::close);
+    }
+}

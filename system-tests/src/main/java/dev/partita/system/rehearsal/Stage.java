@@ -1,0 +1,52 @@
+package dev.partita.system.rehearsal;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.infrastructure.item.ExecutionContext;
+import org.springframework.batch.infrastructure.repeat.RepeatStatus;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+/** What the rehearsal jobs do on one node: write rows into {@code drill_effect}, and pass gates. */
+record Stage(JdbcClient jdbc, Gates gates, String node) {
+
+    static final String PARTITION = "partition";
+
+    /** The context key under which a partition counts its items, for the aggregator to add up. */
+    static final String WRITTEN = "written";
+
+    void pass(String point) {
+        gates.pass(Rehearsal.current().tag(), point, node);
+    }
+
+    /** Passes the gate {@code what-partition-item}, or {@code what-partition} if there is no item. */
+    void passInPartition(String what, @Nullable Integer item) {
+        pass(what + "-" + Rehearsal.currentStep().getExecutionContext().getInt(PARTITION)
+                + (item == null ? "" : "-" + item));
+    }
+
+    void write(List<? extends Integer> items) throws InterruptedException {
+        Rehearsal rehearsal = Rehearsal.current();
+        ExecutionContext context = Rehearsal.currentStep().getExecutionContext();
+        Thread.sleep((long) rehearsal.itemMillis() * items.size());
+        insert(rehearsal.tag(), context.getInt(PARTITION), items);
+        context.putLong(WRITTEN, context.getLong(WRITTEN, 0) + items.size());
+        items.forEach(item -> passInPartition("written", item));
+    }
+
+    /** A step on the manager writes one row, tagged {@code tag:step}. */
+    RepeatStatus writeOnce(String step) {
+        insert(Rehearsal.current().tag() + ":" + step, 0, List.of(0));
+        pass(step);
+        return RepeatStatus.FINISHED;
+    }
+
+    private void insert(String tag, int partition, List<? extends Integer> items) {
+        jdbc.sql("insert into drill_effect select ?, ?, unnest(?), ?")
+                .params(
+                        tag,
+                        partition,
+                        items.stream().mapToInt(Integer::intValue).toArray(),
+                        node)
+                .update();
+    }
+}
