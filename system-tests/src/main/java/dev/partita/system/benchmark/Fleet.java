@@ -1,0 +1,177 @@
+package dev.partita.system.benchmark;
+
+import dev.partita.system.benchmark.rival.Rival;
+import dev.partita.testkit.Database;
+import dev.partita.testkit.LocalCluster;
+import dev.partita.testkit.Node;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.CodeSource;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.jar.Attributes;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
+
+/** The processes of one system, and a database of their own. Closing it ends the former and drops the latter. */
+final class Fleet implements AutoCloseable {
+
+    static final int WORKERS = 2;
+    static final int SLOTS = 8;
+    static final String HEAP = "256m";
+
+    private static final Duration GRACE = Duration.ofSeconds(40);
+    private static final Duration PATIENCE = Duration.ofMinutes(10);
+
+    final Lab lab;
+    final SingleConnectionDataSource dataSource;
+    final JdbcClient jdbc;
+    private final String name;
+    private final List<Node> nodes = new ArrayList<>();
+
+    Fleet(Lab lab, String name) {
+        this.lab = lab;
+        this.name = "bench_" + name;
+        lab.progress("starting " + name);
+        Database database = lab.cluster.database();
+        database.createDatabase(this.name);
+        dataSource = new SingleConnectionDataSource(
+                database.jdbcUrl(this.name) + "?reWriteBatchedInserts=true",
+                database.username(),
+                database.password(),
+                true);
+        jdbc = JdbcClient.create(dataSource);
+    }
+
+    /** The folder of this module's classes, from which the nodes load the benchmark's jobs. */
+    static Path classes() {
+        CodeSource source = Fleet.class.getProtectionDomain().getCodeSource();
+        return Path.of(URI.create(source.getLocation().toString()));
+    }
+
+    Node start(String node, Path jar, String heap, Consumer<Node.Builder> settings) {
+        LocalCluster cluster = lab.cluster;
+        Node started = cluster.startNode(node, jar, builder -> {
+            builder.properties(LocalCluster.properties(cluster.database(), name, cluster.broker()))
+                    .jvmOption("-Xmx" + heap, "-XX:+ExitOnOutOfMemoryError");
+            if (lab.options.logs != null) {
+                builder.log(lab.options.logs.resolve(node + ".log"));
+            }
+            settings.accept(builder);
+        });
+        nodes.add(started);
+        return started;
+    }
+
+    Node start(String node, Rival.Role role) {
+        return start(
+                node,
+                rivalJar(),
+                HEAP,
+                builder -> builder.jvmOption("-D" + Rival.ROLE + "=" + role)
+                        .property("benchmark.slots", String.valueOf(SLOTS)));
+    }
+
+    void awaitReady() {
+        nodes.forEach(Node::awaitReady);
+    }
+
+    /** Polls until the answer will do. Gives up when a node dies, or the answer stays the same for very long. */
+    <T> T await(Supplier<T> question, Predicate<T> done, Duration poll) {
+        T answer = question.get();
+        long changed = System.nanoTime();
+        while (!done.test(answer)) {
+            LockSupport.parkNanos(poll.toNanos());
+            checkAlive();
+            T next = question.get();
+            if (!next.equals(answer)) {
+                changed = System.nanoTime();
+            } else if (System.nanoTime() - changed > PATIENCE.toNanos()) {
+                throw new IllegalStateException("No change for %d minutes: %s".formatted(PATIENCE.toMinutes(), next));
+            }
+            answer = next;
+        }
+        return answer;
+    }
+
+    private void checkAlive() {
+        for (Node node : nodes) {
+            if (!node.isAlive()) {
+                String log = node.log();
+                throw new IllegalStateException(node + " has died: " + log.substring(Math.max(0, log.length() - 2000)));
+            }
+        }
+    }
+
+    /** Ends a node by SIGTERM, so that a profiler in it can write its recording. */
+    void stop(Node node) {
+        nodes.remove(node);
+        try (node) {
+            node.terminate();
+            node.awaitExit(GRACE);
+        }
+    }
+
+    void execute(String sql) {
+        jdbc.sql(sql).update();
+    }
+
+    long count(String sql, Object... parameters) {
+        return jdbc.sql(sql).params(parameters).query(Long.class).single();
+    }
+
+    /** Does now what PostgreSQL would otherwise do in the middle of a timed run. */
+    void settle() {
+        execute("vacuum analyze");
+        execute("checkpoint");
+    }
+
+    @Override
+    public void close() {
+        try (dataSource) {
+            nodes.forEach(Node::terminate);
+            List.copyOf(nodes).forEach(this::stop);
+        } finally {
+            nodes.forEach(Node::kill);
+            JdbcClient.create(lab.cluster.database().dataSource("postgres"))
+                    .sql("drop database " + name + " with (force)")
+                    .update();
+        }
+    }
+
+    /** A node runs a jar. This one is only a manifest that points at the benchmark's own class path. */
+    private Path rivalJar() {
+        Path jar = lab.cluster.dir().resolve("rival.jar");
+        if (Files.exists(jar)) {
+            return jar;
+        }
+        Manifest manifest = new Manifest();
+        Attributes attributes = manifest.getMainAttributes();
+        attributes.put(Attributes.Name.MANIFEST_VERSION, "1.0");
+        attributes.put(Attributes.Name.MAIN_CLASS, Rival.class.getName());
+        attributes.put(
+                Attributes.Name.CLASS_PATH,
+                Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+                        .map(entry -> Path.of(entry).toUri().toString())
+                        .collect(Collectors.joining(" ")));
+        try {
+            new JarOutputStream(Files.newOutputStream(jar), manifest).close();
+            return jar;
+        } catch (IOException e) {
+            throw new UncheckedIOException("Cannot write " + jar, e);
+        }
+    }
+}

@@ -1,0 +1,47 @@
+package dev.partita.system.benchmark;
+
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.Locale;
+
+/** The scenarios, in the order that lets most of them share warm processes. */
+enum Scenario {
+    NOOP,
+    SMALL,
+    CHUNK,
+    LARGE,
+    ACCOUNTS,
+    CSV,
+    SKEW,
+    HISTORY,
+    SCALING,
+    DATABASE,
+    LABELS,
+    MILLION;
+
+    Table measure(Lab lab) throws IOException, SQLException {
+        return switch (this) {
+            case NOOP -> NoOpScenario.againstRivals(lab);
+            case SMALL -> SmallScenario.measure(lab);
+            case CHUNK -> ChunkScenario.measure(lab);
+            case LARGE -> NoOpScenario.large(lab);
+            case ACCOUNTS -> AccountsScenario.measure(lab);
+            case CSV -> CsvScenario.measure(lab);
+            case SKEW -> SkewScenario.measure(lab);
+            case HISTORY -> HistoryScenario.measure(lab);
+            case SCALING -> ScalingScenario.measure(lab);
+            case DATABASE -> NoOpScenario.withoutBroker(lab);
+            case LABELS -> LabelsScenario.measure(lab);
+            case MILLION -> MillionScenario.measure(lab);
+        };
+    }
+
+    boolean isLong() {
+        return this == LARGE || this == ACCOUNTS || this == LABELS || this == MILLION;
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,68 @@
+package dev.partita.system.benchmark;
+
+import dev.partita.system.benchmark.rival.Rival;
+import dev.partita.testkit.Node;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.springframework.core.io.ClassPathResource;
+import org.springframework.jdbc.datasource.init.ResourceDatabasePopulator;
+
+/** Stock Spring Batch remote partitioning, with the indexes that its schema lacks. */
+final class StockSystem {
+
+    /** Each is present if its scenario was chosen. */
+    record Figures(Optional<NoOpRuns> noOp, Optional<Samples> small, Optional<Samples> chunk) {
+
+        static final Figures NONE = new Figures(Optional.empty(), Optional.empty(), Optional.empty());
+    }
+
+    private StockSystem() {}
+
+    static Figures measure(Lab lab) {
+        try (Fleet fleet = new Fleet(lab, "stock")) {
+            Driver driver = start(fleet);
+            Options options = lab.options;
+            int size = NoOpScenario.size(options);
+            // A partition takes stock so long that fewer of them give the JIT as much time.
+            for (int run = 0; run < options.warmUps; run++) {
+                lab.progress("warm-up: " + Samples.format(noOp(driver, Math.max(1, size / 10))));
+                // A query plan that was cached while the tables were empty would scan them for ever.
+                fleet.settle();
+            }
+            return new Figures(
+                    chosen(
+                            lab,
+                            Scenario.NOOP,
+                            () -> NoOpRuns.measure(fleet, size, options.repeats, () -> noOp(driver, size))),
+                    chosen(lab, Scenario.SMALL, () -> SmallScenario.time(driver, "small")),
+                    chosen(lab, Scenario.CHUNK, () -> ChunkScenario.time(driver)));
+        }
+    }
+
+    private static Driver start(Fleet fleet) {
+        new ResourceDatabasePopulator(new ClassPathResource("org/springframework/batch/core/schema-postgresql.sql"))
+                .execute(fleet.dataSource);
+        fleet.execute("""
+                create index on batch_step_execution (job_execution_id, step_name);
+                create index on batch_step_execution (step_name, job_execution_id);
+                create index on batch_job_execution (job_instance_id);
+                create index on batch_job_execution_params (job_execution_id)
+                """);
+        Node manager = fleet.start("stock-manager", Rival.Role.STOCK_MANAGER);
+        for (int worker = 1; worker <= Fleet.WORKERS; worker++) {
+            fleet.start("stock-worker-" + worker, Rival.Role.STOCK_WORKER);
+        }
+        fleet.awaitReady();
+        return new Driver(fleet, fleet.lab.cluster.client(manager));
+    }
+
+    private static double noOp(Driver driver, int partitions) {
+        return driver.complete("noop", Map.of("partitions", partitions), partitions, Driver.POLL)
+                .seconds();
+    }
+
+    private static <T> Optional<T> chosen(Lab lab, Scenario scenario, Supplier<T> measurement) {
+        return lab.options.scenarios().contains(scenario) ? Optional.of(measurement.get()) : Optional.empty();
+    }
+}
