@@ -1,5 +1,6 @@
 package dev.partita;
 
+import dev.partita.internal.mapreduce.MapReduceFactory;
 import dev.partita.internal.step.StepDefinition;
 import java.util.function.Function;
 import org.springframework.batch.core.step.Step;
@@ -22,13 +23,24 @@ import org.springframework.batch.core.step.Step;
 public final class Partita {
 
     private final Function<StepDefinition, Step> steps;
+    private final MapReduceFactory mapReduce;
 
-    Partita(Function<StepDefinition, Step> steps) {
+    Partita(Function<StepDefinition, Step> steps, MapReduceFactory mapReduce) {
         this.steps = steps;
+        this.mapReduce = mapReduce;
     }
 
     /** Starts the definition of a partitioned step with the given name. */
     public PartitionedStepBuilder step(String name) {
         return new PartitionedStepBuilder(name, steps);
+    }
+
+    /**
+     * Starts the definition of a MapReduce job with the given name.
+     *
+     * @param parameters the record that declares the job's parameters, as for {@link TypedParameters}
+     */
+    public <P extends Record> MapReduceBuilder<P> mapReduce(String name, Class<P> parameters) {
+        return new MapReduceBuilder<>(name, TypedParameters.of(parameters), mapReduce, step(name));
     }
 }

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
 import dev.partita.testkit.LocalCluster;
-import dev.partita.testkit.Node;
 import dev.partita.testkit.PartitaClient;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,7 +23,12 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import tools.jackson.databind.JsonNode;
 
-@Command(name = "demo", description = "Import a CSV file on a temporary cluster, and show who did what.")
+@Command(
+        name = "demo",
+        description = {
+            "Import a CSV file on a temporary cluster, and show who did what.",
+            "With 'accounts' for FILE: pay interest, kill a worker halfway, and audit the payments."
+        })
 final class DemoCommand implements Callable<Integer> {
     private static final String TABLE = "demo";
     private static final String[] QUICK_START = {"-Xmx256m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"};
@@ -62,6 +66,9 @@ final class DemoCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException, SQLException {
+        if (Path.of("accounts").equals(file)) {
+            return payAccounts();
+        }
         if (file != null && !(Files.isRegularFile(file) && Files.isReadable(file))) {
             throw new IllegalStateException(file.toAbsolutePath()
                     + " is not a file that can be read. Name a CSV file, or none for a made-up one.");
@@ -82,7 +89,7 @@ final class DemoCommand implements Callable<Integer> {
             terminal.note("Importing " + input);
             long start = System.nanoTime();
             Run launched = new Run(client.launch("csvImport", parameters(input)));
-            Run run = new RunWatcher(client, terminal).await(launched, () -> requireAble(fleet));
+            Run run = new RunWatcher(client, terminal).await(launched, fleet::requireAble);
             double seconds = (System.nanoTime() - start) / 1e9;
             if (ExitStatus.of(run) != ExitStatus.OK) {
                 terminal.note(run.describe());
@@ -117,11 +124,14 @@ final class DemoCommand implements Callable<Integer> {
         return parameters;
     }
 
-    // Nothing restarts a node here, so without the manager or the last worker the run would wait for ever.
-    private static void requireAble(Fleet fleet) {
-        Fleet.requireAlive(fleet.manager());
-        if (fleet.workers().stream().noneMatch(Node::isAlive)) {
-            fleet.workers().forEach(Fleet::requireAlive);
+    private int payAccounts() throws SQLException, InterruptedException {
+        if (workers < 2) {
+            throw new IllegalStateException("This demo kills a worker, so it needs --workers 2 or more.");
+        }
+        context.terminal().note("Starting a database and a broker");
+        try (var cluster = LocalCluster.startTemporary()) {
+            Fleet fleet = Fleet.start(cluster, context.terminal(), workers, 0, node -> node.jvmOption(QUICK_START));
+            return new AccountsDemo(cluster, fleet, context.terminal()).run();
         }
     }
 

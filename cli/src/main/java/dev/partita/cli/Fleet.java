@@ -43,6 +43,14 @@ record Fleet(Node manager, List<Node> workers) {
         }
     }
 
+    /** Nothing restarts a demo's nodes, so without the manager or the last worker its run would wait for ever. */
+    void requireAble() {
+        requireAlive(manager);
+        if (workers.stream().noneMatch(Node::isAlive)) {
+            workers.forEach(Fleet::requireAlive);
+        }
+    }
+
     static void requireAlive(Node node) {
         if (!node.isAlive()) {
             List<String> log = node.log().lines().toList();

@@ -9,6 +9,7 @@ import dev.partita.internal.fence.RepositoryWrapper;
 import dev.partita.internal.fence.TransactionWatch;
 import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.NodeId;
+import dev.partita.internal.mapreduce.MapReduceFactory;
 import dev.partita.internal.message.RabbitTransport;
 import dev.partita.internal.message.Transport;
 import dev.partita.internal.node.BrokerHealth;
@@ -46,11 +47,21 @@ public class PartitaAutoConfiguration {
     }
 
     @Bean
-    Partita partita(JobRepository repository, Environment environment, ObjectProvider<PlanRunner> runner) {
+    Partita partita(
+            JobRepository repository,
+            Environment environment,
+            ObjectProvider<PlanRunner> runner,
+            MapReduceFactory mapReduce) {
         Function<StepDefinition, Step> steps =
                 step -> new PartitionedStep(step, repository, Binder.get(environment), runner);
         // The constructor is not public, because whatever is public in the API stays for good.
-        return BeanUtils.instantiateClass(BeanUtils.getResolvableConstructor(Partita.class), steps);
+        return BeanUtils.instantiateClass(BeanUtils.getResolvableConstructor(Partita.class), steps, mapReduce);
+    }
+
+    @Bean
+    MapReduceFactory partitaMapReduceFactory(
+            JobRepository repository, Ledger ledger, BatchRepository batch, Drafts drafts) {
+        return new MapReduceFactory(repository, ledger, batch, drafts);
     }
 
     @Bean

@@ -67,6 +67,7 @@ create table partita_plan (
     worker_step text    not null,
     pool        text    not null,
     policy      text    not null,
+    pinned      boolean not null, -- whether a partition that was dealt to a worker must wait for it
     members     text[]  not null default '{}',
     numbered    integer not null default 0,
     selective   boolean not null default false, -- an operator has chosen what the next restart runs

@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.ResultSetExtractor;
 import org.springframework.jdbc.core.SqlParameterValue;
@@ -23,20 +24,22 @@ public final class AttemptTable {
     private static final int MAX_EXIT_TEXT = 2_500;
 
     /** A worker, as far as claims care. */
-    public record Claimant(NodeId node, String name, String pool, List<String> steps) {}
+    public record Claimant(NodeId node, String name, String pool, Supplier<List<String>> steps) {}
 
     /** An attempt that the ledger thinks is running. */
     public record Open(AttemptKey key, String worker, Verdict.Setbacks setbacks, Policy policy, boolean shouldStop) {}
 
     private static final String CLAIM = """
             with offer as materialized (
-                select plan.id, worker_step, policy, time_zone, owner
+                select plan.id, worker_step, pinned, policy, time_zone, owner
                 from partita_plan plan join partita_run run on run.id = plan.run_id
                 where plan.state = 'OPEN' and pool = :pool and worker_step = any (:steps)
                   and run.status = 'STARTED' and not run.paused),
             picked as (
                 select id from partita_partition
-                where %s and plan_id = any (array(select id from offer)) and (node_id is null or node_id = :node)
+                where %s and plan_id = any (array(select id from offer))
+                  and (node_id is null or node_id = :node
+                       or due_at < now() - interval '500 ms' and plan_id = any (array(select id from offer where not pinned)))
                 %s for update skip locked),
             claimed as (
                 update partita_partition target set state = 'RUNNING', node_id = :node, attempts = attempts + 1
@@ -99,7 +102,7 @@ public final class AttemptTable {
                 .param("node", claimant.node().value())
                 .param("worker", claimant.name())
                 .param("pool", claimant.pool())
-                .param("steps", claimant.steps().toArray(String[]::new))
+                .param("steps", claimant.steps().get().toArray(String[]::new))
                 .param("token", token)
                 .query((row, n) -> {
                     long plan = row.getLong("plan_id");

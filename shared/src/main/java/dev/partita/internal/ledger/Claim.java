@@ -18,6 +18,11 @@ public record Claim(
         String context,
         Terms terms) {
 
+    /** The step execution that runs a claim. */
+    public interface Holder {
+        Claim claim();
+    }
+
     /**
      * What the claims on one plan share.
      *

@@ -106,12 +106,12 @@ public final class PartitionTable {
                 .list();
     }
 
-    /** Returns how many partitions each worker is running or has been assigned. */
-    public Map<String, Integer> load(long plan) {
+    /** Returns how many partitions each worker is running or has been assigned, of all plans. */
+    public Map<String, Integer> load() {
         Map<String, Integer> load = new HashMap<>();
-        sql.ofPlan(plan, """
+        sql.of("""
                 select node_id, count(*) from partita_partition
-                where state in ('QUEUED', 'RUNNING') and id between :first and :last and node_id is not null
+                where state in ('QUEUED', 'RUNNING') and node_id is not null
                 group by node_id
                 """).query((RowCallbackHandler) row -> load.put(row.getString(1), row.getInt(2)));
         return load;

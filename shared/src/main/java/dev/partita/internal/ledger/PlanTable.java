@@ -25,13 +25,14 @@ public final class PlanTable {
 
     public Optional<Plan> create(Tenure tenure, String step, int generation, String workerStep, Policy policy) {
         return owned(tenure, """
-                insert into partita_plan (run_id, step, generation, state, launch, worker_step, pool, policy)
-                select :run, :step, :generation, 'PLANNING', :launch, :workerStep, :pool, :policy where %s
+                insert into partita_plan (run_id, step, generation, state, launch, worker_step, pool, pinned, policy)
+                select :run, :step, :generation, 'PLANNING', :launch, :workerStep, :pool, :pinned, :policy where %s
                 returning *
                 """)
                 .param("step", step)
                 .param("generation", generation)
                 .param("workerStep", workerStep)
+                .param("pinned", policy.placement().pinsPartitions())
                 .param("pool", policy.placement().pool())
                 .param("policy", Sql.JSON.writeValueAsString(policy))
                 .query(PlanTable::plan)
@@ -41,11 +42,12 @@ public final class PlanTable {
     /** Opens a plan for this launch, with the step's present settings. */
     public Optional<Plan> open(Tenure tenure, long plan, Policy policy) {
         return owned(tenure, """
-                update partita_plan set state = 'OPEN', launch = :launch, selective = false, pool = :pool, policy = :policy
+                update partita_plan set state = 'OPEN', launch = :launch, selective = false, pool = :pool, pinned = :pinned, policy = :policy
                 where id = :plan and %s
                 returning *
                 """)
                 .param("plan", plan)
+                .param("pinned", policy.placement().pinsPartitions())
                 .param("pool", policy.placement().pool())
                 .param("policy", Sql.JSON.writeValueAsString(policy))
                 .query(PlanTable::plan)

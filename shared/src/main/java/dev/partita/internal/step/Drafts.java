@@ -3,14 +3,21 @@ package dev.partita.internal.step;
 import dev.partita.Partition;
 import dev.partita.internal.fence.ContextCodec;
 import dev.partita.internal.ledger.PartitionTable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.util.unit.DataSize;
 
 /** Serializes partitions, and refuses at planning what would otherwise fail later, on a worker. */
 public final class Drafts {
+
+    private static final int BATCH_ROWS = 5_000;
+    private static final int BATCH_CHARACTERS = 4_000_000;
 
     private static final int MAX_STEP_NAME = 100;
     private static final int MAX_LABELS = 16;
@@ -39,7 +46,30 @@ public final class Drafts {
         }
     }
 
-    public PartitionTable.Draft of(String workerStep, Partition partition) {
+    public DataSize maxContextSize() {
+        return maxContextSize;
+    }
+
+    /** Hands the partitions to {@code insert} in batches of bounded size, and so holds no more than one. */
+    public void store(String workerStep, Stream<Partition> partitions, Consumer<List<PartitionTable.Draft>> insert) {
+        List<PartitionTable.Draft> batch = new ArrayList<>();
+        AtomicLong characters = new AtomicLong();
+        // Not through an iterator, which would hold all that one flatMap element yields.
+        partitions.sequential().forEachOrdered(partition -> {
+            PartitionTable.Draft draft = draft(workerStep, partition);
+            batch.add(draft);
+            if (characters.addAndGet(draft.context().length()) > BATCH_CHARACTERS || batch.size() == BATCH_ROWS) {
+                insert.accept(batch);
+                batch.clear();
+                characters.set(0);
+            }
+        });
+        if (!batch.isEmpty()) {
+            insert.accept(batch);
+        }
+    }
+
+    private PartitionTable.Draft draft(String workerStep, Partition partition) {
         String name = partition.name();
         int room = MAX_STEP_NAME - workerStep.length() - 1;
         if (name.isEmpty() || name.length() > room || name.indexOf(0) >= 0) {
@@ -105,7 +135,10 @@ public final class Drafts {
 
     private static IllegalArgumentException refusal(Partition partition, String problem, @Nullable Exception cause) {
         String because = cause == null ? "" : " (" + NestedExceptionUtils.getMostSpecificCause(cause) + ")";
-        return new IllegalArgumentException(
-                "Partition '%s' %s%s".formatted(Failure.storable(partition.name(), MAX_STEP_NAME), problem, because));
+        String labels = partition.labels().isEmpty()
+                ? ""
+                : " " + Failure.storable(partition.labels().toString(), 300);
+        return new IllegalArgumentException("Partition '%s'%s %s%s"
+                .formatted(Failure.storable(partition.name(), MAX_STEP_NAME), labels, problem, because));
     }
 }

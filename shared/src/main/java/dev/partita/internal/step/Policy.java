@@ -44,5 +44,11 @@ public record Policy(
             int priority,
             @Nullable Integer maxConcurrency,
             Distribution distribution,
-            @Nullable Integer maxWorkers) {}
+            @Nullable Integer maxWorkers) {
+
+        /** Tells whether it matters which worker runs a partition. If not, dealing one to a worker is only a preference. */
+        public boolean pinsPartitions() {
+            return distribution != Distribution.LEAST_LOADED || maxWorkers != null;
+        }
+    }
 }

@@ -3,6 +3,7 @@ package dev.partita.system.rehearsal;
 import dev.partita.Partita;
 import dev.partita.Partition;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import javax.sql.DataSource;
@@ -64,6 +65,47 @@ public class RehearsalAutoConfiguration {
     Job taskletRehearsal(
             Partita partita, JobRepository repository, PlatformTransactionManager transactions, Stage stage) {
         return job("taskletRehearsal", partitioned(partita, "taskletWorker", stage), repository, transactions, stage);
+    }
+
+    record Tree(String tag, int branches, int twigs, int leaves) {}
+
+    record Twig(int branch, int number) {}
+
+    record Leaf(int twig, int number) {}
+
+    /** Three levels. Its gates are {@code twigs-B} near the end of branch B's split, {@code leaf-T-L} and {@code reduce}. */
+    @Bean
+    Job treeRehearsal(Partita partita, Stage stage) {
+        return partita.mapReduce("treeRehearsal", Tree.class)
+                .split(
+                        Integer.class,
+                        tree -> IntStream.range(0, tree.branches()).boxed())
+                .label("branch", branch -> branch)
+                .split(
+                        Twig.class,
+                        (branch, task) -> IntStream.range(0, task.parameters().twigs())
+                                .mapToObj(number -> {
+                                    if (number == task.parameters().twigs() - 1) {
+                                        stage.pass("twigs-" + branch);
+                                    }
+                                    return new Twig(branch, number);
+                                }))
+                .split(
+                        Leaf.class,
+                        (twig, task) -> IntStream.range(0, task.parameters().leaves())
+                                .mapToObj(number -> new Leaf(
+                                        twig.branch() * task.parameters().twigs() + twig.number(), number)))
+                .label("leaf", leaf -> leaf.twig() + "-" + leaf.number())
+                .map(Long.class, (leaf, task) -> {
+                    stage.insert(task.parameters().tag(), leaf.twig(), List.of(leaf.number()));
+                    stage.pass("leaf-" + leaf.twig() + "-" + leaf.number());
+                    return 1L;
+                })
+                .reduce(0L, (sum, one) -> {
+                    stage.pass("reduce");
+                    return sum + one;
+                })
+                .build();
     }
 
     /** Launches as an application would: through Spring Batch's own operator. */

@@ -1,5 +1,7 @@
 package dev.partita.system.rehearsal;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
@@ -15,7 +17,13 @@ record Stage(JdbcClient jdbc, Gates gates, String node) {
     static final String WRITTEN = "written";
 
     void pass(String point) {
-        gates.pass(Rehearsal.current().tag(), point, node);
+        gates.pass(
+                requireNonNull(Rehearsal.currentStep()
+                        .getJobExecution()
+                        .getJobParameters()
+                        .getString("tag")),
+                point,
+                node);
     }
 
     /** Passes the gate {@code what-partition-item}, or {@code what-partition} if there is no item. */
@@ -40,7 +48,7 @@ record Stage(JdbcClient jdbc, Gates gates, String node) {
         return RepeatStatus.FINISHED;
     }
 
-    private void insert(String tag, int partition, List<? extends Integer> items) {
+    void insert(String tag, int partition, List<? extends Integer> items) {
         jdbc.sql("insert into drill_effect select ?, ?, unnest(?), ?")
                 .params(
                         tag,

@@ -3,6 +3,7 @@ package dev.partita.worker.internal;
 import dev.partita.internal.PartitaAutoConfiguration;
 import dev.partita.internal.ledger.AttemptTable;
 import dev.partita.internal.ledger.NodeId;
+import dev.partita.internal.mapreduce.MapReduceFactory;
 import dev.partita.internal.node.Heartbeat;
 import dev.partita.worker.internal.consume.Intake;
 import dev.partita.worker.internal.consume.LedgerPoller;
@@ -28,7 +29,7 @@ import org.springframework.boot.context.properties.EnableConfigurationProperties
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 
-/** Makes an application a worker, which offers every {@code Step} bean that it has. */
+/** Makes an application a worker, which offers every {@code Step} bean and MapReduce job that it has. */
 @AutoConfiguration(after = PartitaAutoConfiguration.class)
 @ConditionalOnBooleanProperty(name = "partita.worker.enabled", matchIfMissing = true)
 @EnableConfigurationProperties(WorkerProperties.class)
@@ -50,13 +51,19 @@ import org.springframework.context.annotation.Import;
 public class WorkerAutoConfiguration {
 
     @Bean
-    AttemptTable.Claimant partitaClaimant(NodeId node, WorkerProperties properties, ListableBeanFactory beans) {
+    AttemptTable.Claimant partitaClaimant(
+            NodeId node, WorkerProperties properties, ListableBeanFactory beans, MapReduceFactory mapReduce) {
         List<String> steps = Stream.of(beans.getBeanNamesForType(Step.class, true, false))
                 .filter(name -> !name.startsWith("scopedTarget.") && !name.startsWith("jobScopedTarget."))
                 .flatMap(name -> Stream.concat(Stream.of(name), Stream.of(beans.getAliases(name))))
                 .toList();
         String name = Objects.requireNonNullElseGet(properties.name(), Heartbeat::defaultName);
-        return new AttemptTable.Claimant(node, name, properties.pool(), steps);
+        return new AttemptTable.Claimant(
+                node,
+                name,
+                properties.pool(),
+                () -> Stream.concat(steps.stream(), mapReduce.workerSteps().keySet().stream())
+                        .toList());
     }
 
     /** Spring Batch tags its meters with the step execution's name, which would make new meters for every partition. */

@@ -2,7 +2,6 @@ package dev.partita.manager.internal.dispatch;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.partita.Distribution;
 import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.NodeTable;
 import dev.partita.internal.ledger.PartitionTable;
@@ -59,18 +58,14 @@ public final class Dispatcher {
 
         Policy.Placement placement = plan.policy().placement();
         List<NodeTable.Node> workers = participants();
-        boolean open = placement.distribution() == Distribution.LEAST_LOADED
-                && placement.maxWorkers() == null
-                && cluster.wholePoolFits(plan);
         int slots =
                 workers.stream().mapToInt(worker -> Cluster.slots(worker, plan)).sum();
         int share = FairShare.of(slots, placement.priority(), cluster.rivalsOf(plan, workers));
         int cap = Cluster.capOf(plan, run.orders());
         Window window = Window.of(plan.policy(), share, workers.size(), throughput.perSecond(), cap);
 
-        List<String> recipients =
-                open ? List.of() : workers.stream().map(NodeTable.Node::id).toList();
-        boolean misdealt = dealtTo == null || !recipients.containsAll(dealtTo) || (dealtTo.isEmpty() && !open);
+        List<String> recipients = workers.stream().map(NodeTable.Node::id).toList();
+        boolean misdealt = placement.pinsPartitions() && (dealtTo == null || !recipients.containsAll(dealtTo));
         if (tally.of(PartitionState.QUEUED) > 0 && (misdealt || tally.inFlight() > cap || share == 0)) {
             ledger.partitions().recall(run.tenure(), plan.id());
             dealtTo = recipients;
@@ -86,9 +81,15 @@ public final class Dispatcher {
         if (room > 0 && worthIt) {
             List<Long> next = next(tally, room);
             if (!next.isEmpty()) {
-                send(queue(next, open ? null : workers), window.batch(), workers.size());
+                send(queue(next, leftToThePool(window) ? null : workers), window.batch(), workers.size());
             }
         }
+    }
+
+    /** The broker spreads requests over its consumers. Without it, whoever polled first would take every long partition. */
+    private boolean leftToThePool(Window window) {
+        return !plan.policy().placement().pinsPartitions()
+                && (transport.isUp() ? cluster.wholePoolFits(plan) : window.batch() > 1);
     }
 
     private List<NodeTable.Node> participants() {
@@ -133,7 +134,7 @@ public final class Dispatcher {
     private List<PartitionTable.Queued> queue(List<Long> ids, @Nullable List<NodeTable.Node> workers) {
         List<String> nodes = null;
         if (workers != null) {
-            Map<String, Integer> load = ledger.partitions().load(plan.id());
+            Map<String, Integer> load = ledger.partitions().load();
             List<Placement.Seat> seats = workers.stream()
                     .map(worker -> new Placement.Seat(
                             worker.id(), Cluster.slots(worker, plan), load.getOrDefault(worker.id(), 0)))

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 /** Chooses workers. */
 final class Placement {
 
-    /** @param load how many of the plan's partitions the worker runs or has been assigned */
+    /** @param load how many partitions the worker runs or has been assigned */
     record Seat(String node, int slots, int load) {
 
         double fullness() {

@@ -13,7 +13,6 @@ import dev.partita.internal.step.Policy;
 import dev.partita.internal.step.StepDefinition;
 import dev.partita.manager.internal.dispatch.Cluster;
 import dev.partita.manager.internal.own.OwnedRun;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.stream.Stream;
@@ -22,9 +21,6 @@ import org.springframework.batch.core.job.JobInterruptedException;
 
 /** Gives a step its plan. A plan outlives job executions: a restart reopens it, and an adoption finds it as it is. */
 public final class Planner {
-
-    private static final int BATCH_ROWS = 5_000;
-    private static final int BATCH_CHARACTERS = 4_000_000;
 
     private final Ledger ledger;
     private final Drafts drafts;
@@ -73,10 +69,10 @@ public final class Planner {
                 .orElseThrow(run::deposed);
         int gridSize = policy.gridSize() != null ? policy.gridSize() : Math.max(1, cluster.slotsFor(plan));
         try (Stream<Partition> partitions = step.partitioner().partition(gridSize)) {
-            Batch batch = new Batch(run, plan);
-            // Not through an iterator, which would hold all that one flatMap element yields.
-            partitions.sequential().forEachOrdered(batch::add);
-            batch.store();
+            drafts.store(
+                    plan.workerStep(),
+                    partitions.map(partition -> unlessStopped(run, partition)),
+                    batch -> insert(run, plan, batch));
             ledger.partitions().repeatedName(plan.id()).ifPresent(name -> {
                 throw new IllegalArgumentException("The partitioner made two partitions named '%s'".formatted(name));
             });
@@ -92,42 +88,18 @@ public final class Planner {
         return ledger.plans().open(run.tenure(), plan.id(), policy).orElseThrow(run::deposed);
     }
 
-    private final class Batch {
-
-        private final OwnedRun run;
-        private final Plan plan;
-        private final List<PartitionTable.Draft> pending = new ArrayList<>();
-        private long total;
-        private long characters;
-
-        Batch(OwnedRun run, Plan plan) {
-            this.run = run;
-            this.plan = plan;
+    private void insert(OwnedRun run, Plan plan, List<PartitionTable.Draft> batch) {
+        int first = ledger.plans().takeNumbers(plan.id(), batch.size()).orElseThrow(run::deposed);
+        drafts.checkPlanSize(first - 1L + batch.size());
+        if (!ledger.partitions().insert(run.tenure(), PartitionIds.of(plan.id(), first), batch)) {
+            throw run.deposed();
         }
+    }
 
-        void add(Partition partition) {
-            if (run.wantsStop()) {
-                throw new CancellationException();
-            }
-            drafts.checkPlanSize(++total);
-            PartitionTable.Draft draft = drafts.of(plan.workerStep(), partition);
-            pending.add(draft);
-            characters += draft.context().length();
-            if (pending.size() == BATCH_ROWS || characters > BATCH_CHARACTERS) {
-                store();
-            }
+    private static Partition unlessStopped(OwnedRun run, Partition partition) {
+        if (run.wantsStop()) {
+            throw new CancellationException();
         }
-
-        void store() {
-            if (pending.isEmpty()) {
-                return;
-            }
-            int first = ledger.plans().takeNumbers(plan.id(), pending.size()).orElseThrow(run::deposed);
-            if (!ledger.partitions().insert(run.tenure(), PartitionIds.of(plan.id(), first), pending)) {
-                throw run.deposed();
-            }
-            pending.clear();
-            characters = 0;
-        }
+        return partition;
     }
 }

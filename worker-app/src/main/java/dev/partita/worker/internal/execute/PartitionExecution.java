@@ -9,7 +9,7 @@ import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.job.JobInterruptedException;
 
 /** A partition's step execution during one attempt. */
-final class PartitionExecution extends GuardedStepExecution implements PartitionAttempt {
+final class PartitionExecution extends GuardedStepExecution implements PartitionAttempt, Claim.Holder {
 
     private final transient Claim claim;
     private final String workerName;
@@ -42,6 +42,11 @@ final class PartitionExecution extends GuardedStepExecution implements Partition
     @Nullable
     Throwable firstFailure() {
         return firstFailure;
+    }
+
+    @Override
+    public Claim claim() {
+        return claim;
     }
 
     @Override

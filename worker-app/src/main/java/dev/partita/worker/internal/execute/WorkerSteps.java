@@ -4,9 +4,11 @@ import dev.partita.internal.fence.FinishOnce;
 import dev.partita.internal.fence.Internals;
 import dev.partita.internal.fence.RepositoryWrapper;
 import dev.partita.internal.fence.TransactionWatch;
+import dev.partita.internal.mapreduce.MapReduceFactory;
 import dev.partita.internal.step.PartitionedStep;
 import java.util.Collections;
 import java.util.Map;
+import java.util.Objects;
 import java.util.WeakHashMap;
 import org.springframework.batch.core.job.flow.FlowStep;
 import org.springframework.batch.core.partition.PartitionStep;
@@ -26,18 +28,20 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 public final class WorkerSteps {
 
     private final BeanFactoryStepLocator locator = new BeanFactoryStepLocator();
+    private final MapReduceFactory mapReduce;
     private final TransactionWatch transactions;
 
     /** Why each step seen so far cannot be fenced, or an empty string. Job-scoped steps come and go. */
     private final Map<Step, String> obstacles = Collections.synchronizedMap(new WeakHashMap<>());
 
-    WorkerSteps(BeanFactory beans, TransactionWatch transactions) {
+    WorkerSteps(BeanFactory beans, MapReduceFactory mapReduce, TransactionWatch transactions) {
+        this.mapReduce = mapReduce;
         this.locator.setBeanFactory(beans);
         this.transactions = transactions;
     }
 
     Step prepared(String name, boolean atLeastOnce) {
-        Step bean = locator.getStep(name);
+        Step bean = Objects.requireNonNullElseGet(mapReduce.workerSteps().get(name), () -> locator.getStep(name));
         Step step = (Step) Internals.target(bean);
         String obstacle = obstacles.get(step);
         if (obstacle == null) {

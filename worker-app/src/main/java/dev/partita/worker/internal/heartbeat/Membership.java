@@ -25,7 +25,11 @@ public final class Membership implements WorkerRole {
     @Override
     public NodeTable.WorkerReport report() {
         return new NodeTable.WorkerReport(
-                claimant.pool(), claimant.steps(), slots.size(), slots.running().size(), !slots.isAccepting());
+                claimant.pool(),
+                claimant.steps().get(),
+                slots.size(),
+                slots.running().size(),
+                !slots.isAccepting());
     }
 
     @Override

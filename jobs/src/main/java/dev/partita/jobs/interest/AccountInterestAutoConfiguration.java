@@ -1,0 +1,53 @@
+package dev.partita.jobs.interest;
+
+import com.fasterxml.jackson.annotation.JsonFormat;
+import dev.partita.Partita;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import javax.sql.DataSource;
+import org.springframework.batch.core.job.Job;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.context.annotation.Bean;
+
+/** Defines the job. */
+@AutoConfiguration
+public class AccountInterestAutoConfiguration {
+
+    /** @param rate yearly, such as 0.0365 */
+    record Day(LocalDate date, BigDecimal rate) {
+
+        Day {
+            if (rate.scale() > 20 || rate.scale() < 0 || rate.abs().compareTo(BigDecimal.TEN) > 0) {
+                throw new IllegalArgumentException(
+                        "Parameter 'rate' is %s, but must be a yearly fraction from -10 to 10, such as 0.0365, with at most 20 decimals"
+                                .formatted(rate));
+            }
+        }
+    }
+
+    record Totals(
+            long accounts,
+            @JsonFormat(shape = JsonFormat.Shape.STRING) BigDecimal total) {
+
+        Totals plus(BigDecimal interest) {
+            return new Totals(accounts + 1, total.add(interest));
+        }
+    }
+
+    @Bean
+    Job accountInterest(Partita partita, DataSource dataSource) {
+        Book book = new Book(dataSource);
+        return partita.mapReduce("accountInterest", Day.class)
+                .split(Account.class, day -> book.accounts())
+                .label("account", Account::id)
+                .label("name", Account::shortName)
+                .map(
+                        BigDecimal.class,
+                        (account, task) -> book.post(
+                                account,
+                                task.parameters().date(),
+                                account.dailyInterest(task.parameters().rate())))
+                .reduce(new Totals(0, new BigDecimal("0.00")), Totals::plus)
+                .build();
+    }
+}

@@ -1,0 +1,54 @@
+package dev.partita.jobs.interest;
+
+import java.math.BigDecimal;
+import java.sql.SQLException;
+import java.time.LocalDate;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
+
+/** The accounts and their postings. */
+final class Book {
+
+    private final DataSource dataSource;
+    private final JdbcClient jdbc;
+
+    Book(DataSource dataSource) {
+        this.dataSource = dataSource;
+        this.jdbc = JdbcClient.create(dataSource);
+    }
+
+    /** Streams the accounts as of one moment. The driver fetches in pieces only inside a transaction. */
+    Stream<Account> accounts() throws SQLException {
+        jdbc.sql("""
+                do $$ begin
+                    perform pg_advisory_xact_lock(hashtext('interest_posting'));
+                    create table if not exists account (account_id text, name text, balance numeric);
+                    create table if not exists interest_posting (account_id text, posting_date date, amount numeric);
+                end $$
+                """).update();
+        SingleConnectionDataSource session = new SingleConnectionDataSource(dataSource.getConnection(), true);
+        try {
+            session.getConnection().setAutoCommit(false);
+            return JdbcClient.create(session)
+                    .sql("select account_id, name, balance from account")
+                    .withFetchSize(5_000)
+                    .query((row, number) -> new Account(row.getString(1), row.getString(2), row.getBigDecimal(3)))
+                    .stream()
+                    .onClose(session::destroy);
+        } catch (SQLException | RuntimeException e) {
+            session.destroy();
+            throw e;
+        }
+    }
+
+    BigDecimal post(Account account, LocalDate date, BigDecimal amount) {
+        jdbc.sql("insert into interest_posting (account_id, posting_date, amount) values (?, ?, ?)")
+                .param(account.id())
+                .param(date)
+                .param(amount)
+                .update();
+        return amount;
+    }
+}

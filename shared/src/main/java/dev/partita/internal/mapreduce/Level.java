@@ -1,0 +1,18 @@
+package dev.partita.internal.mapreduce;
+
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.job.parameters.JobParameters;
+
+/**
+ * The subtasks at one depth.
+ *
+ * @param source yields them from their parent, which for the first level is of no meaning
+ */
+public record Level(
+        Class<?> type,
+        BiFunction<Object, JobParameters, Stream<?>> source,
+        Map<String, Function<Object, @Nullable Object>> labels) {}

@@ -1,0 +1,108 @@
+package dev.partita.internal.mapreduce;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.partita.Partition;
+import dev.partita.PartitionedStepBuilder;
+import dev.partita.SubtaskOutcome;
+import dev.partita.internal.fence.BatchRepository;
+import dev.partita.internal.fence.GuardedStepExecution;
+import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.step.Drafts;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import org.springframework.batch.core.BatchStatus;
+import org.springframework.batch.core.job.parameters.JobParameters;
+import org.springframework.batch.core.repository.JobRepository;
+import org.springframework.batch.core.step.Step;
+import org.springframework.batch.core.step.StepExecution;
+import org.springframework.batch.core.step.builder.StepBuilder;
+
+/** Builds the two steps of a MapReduce job, and keeps the worker's, which is no bean. */
+public final class MapReduceFactory {
+
+    private static final String REDUCED = "partita.reduced";
+
+    private final JobRepository repository;
+    private final Ledger ledger;
+    private final BatchRepository batch;
+    private final Drafts drafts;
+    private final Map<String, Step> workerSteps = new ConcurrentHashMap<>();
+
+    public MapReduceFactory(JobRepository repository, Ledger ledger, BatchRepository batch, Drafts drafts) {
+        this.repository = repository;
+        this.ledger = ledger;
+        this.batch = batch;
+        this.drafts = drafts;
+    }
+
+    public JobRepository repository() {
+        return repository;
+    }
+
+    public Map<String, Step> workerSteps() {
+        return Collections.unmodifiableMap(workerSteps);
+    }
+
+    public <R, A> Step step(
+            String name,
+            PartitionedStepBuilder builder,
+            MapReduce<R> job,
+            A initial,
+            BiFunction<A, SubtaskOutcome<R>, A> reduce) {
+        String workerStep = name + "Subtask";
+        Step worker = new StepBuilder(workerStep, repository)
+                .tasklet(new SubtaskTasklet(job, ledger, drafts), batch.transactionManager())
+                .build();
+        if (workerSteps.putIfAbsent(workerStep, worker) != null) {
+            throw new IllegalArgumentException(
+                    "There are two MapReduce definitions named '%s'. Build it once, as a singleton bean."
+                            .formatted(name));
+        }
+        return builder.streamingPartitioner(workerStep, gridSize -> roots(job))
+                .aggregator((whole, subtasks) -> {
+                    if (whole.getStatus() == BatchStatus.COMPLETED) {
+                        A value = fold(job, subtasks, initial, reduce);
+                        whole.getExecutionContext().putString(REDUCED, SubtaskContext.JSON.writeValueAsString(value));
+                    }
+                })
+                .result(whole ->
+                        SubtaskContext.JSON.readTree(whole.getExecutionContext().getString(REDUCED)))
+                .build();
+    }
+
+    private static Stream<Partition> roots(MapReduce<?> job) {
+        JobParameters parameters =
+                requireNonNull(GuardedStepExecution.current()).getJobExecution().getJobParameters();
+        return job.levels()
+                .get(0)
+                .source()
+                .apply(parameters, parameters)
+                .map(SubtaskContext.partitions(job, 0, "", Map.of()));
+    }
+
+    private static <R, A> A fold(
+            MapReduce<R> job,
+            Collection<StepExecution> subtasks,
+            A initial,
+            BiFunction<A, SubtaskOutcome<R>, A> reduce) {
+        A value = initial;
+        for (StepExecution subtask : subtasks) {
+            SubtaskContext context = new SubtaskContext(subtask.getExecutionContext());
+            boolean failed = subtask.getStatus() == BatchStatus.FAILED;
+            if (failed || job.isLast(context.depth())) {
+                String name =
+                        subtask.getStepName().substring(subtask.getStepName().lastIndexOf(':') + 1);
+                String error = failed ? subtask.getFailureExceptions().get(0).getMessage() : null;
+                value = reduce.apply(
+                        value,
+                        new SubtaskOutcome<>(name, context.subtask(job), failed ? null : context.result(job), error));
+            }
+        }
+        return value;
+    }
+}

@@ -1,0 +1,52 @@
+package dev.partita.internal.mapreduce;
+
+import dev.partita.internal.ledger.Claim;
+import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.PartitionIds;
+import dev.partita.internal.ledger.PartitionTable;
+import dev.partita.internal.step.Drafts;
+import java.util.List;
+import java.util.stream.Stream;
+import org.springframework.batch.core.job.parameters.JobParameters;
+import org.springframework.batch.core.scope.context.ChunkContext;
+import org.springframework.batch.core.step.StepContribution;
+import org.springframework.batch.core.step.StepExecution;
+import org.springframework.batch.core.step.tasklet.Tasklet;
+import org.springframework.batch.infrastructure.repeat.RepeatStatus;
+
+/** Runs one subtask in one fenced transaction, which also holds its children or its result. */
+record SubtaskTasklet(MapReduce<?> job, Ledger ledger, Drafts drafts) implements Tasklet {
+
+    @Override
+    public RepeatStatus execute(StepContribution contribution, ChunkContext chunk) {
+        StepExecution execution = contribution.getStepExecution();
+        Claim claim = ((Claim.Holder) execution).claim();
+        JobParameters parameters = execution.getJobExecution().getJobParameters();
+        SubtaskContext context = new SubtaskContext(execution.getExecutionContext());
+        Object subtask = context.subtask(job);
+        contribution.incrementReadCount();
+
+        if (job.isLast(context.depth())) {
+            Object result = job.map().apply(subtask, parameters);
+            if (result != null) {
+                context.putResult(claim.name(), result, job.resultType(), drafts.maxContextSize());
+            }
+            contribution.incrementWriteCount(1);
+        } else {
+            int depth = context.depth() + 1;
+            try (Stream<?> children = job.levels().get(depth).source().apply(subtask, parameters)) {
+                drafts.store(
+                        claim.terms().workerStep(),
+                        children.map(SubtaskContext.partitions(job, depth, claim.name() + ".", context.labels())),
+                        batch -> insert(claim.terms().plan(), batch));
+            }
+        }
+        return RepeatStatus.FINISHED;
+    }
+
+    private void insert(long plan, List<PartitionTable.Draft> batch) {
+        int first = ledger.plans().takeNumbers(plan, batch.size()).orElseThrow();
+        drafts.checkPlanSize(first - 1L + batch.size());
+        ledger.partitions().insertInChunk(PartitionIds.of(plan, first), batch);
+    }
+}

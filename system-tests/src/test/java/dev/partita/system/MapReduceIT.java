@@ -1,0 +1,166 @@
+package dev.partita.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.partita.Partita;
+import dev.partita.system.rehearsal.Audit;
+import dev.partita.system.rehearsal.Gates;
+import dev.partita.system.support.InProcessCluster;
+import dev.partita.system.support.JobParts;
+import dev.partita.system.support.TestRun;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.batch.core.job.Job;
+import org.springframework.batch.core.step.Step;
+import org.springframework.context.annotation.Bean;
+import org.springframework.util.Assert;
+import tools.jackson.databind.JsonNode;
+
+/** Splitting, labelling, mapping and reducing. */
+class MapReduceIT {
+
+    private static InProcessCluster cluster;
+    private final String tag = TestRun.newTag();
+
+    @BeforeAll
+    static void start() {
+        cluster = InProcessCluster.of(JobParts.class, Jobs.class, AccrualExample.class);
+    }
+
+    @AfterAll
+    static void stop() {
+        cluster.close();
+    }
+
+    @Test
+    void theExampleInTheDocsIsThisCodeAndWorks() throws IOException {
+        String source = Files.readString(Path.of("src/test/java/dev/partita/system/AccrualExample.java"));
+        String example = source.substring(source.indexOf("    record Day"), source.lastIndexOf('}'))
+                .replaceAll("(?m)^ {4}", "");
+        assertThat(Files.readString(Path.of("../docs/map-reduce.md"))).contains(example);
+
+        cluster.jdbc().sql("""
+                create table loan as select n as id, 'branch' || n % 3 as branch, 1000.00 as owed from generate_series(1, 30) n;
+                create table accrual (loan int, day date, amount numeric)
+                """).update();
+        TestRun run = cluster.launch("accrual", tag, "date", "2026-03-01", "dailyRate", "0.0001");
+        assertThat(run.completes().path("value").decimalValue()).isEqualByComparingTo("3.00");
+        assertThat(cluster.api().partitions(run.id(), "label=branch:branch1")).hasSize(1 + 10);
+        assertThat(cluster.jdbc()
+                        .sql("select count(*) from accrual where day = '2026-03-01'")
+                        .query(Long.class)
+                        .single())
+                .isEqualTo(30);
+    }
+
+    @Test
+    void oneFailedSubtaskIsFoundByItsLabelAndRerun() {
+        cluster.gates().arm(tag, "leaf-4-2", Gates.Action.THROW_ONCE);
+        TestRun run = cluster.launch("treeRehearsal", tag, "branches", 2, "twigs", 3, "leaves", 4);
+        assertThat(run.fails()).contains("Broken at leaf-4-2");
+        assertThat(run.rows()).isEqualTo(23);
+
+        assertThat(cluster.api().partitions(run.id(), "label=leaf:4-2"))
+                .singleElement()
+                .satisfies(leaf -> {
+                    assertThat(leaf.path("status").asString()).isEqualTo("FAILED");
+                    assertThat(leaf.path("name").asString()).isEqualTo("2.2.3");
+                    assertThat(leaf.path("labels").path("branch").asString()).isEqualTo("1");
+                });
+        assertThat(run.post("/partitions/rerun?label=leaf:4-2")
+                        .expect(202)
+                        .path("partitions")
+                        .asInt())
+                .isEqualTo(1);
+
+        assertThat(run.completes().path("value").asInt()).isEqualTo(24);
+        assertThat(run.audit(24)).isEqualTo(Audit.exact(24));
+    }
+
+    @Test
+    void anEmptySplitCompletesWithTheInitialValue() {
+        JsonNode result = cluster.launch("accountInterest", tag, "date", "2026-01-31", "rate", "0.0365")
+                .completes();
+        assertThat(result.toString()).isEqualTo("{\"accounts\":0,\"total\":\"0.00\"}");
+    }
+
+    @Test
+    void aReduceSeesResultsInOrderAndFailuresIfItAsks() {
+        JsonNode result = cluster.launch("spelling", tag).completes();
+        assertThat(result.path("value").asString()).isEqualTo("A B 3:c:java.lang.IllegalStateException: no c D ");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "bigSubtask | Partition '1' {flaw=bigSubtask} has a context of",
+                "opaqueSubtask | Subtask '1' {flaw=opaqueSubtask} cannot be stored as JSON",
+                "bigResult | The result of subtask '1' has",
+                "opaqueResult | The result of subtask '1' cannot be stored as JSON"
+            })
+    void whatIsTooLargeOrCannotBeStoredFailsByNameAndWritesNothing(String flaw, String cause) {
+        TestRun run = cluster.launch("unstorable", tag, "flaw", flaw);
+        assertThat(run.fails()).contains(cause);
+        assertThat(run.rows()).isZero();
+    }
+
+    record Nothing() {}
+
+    record Flaw(String flaw) {}
+
+    record Box(String flaw, Object content) {
+
+        static Box of(String flaw, String part) {
+            return new Box(
+                    flaw,
+                    flaw.equals("big" + part)
+                            ? "x".repeat(70_000)
+                            : flaw.equals("opaque" + part) ? new Object() : "fine");
+        }
+    }
+
+    static class Jobs {
+
+        @Bean
+        Job spelling(Partita partita, JobParts parts) {
+            Step step = partita.mapReduce("spelling", Nothing.class)
+                    .split(String.class, nothing -> Stream.of("a", "b", "c", "d"))
+                    .map(String.class, (letter, task) -> {
+                        Assert.state(!letter.equals("c"), "no c");
+                        return letter.toUpperCase(Locale.ROOT);
+                    })
+                    .reduceWithFailures(
+                            "",
+                            (text, outcome) -> text
+                                    + (outcome.error() == null
+                                            ? outcome.result()
+                                            : outcome.name() + ":" + outcome.subtask() + ":" + outcome.error())
+                                    + " ")
+                    .configure(settings -> settings.failureBudget(1))
+                    .buildStep();
+            return parts.job("spelling", parts.tasklet("before", () -> {}), step);
+        }
+
+        @Bean
+        Job unstorable(Partita partita, JobParts parts) {
+            return partita.mapReduce("unstorable", Flaw.class)
+                    .split(Box.class, flaw -> Stream.of(Box.of(flaw.flaw(), "Subtask")))
+                    .label("flaw", Box::flaw)
+                    .map(Box.class, (box, task) -> {
+                        parts.write(0, 0);
+                        return Box.of(box.flaw(), "Result");
+                    })
+                    .reduce(0, (count, box) -> count + 1)
+                    .build();
+        }
+    }
+}
