@@ -1,0 +1,78 @@
+package dev.partita.system;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import org.junit.jupiter.api.Test;
+
+/** What each module may know of the others. */
+class ModuleBordersTest {
+
+    private static final JavaClasses CLASSES = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("dev.partita");
+
+    @Test
+    void theManagerAndTheWorkerKnowEachOtherOnlyThroughWhatTheyShare() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.partita.manager..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("dev.partita.worker..")
+                .check(CLASSES);
+        noClasses()
+                .that()
+                .resideInAPackage("dev.partita.worker..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("dev.partita.manager..")
+                .check(CLASSES);
+    }
+
+    @Test
+    void theBundledJobsUseOnlyThePublicApi() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("dev.partita.jobs..", "dev.partita.partitioners..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("dev.partita..internal..")
+                .check(CLASSES);
+    }
+
+    @Test
+    void onlyTheLedgerSpeaksSql() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("dev.partita.internal..", "dev.partita.manager..", "dev.partita.worker..")
+                .and()
+                .resideOutsideOfPackage("dev.partita.internal.ledger..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.springframework.jdbc.core..")
+                .check(CLASSES);
+    }
+
+    @Test
+    void onlyTheTransportSpeaksAmqp() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("dev.partita.manager..", "dev.partita.worker..", "dev.partita.internal.ledger..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("org.springframework.amqp..", "org.springframework.integration..", "com.rabbitmq..")
+                .check(CLASSES);
+    }
+
+    @Test
+    void theManagersPackagesFormNoCycle() {
+        slices().matching("dev.partita.manager.internal.(*)..")
+                .should()
+                .beFreeOfCycles()
+                .check(CLASSES);
+    }
+}
