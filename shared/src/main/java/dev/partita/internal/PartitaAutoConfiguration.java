@@ -15,6 +15,7 @@ import dev.partita.internal.message.Transport;
 import dev.partita.internal.node.BrokerHealth;
 import dev.partita.internal.node.Heartbeat;
 import dev.partita.internal.node.LedgerHealth;
+import dev.partita.internal.node.PartitaEndpoint;
 import dev.partita.internal.node.WorkerRole;
 import dev.partita.internal.step.Drafts;
 import dev.partita.internal.step.PartitionedStep;
@@ -26,6 +27,7 @@ import org.springframework.batch.core.step.Step;
 import org.springframework.beans.BeanUtils;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
@@ -115,6 +117,16 @@ public class PartitaAutoConfiguration {
                 properties.amqp().queuePrefix(),
                 "partita." + ledger.id().toString().substring(0, 8));
         return new RabbitTransport(connections.getObject(), prefix, ledger.id());
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(Endpoint.class)
+    static class Endpoints {
+
+        @Bean
+        PartitaEndpoint partitaEndpoint(Ledger ledger) {
+            return new PartitaEndpoint(ledger);
+        }
     }
 
     @Configuration(proxyBeanMethods = false)

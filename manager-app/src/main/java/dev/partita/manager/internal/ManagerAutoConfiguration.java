@@ -7,8 +7,10 @@ import dev.partita.manager.internal.launch.Launcher;
 import dev.partita.manager.internal.launch.OperatorWrapper;
 import dev.partita.manager.internal.launch.PartitionControl;
 import dev.partita.manager.internal.launch.RunControl;
+import dev.partita.manager.internal.observe.ManagerObservation;
 import dev.partita.manager.internal.own.JobCatalog;
 import dev.partita.manager.internal.own.OwnedRuns;
+import dev.partita.manager.internal.schedule.Scheduling;
 import dev.partita.manager.internal.split.Planner;
 import dev.partita.manager.internal.supervise.Adopter;
 import dev.partita.manager.internal.supervise.Reaper;
@@ -38,6 +40,8 @@ import org.springframework.context.annotation.Import;
     PartitionedSteps.class,
     Reaper.class,
     Adopter.class,
+    ManagerObservation.class,
+    Scheduling.class,
     Manager.class
 })
 public class ManagerAutoConfiguration {}

@@ -71,6 +71,34 @@ public final class Ledger implements AutoCloseable {
         return new PartitionSearch(own);
     }
 
+    public LogTable logs() {
+        return new LogTable(own);
+    }
+
+    public DumpTable dumps() {
+        return new DumpTable(own);
+    }
+
+    public TraceTable traces() {
+        return new TraceTable(own, joined);
+    }
+
+    public ScheduleTable schedules() {
+        return new ScheduleTable(own, joined);
+    }
+
+    public AuditTable audit() {
+        return new AuditTable(own);
+    }
+
+    public Purge purge() {
+        return new Purge(own);
+    }
+
+    public Census census() {
+        return new Census(own);
+    }
+
     @Override
     public void close() {
         pool.close();

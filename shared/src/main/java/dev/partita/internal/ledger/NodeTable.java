@@ -17,7 +17,7 @@ public final class NodeTable {
     public record WorkerReport(String pool, List<String> steps, int slots, int running, boolean draining) {}
 
     /** What an operator has asked of a worker. */
-    public record Orders(@Nullable Integer slots, boolean drain) {}
+    public record Orders(@Nullable Integer slots, boolean drain, boolean dump) {}
 
     public record Node(
             String id,
@@ -65,7 +65,7 @@ public final class NodeTable {
                 set status = 'UP', heartbeat_at = now(), name = excluded.name, manager = excluded.manager,
                     pool = excluded.pool, steps = excluded.steps, slots = excluded.slots, running = excluded.running,
                     draining = excluded.draining
-                returning ordered_slots, ordered_drain
+                returning ordered_slots, ordered_drain, exists (select from partita_dump where node_id = :id and text is null) as dump
                 """)
                 .param("id", id.value())
                 .param("name", name)
@@ -76,8 +76,10 @@ public final class NodeTable {
                 .param("running", worker == null ? 0 : worker.running())
                 .param("draining", worker != null && worker.draining())
                 .param("lease", lease.toMillis())
-                .query((row, n) ->
-                        new Orders(row.getObject("ordered_slots", Integer.class), row.getBoolean("ordered_drain")))
+                .query((row, n) -> new Orders(
+                        row.getObject("ordered_slots", Integer.class),
+                        row.getBoolean("ordered_drain"),
+                        row.getBoolean("dump")))
                 .single();
     }
 

@@ -15,7 +15,7 @@ public final class RunOwnership {
         this.sql = sql;
     }
 
-    /** Makes this execution the run's current one, unless the run is going or has completed. */
+    /** Makes this execution the run's current one, unless the run is going, has completed or is being purged. */
     public Optional<Tenure> launch(JobExecution execution, NodeId owner) {
         return sql.of("""
                 insert into partita_run as run (id, job, status, owner, job_execution_id, launch)
@@ -23,7 +23,7 @@ public final class RunOwnership {
                 on conflict (id) do update
                 set status = 'STARTED', owner = :owner, epoch = run.epoch + 1, job_execution_id = :execution,
                     launch = :execution, adoptions = 0, paused = false, result = null, error = null, ended_at = null
-                where run.status in ('FAILED', 'STOPPED')
+                where run.status in ('FAILED', 'STOPPED') and run.purger is null
                 returning id as run, epoch, launch
                 """)
                 .param("id", execution.getJobInstance().getId())

@@ -17,6 +17,7 @@ import dev.partita.worker.internal.execute.WorkerSteps;
 import dev.partita.worker.internal.heartbeat.Membership;
 import dev.partita.worker.internal.heartbeat.Reconciler;
 import dev.partita.worker.internal.heartbeat.Watchdog;
+import dev.partita.worker.internal.observe.WorkerObservation;
 import io.micrometer.observation.ObservationPredicate;
 import java.util.List;
 import java.util.Objects;
@@ -46,6 +47,7 @@ import org.springframework.context.annotation.Import;
     Membership.class,
     Watchdog.class,
     Reconciler.class,
+    WorkerObservation.class,
     Worker.class
 })
 public class WorkerAutoConfiguration {

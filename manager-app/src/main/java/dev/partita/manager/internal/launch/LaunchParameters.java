@@ -30,10 +30,24 @@ final class LaunchParameters {
     private LaunchParameters() {}
 
     static JobParameters of(Job job, Map<String, ?> values, JobRepository repository) {
+        return of(job, job.getJobParametersValidator(), values, repository);
+    }
+
+    /** Leaves out the checks of typed parameters that look beyond the values: a file need not exist yet. */
+    static void checkAhead(Job job, Map<String, ?> values, JobRepository repository) {
+        JobParametersValidator validator = job.getJobParametersValidator();
+        of(
+                job,
+                validator instanceof TypedParameters<?> typed ? TypedParameters.of(typed.type()) : validator,
+                values,
+                repository);
+    }
+
+    private static JobParameters of(
+            Job job, JobParametersValidator validator, Map<String, ?> values, JobRepository repository) {
         if (values.size() > MAX_PARAMETERS) {
             throw Refusal.invalid("There are %d parameters; the limit is %d".formatted(values.size(), MAX_PARAMETERS));
         }
-        JobParametersValidator validator = job.getJobParametersValidator();
         TypedParameters<?> typed = validator instanceof TypedParameters<?> declared ? declared : null;
         JobParametersBuilder given = new JobParametersBuilder();
         values.forEach((name, value) -> {

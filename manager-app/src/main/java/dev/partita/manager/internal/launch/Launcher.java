@@ -9,6 +9,7 @@ import dev.partita.manager.internal.own.JobCatalog;
 import dev.partita.manager.internal.own.OwnedRun;
 import dev.partita.manager.internal.own.OwnedRuns;
 import java.util.Optional;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.job.JobExecution;
@@ -42,7 +43,7 @@ public final class Launcher implements Launches {
 
     @Override
     public JobExecution start(String job, JobParameters parameters) {
-        return startRun(job, parameters).execution();
+        return startRun(job, parameters, id -> {}).execution();
     }
 
     @Override
@@ -60,7 +61,7 @@ public final class Launcher implements Launches {
                 : null;
     }
 
-    OwnedRun startRun(String job, JobParameters parameters) {
+    OwnedRun startRun(String job, JobParameters parameters, LongConsumer alongside) {
         return launch(job, () -> {
             JobInstance existing = batch.plain().getJobInstance(job, parameters);
             if (existing != null) {
@@ -68,7 +69,9 @@ public final class Launcher implements Launches {
                         "Job '%s' already has run %d with these parameters. Restart that, or change a parameter."
                                 .formatted(job, existing.getId()));
             }
-            return batch.plain().createJobExecution(job, parameters);
+            JobExecution created = batch.plain().createJobExecution(job, parameters);
+            alongside.accept(created.getJobInstance().getId());
+            return created;
         });
     }
 
@@ -86,7 +89,7 @@ public final class Launcher implements Launches {
                     JobExecution execution = create.get();
                     Tenure tenure = ledger.ownership()
                             .launch(execution, node)
-                            .orElseThrow(() -> Refusal.conflict("Run %d is running or has completed"
+                            .orElseThrow(() -> Refusal.conflict("Run %d is running, has completed or is being purged"
                                     .formatted(execution.getJobInstance().getId())));
                     return Optional.of(new OwnedRuns.Acquisition(tenure, execution));
                 })

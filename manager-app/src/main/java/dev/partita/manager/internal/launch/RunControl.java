@@ -8,6 +8,7 @@ import dev.partita.manager.internal.own.OwnedRun;
 import dev.partita.manager.internal.own.OwnedRuns;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.job.Job;
@@ -43,9 +44,19 @@ public final class RunControl {
 
     /** Returns the new run's id. */
     public long launch(Job job, Map<String, ?> values) {
-        OwnedRun run = launcher.startRun(job.getName(), LaunchParameters.of(job, values, batch.plain()));
+        return launch(job, values, id -> {});
+    }
+
+    /** @param alongside gets the run's id in the launch's transaction, and undoes the launch by throwing */
+    public long launch(Job job, Map<String, ?> values, LongConsumer alongside) {
+        OwnedRun run = launcher.startRun(job.getName(), LaunchParameters.of(job, values, batch.plain()), alongside);
         owned.execute(job, run);
         return run.tenure().run();
+    }
+
+    /** Refuses parameters that no later launch could accept. */
+    public void checkAhead(Job job, Map<String, ?> values) {
+        LaunchParameters.checkAhead(job, values, batch.plain());
     }
 
     public void restart(long id) {

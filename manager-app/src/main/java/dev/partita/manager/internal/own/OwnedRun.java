@@ -14,6 +14,7 @@ import dev.partita.internal.ledger.Tenure;
 import dev.partita.internal.node.Heartbeat;
 import dev.partita.internal.node.Signal;
 import dev.partita.internal.step.Failure;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -87,6 +88,18 @@ public final class OwnedRun implements Custodian {
         return execution;
     }
 
+    public boolean wasAdopted() {
+        return tenure.launch() != execution.getId();
+    }
+
+    public boolean hasEnded() {
+        return ended;
+    }
+
+    public Duration heldFor() {
+        return Duration.ofNanos(System.nanoTime() - acquiredAt);
+    }
+
     /** Takes in the run's row, with whatever operators have asked of it. */
     public void observe(Run row) {
         if (row.tenure().epoch() > tenure.epoch()) {
@@ -129,7 +142,7 @@ public final class OwnedRun implements Custodian {
 
     /** Notes that the run is not one that kills every manager that adopts it. */
     public void noteProgress() {
-        if (!progressed && tenure.launch() != execution.getId()) {
+        if (!progressed && wasAdopted()) {
             services.ledger().runs().noteProgress(tenure);
         }
         progressed = true;

@@ -36,6 +36,7 @@ public final class OwnedRuns implements AutoCloseable {
             Executors.newCachedThreadPool(new CustomizableThreadFactory("partita-run-"));
     private final TransactionTemplate newTransaction;
     private final OwnedRun.Services services;
+    private final List<RunObserver> observers;
     private volatile boolean closed;
 
     OwnedRuns(
@@ -44,7 +45,9 @@ public final class OwnedRuns implements AutoCloseable {
             TransactionWatch watch,
             Heartbeat heartbeat,
             JobCatalog catalog,
-            OwnedRun.Settler settler) {
+            OwnedRun.Settler settler,
+            List<RunObserver> observers) {
+        this.observers = observers;
         TransactionTemplate transaction = new TransactionTemplate(batch.transactionManager());
         transaction.setIsolationLevel(TransactionDefinition.ISOLATION_READ_COMMITTED);
         this.services = new OwnedRun.Services(
@@ -66,6 +69,7 @@ public final class OwnedRuns implements AutoCloseable {
                     OwnedRun run = new OwnedRun(won.tenure(), won.execution(), services);
                     runs.put(won.tenure(), run);
                     acquired.add(run);
+                    observers.forEach(observer -> observer.acquired(run));
                 });
             });
         } catch (RuntimeException e) {
@@ -80,7 +84,7 @@ public final class OwnedRuns implements AutoCloseable {
 
     /** Executes the job on a thread of its own. */
     public void execute(Job job, OwnedRun run) {
-        threads.execute(() -> {
+        Runnable work = () -> {
             try {
                 job.execute(run.execution());
                 run.endIfOpen();
@@ -94,7 +98,11 @@ public final class OwnedRuns implements AutoCloseable {
             } finally {
                 run.letGo();
             }
-        });
+        };
+        for (RunObserver observer : observers) {
+            work = observer.around(run, work);
+        }
+        threads.execute(work);
     }
 
     public Collection<OwnedRun> all() {
@@ -139,7 +147,9 @@ public final class OwnedRuns implements AutoCloseable {
     }
 
     private void release(OwnedRun run) {
-        runs.remove(run.tenure());
+        if (runs.remove(run.tenure()) != null && run.hasEnded()) {
+            observers.forEach(observer -> observer.ended(run));
+        }
         released.raise();
     }
 }

@@ -1,5 +1,6 @@
 package dev.partita.manager.internal.rest;
 
+import dev.partita.internal.ledger.Ledger;
 import dev.partita.manager.internal.ManagerAutoConfiguration;
 import dev.partita.manager.internal.launch.RunControl;
 import jakarta.servlet.http.HttpServletRequest;
@@ -21,10 +22,24 @@ import org.springframework.web.servlet.handler.MappedInterceptor;
 @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
 @ConditionalOnClass(WebMvcConfigurer.class)
 @ConditionalOnBean(RunControl.class)
-@Import({RunViews.class, RunsApi.class, PartitionsApi.class, WorkersApi.class, Problems.class})
+@Import({
+    RunViews.class,
+    RunsApi.class,
+    PartitionsApi.class,
+    WorkersApi.class,
+    DiagnosticsApi.class,
+    SchedulesApi.class,
+    AuditApi.class,
+    Problems.class
+})
 public class ApiAutoConfiguration {
 
     static final String BASE = "/partita/api/v1";
+
+    @Bean
+    MappedInterceptor partitaAuditor(Ledger ledger) {
+        return new MappedInterceptor(new String[] {"/partita/**"}, new Auditor(ledger.audit()));
+    }
 
     /** The application's security rules decide who is logged in. Without any, the API answers nobody. */
     @Bean

@@ -23,7 +23,8 @@ public record RunView(
         boolean paused,
         @Nullable Integer maxConcurrency,
         Instant startedAt,
-        @Nullable Instant endedAt) {
+        @Nullable Instant endedAt,
+        @Nullable String traceId) {
 
     public record Partitions(long total, long waiting, long running, long completed, long failed, long stopped) {
 

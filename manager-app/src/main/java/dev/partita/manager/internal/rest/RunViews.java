@@ -54,7 +54,8 @@ public final class RunViews {
                 run.paused(),
                 run.maxConcurrency(),
                 run.startedAt(),
-                run.endedAt());
+                run.endedAt(),
+                ledger.traces().traceIdOf(run.id()).orElse(null));
     }
 
     private @Nullable String waitOf(Run run, Plan plan, Tally tally) {

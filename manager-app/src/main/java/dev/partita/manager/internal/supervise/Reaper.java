@@ -8,6 +8,7 @@ import dev.partita.internal.ledger.NodeTable;
 import dev.partita.internal.step.Failure;
 import dev.partita.manager.internal.dispatch.Cluster;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.dao.DataAccessException;
@@ -22,6 +23,7 @@ public final class Reaper {
     private final Cluster cluster;
     private final Replies replies;
     private final Coroner coroner;
+    private final AtomicLong takeovers = new AtomicLong();
     private boolean mayTerminate = true;
 
     Reaper(Ledger ledger, Cluster cluster, Replies replies, PartitaProperties properties) {
@@ -50,11 +52,17 @@ public final class Reaper {
             int taken = attempts.end(orphans.stream()
                     .map(orphan -> Ending.lost(orphan, "Its worker '%s' was lost".formatted(orphan.worker())))
                     .toList());
+            takeovers.addAndGet(taken);
             log.info("Took over {} partitions", taken);
             cluster.refresh();
             replies.wakeAll();
         }
         return !silences.isEmpty();
+    }
+
+    /** Returns how many partitions this manager has taken over. */
+    public long takeovers() {
+        return takeovers.get();
     }
 
     private List<NodeTable.Silence> silences() {

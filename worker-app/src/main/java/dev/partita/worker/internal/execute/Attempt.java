@@ -18,6 +18,8 @@ import org.slf4j.LoggerFactory;
 /** One claimed partition on this worker. Its slot's thread runs it; other threads may stop or abandon it. */
 public final class Attempt {
 
+    public static final String ABANDONED = "ABANDONED";
+
     private final Claim claim;
     private final long claimedAt = System.nanoTime();
 
@@ -65,6 +67,15 @@ public final class Attempt {
         if (stopAs != null && running != null) {
             running.stopTasklet();
         }
+    }
+
+    public synchronized @Nullable Thread thread() {
+        return thread;
+    }
+
+    /** Names the outcome for meters and spans. How the step of an abandoned attempt ends does not count. */
+    public String outcomeName(Ending ending) {
+        return abandoned ? ABANDONED : ending.outcome().name();
     }
 
     public Ending failed(Failure failure) {

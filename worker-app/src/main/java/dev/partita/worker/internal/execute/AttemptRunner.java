@@ -12,6 +12,8 @@ import dev.partita.internal.ledger.Ending;
 import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.step.Failure;
 import dev.partita.internal.step.Outcome;
+import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.job.JobExecution;
@@ -29,6 +31,7 @@ public final class AttemptRunner {
     private final WorkerSteps steps;
     private final JobScopes jobs;
     private final String workerName;
+    private final List<AttemptObserver> observers;
 
     AttemptRunner(
             Ledger ledger,
@@ -36,13 +39,15 @@ public final class AttemptRunner {
             TransactionWatch transactions,
             WorkerSteps steps,
             JobScopes jobs,
-            AttemptTable.Claimant claimant) {
+            AttemptTable.Claimant claimant,
+            List<AttemptObserver> observers) {
         this.ledger = ledger;
         this.contexts = batch.contexts();
         this.transactions = transactions;
         this.steps = steps;
         this.jobs = jobs;
         this.workerName = claimant.name();
+        this.observers = observers;
     }
 
     /** Tells whether this thread belongs to a slot, or works for a partition's step. */
@@ -58,12 +63,21 @@ public final class AttemptRunner {
     final class Shift implements AutoCloseable {
 
         private JobScopes.@Nullable Visit visit;
+        private Function<Attempt, Ending> work = this::runUnobserved;
 
         private Shift() {
             ON_SHIFT.set(true);
+            for (AttemptObserver observer : observers) {
+                Function<Attempt, Ending> inner = work;
+                work = attempt -> observer.observe(attempt, inner);
+            }
         }
 
         Ending run(Attempt attempt) {
+            return work.apply(attempt);
+        }
+
+        private Ending runUnobserved(Attempt attempt) {
             attempt.runsOn(Thread.currentThread());
             try {
                 Checkpoints checkpoints = new Checkpoints(attempt, ledger.attempts(), contexts, transactions);

@@ -4,17 +4,20 @@ import dev.partita.internal.ledger.AttemptTable;
 import dev.partita.internal.ledger.NodeTable;
 import dev.partita.internal.node.WorkerRole;
 import dev.partita.worker.internal.execute.Slots;
+import dev.partita.worker.internal.observe.ThreadDumper;
 
 /** What this worker tells the cluster with each heartbeat, and what it is told. */
 public final class Membership implements WorkerRole {
 
     private final AttemptTable.Claimant claimant;
     private final Slots slots;
-    private NodeTable.Orders obeyed = new NodeTable.Orders(null, false);
+    private final ThreadDumper dumper;
+    private NodeTable.Orders obeyed = new NodeTable.Orders(null, false, false);
 
-    Membership(AttemptTable.Claimant claimant, Slots slots) {
+    Membership(AttemptTable.Claimant claimant, Slots slots, ThreadDumper dumper) {
         this.claimant = claimant;
         this.slots = slots;
+        this.dumper = dumper;
     }
 
     @Override
@@ -34,6 +37,9 @@ public final class Membership implements WorkerRole {
 
     @Override
     public void obey(NodeTable.Orders orders) {
+        if (orders.dump()) {
+            dumper.answerSoon();
+        }
         if (!orders.equals(obeyed)) {
             obeyed = orders;
             if (orders.slots() != null) {

@@ -1,0 +1,57 @@
+package dev.partita.manager.internal.observe;
+
+import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.NodeId;
+import dev.partita.manager.internal.own.OwnedRuns;
+import dev.partita.manager.internal.own.RunObserver;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.tracing.Tracer;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.health.contributor.Health;
+import org.springframework.boot.health.contributor.HealthIndicator;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
+
+/** Each way of observing a manager is set up only if its library is present. */
+@Configuration(proxyBeanMethods = false)
+@Import(ThreadDumps.class)
+public class ManagerObservation {
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(Tracer.class)
+    static class Traces {
+
+        @Bean
+        RunObserver partitaRunSpans(ObjectProvider<Tracer> tracers, Ledger ledger) {
+            Tracer tracer = tracers.getIfUnique();
+            return tracer == null ? RunObserver.NONE : new RunSpans(tracer, ledger.traces());
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(MeterRegistry.class)
+    @Import(ClusterGauges.class)
+    static class Meters {
+
+        @Bean
+        RunObserver partitaRunMeters(ObjectProvider<MeterRegistry> registries) {
+            MeterRegistry registry = registries.getIfUnique();
+            return registry == null ? RunObserver.NONE : new RunMeters(registry);
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(HealthIndicator.class)
+    static class HealthDetails {
+
+        @Bean
+        HealthIndicator partitaManagerHealthIndicator(OwnedRuns runs, NodeId node) {
+            return () -> Health.up()
+                    .withDetail("id", node.value())
+                    .withDetail("runs", runs.count())
+                    .build();
+        }
+    }
+}

@@ -1,0 +1,55 @@
+package dev.partita.manager.internal.observe;
+
+import dev.partita.internal.ledger.DumpTable;
+import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.node.Signal;
+import dev.partita.manager.internal.launch.Refusal;
+import java.time.Duration;
+import java.util.Optional;
+
+/** Gets a thread dump from a worker, through the ledger. */
+public final class ThreadDumps {
+
+    private static final Duration PATIENCE = Duration.ofSeconds(5);
+    private static final Duration POLL = Duration.ofMillis(50);
+
+    private final Ledger ledger;
+
+    ThreadDumps(Ledger ledger) {
+        this.ledger = ledger;
+    }
+
+    /**
+     * Returns the threads of the worker that runs a partition, with the partition's own first.
+     *
+     * @throws Refusal if the partition is not running, or its worker does not answer within a few seconds
+     */
+    public String of(long partitionId) {
+        DumpTable dumps = ledger.dumps();
+        long request = dumps.ask(partitionId).orElseThrow(() -> notRunning(partitionId));
+        try {
+            Signal pause = new Signal();
+            long deadline = System.nanoTime() + PATIENCE.toNanos();
+            while (deadline - System.nanoTime() > 0 && !Thread.currentThread().isInterrupted()) {
+                pause.await(POLL);
+                Optional<String> answer = dumps.answerTo(request);
+                if (answer.isPresent()) {
+                    return answer.get();
+                }
+            }
+            throw Refusal.conflict(
+                    "The worker of partition %d did not answer within %d seconds. It may be frozen, dead or cut off from the database."
+                            .formatted(partitionId, PATIENCE.toSeconds()));
+        } finally {
+            dumps.forget(request);
+        }
+    }
+
+    private Refusal notRunning(long partition) {
+        return ledger.search()
+                .find(partition)
+                .map(item -> Refusal.conflict(
+                        "Partition %d is %s, and only a running one has a thread".formatted(partition, item.status())))
+                .orElseGet(() -> Refusal.notFound("There is no partition " + partition));
+    }
+}

@@ -1,0 +1,62 @@
+package dev.partita.manager.internal.schedule;
+
+import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.NodeId;
+import dev.partita.internal.node.Duty;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.function.IntSupplier;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Purges old runs, one short statement at a time, and rests as long as each took. */
+final class Purger {
+
+    private static final Logger log = LoggerFactory.getLogger(Purger.class);
+    private static final int BATCH = 1_000;
+    private static final Duration LONGEST_REST = Duration.ofMinutes(1);
+
+    private final Ledger ledger;
+    private final NodeId node;
+    private final RetentionProperties ages;
+    private final Queue<IntSupplier> deletions = new ArrayDeque<>();
+
+    Purger(Ledger ledger, NodeId node, RetentionProperties ages) {
+        this.ledger = ledger;
+        this.node = node;
+        this.ages = ages;
+    }
+
+    Duty duty() {
+        Duration idle = Stream.of(ages.retention(), ages.auditRetention(), LONGEST_REST)
+                .filter(Objects::nonNull)
+                .min(Comparator.naturalOrder())
+                .orElseThrow();
+        return new Duty("purger", () -> {
+            long start = System.nanoTime();
+            return purgeSomeOfARun() || purgeSomeOfTheAudit() ? Duration.ofNanos(System.nanoTime() - start) : idle;
+        });
+    }
+
+    private boolean purgeSomeOfARun() {
+        if (deletions.isEmpty() && ages.retention() != null) {
+            ledger.purge().condemn(ages.retention(), node).ifPresent(run -> {
+                log.info("Purging run {}", run);
+                deletions.addAll(ledger.purge().deletionsOf(run, BATCH));
+            });
+        }
+        IntSupplier deletion = deletions.peek();
+        if (deletion != null && deletion.getAsInt() < BATCH) {
+            deletions.remove();
+        }
+        return deletion != null;
+    }
+
+    private boolean purgeSomeOfTheAudit() {
+        return ages.auditRetention() != null && ledger.audit().purgeSome(ages.auditRetention(), BATCH);
+    }
+}

@@ -1,0 +1,39 @@
+package dev.partita.manager.internal.schedule;
+
+import dev.partita.internal.ledger.ScheduleTable;
+import java.time.Instant;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job that is launched by the clock.
+ *
+ * @param nextAt has no meaning while the schedule is disabled
+ * @param lastRun the last run that it started
+ * @param lastOutcome the status of the last firing's run, or why that firing started none
+ */
+public record Schedule(
+        long id,
+        String job,
+        String cron,
+        String zone,
+        Map<String, Object> parameters,
+        boolean enabled,
+        Instant nextAt,
+        @Nullable Long lastRun,
+        @Nullable String lastOutcome) {
+
+    static Schedule of(ScheduleTable.Row row) {
+        String status = row.lastStatus() == null ? null : row.lastStatus().name();
+        return new Schedule(
+                row.id(),
+                row.job(),
+                row.cron(),
+                row.zone(),
+                row.parameters(),
+                row.enabled(),
+                row.nextAt(),
+                status == null ? null : row.lastRun(),
+                row.lastSkip() == null ? status : row.lastSkip());
+    }
+}

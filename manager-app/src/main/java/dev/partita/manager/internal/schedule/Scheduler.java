@@ -1,0 +1,72 @@
+package dev.partita.manager.internal.schedule;
+
+import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.ScheduleTable;
+import dev.partita.internal.node.Duty;
+import dev.partita.internal.step.Failure;
+import dev.partita.manager.internal.launch.Refusal;
+import dev.partita.manager.internal.launch.RunControl;
+import dev.partita.manager.internal.own.JobCatalog;
+import java.time.Duration;
+import java.time.Instant;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.batch.core.job.Job;
+
+/**
+ * Starts the runs of schedules that are due. Every manager tries. The run is created and the schedule moved on in one
+ * transaction, so a firing has one run, whoever wins and whoever dies.
+ */
+final class Scheduler {
+
+    private static final Logger log = LoggerFactory.getLogger(Scheduler.class);
+    private static final Duration INTERVAL = Duration.ofSeconds(1);
+
+    private final ScheduleTable table;
+    private final JobCatalog catalog;
+    private final RunControl runs;
+
+    Scheduler(Ledger ledger, JobCatalog catalog, RunControl runs) {
+        this.table = ledger.schedules();
+        this.catalog = catalog;
+        this.runs = runs;
+    }
+
+    Duty duty() {
+        return Duty.every(
+                INTERVAL,
+                "scheduler",
+                () -> table.due().forEach(due -> catalog.find(due.job()).ifPresent(job -> fire(due, job))));
+    }
+
+    private void fire(ScheduleTable.Row due, Job job) {
+        Timetable timetable = Timetable.of(due.cron(), due.zone());
+        Firing firing = new Firing(
+                due.id(), timetable.latest(due.nextAt(), due.readAt()).atZone(timetable.zone()));
+        Instant next = timetable.next(due.readAt());
+        if (due.lastStatus() != null && due.lastStatus().isRunning()) {
+            skip(due, next, "Skipped, because run %d had not ended".formatted(due.lastRun()));
+            return;
+        }
+        try {
+            long run = runs.launch(job, firing.parameters(due.parameters()), id -> {
+                if (!table.fire(due, next, id)) {
+                    throw Refusal.conflict("The firing has been taken, or its schedule disabled or deleted");
+                }
+            });
+            log.info("Schedule {} started run {} of job '{}' for {}", due.id(), run, due.job(), firing.at());
+        } catch (RuntimeException e) {
+            if (Failure.isPassing(e)) {
+                throw e;
+            }
+            skip(due, next, "Not started: " + Failure.of(e).summary());
+        }
+    }
+
+    /** Does nothing if another manager has taken the firing. */
+    private void skip(ScheduleTable.Row due, Instant next, String reason) {
+        if (table.skip(due, next, reason)) {
+            log.warn("Schedule {} of job '{}': {}", due.id(), due.job(), reason);
+        }
+    }
+}

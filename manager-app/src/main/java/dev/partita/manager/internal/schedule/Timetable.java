@@ -1,0 +1,95 @@
+package dev.partita.manager.internal.schedule;
+
+import dev.partita.manager.internal.launch.Refusal;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.zone.ZoneOffsetTransition;
+import java.time.zone.ZoneRules;
+import java.util.regex.Pattern;
+import org.springframework.scheduling.support.CronExpression;
+
+/**
+ * When a cron expression fires in a time zone.
+ *
+ * <p>One whose hour is {@code *} follows real time through a change of the clocks. Any other follows the wall clock: the
+ * times that are skipped fire once, at the change, and a time that comes twice fires the first time.
+ */
+record Timetable(CronExpression cron, ZoneId zone, boolean everyHour) {
+
+    private static final int MAX_LENGTH = 200;
+    private static final Pattern EVERY_HOUR = Pattern.compile("(?i)@hourly|\\S+\\s+\\S+\\s+(\\*|\\*/1|0/1|0-23)\\s.*");
+
+    /** Takes Spring's six fields, or the classic five without seconds. */
+    static Timetable of(String cron, String zone) {
+        if (cron.length() > MAX_LENGTH || zone.length() > MAX_LENGTH) {
+            throw Refusal.invalid("A cron expression or a time zone has at most %d characters".formatted(MAX_LENGTH));
+        }
+        String text = cron.strip();
+        String full = text.split("\\s+", -1).length == 5 ? "0 " + text : text;
+        try {
+            return new Timetable(
+                    CronExpression.parse(full),
+                    ZoneId.of(zone),
+                    EVERY_HOUR.matcher(full).matches());
+        } catch (IllegalArgumentException e) {
+            throw Refusal.invalid(
+                    "'%s' is not a cron expression like '0 30 2 * * MON-FRI': %s".formatted(cron, e.getMessage()));
+        } catch (DateTimeException e) {
+            throw Refusal.invalid("'%s' is not a time zone like 'Europe/Berlin' or 'UTC'".formatted(zone));
+        }
+    }
+
+    /** Returns the first firing after an instant. */
+    Instant next(Instant after) {
+        return everyHour ? nextInRealTime(after) : nextOnTheWallClock(after);
+    }
+
+    /** Returns the last firing up to {@code now}, given one that is due. It does not walk through a long outage. */
+    Instant latest(Instant due, Instant now) {
+        Instant latest = due;
+        for (Duration back = Duration.ofSeconds(1);
+                latest.equals(due) && !next(due).isAfter(now);
+                back = back.multipliedBy(2)) {
+            for (Instant at = next(now.minus(back)); !at.isAfter(now); at = next(at)) {
+                latest = at;
+            }
+        }
+        return latest;
+    }
+
+    private Instant nextOnTheWallClock(Instant after) {
+        LocalDateTime local = LocalDateTime.ofInstant(after, zone);
+        while (true) {
+            local = match(local);
+            ZoneOffsetTransition change = zone.getRules().getTransition(local);
+            Instant at = change != null && change.isGap()
+                    ? change.getInstant()
+                    : local.atZone(zone).toInstant();
+            if (at.isAfter(after)) {
+                return at;
+            }
+        }
+    }
+
+    private Instant nextInRealTime(Instant after) {
+        ZoneRules rules = zone.getRules();
+        Instant at = match(LocalDateTime.ofInstant(after, zone)).toInstant(rules.getOffset(after));
+        for (ZoneOffsetTransition change = rules.nextTransition(after);
+                change != null && !at.isBefore(change.getInstant());
+                change = rules.nextTransition(change.getInstant())) {
+            at = match(change.getDateTimeAfter().minusNanos(1)).toInstant(change.getOffsetAfter());
+        }
+        return at;
+    }
+
+    private LocalDateTime match(LocalDateTime after) {
+        LocalDateTime next = cron.next(after);
+        if (next == null) {
+            throw Refusal.invalid("The cron expression '%s' never fires".formatted(cron));
+        }
+        return next;
+    }
+}

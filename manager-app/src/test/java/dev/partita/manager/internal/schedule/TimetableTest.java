@@ -1,0 +1,102 @@
+package dev.partita.manager.internal.schedule;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class TimetableTest {
+
+    private static final String BERLIN = "Europe/Berlin";
+
+    @Test
+    void aTimeThatTheClocksSkipFiresAtTheChange() {
+        assertThat(firings("0 30 2 * * *", BERLIN, "2027-03-27T00:00+01:00", 3))
+                .containsExactly("2027-03-27T02:30+01:00", "2027-03-28T03:00+02:00", "2027-03-29T02:30+02:00");
+    }
+
+    @Test
+    void severalSkippedTimesFireOnce() {
+        assertThat(firings("0 0,30 2,3 * * *", BERLIN, "2027-03-28T00:00+01:00", 2))
+                .containsExactly("2027-03-28T03:00+02:00", "2027-03-28T03:30+02:00");
+    }
+
+    @Test
+    void aTimeThatComesTwiceFiresTheFirstTime() {
+        assertThat(firings("0 30 2 * * *", BERLIN, "2027-10-31T00:00+02:00", 2))
+                .containsExactly("2027-10-31T02:30+02:00", "2027-11-01T02:30+01:00");
+        assertThat(firings("0 30 2 * * *", BERLIN, "2027-10-31T02:10+01:00", 1))
+                .containsExactly("2027-11-01T02:30+01:00");
+    }
+
+    @Test
+    void anHourlyScheduleKeepsItsPaceThroughBothChanges() {
+        assertThat(firings("@hourly", BERLIN, "2027-10-31T01:30+02:00", 3))
+                .containsExactly("2027-10-31T02:00+02:00", "2027-10-31T02:00+01:00", "2027-10-31T03:00+01:00");
+        assertThat(firings("30 * * * *", BERLIN, "2027-03-28T01:00+01:00", 2))
+                .containsExactly("2027-03-28T01:30+01:00", "2027-03-28T03:30+02:00");
+    }
+
+    @Test
+    void aDayWithoutAMidnightStillHasItsFiring() {
+        assertThat(firings("@daily", "America/Sao_Paulo", "2018-11-03T12:00-03:00", 2))
+                .containsExactly("2018-11-04T01:00-02:00", "2018-11-05T00:00-02:00");
+    }
+
+    @Test
+    void ofManyMissedFiringsOnlyTheLatestCounts() {
+        Instant due = Instant.parse("2020-01-01T02:00:00Z");
+        Instant now = Instant.parse("2027-06-10T01:59:59.5Z");
+
+        assertThat(Timetable.of("0 0 2 * * *", "UTC").latest(due, now)).isEqualTo("2027-06-09T02:00:00Z");
+        assertThat(Timetable.of("* * * * * *", "UTC").latest(due, now)).isEqualTo("2027-06-10T01:59:59Z");
+        assertThat(Timetable.of("0 0 2 * * *", "UTC").latest(due, due.plusSeconds(5)))
+                .isEqualTo(due);
+    }
+
+    @Test
+    void badExpressionsAndZonesAreNamed() {
+        assertThatThrownBy(() -> Timetable.of("0 0 25 * * *", "UTC"))
+                .hasMessageContaining("'0 0 25 * * *' is not a cron");
+        assertThatThrownBy(() -> Timetable.of("", "UTC")).hasMessageContaining("is not a cron");
+        assertThatThrownBy(() -> Timetable.of("@daily", "Mars/Olympus"))
+                .hasMessageContaining("'Mars/Olympus' is not a time zone");
+        assertThatThrownBy(() -> Timetable.of("0 0 0 30 2 *", "UTC").next(Instant.EPOCH))
+                .hasMessageContaining("never fires");
+    }
+
+    @Test
+    void aFiringsDateIsThatOfItsZone() {
+        Firing firing = new Firing(7, Instant.parse("2027-02-28T23:30:00Z").atZone(ZoneId.of(BERLIN)));
+
+        assertThat(firing.parameters(Map.of("date", "{date}", "file", "/in/{date-1}.csv", "other", "{dates}", "n", 4)))
+                .isEqualTo(Map.of(
+                        "date",
+                        "2027-03-01",
+                        "file",
+                        "/in/2027-02-28.csv",
+                        "other",
+                        "{dates}",
+                        "n",
+                        4,
+                        "scheduleId",
+                        7L,
+                        "scheduledAt",
+                        "2027-03-01T00:30:00+01:00"));
+    }
+
+    private static List<String> firings(String cron, String zone, String after, int count) {
+        Timetable timetable = Timetable.of(cron, zone);
+        return Stream.iterate(OffsetDateTime.parse(after).toInstant(), timetable::next)
+                .skip(1)
+                .limit(count)
+                .map(at -> at.atZone(timetable.zone()).toOffsetDateTime().toString())
+                .toList();
+    }
+}

@@ -1,0 +1,55 @@
+package dev.partita.internal.node;
+
+import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.NodeTable;
+import dev.partita.internal.ledger.Plan;
+import dev.partita.internal.ledger.Run;
+import dev.partita.internal.step.PartitionState;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.springframework.batch.core.BatchStatus;
+import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
+import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
+
+/** The cluster's nodes and the runs that are going, as an Actuator endpoint. */
+@Endpoint(id = "partita")
+public final class PartitaEndpoint {
+
+    public record Overview(List<NodeTable.Node> nodes, List<ActiveRun> runs) {}
+
+    /** @param manager the id of the node that owns it */
+    public record ActiveRun(
+            long id,
+            String job,
+            BatchStatus status,
+            boolean paused,
+            String manager,
+            Instant startedAt,
+            Map<PartitionState, Long> partitions) {}
+
+    private final Ledger ledger;
+
+    public PartitaEndpoint(Ledger ledger) {
+        this.ledger = ledger;
+    }
+
+    @ReadOperation
+    public Overview overview() {
+        return new Overview(
+                ledger.nodes().all(),
+                ledger.runs().active().stream().map(this::describe).toList());
+    }
+
+    private ActiveRun describe(Run run) {
+        Map<PartitionState, Long> partitions = new TreeMap<>();
+        for (Plan plan : ledger.plans().of(run.id())) {
+            ledger.plans()
+                    .tally(plan.id())
+                    .byState()
+                    .forEach((state, count) -> partitions.merge(state.shown(), count, Long::sum));
+        }
+        return new ActiveRun(run.id(), run.job(), run.status(), run.paused(), run.owner(), run.startedAt(), partitions);
+    }
+}

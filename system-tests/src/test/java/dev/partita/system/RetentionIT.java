@@ -1,0 +1,71 @@
+package dev.partita.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.NodeId;
+import dev.partita.internal.ledger.Purge;
+import dev.partita.system.rehearsal.Gates;
+import dev.partita.system.support.InProcessCluster;
+import dev.partita.system.support.TestRun;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+/** Purging old runs. */
+class RetentionIT {
+
+    @Test
+    void oldRunsGoWithoutATraceAndARestartEitherSavesItsRunOrIsRefused() {
+        try (InProcessCluster cluster = new InProcessCluster()) {
+            cluster.startManager("partita.worker.enabled=true");
+            JdbcClient jdbc = cluster.jdbc();
+            TestRun large = cluster.launch("drill", "large", "partitions", 1_100, "failPartition", 3);
+            large.fails();
+            large.restart().completes();
+            TestRun halfPurged = cluster.launch("drill", "half", "partitions", 2, "failPartition", 1);
+            halfPurged.fails();
+            cluster.gates().arm("saved", "read-0-1", Gates.Action.THROW_ONCE);
+            TestRun saved = cluster.launch("chunkRehearsal", "saved", "partitions", 1, "items", 20);
+            saved.fails();
+            await().until(() -> tablesWithRows(jdbc)
+                    .containsAll(List.of("partita_label", "partita_log", "partita_trace", "partita_audit")));
+            jdbc.sql("update partita_run set ended_at = now() - interval '1 day' * case id when ? then 3 else 2 end")
+                    .param(halfPurged.id())
+                    .update();
+            jdbc.sql("update partita_audit set at = now() - interval '2 days'").update();
+
+            Purge purge = cluster.manager().getBean(Ledger.class).purge();
+            assertThat(purge.condemn(Duration.ofDays(1), new NodeId("dead"))).contains(halfPurged.id());
+            assertThat(purge.deletionsOf(halfPurged.id(), 1).get(0).getAsInt()).isEqualTo(1);
+            assertThat(halfPurged.post("/restart").expect(409).toString()).contains("being purged");
+            saved.restart().completesExactly(1, 20);
+
+            ConfigurableApplicationContext purger = cluster.startManager("partita.retention=1d");
+            await().until(() ->
+                    cluster.api().get("/runs").expect(200).path("items").size() == 1);
+            assertThat(cluster.api().get("/runs/" + large.id()).status()).isEqualTo(404);
+            saved.completesExactly(1, 20);
+            purger.close();
+
+            cluster.startManager("partita.retention=1s", "partita.audit-retention=1s");
+            await().untilAsserted(() -> assertThat(tablesWithRows(jdbc))
+                    .containsExactlyInAnyOrder("partita_ledger", "partita_node", "partita_schema_history"));
+        }
+    }
+
+    private static List<String> tablesWithRows(JdbcClient jdbc) {
+        return jdbc
+                .sql("select tablename from pg_tables where tablename ~ '^(partita|batch)_'")
+                .query(String.class)
+                .list()
+                .stream()
+                .filter(table -> jdbc.sql("select exists (select from " + table + ")")
+                        .query(Boolean.class)
+                        .single())
+                .toList();
+    }
+}

@@ -1,0 +1,190 @@
+package dev.partita.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.partita.system.rehearsal.Gates;
+import dev.partita.system.support.InProcessCluster;
+import dev.partita.system.support.TestRun;
+import dev.partita.testkit.PartitaClient;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+
+/** Schedules that two managers share. */
+class SchedulesIT {
+
+    private static final String YEARLY = "0 0 0 1 1 *";
+    private static InProcessCluster cluster;
+    private static PartitaClient api;
+
+    private final String tag = TestRun.newTag();
+
+    @BeforeAll
+    static void start() {
+        cluster = new InProcessCluster();
+        cluster.startManager();
+        cluster.startManager("partita.worker.enabled=true");
+        api = cluster.api();
+    }
+
+    @AfterAll
+    static void stop() {
+        cluster.close();
+    }
+
+    @Test
+    void eachFiringStartsOneRunHoweverManyManagersSeeIt() {
+        long id = create("drill", YEARLY, Map.of("tag", tag + "-{date}", "partitions", 1));
+        // Holding the job's turn to launch brings both managers to the same firing at once.
+        makeDue(
+                id,
+                () -> await().until(() -> count(
+                                "select count(*) from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'")
+                        == 2));
+        JsonNode schedule = await().until(
+                        () -> schedule(id),
+                        found -> found.path("lastOutcome").asString().equals("COMPLETED"));
+
+        LocalDate newYear = LocalDate.now(ZoneOffset.UTC).withDayOfYear(1);
+        assertThat(parameters(id, "scheduledAt")).containsExactly(newYear + "T00:00:00Z");
+        assertThat(parameters(id, "tag")).containsExactly(tag + "-" + newYear);
+        assertThat(schedule.path("nextAt").asString()).isEqualTo(newYear.plusYears(1) + "T00:00:00Z");
+    }
+
+    @Test
+    void aFiringWhoseManagerIsCutOffInTheMiddleStillStartsOneRun() {
+        long id = create("drill", YEARLY, Map.of("tag", tag, "partitions", 1));
+        cluster.jdbc().sql("""
+                create sequence firings;
+                create function cut_off() returns trigger language plpgsql as $$
+                begin
+                    if nextval('firings') = 1 then perform pg_terminate_backend(pg_backend_pid()); end if;
+                    return null;
+                end $$;
+                create constraint trigger cut_off after update of last_run on partita_schedule initially deferred
+                    for each row when (new.id = %d) execute function cut_off()
+                """.formatted(id)).update();
+
+        cluster.jdbc()
+                .sql("update partita_schedule set next_at = '2001-01-01Z' where id = ?")
+                .param(id)
+                .update();
+        await().until(() -> schedule(id).path("lastOutcome").asString().equals("COMPLETED"));
+
+        assertThat(count("select last_value from firings"))
+                .as("commits that were tried")
+                .isEqualTo(2);
+        assertThat(parameters(id, "scheduledAt")).hasSize(1);
+    }
+
+    @Test
+    void aFiringIsSkippedWhileTheLastRunGoesOn() {
+        Gates.Gate gate = cluster.gates().arm(tag, "read-0-0", Gates.Action.HOLD);
+        long id = create("chunkRehearsal", "* * * * * *", Map.of("tag", tag, "partitions", 1, "items", 1));
+        gate.awaitArrival();
+        await().until(() -> schedule(id).path("lastOutcome").asString().startsWith("Skipped"));
+        assertThat(parameters(id, "scheduledAt")).hasSize(1);
+
+        gate.open();
+        await().until(() -> parameters(id, "scheduledAt").size() >= 2);
+        api.send("DELETE", "/schedules/" + id, null).expect(204);
+
+        assertThat(parameters(id, "scheduledAt")).doesNotHaveDuplicates();
+        assertThat(api.get("/schedules/" + id).status()).isEqualTo(404);
+    }
+
+    @Test
+    void whatPassesWhileAScheduleIsDisabledIsNotMadeUpFor() {
+        long id = create("drill", YEARLY, Map.of("tag", tag, "partitions", 1));
+        JsonNode before =
+                api.send("POST", "/schedules/" + id + "/disable", null).expect(200);
+        cluster.jdbc()
+                .sql("update partita_schedule set next_at = '2001-01-01Z' where id = ?")
+                .param(id)
+                .update();
+
+        JsonNode after = api.send("POST", "/schedules/" + id + "/enable", null).expect(200);
+
+        assertThat(before.path("enabled").asBoolean()).isFalse();
+        assertThat(after.path("nextAt")).isEqualTo(before.path("nextAt"));
+        assertThat(parameters(id, "scheduledAt")).isEmpty();
+    }
+
+    @Test
+    void aFiringThatItsJobRefusesSaysWhy() {
+        long id = create(
+                "csvImport", "* * * * * *", Map.of("file", "absent-{date}.csv", "table", "absent", "partitions", 1));
+
+        String outcome = await().until(() -> schedule(id).path("lastOutcome").asString(), text -> !text.isEmpty());
+        api.send("DELETE", "/schedules/" + id, null).expect(204);
+
+        assertThat(outcome).startsWith("Not started: ").contains("absent-2");
+    }
+
+    @Test
+    void badSchedulesAreRefusedWithTheReason() {
+        Map<String, Object> good = Map.of("tag", tag, "partitions", 1);
+
+        assertThat(post("drill", "soon", good).expect(400).toString()).contains("'soon' is not a cron");
+        assertThat(post("drill", "0 0 0 31 4 *", good).expect(400).toString()).contains("never fires");
+        assertThat(post("drill", YEARLY, Map.of("tag", tag, "partitions", -1))
+                        .expect(400)
+                        .toString())
+                .contains("'partitions' is -1");
+        assertThat(post("drill", YEARLY, Map.of("scheduledAt", "now"))
+                        .expect(400)
+                        .toString())
+                .contains("set by each firing");
+        assertThat(post("dril", YEARLY, good).expect(404).toString()).contains("no job 'dril'");
+        assertThat(api.send("POST", "/schedules", Map.of()).expect(400).toString())
+                .contains("needs a job, a cron and a zone");
+    }
+
+    /** Makes a schedule long overdue, and keeps managers from taking the firing until {@code meanwhile} has run. */
+    private static void makeDue(long id, Runnable meanwhile) {
+        String turn = "(hashtext('partita launch'), hashtext('drill'))";
+        cluster.jdbc().sql("select pg_advisory_lock" + turn).query(held -> {
+            cluster.jdbc()
+                    .sql("update partita_schedule set next_at = '2001-01-01Z' where id = ?")
+                    .param(id)
+                    .update();
+            meanwhile.run();
+        });
+    }
+
+    private static PartitaClient.Response post(String job, String cron, Map<String, Object> parameters) {
+        return api.send(
+                "POST", "/schedules", Map.of("job", job, "cron", cron, "zone", "UTC", "parameters", parameters));
+    }
+
+    private static long create(String job, String cron, Map<String, Object> parameters) {
+        return post(job, cron, parameters).expect(201).path("id").asLong();
+    }
+
+    private static JsonNode schedule(long id) {
+        return api.get("/schedules/" + id).expect(200);
+    }
+
+    private static long count(String query) {
+        return cluster.jdbc().sql(query).query(Long.class).single();
+    }
+
+    /** Returns a parameter's value in each job execution that the schedule has started. */
+    private static List<String> parameters(long schedule, String name) {
+        return cluster.jdbc()
+                .sql("""
+                select parameter_value from batch_job_execution_params
+                where parameter_name = ? and job_execution_id in (
+                    select job_execution_id from batch_job_execution_params where parameter_name = 'scheduleId' and parameter_value = ?)
+                """)
+                .params(name, Long.toString(schedule))
+                .query(String.class)
+                .list();
+    }
+}

@@ -1,0 +1,14 @@
+package dev.partita.worker.internal.execute;
+
+import dev.partita.internal.ledger.Ending;
+import java.util.function.Function;
+
+/** Wraps every attempt, on the thread that runs it. An observer must not throw, and must be cheap. */
+public interface AttemptObserver {
+
+    /** Stands in for an observer whose library is present but not set up. */
+    AttemptObserver NONE = (attempt, work) -> work.apply(attempt);
+
+    /** Applies the work, which never throws, and returns its result. */
+    Ending observe(Attempt attempt, Function<Attempt, Ending> work);
+}

@@ -1,0 +1,119 @@
+package dev.partita.worker.internal.observe;
+
+import dev.partita.internal.ledger.Claim;
+import dev.partita.internal.ledger.Ending;
+import dev.partita.internal.ledger.PartitionIds;
+import dev.partita.internal.ledger.TraceTable;
+import dev.partita.worker.internal.execute.Attempt;
+import dev.partita.worker.internal.execute.AttemptObserver;
+import io.micrometer.tracing.Span;
+import io.micrometer.tracing.Tracer;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.dao.DataAccessException;
+import org.springframework.util.ConcurrentLruCache;
+
+/** Runs attempts in spans of their run's trace. An unsampled run costs one query for each step. */
+final class AttemptSpans implements AttemptObserver {
+
+    private static final Logger log = LoggerFactory.getLogger(AttemptSpans.class);
+
+    /** A restart may begin the trace of a run that had none. */
+    private record Key(long plan, long jobExecution) {}
+
+    private record Known(Key key, Optional<TraceTable.Origin> origin) {}
+
+    private final Tracer tracer;
+    private final String worker;
+    private final int maxPartitions;
+    private final ConcurrentLruCache<Key, Known> origins;
+    private volatile @Nullable Known last;
+
+    AttemptSpans(Tracer tracer, TraceTable traces, String worker, TracingProperties properties) {
+        this.tracer = tracer;
+        this.worker = worker;
+        this.maxPartitions = properties.maxPartitions();
+        this.origins = new ConcurrentLruCache<>(256, key -> new Known(key, traces.ofPlan(key.plan())));
+    }
+
+    @Override
+    public Ending observe(Attempt attempt, Function<Attempt, Ending> work) {
+        Claim claim = attempt.claim();
+        TraceTable.Origin origin = originOf(claim);
+        if (origin == null) {
+            return work.apply(attempt);
+        }
+        long number = claim.key().partition() - PartitionIds.of(claim.terms().plan(), 0);
+        Ending ending;
+        if (number <= maxPartitions || claim.key().number() > 1) {
+            Span span = spanOf(claim, origin).start();
+            try (Tracer.SpanInScope ignored = tracer.withSpan(span)) {
+                ending = work.apply(attempt);
+            }
+            end(span, attempt, ending);
+        } else {
+            long start = System.currentTimeMillis();
+            ending = work.apply(attempt);
+            if (ending.failure() != null) {
+                end(
+                        spanOf(claim, origin)
+                                .startTimestamp(start, TimeUnit.MILLISECONDS)
+                                .start(),
+                        attempt,
+                        ending);
+            }
+        }
+        return ending;
+    }
+
+    private TraceTable.@Nullable Origin originOf(Claim claim) {
+        Key key = new Key(claim.terms().plan(), claim.jobExecutionId());
+        Known known = last;
+        if (known == null || !known.key().equals(key)) {
+            try {
+                known = origins.get(key);
+            } catch (DataAccessException e) {
+                log.debug("Partition {} runs without a span", claim.key().partition(), e);
+                return null;
+            }
+            last = known;
+        }
+        return known.origin().orElse(null);
+    }
+
+    private Span.Builder spanOf(Claim claim, TraceTable.Origin origin) {
+        return tracer.spanBuilder()
+                .setParent(tracer.traceContextBuilder()
+                        .traceId(origin.traceId())
+                        .spanId(origin.spanId())
+                        .sampled(true)
+                        .build())
+                .name("partition " + claim.terms().workerStep())
+                .kind(Span.Kind.CONSUMER)
+                .tag("partita.run", origin.run())
+                .tag("partita.partition.id", claim.key().partition())
+                .tag("partita.partition.name", claim.name())
+                .tag("partita.attempt", claim.key().number())
+                .tag("partita.worker", worker);
+    }
+
+    private static void end(Span span, Attempt attempt, Ending ending) {
+        span.tag("partita.outcome", attempt.outcomeName(ending));
+        if (ending.failure() != null) {
+            span.error(new AttemptFailure(ending.failure().summary()));
+        }
+        span.end();
+    }
+
+    /** A span's status can be set only with a throwable, and the step's own is gone by then. */
+    private static final class AttemptFailure extends RuntimeException {
+
+        AttemptFailure(String summary) {
+            super(summary, null, false, false);
+        }
+    }
+}

@@ -1,0 +1,103 @@
+package dev.partita.worker.internal.observe;
+
+import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.LogTable;
+import dev.partita.internal.node.Duty;
+import dev.partita.internal.step.Failure;
+import java.time.Duration;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.context.SmartLifecycle;
+import org.springframework.dao.DataAccessException;
+
+/** Moves lines from the buffer to the ledger, many to a statement. In an outage it keeps them until it can. */
+final class LogShipper implements SmartLifecycle {
+
+    private static final Logger log = LoggerFactory.getLogger(LogShipper.class);
+    private static final long BATCH_BYTES = 1 << 20;
+    private static final Duration GATHERING = Duration.ofMillis(100);
+
+    private final LogTable logs;
+    private final LogBuffer buffer;
+    private final LogAppender appender;
+    private final Duty duty = Duty.every(GATHERING, "log shipper", this::turn);
+    private List<LogTable.Excerpt> batch = List.of();
+
+    LogShipper(Ledger ledger, LogBuffer buffer, LogAppender appender) {
+        this.logs = ledger.logs();
+        this.buffer = buffer;
+        this.appender = appender;
+    }
+
+    private void turn() {
+        appender.attach();
+        ship();
+        if (buffer.holds(BATCH_BYTES)) {
+            duty.wake();
+        }
+    }
+
+    @Override
+    public void start() {
+        appender.attach();
+        duty.start();
+    }
+
+    @Override
+    public void stop() {
+        duty.stop();
+        appender.detach();
+        try {
+            while (ship() > 0) {
+                log.debug("Stored a last batch of log lines");
+            }
+        } catch (DataAccessException e) {
+            log.warn(
+                    "Could not store the last log lines of partitions: {}",
+                    e.getMostSpecificCause().getMessage());
+        }
+    }
+
+    @Override
+    public boolean isRunning() {
+        return duty.isRunning();
+    }
+
+    /** Starts before the first attempt, and stops after the last. */
+    @Override
+    public int getPhase() {
+        return 1;
+    }
+
+    /** Returns how many lines there were. */
+    private synchronized int ship() {
+        if (batch.isEmpty()) {
+            batch = buffer.take(BATCH_BYTES);
+        }
+        int lines = batch.stream().mapToInt(excerpt -> excerpt.lines().size()).sum();
+        if (lines > 0) {
+            store();
+        }
+        batch = List.of();
+        long unnoted = buffer.takeUnnoted();
+        if (unnoted > 0) {
+            log.warn("Dropped {} log lines of partitions, because partita.logs.buffer was full", unnoted);
+        }
+        return lines;
+    }
+
+    private void store() {
+        try {
+            logs.append(batch);
+        } catch (DataAccessException e) {
+            if (Failure.isPassing(e)) {
+                throw e;
+            }
+            log.error(
+                    "Dropped log lines of {} partitions, which the database refused: {}",
+                    batch.size(),
+                    e.getMostSpecificCause().getMessage());
+        }
+    }
+}

@@ -1,0 +1,102 @@
+package dev.partita.worker.internal.observe;
+
+import dev.partita.internal.ledger.AttemptTable;
+import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.NodeTable;
+import dev.partita.internal.node.OnDuty;
+import dev.partita.internal.node.WorkerRole;
+import dev.partita.worker.internal.execute.AttemptObserver;
+import dev.partita.worker.internal.execute.Slots;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.binder.MeterBinder;
+import io.micrometer.tracing.Tracer;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.health.contributor.Health;
+import org.springframework.boot.health.contributor.HealthIndicator;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
+
+/** Each way of observing a worker is set up only if its library is present. */
+@Configuration(proxyBeanMethods = false)
+@EnableConfigurationProperties({LogProperties.class, TracingProperties.class})
+@Import(ThreadDumper.class)
+public class WorkerObservation {
+
+    @Bean
+    OnDuty partitaThreadDumperDuty(ThreadDumper dumper) {
+        return new OnDuty(dumper.duty());
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(name = "ch.qos.logback.classic.LoggerContext")
+    @ConditionalOnBooleanProperty(name = "partita.logs.enabled", matchIfMissing = true)
+    @Import({LogBuffer.class, LogAppender.class, LogShipper.class})
+    static class Logs {}
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(Tracer.class)
+    static class Traces {
+
+        @Bean
+        AttemptObserver partitaAttemptSpans(
+                ObjectProvider<Tracer> tracers,
+                Ledger ledger,
+                AttemptTable.Claimant worker,
+                TracingProperties properties) {
+            Tracer tracer = tracers.getIfUnique();
+            return tracer == null
+                    ? AttemptObserver.NONE
+                    : new AttemptSpans(tracer, ledger.traces(), worker.name(), properties);
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(MeterRegistry.class)
+    static class Meters {
+
+        @Bean
+        AttemptObserver partitaAttemptMeters(ObjectProvider<MeterRegistry> registries) {
+            MeterRegistry registry = registries.getIfUnique();
+            return registry == null ? AttemptObserver.NONE : new AttemptMeters(registry);
+        }
+
+        @Bean
+        MeterBinder partitaSlotMeters(Slots slots) {
+            return registry -> {
+                Gauge.builder("partita.worker.slots", slots, Slots::size)
+                        .description("How many partitions this worker runs at once")
+                        .register(registry);
+                Gauge.builder(
+                                "partita.worker.running",
+                                slots,
+                                these -> these.running().size())
+                        .description("Partitions that this worker is running")
+                        .register(registry);
+            };
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(HealthIndicator.class)
+    static class HealthDetails {
+
+        @Bean
+        HealthIndicator partitaWorkerHealthIndicator(WorkerRole worker) {
+            return () -> {
+                NodeTable.WorkerReport report = worker.report();
+                return Health.up()
+                        .withDetail("name", worker.name())
+                        .withDetail("pool", report.pool())
+                        .withDetail("slots", report.slots())
+                        .withDetail("running", report.running())
+                        .withDetail("draining", report.draining())
+                        .build();
+            };
+        }
+    }
+}
