@@ -11,12 +11,17 @@
 
   <artifactId>partita-manager</artifactId>
   <name>Partita manager</name>
-  <description>Splits, dispatches, supervises and aggregates; serves the REST API</description>
+  <description>Splits, dispatches, supervises and aggregates; serves the REST API and the console</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.partita</groupId>
       <artifactId>partita-shared</artifactId>
+    </dependency>
+    <!-- The library alone: Boot's starter would configure views in the applications that use the plain jar. -->
+    <dependency>
+      <groupId>org.thymeleaf</groupId>
+      <artifactId>thymeleaf-spring6</artifactId>
     </dependency>
 
     <!-- Optional: packed into the -exec jar, and kept out of the applications that use the plain jar. -->
@@ -40,6 +45,12 @@
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-security</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.springdoc</groupId>
+      <artifactId>springdoc-openapi-starter-webmvc-api</artifactId>
+      <version>3.2.1</version>
       <optional>true</optional>
     </dependency>
     <dependency>
@@ -82,6 +93,33 @@
   <build>
     <finalName>partita-manager</finalName>
     <plugins>
+      <!-- Copies htmx among the console's files. As a dependency, it would clash with an application's own. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.webjars.npm</groupId>
+                  <artifactId>htmx.org</artifactId>
+                  <version>2.0.4</version>
+                  <overWrite>true</overWrite>
+                  <includes>**/dist/htmx.min.js</includes>
+                  <outputDirectory>${project.build.outputDirectory}/dev/partita/manager/internal/console/assets</outputDirectory>
+                  <fileMappers>
+                    <org.codehaus.plexus.components.io.filemappers.FlattenFileMapper/>
+                  </fileMappers>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <groupId>org.springframework.boot</groupId>
         <artifactId>spring-boot-maven-plugin</artifactId>

@@ -63,6 +63,18 @@ public final class Ledger implements AutoCloseable {
         return new AttemptTable(own, joined, batch.contexts());
     }
 
+    public PlanMap map() {
+        return new PlanMap(own);
+    }
+
+    public PlanTimeline timeline() {
+        return new PlanTimeline(own);
+    }
+
+    public StoredValues values() {
+        return new StoredValues(own, batch.contexts());
+    }
+
     public PlanResults results() {
         return new PlanResults(own, batch.contexts());
     }

@@ -6,25 +6,39 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.UUID;
 import org.slf4j.LoggerFactory;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.env.Environment;
+import org.springframework.http.HttpMethod;
+import org.springframework.http.HttpStatus;
+import org.springframework.security.access.AccessDeniedException;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.core.AuthenticationException;
 import org.springframework.security.core.userdetails.User;
 import org.springframework.security.core.userdetails.UserDetails;
 import org.springframework.security.core.userdetails.UserDetailsService;
 import org.springframework.security.provisioning.InMemoryUserDetailsManager;
+import org.springframework.security.web.AuthenticationEntryPoint;
 import org.springframework.security.web.SecurityFilterChain;
+import org.springframework.security.web.authentication.LoginUrlAuthenticationEntryPoint;
+import org.springframework.security.web.csrf.CsrfException;
 import org.springframework.security.web.csrf.CsrfFilter;
+import org.springframework.security.web.savedrequest.HttpSessionRequestCache;
+import org.springframework.util.Assert;
 
-/** Puts everything but the health status behind a login. */
+/** Puts everything but the health status behind a login: HTTP Basic for scripts, and a form for the console. */
+@EnableConfigurationProperties(ViewerProperties.class)
 class Logins {
 
-    static final String OPERATOR = "OPERATOR";
+    private static final String OPERATOR = "OPERATOR";
+    private static final String VIEWER = "PARTITA_VIEWER";
+    private static final String FORM = "/partita/login";
 
+    /** The console looks for this name, to know that it must serve the form. */
     @Bean
     @SuppressWarnings("UnnecessaryMethodReference")
-    UserDetailsService users(Environment settings) {
+    UserDetailsService partitaLogins(Environment settings, ViewerProperties viewer) {
         String name = settings.getProperty("spring.security.user.name", "user");
         String password = settings.getProperty("spring.security.user.password", "");
         if (password.isEmpty()) {
@@ -36,23 +50,60 @@ class Logins {
                             password);
         }
         InMemoryUserDetailsManager users = new InMemoryUserDetailsManager(login(name, password, OPERATOR));
+        if (!viewer.name().isEmpty()) {
+            Assert.isTrue(
+                    !users.userExists(viewer.name()),
+                    "partita.security.viewer.name is '%s', which is the operator's name".formatted(viewer.name()));
+            users.createUser(login(viewer.name(), viewer.password(), VIEWER));
+        }
         // Only the lookup: given the whole manager, Spring Security would rehash a plain password with bcrypt, and
         // every later request would pay for that.
         return users::loadUserByUsername;
     }
 
     @Bean
-    SecurityFilterChain access(HttpSecurity http) {
-        return http.authorizeHttpRequests(requests -> requests.dispatcherTypeMatchers(DispatcherType.ERROR)
+    SecurityFilterChain access(HttpSecurity http, BeanFactory beans) {
+        http.authorizeHttpRequests(requests -> requests.dispatcherTypeMatchers(DispatcherType.ERROR)
                         .permitAll()
                         .requestMatchers("/actuator/health", "/actuator/health/liveness", "/actuator/health/readiness")
                         .permitAll()
+                        .requestMatchers(HttpMethod.GET, FORM, "/partita/assets/*")
+                        .permitAll()
+                        .requestMatchers(
+                                HttpMethod.GET,
+                                "/",
+                                "/partita/**",
+                                "/actuator/health/**",
+                                "/actuator/prometheus",
+                                "/actuator/partita/**")
+                        .hasAnyRole(OPERATOR, VIEWER)
                         .anyRequest()
                         .hasRole(OPERATOR))
                 .httpBasic(basic -> basic.authenticationEntryPoint(Logins::askForLogin))
-                .csrf(csrf -> csrf.requireCsrfProtectionMatcher(Logins::isChangeFromBrowser))
-                .requestCache(cache -> cache.disable())
-                .build();
+                .exceptionHandling(refusals -> refusals.accessDeniedHandler(Logins::refuse))
+                .csrf(csrf -> csrf.requireCsrfProtectionMatcher(Logins::isChangeFromBrowser));
+        return beans.containsBean("partitaConsole")
+                ? withForm(http).build()
+                : http.requestCache(cache -> cache.disable()).build();
+    }
+
+    @SuppressWarnings("NullAway") // Null is the documented way to keep "?continue" out of the address.
+    private static HttpSecurity withForm(HttpSecurity http) {
+        HttpSessionRequestCache wanted = new HttpSessionRequestCache();
+        wanted.setRequestMatcher(Logins::isPageView);
+        wanted.setMatchingRequestParameterName(null);
+        AuthenticationEntryPoint form = new LoginUrlAuthenticationEntryPoint(FORM);
+        return http.formLogin(login ->
+                        login.loginPage(FORM).failureUrl(FORM + "?failed").defaultSuccessUrl("/partita/"))
+                .logout(logout -> logout.logoutUrl("/partita/logout").logoutSuccessUrl(FORM))
+                .requestCache(cache -> cache.requestCache(wanted))
+                .exceptionHandling(refusals -> refusals.authenticationEntryPoint((request, response, cause) -> {
+                    if (isPageView(request)) {
+                        form.commence(request, response, cause);
+                    } else {
+                        askForLogin(request, response, cause);
+                    }
+                }));
     }
 
     private static UserDetails login(String name, String password, String role) {
@@ -60,20 +111,48 @@ class Logins {
         return User.withUsername(name).password(stored).roles(role).build();
     }
 
-    /** A browser repeats a remembered login for any site that asks it to. Scripts send neither header. */
+    /** A browser repeats a remembered login for any site that asks it to. Scripts have no session, and neither header. */
     private static boolean isChangeFromBrowser(HttpServletRequest request) {
         return CsrfFilter.DEFAULT_CSRF_MATCHER.matches(request)
-                && (request.getHeader("Origin") != null || request.getHeader("Sec-Fetch-Site") != null);
+                && (request.getHeader("Origin") != null
+                        || request.getHeader("Sec-Fetch-Site") != null
+                        || request.getSession(false) != null);
+    }
+
+    private static boolean isPageView(HttpServletRequest request) {
+        String path = request.getRequestURI().substring(request.getContextPath().length());
+        return request.getMethod().equals("GET")
+                && String.valueOf(request.getHeader("Accept")).contains("text/html")
+                && path.matches("/?|/partita(/(?!api/).*)?");
     }
 
     private static void askForLogin(
             HttpServletRequest request, HttpServletResponse response, AuthenticationException cause)
             throws IOException {
-        response.setStatus(HttpServletResponse.SC_UNAUTHORIZED);
-        response.setHeader("WWW-Authenticate", "Basic realm=\"Partita\"");
+        // The challenge would open the browser's own dialog over a console whose session has ended.
+        if (request.getHeader("HX-Request") == null) {
+            response.setHeader("WWW-Authenticate", "Basic realm=\"Partita\"");
+        }
+        problem(response, HttpStatus.UNAUTHORIZED, "Log in with HTTP Basic");
+    }
+
+    private static void refuse(HttpServletRequest request, HttpServletResponse response, AccessDeniedException cause)
+            throws IOException {
+        if (!(cause instanceof CsrfException)) {
+            problem(response, HttpStatus.FORBIDDEN, "Only an operator can do this");
+        } else if (request.getRequestURI().matches(".*/partita/log(in|out)") && !request.isRequestedSessionIdValid()) {
+            // The form was left open until its session ended.
+            response.sendRedirect(request.getContextPath() + FORM);
+        } else {
+            problem(response, HttpStatus.FORBIDDEN, "The CSRF token is missing or out of date. Reload the page.");
+        }
+    }
+
+    private static void problem(HttpServletResponse response, HttpStatus status, String detail) throws IOException {
+        response.setStatus(status.value());
         response.setContentType("application/problem+json");
         response.getWriter().write("""
-                {"title": "Unauthorized", "status": 401, "detail": "Log in with HTTP Basic"}
-                """);
+                {"title": "%s", "status": %d, "detail": "%s"}
+                """.formatted(status.getReasonPhrase(), status.value(), detail));
     }
 }

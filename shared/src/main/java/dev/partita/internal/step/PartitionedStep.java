@@ -36,6 +36,15 @@ public final class PartitionedStep extends AbstractStep {
         overridden(definition.policy().copy());
     }
 
+    public String workerStep() {
+        return definition.workerStep();
+    }
+
+    /** Returns the settings that a run starts from, before its parameters have had their say. */
+    public Policy policy() {
+        return overridden(definition.policy().copy());
+    }
+
     @Override
     protected void doExecute(StepExecution execution) throws JobExecutionException {
         PlanRunner manager = runner.getIfAvailable();

@@ -30,9 +30,14 @@ import org.springframework.web.servlet.handler.MappedInterceptor;
     DiagnosticsApi.class,
     SchedulesApi.class,
     AuditApi.class,
+    OverviewApi.class,
+    Paces.class,
     Problems.class
 })
 public class ApiAutoConfiguration {
+
+    /** Whoever has this role can look, and change nothing. */
+    public static final String VIEWER = "PARTITA_VIEWER";
 
     static final String BASE = "/partita/api/v1";
 
@@ -49,6 +54,9 @@ public class ApiAutoConfiguration {
             public boolean preHandle(HttpServletRequest request, HttpServletResponse response, Object handler) {
                 if (request.getUserPrincipal() == null) {
                     throw new ResponseStatusException(HttpStatus.UNAUTHORIZED, "Partita's API needs a login");
+                }
+                if (request.isUserInRole(VIEWER) && !request.getMethod().matches("GET|HEAD")) {
+                    throw new ResponseStatusException(HttpStatus.FORBIDDEN, "A viewer cannot change anything");
                 }
                 return true;
             }

@@ -32,11 +32,13 @@ final class PartitionsApi {
     private static final PartitionSearch.Filter ALL = new PartitionSearch.Filter(null, null, null);
 
     private final RunControl runs;
+    private final RunViews views;
     private final PartitionControl control;
     private final Ledger ledger;
 
-    PartitionsApi(RunControl runs, PartitionControl control, Ledger ledger) {
+    PartitionsApi(RunControl runs, RunViews views, PartitionControl control, Ledger ledger) {
         this.runs = runs;
+        this.views = views;
         this.control = control;
         this.ledger = ledger;
     }
@@ -67,11 +69,7 @@ final class PartitionsApi {
 
     @GetMapping("/{id}")
     PartitionSearch.Item one(@PathVariable long run, @PathVariable long id) {
-        boolean ofRun = plansOf(run).stream().anyMatch(plan -> plan.id() == PartitionIds.planOf(id));
-        return ledger.search()
-                .find(id)
-                .filter(item -> ofRun)
-                .orElseThrow(() -> Refusal.notFound("Run %d has no partition %d".formatted(run, id)));
+        return views.partition(runs.run(run), id);
     }
 
     @GetMapping("/{id}/attempts")
@@ -106,9 +104,7 @@ final class PartitionsApi {
     }
 
     private List<Plan> plansOf(long run) {
-        return ledger.plans().of(runs.run(run).id()).stream()
-                .filter(plan -> plan.state() != Plan.State.PLANNING)
-                .toList();
+        return views.plansOf(runs.run(run));
     }
 
     private static String cursorOf(PartitionSearch.Position position) {

@@ -28,7 +28,7 @@ public record RunView(
 
     public record Partitions(long total, long waiting, long running, long completed, long failed, long stopped) {
 
-        static Partitions of(Tally tally) {
+        public static Partitions of(Tally tally) {
             return new Partitions(
                     tally.total(),
                     tally.notStarted(),

@@ -1,10 +1,14 @@
 package dev.partita.manager.internal.rest;
 
 import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.PartitionIds;
+import dev.partita.internal.ledger.PartitionSearch;
 import dev.partita.internal.ledger.Plan;
 import dev.partita.internal.ledger.Run;
 import dev.partita.internal.ledger.Tally;
 import dev.partita.internal.step.PartitionState;
+import dev.partita.manager.internal.launch.Refusal;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
@@ -56,6 +60,21 @@ public final class RunViews {
                 run.startedAt(),
                 run.endedAt(),
                 ledger.traces().traceIdOf(run.id()).orElse(null));
+    }
+
+    /** Returns the run's plans that are stored whole. */
+    public List<Plan> plansOf(Run run) {
+        return ledger.plans().of(run.id()).stream()
+                .filter(plan -> plan.state() != Plan.State.PLANNING)
+                .toList();
+    }
+
+    public PartitionSearch.Item partition(Run run, long id) {
+        boolean ofRun = plansOf(run).stream().anyMatch(plan -> plan.id() == PartitionIds.planOf(id));
+        return ledger.search()
+                .find(id)
+                .filter(item -> ofRun)
+                .orElseThrow(() -> Refusal.notFound("Run %d has no partition %d".formatted(run.id(), id)));
     }
 
     private @Nullable String waitOf(Run run, Plan plan, Tally tally) {

@@ -7,6 +7,9 @@ import dev.partita.internal.ledger.Run;
 import dev.partita.internal.ledger.RunTable;
 import dev.partita.internal.step.Failure;
 import dev.partita.manager.internal.launch.RunControl;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.parameters.RequestBody;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -47,6 +50,8 @@ final class RunsApi {
     }
 
     @PostMapping("/jobs/{job}/runs")
+    @ResponseStatus(HttpStatus.CREATED)
+    @RequestBody(content = @Content(mediaType = "application/json", schema = @Schema(implementation = Launch.class)))
     ResponseEntity<RunView> launch(@PathVariable String job, InputStream body) throws IOException {
         Job found = control.job(job);
         Launch launch = Bodies.read(body, Launch.class, "{\"parameters\": {\"name\": \"value\"}}");
@@ -107,6 +112,7 @@ final class RunsApi {
 
     @PutMapping("/runs/{id}/max-concurrency")
     @ResponseStatus(HttpStatus.ACCEPTED)
+    @RequestBody(content = @Content(mediaType = "application/json", schema = @Schema(implementation = Cap.class)))
     RunView cap(@PathVariable long id, InputStream body) throws IOException {
         control.setMaxConcurrency(
                 id, Bodies.read(body, Cap.class, "{\"maxConcurrency\": 4}").maxConcurrency());

@@ -5,6 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import dev.partita.manager.internal.launch.Refusal;
 import dev.partita.manager.internal.schedule.Schedule;
 import dev.partita.manager.internal.schedule.Schedules;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.parameters.RequestBody;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -52,6 +55,9 @@ final class SchedulesApi {
     }
 
     @PostMapping
+    @ResponseStatus(HttpStatus.CREATED)
+    @RequestBody(
+            content = @Content(mediaType = "application/json", schema = @Schema(implementation = NewSchedule.class)))
     ResponseEntity<Schedule> create(InputStream body) throws IOException {
         NewSchedule asked = Bodies.read(body, NewSchedule.class, EXAMPLE);
         if (asked.job() == null || asked.cron() == null || asked.zone() == null) {

@@ -3,6 +3,9 @@ package dev.partita.manager.internal.rest;
 import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.NodeTable;
 import dev.partita.manager.internal.launch.Refusal;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.parameters.RequestBody;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Instant;
@@ -56,6 +59,8 @@ final class WorkersApi {
 
     @PutMapping("/{name}/concurrency")
     @ResponseStatus(HttpStatus.ACCEPTED)
+    @RequestBody(
+            content = @Content(mediaType = "application/json", schema = @Schema(implementation = Concurrency.class)))
     void resize(@PathVariable String name, InputStream body) throws IOException {
         Integer slots =
                 Bodies.read(body, Concurrency.class, "{\"concurrency\": 8}").concurrency();
