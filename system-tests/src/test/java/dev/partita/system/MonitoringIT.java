@@ -3,10 +3,17 @@ package dev.partita.system;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.partita.internal.ledger.AttemptTable;
+import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.NodeId;
+import dev.partita.internal.ledger.NodeTable;
 import dev.partita.system.rehearsal.Gates;
 import dev.partita.system.support.InProcessCluster;
 import dev.partita.system.support.JobParts;
 import dev.partita.system.support.TestRun;
+import dev.partita.worker.internal.execute.Slots;
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.opentelemetry.api.trace.StatusCode;
 import io.opentelemetry.context.Context;
@@ -15,9 +22,11 @@ import io.opentelemetry.sdk.trace.ReadableSpan;
 import io.opentelemetry.sdk.trace.SpanProcessor;
 import io.opentelemetry.sdk.trace.data.SpanData;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
 import java.util.stream.IntStream;
@@ -159,10 +168,7 @@ class MonitoringIT {
         cluster.launch("drill", tag, "partitions", 2).completes();
 
         await().untilAsserted(() -> assertThat(actuator("prometheus"))
-                .contains(
-                        "partita_partitions_waiting{pool=\"nobody\"} 7.0",
-                        "partita_slots{pool=\"default\"} 4.0",
-                        "partita_takeovers_total 0.0")
+                .contains("partita_partitions_waiting{pool=\"nobody\"} 7.0", "partita_slots{pool=\"default\"} 4.0")
                 .containsPattern("partita_queue_messages\\{queue=\".*requests.default\"}")
                 .containsPattern("partita_runs_seconds_count\\{batch_job=\"drill\",status=\"COMPLETED\"} [1-9]"));
         assertThat(worker.getBean(PrometheusMeterRegistry.class).scrape())
@@ -177,6 +183,54 @@ class MonitoringIT {
                 assertThat(actuator("prometheus")).contains("partita_partitions_waiting{pool=\"nobody\"} 0.0"));
         waiting.post("/stop").expect(202);
         waiting.awaitEnd("STOPPED");
+    }
+
+    @Test
+    void aPartitionThatIsTakenFromALostWorkerIsCounted() {
+        FunctionCounter takeovers = cluster.manager()
+                .getBean(MeterRegistry.class)
+                .get("partita.takeovers")
+                .functionCounter();
+        double before = takeovers.count();
+        Ledger ledger = cluster.manager().getBean(Ledger.class);
+        AttemptTable.Claimant ghost =
+                new AttemptTable.Claimant(NodeId.random(), "ghost", "ghosts", () -> List.of("talk"));
+        TestRun run = cluster.launch("haunted", tag);
+
+        await().until(() -> {
+            ledger.nodes()
+                    .renew(
+                            ghost.node(),
+                            ghost.name(),
+                            Duration.ofSeconds(1),
+                            false,
+                            new NodeTable.WorkerReport(
+                                    ghost.pool(), ghost.steps().get(), 1, 0, false));
+            return !ledger.attempts().claimDue(ghost, UUID.randomUUID(), 1).isEmpty();
+        });
+
+        await().until(() -> takeovers.count() == before + 1);
+        assertThat(run.outcomes("p0")).containsExactly("LOST");
+    }
+
+    @Test
+    void anAttemptThatLosesItsPartitionIsCountedAsAbandoned() {
+        Gates.Gate gate = cluster.gates().arm(tag, "read-0-5", Gates.Action.HOLD);
+        TestRun run = cluster.launch("chunkRehearsal", tag, "partitions", 1, "items", 10);
+        gate.awaitArrival();
+
+        cluster.jdbc()
+                .sql("update partita_partition set node_id = 'dead' where id = ?")
+                .param(run.partition("p0").path("id").asLong())
+                .update();
+        await().until(() -> worker.getBean(Slots.class).running().stream()
+                .noneMatch(attempt -> attempt.claim().key().number() == 1));
+        gate.open();
+        run.completesExactly(1, 10);
+
+        await().untilAsserted(() -> assertThat(
+                        worker.getBean(PrometheusMeterRegistry.class).scrape())
+                .contains("partita_attempts_seconds_count{outcome=\"ABANDONED\",step=\"chunkWorker\"} 1"));
     }
 
     @Test
@@ -254,6 +308,11 @@ class MonitoringIT {
         @Bean
         Job unstaffed(JobParts parts) {
             return parts.job("unstaffed", parts.over("talk", 7).pool("nobody").build());
+        }
+
+        @Bean
+        Job haunted(JobParts parts) {
+            return parts.job("haunted", parts.over("talk", 1).pool("ghosts").build());
         }
 
         @Bean

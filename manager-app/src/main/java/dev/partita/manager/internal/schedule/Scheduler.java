@@ -33,10 +33,22 @@ final class Scheduler {
     }
 
     Duty duty() {
-        return Duty.every(
-                INTERVAL,
-                "scheduler",
-                () -> table.due().forEach(due -> catalog.find(due.job()).ifPresent(job -> fire(due, job))));
+        return Duty.every(INTERVAL, "scheduler", this::fireAllThatAreDue);
+    }
+
+    /** One that has to wait, such as for the database of its job's validator, must not hold up the others. */
+    private void fireAllThatAreDue() {
+        RuntimeException failure = null;
+        for (ScheduleTable.Row due : table.due()) {
+            try {
+                catalog.find(due.job()).ifPresent(job -> fire(due, job));
+            } catch (RuntimeException e) {
+                failure = e;
+            }
+        }
+        if (failure != null) {
+            throw failure;
+        }
     }
 
     private void fire(ScheduleTable.Row due, Job job) {
