@@ -141,7 +141,7 @@ class ConsoleIT {
         page.keyboard().press("Enter");
 
         assertThat(page.locator("#error .cause")).containsText("ArithmeticException: No rate for");
-        assertThat(page.locator("#log")).containsText("No rate for " + MARKUP);
+        assertThat(page.locator("#log span.message")).hasText("No rate for " + MARKUP);
         assertThat(page.locator("#trace a")).hasAttribute("href", Pattern.compile("/traces/[0-9a-f]{32}$"));
         photograph(page, "partition");
         button(page, "Rerun").click();
@@ -215,12 +215,12 @@ class ConsoleIT {
 
     @Test
     void aScheduleIsAddedDisabledAndDeletedOnTheRecord() {
-        Page page = logIn("/jobs/drill", "user", "secret");
-        page.fill("[name='parameters.tag']", "yearly");
-        page.fill("[name='parameters.partitions']", "4");
+        Page page = logIn("/jobs/accountInterest", "user", "secret");
+        page.fill("[name='parameters.date']", "{date-1}");
+        page.fill("[name='parameters.rate']", "0.03");
         page.fill("[name=cron]", "0 30 2 29 2 *");
         button(page, "Add schedule").click();
-        assertThat(page.locator("tbody .chips")).containsText("tag yearly");
+        assertThat(page.locator("tbody .chips")).containsText("date {date-1}");
         photograph(page, "schedules");
         page.waitForLoadState();
         button(page, "Disable").click();

@@ -100,6 +100,10 @@ public final class Formats {
         return rootCause(error).replaceFirst("^(?:[a-z][a-z0-9_]*+\\.)++(?=[A-Z])", "");
     }
 
+    public String firstLine(String text) {
+        return text.lines().findFirst().orElse("");
+    }
+
     static String length(double fraction) {
         return String.format(Locale.ROOT, "%.2f%%", fraction * 100);
     }
