@@ -156,6 +156,16 @@ public final class PartitionedStepBuilder {
         return this;
     }
 
+    /**
+     * Makes a restart ask the partitioner again and run all of the new plan, without the earlier checkpoints. That
+     * includes a restart for chosen partitions. What the earlier partitions wrote stays. A manager's failover keeps the
+     * plan.
+     */
+    public PartitionedStepBuilder replanOnRestart() {
+        policy.setReplanOnRestart(true);
+        return this;
+    }
+
     /** Runs the partitions only on workers whose {@code partita.worker.pool} is this. The default is "default". */
     public PartitionedStepBuilder pool(String pool) {
         policy.setPool(pool);

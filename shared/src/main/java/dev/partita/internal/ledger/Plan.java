@@ -6,6 +6,7 @@ import java.util.List;
 /**
  * The partitions of one step of a run.
  *
+ * @param generation which of the step's executions in the run made it, from 1
  * @param launch the start or restart that last opened it
  * @param selective whether an operator has chosen which partitions the next restart runs
  * @param members the workers that take part, if the policy limits their number

@@ -13,6 +13,7 @@ public record Policy(
         Budget budget,
         Failover failover,
         boolean atLeastOnce,
+        boolean replanOnRestart,
         Placement placement) {
 
     /** A pool's name becomes part of a queue's name. */

@@ -20,6 +20,7 @@ public final class PolicyDraft {
     private boolean failover = true;
     private int maxTakeovers = 4;
     private boolean atLeastOnce;
+    private boolean replanOnRestart;
     private String pool = "default";
     private int priority;
     private @Nullable Integer maxConcurrency;
@@ -74,6 +75,10 @@ public final class PolicyDraft {
         this.atLeastOnce = atLeastOnce;
     }
 
+    public void setReplanOnRestart(boolean replanOnRestart) {
+        this.replanOnRestart = replanOnRestart;
+    }
+
     public void setPool(String pool) {
         this.pool = pool;
     }
@@ -119,6 +124,7 @@ public final class PolicyDraft {
                 new Policy.Budget(failureBudget, failureBudgetPercent, failFast),
                 new Policy.Failover(failover, maxTakeovers),
                 atLeastOnce,
+                replanOnRestart,
                 new Policy.Placement(pool, priority, maxConcurrency, distribution, maxWorkers));
     }
 

@@ -35,20 +35,16 @@ public final class Planner {
     public Plan planFor(OwnedRun run, StepDefinition step, Policy policy) throws JobInterruptedException {
         Tenure tenure = run.tenure();
         List<StepTable.Entry> history = ledger.steps().history(tenure.run(), step.name());
-        int generation = 1
-                + (int) history.stream()
-                        .filter(entry -> entry.status() == BatchStatus.COMPLETED)
-                        .count();
         Plan stored = ledger.plans().of(tenure.run()).stream()
-                .filter(plan -> plan.step().equals(step.name()) && plan.generation() == generation)
+                .filter(plan -> plan.step().equals(step.name()))
                 .findFirst()
                 .orElse(null);
-
-        if (stored == null || stored.state() == Plan.State.PLANNING) {
-            if (stored != null) {
-                ledger.plans().discard(tenure, stored.id());
-            }
-            return split(run, step, policy, generation);
+        if (stored != null && stored.state() == Plan.State.PLANNING) {
+            ledger.plans().discard(tenure, stored.id());
+            return split(run, step, policy, history.size());
+        }
+        if (stored == null || isSpent(stored, history) || isReplaced(stored, tenure, policy)) {
+            return split(run, step, policy, history.size());
         }
         boolean adopted = stored.launch() == tenure.launch()
                 && history.get(history.size() - 2).handedOver();
@@ -59,6 +55,14 @@ public final class Planner {
             ledger.partitions().reopen(tenure, stored.id());
         }
         return ledger.plans().open(tenure, stored.id(), policy).orElseThrow(run::deposed);
+    }
+
+    private static boolean isSpent(Plan plan, List<StepTable.Entry> history) {
+        return history.stream().skip(plan.generation() - 1L).anyMatch(entry -> entry.status() == BatchStatus.COMPLETED);
+    }
+
+    private static boolean isReplaced(Plan plan, Tenure tenure, Policy policy) {
+        return policy.replanOnRestart() && plan.launch() != tenure.launch();
     }
 
     /** Stores the plan in short statements. It stays hidden until the last, so it appears whole or not at all. */
