@@ -28,6 +28,7 @@
     <module>shared</module>
     <module>test-kit</module>
     <module>jobs</module>
+    <module>jakarta-batch</module>
     <module>manager-app</module>
     <module>worker-app</module>
     <module>cli</module>
@@ -60,6 +61,16 @@
         <groupId>dev.partita</groupId>
         <artifactId>partita-jobs</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.partita</groupId>
+        <artifactId>partita-jakarta-batch</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>jakarta.batch</groupId>
+        <artifactId>jakarta.batch-api</artifactId>
+        <version>2.1.1</version>
       </dependency>
       <dependency>
         <groupId>dev.partita</groupId>

@@ -28,6 +28,10 @@
     </dependency>
     <dependency>
       <groupId>dev.partita</groupId>
+      <artifactId>partita-jakarta-batch</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.partita</groupId>
       <artifactId>partita-test-kit</artifactId>
     </dependency>
     <dependency>
@@ -127,6 +131,24 @@
             <configuration>
               <includeScope>runtime</includeScope>
               <outputFile>${project.build.directory}/classpath</outputFile>
+            </configuration>
+          </execution>
+          <!-- Not on the class path, where every cluster would load the TCK's job files. -->
+          <execution>
+            <id>jakarta-batch-tck</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>jakarta.batch</groupId>
+                  <artifactId>com.ibm.jbatch.tck</artifactId>
+                  <version>2.1.1</version>
+                  <destFileName>jakarta-batch-tck.jar</destFileName>
+                </artifactItem>
+              </artifactItems>
             </configuration>
           </execution>
         </executions>

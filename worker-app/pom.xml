@@ -34,6 +34,12 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>dev.partita</groupId>
+      <artifactId>partita-jakarta-batch</artifactId>
+      <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-webmvc</artifactId>
       <optional>true</optional>

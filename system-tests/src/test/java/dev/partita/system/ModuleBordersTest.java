@@ -45,6 +45,17 @@ class ModuleBordersTest {
     }
 
     @Test
+    void jakartaBatchUsesOnlyThePublicApi() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.partita.jakarta..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("dev.partita.internal..", "dev.partita.manager..", "dev.partita.worker..")
+                .check(CLASSES);
+    }
+
+    @Test
     void onlyTheLedgerSpeaksSql() {
         noClasses()
                 .that()

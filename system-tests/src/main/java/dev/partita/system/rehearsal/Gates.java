@@ -62,7 +62,7 @@ public record Gates(Path dir) {
         return gate;
     }
 
-    void pass(String tag, String point, String node) {
+    public void pass(String tag, String point, String node) {
         Gate gate = new Gate(tag + "." + point);
         if (!gate.armed.toFile().exists()) {
             return;

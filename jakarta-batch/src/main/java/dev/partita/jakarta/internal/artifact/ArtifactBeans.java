@@ -1,0 +1,138 @@
+package dev.partita.jakarta.internal.artifact;
+
+import static java.util.Objects.requireNonNull;
+
+import jakarta.batch.api.Batchlet;
+import jakarta.batch.api.chunk.ItemProcessor;
+import jakarta.batch.api.chunk.ItemReader;
+import jakarta.batch.api.chunk.ItemWriter;
+import jakarta.batch.api.chunk.listener.ChunkListener;
+import jakarta.batch.api.chunk.listener.ItemProcessListener;
+import jakarta.batch.api.chunk.listener.ItemReadListener;
+import jakarta.batch.api.chunk.listener.ItemWriteListener;
+import jakarta.batch.api.listener.JobListener;
+import jakarta.batch.api.listener.StepListener;
+import jakarta.batch.api.partition.PartitionAnalyzer;
+import jakarta.batch.api.partition.PartitionCollector;
+import jakarta.batch.api.partition.PartitionMapper;
+import jakarta.batch.api.partition.PartitionReducer;
+import jakarta.inject.Named;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.scope.ScopedProxyUtils;
+import org.springframework.beans.PropertyValues;
+import org.springframework.beans.factory.config.BeanDefinition;
+import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.beans.factory.config.InstantiationAwareBeanPostProcessor;
+import org.springframework.beans.factory.support.AbstractBeanDefinition;
+import org.springframework.beans.factory.support.MergedBeanDefinitionPostProcessor;
+import org.springframework.beans.factory.support.RootBeanDefinition;
+import org.springframework.core.PriorityOrdered;
+
+/**
+ * Lets an artifact be a Spring bean as it is. One that is {@code @Named}, or asks for a batch property or context, is
+ * made anew for each use, as under CDI, and Spring leaves those members to the {@link Injector}.
+ */
+public final class ArtifactBeans
+        implements BeanFactoryPostProcessor,
+                MergedBeanDefinitionPostProcessor,
+                InstantiationAwareBeanPostProcessor,
+                PriorityOrdered {
+
+    private static final List<Class<?>> ROLES = List.of(
+            Batchlet.class,
+            ItemReader.class,
+            ItemProcessor.class,
+            ItemWriter.class,
+            PartitionMapper.class,
+            PartitionCollector.class,
+            PartitionAnalyzer.class,
+            PartitionReducer.class,
+            JobListener.class,
+            StepListener.class,
+            ChunkListener.class,
+            ItemReadListener.class,
+            ItemProcessListener.class,
+            ItemWriteListener.class);
+
+    private static final ThreadLocal<Injector> CURRENT = new ThreadLocal<>();
+
+    static <T> T injecting(Injector injector, Supplier<T> creation) {
+        CURRENT.set(injector);
+        try {
+            return creation.get();
+        } finally {
+            CURRENT.remove();
+        }
+    }
+
+    static boolean isArtifact(@Nullable Class<?> type) {
+        return type != null && ROLES.stream().anyMatch(role -> role.isAssignableFrom(type));
+    }
+
+    @Override
+    public void postProcessBeanFactory(ConfigurableListableBeanFactory beans) {
+        ROLES.stream()
+                .flatMap(role -> Stream.of(beans.getBeanNamesForType(role, true, false)))
+                .distinct()
+                .filter(name -> beans.containsBeanDefinition(name)
+                        && !beans.containsBeanDefinition(ScopedProxyUtils.getTargetBeanName(name)))
+                .forEach(
+                        name -> adapt(name, beans.getBeanDefinition(name), requireNonNull(beans.getType(name, false))));
+    }
+
+    private static void adapt(String name, BeanDefinition definition, Class<?> type) {
+        InjectionPoints points = InjectionPoints.of(type).batchOnly();
+        boolean dependent =
+                type.isAnnotationPresent(Named.class) && !type.isAnnotationPresent(jakarta.inject.Singleton.class);
+        if (definition.isSingleton()
+                && (dependent || points.hasMembers() || points.constructor().isPresent())) {
+            definition.setScope(BeanDefinition.SCOPE_PROTOTYPE);
+        }
+        if (definition instanceof AbstractBeanDefinition made && made.getFactoryMethodName() == null) {
+            points.constructor()
+                    .ifPresent(constructor ->
+                            made.setInstanceSupplier(() -> injectorFor(name).construct(constructor)));
+        }
+    }
+
+    @Override
+    public void postProcessMergedBeanDefinition(RootBeanDefinition definition, Class<?> type, String name) {
+        if (isArtifact(type)) {
+            InjectionPoints points = InjectionPoints.of(type).batchOnly();
+            points.fields().forEach(definition::registerExternallyManagedConfigMember);
+            points.methods().forEach(definition::registerExternallyManagedConfigMember);
+        }
+    }
+
+    @Override
+    public PropertyValues postProcessProperties(PropertyValues values, Object bean, String name) {
+        if (isArtifact(bean.getClass())) {
+            InjectionPoints points = InjectionPoints.of(bean.getClass()).batchOnly();
+            if (points.hasMembers()) {
+                injectorFor(name).inject(bean, points);
+            }
+        }
+        return values;
+    }
+
+    /** Before Spring's own processor claims the members. */
+    @Override
+    public int getOrder() {
+        return HIGHEST_PRECEDENCE;
+    }
+
+    private static Injector injectorFor(String bean) {
+        Injector injector = CURRENT.get();
+        if (injector == null) {
+            throw new IllegalStateException(
+                    ("Bean '%s' asks for a batch property or context, which only a job XML's reference to it can give."
+                                    + " Inject it nowhere else, and let its @Bean method return its class or have the prototype scope.")
+                            .formatted(bean));
+        }
+        return injector;
+    }
+}

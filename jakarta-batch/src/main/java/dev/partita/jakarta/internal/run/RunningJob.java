@@ -1,0 +1,89 @@
+package dev.partita.jakarta.internal.run;
+
+import dev.partita.jakarta.internal.xml.JobXml;
+import dev.partita.jakarta.internal.xml.Scope;
+import jakarta.batch.runtime.context.JobContext;
+import java.util.Properties;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.BatchStatus;
+import org.springframework.batch.core.job.JobExecution;
+import org.springframework.batch.infrastructure.item.ExecutionContext;
+
+/** The {@link JobContext} of a job execution on the manager, or of one partition. */
+final class RunningJob implements JobContext {
+
+    private static final String EXIT_STATUS = "partita.jakarta.exitStatus";
+
+    private final JobExecution execution;
+    private final Scope scope;
+    private final ExecutionContext store;
+    private volatile @Nullable Object transientData;
+
+    private RunningJob(JobXml xml, JobExecution execution, ExecutionContext store) {
+        this.execution = execution;
+        this.scope = Scope.of(execution.getJobParameters()).declare(xml.properties());
+        this.store = store;
+    }
+
+    /** Keeps the exit status in the job's context, where a manager that adopts the run finds it. */
+    static RunningJob onManager(JobXml xml, JobExecution execution) {
+        return new RunningJob(xml, execution, execution.getExecutionContext());
+    }
+
+    static RunningJob inPartition(JobXml xml, JobExecution execution) {
+        return new RunningJob(xml, execution, new ExecutionContext());
+    }
+
+    static jakarta.batch.runtime.BatchStatus translate(BatchStatus status) {
+        return jakarta.batch.runtime.BatchStatus.valueOf(status == BatchStatus.UNKNOWN ? "FAILED" : status.name());
+    }
+
+    Scope scope() {
+        return scope;
+    }
+
+    @Override
+    public String getJobName() {
+        return execution.getJobInstance().getJobName();
+    }
+
+    @Override
+    public @Nullable Object getTransientUserData() {
+        return transientData;
+    }
+
+    @Override
+    public void setTransientUserData(@Nullable Object data) {
+        transientData = data;
+    }
+
+    @Override
+    public long getInstanceId() {
+        return execution.getJobInstance().getId();
+    }
+
+    @Override
+    public long getExecutionId() {
+        return execution.getId();
+    }
+
+    @Override
+    public Properties getProperties() {
+        return scope.properties();
+    }
+
+    @Override
+    public jakarta.batch.runtime.BatchStatus getBatchStatus() {
+        return translate(execution.getStatus());
+    }
+
+    @Override
+    public @Nullable String getExitStatus() {
+        return (String) store.get(EXIT_STATUS);
+    }
+
+    @Override
+    public void setExitStatus(@Nullable String status) {
+        store.put(EXIT_STATUS, status);
+    }
+}
