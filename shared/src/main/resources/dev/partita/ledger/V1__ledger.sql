@@ -109,6 +109,9 @@ create table partita_label (
     primary key (plan_id, key, value, partition_id)
 );
 
+-- A domain is checked only when the column is set. A table's checks would be compiled anew for every chunk.
+create domain partita_outcome as text check (value in ('COMPLETED', 'FAILED', 'STOPPED', 'DRAINED', 'LOST'));
+
 create table partita_attempt (
     partition_id bigint      not null,
     number       integer     not null,
@@ -118,15 +121,14 @@ create table partita_attempt (
     token        uuid        not null,
     progressed   boolean     not null default false,
     worker       text        not null,
-    outcome      text check (outcome in ('COMPLETED', 'FAILED', 'STOPPED', 'DRAINED', 'LOST')),
+    outcome      partita_outcome, -- null while it runs
     -- Read, written, filtered, commits, read skips, process skips, write skips.
     counts       bigint[]    not null default '{0,0,0,0,0,0,0}',
     exit_code    text,
     error        text,
     stack_trace  text,
-    primary key (partition_id, number),
-    check ((outcome is null) = (ended_at is null))
-);
+    primary key (partition_id, number)
+) with (fillfactor = 70); -- room for the fence to update a row in place
 
 -- How many partitions of a plan are in each state: the sum over all sessions.
 -- A session writes only its own rows, so counting never makes one wait for another.

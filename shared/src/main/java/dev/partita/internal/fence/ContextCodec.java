@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
 import java.util.HashMap;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.repository.ExecutionContextSerializer;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
@@ -16,6 +17,15 @@ import org.springframework.batch.infrastructure.item.ExecutionContext;
  * @param shortLength how much of a context fits in {@code SHORT_CONTEXT}
  */
 public record ContextCodec(ExecutionContextSerializer serializer, Charset charset, int shortLength) {
+
+    private static final Set<Class<?>> PLAIN =
+            Set.of(String.class, Long.class, Integer.class, Double.class, Boolean.class);
+
+    /** Tells whether the values are all immutable, and of types that every serializer reads back. */
+    public static boolean isPlain(ExecutionContext context) {
+        return context.entrySet().stream()
+                .allMatch(entry -> PLAIN.contains(entry.getValue().getClass()));
+    }
 
     public String write(ExecutionContext context) {
         try {

@@ -43,7 +43,7 @@ public final class AttemptTable {
                 %s for update skip locked),
             claimed as (
                 update partita_partition target set state = 'RUNNING', node_id = :node, attempts = attempts + 1
-                where id = any (array(select id from picked))
+                where id = any (array(select id from picked)) and %s
                   -- The checkpoint is read in this statement's snapshot, so no attempt may have run since that was taken.
                   and attempts = (select attempts from partita_partition seen where seen.id = target.id)
                 returning *),
@@ -62,9 +62,10 @@ public final class AttemptTable {
                  where step_execution_id = claimed.step_execution_id) as context
             """;
 
-    private static final String CLAIM_REQUESTED = CLAIM.formatted("id = any (:ids) and state || '' = 'QUEUED'", "");
+    private static final String CLAIM_REQUESTED =
+            CLAIM.formatted("id = any (:ids) and state || '' = 'QUEUED'", "", Sql.NO_FLUSH);
     private static final String CLAIM_DUE =
-            CLAIM.formatted("state = 'QUEUED' and due_at <= now()", "order by due_at, id limit :limit");
+            CLAIM.formatted("state = 'QUEUED' and due_at <= now()", "order by due_at, id limit :limit", Sql.NO_FLUSH);
 
     private static final String OPEN = """
             select part.id, number, token, worker, failures, case when progressed then 0 else takeovers end as takeovers, policy,
@@ -86,7 +87,7 @@ public final class AttemptTable {
         this.contexts = contexts;
     }
 
-    /** Claims those of the requested partitions that are still queued. */
+    /** Claims those of the requested partitions that are still queued. A claim is durable from its first checkpoint. */
     public List<Claim> claim(Claimant claimant, UUID token, long[] partitions) {
         return claim(sql.of(CLAIM_REQUESTED).param("ids", partitions), claimant, token);
     }
@@ -158,10 +159,10 @@ public final class AttemptTable {
                     update partita_attempt attempt
                     set outcome = ending.outcome, ended_at = greatest(now(), started_at), rollbacks = ending.rollbacks,
                         counts = coalesce(own, counts), exit_code = ending.exit_code, error = ending.error, stack_trace = trace
-                    from json_to_recordset(:endings::json) as ending (
+                    from (select * from json_to_recordset(:endings::json) as batch (
                         id bigint, number integer, token uuid, outcome text, state text, delay bigint, failures integer,
                         takeovers integer, rollbacks integer, exit_code text, exit_message text, error text, trace text,
-                        own bigint[], totals bigint[], short_text text, long_text text)
+                        own bigint[], totals bigint[], short_text text, long_text text) where id = id + 0) ending
                     where partition_id = ending.id and attempt.number = ending.number and attempt.token = ending.token
                       and attempt.outcome is null
                     returning ending.*),
@@ -230,7 +231,8 @@ public final class AttemptTable {
         sql.of("""
                 with undone as (
                     delete from partita_attempt attempt
-                    using json_to_recordset(:keys::json) as key ("partition" bigint, number integer, token uuid)
+                    using (select * from json_to_recordset(:keys::json) as batch ("partition" bigint, number integer, token uuid)
+                           where number = number + 0) key
                     where partition_id = key.partition and attempt.number = key.number and attempt.token = key.token
                       and outcome is null
                     returning partition_id),

@@ -47,7 +47,7 @@ public final class PartitionTable {
     /** Stores drafts under consecutive ids, and tells whether the tenure still held. */
     public boolean insert(Tenure tenure, long firstId, List<Draft> drafts) {
         return insert(
-                sql.of(INSERT.formatted(PlanTable.OWNED))
+                sql.of(INSERT.formatted(PlanTable.OWNED + " and " + Sql.NO_FLUSH))
                         .param("run", tenure.run())
                         .param("epoch", tenure.epoch()),
                 firstId,
@@ -130,7 +130,7 @@ public final class PartitionTable {
                     select id, node, context, step_execution_id as earlier,
                            job_execution_id is distinct from :jobExecution as fresh
                     from unnest(:ids::bigint[], :nodes::text[]) as assignment (id, node) join partita_partition using (id)
-                    where %s),
+                    where assignment.id = assignment.id + 0 and %s and %s),
                 queued as (
                     update partita_partition target
                     set state = 'QUEUED', node_id = node, due_at = now() + :pollAfter * interval '1 ms', context = null,
@@ -164,7 +164,7 @@ public final class PartitionTable {
                                                             where step_execution_id = earlier)) as text offset 0) carried
                     where fresh)
                 select id, step_execution_id, node from queued order by id
-                """.formatted(PlanTable.OWNED))
+                """.formatted(PlanTable.OWNED, Sql.NO_FLUSH))
                 .param("run", tenure.run())
                 .param("epoch", tenure.epoch())
                 .param("plan", plan.id())

@@ -16,14 +16,21 @@ import tools.jackson.databind.json.JsonMapper;
 /**
  * Runs the ledger's statements on one DataSource. {@code BATCH_} in a statement stands for the table prefix.
  *
- * <p>Two idioms keep query plans the same at every table size: {@code state || ''} is a condition that must not be
- * answered from the index on states, and {@code offset 0} keeps a lateral subquery a lookup by key.
+ * <p>Three idioms keep query plans the same at every table size. {@code state || ''} is a condition that must not be
+ * answered from the index on states. {@code offset 0} keeps a lateral subquery a lookup by key. {@code id = id + 0} makes
+ * the planner expect one row in a batch, so that it looks the batch's rows up, and does not scan the table for them.
  */
 final class Sql {
 
     static final JsonMapper JSON = JsonMapper.builder()
             .changeDefaultPropertyInclusion(inclusion -> inclusion.withValueInclusion(JsonInclude.Include.NON_NULL))
             .build();
+
+    /**
+     * A condition that is always true, and lets its statement commit without waiting for the disk. A crash of the
+     * database can undo such a commit, but only together with all that came after it.
+     */
+    static final String NO_FLUSH = "(select set_config('synchronous_commit', 'off', true)) is not null";
 
     private final JdbcClient jdbc;
     private final String tablePrefix;

@@ -5,7 +5,6 @@ import dev.partita.internal.fence.ContextCodec;
 import dev.partita.internal.ledger.PartitionTable;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -23,10 +22,6 @@ public final class Drafts {
     private static final int MAX_LABELS = 16;
     private static final int MAX_LABEL_KEY = 60;
     private static final int MAX_LABEL_VALUE = 500;
-
-    /** Every serializer reads these back, so a context of nothing else need not be tried. */
-    private static final Set<Class<?>> PLAIN =
-            Set.of(String.class, Long.class, Integer.class, Double.class, Boolean.class);
 
     private final ContextCodec contexts;
     private final int maxPartitions;
@@ -94,8 +89,7 @@ public final class Drafts {
     private String serialized(Partition partition) {
         try {
             String text = contexts.write(partition.context());
-            if (!partition.context().entrySet().stream()
-                    .allMatch(entry -> PLAIN.contains(entry.getValue().getClass()))) {
+            if (!ContextCodec.isPlain(partition.context())) {
                 contexts.read(text);
             }
             return text;

@@ -81,9 +81,20 @@ public final class Dispatcher {
         if (room > 0 && worthIt) {
             List<Long> next = next(tally, room);
             if (!next.isEmpty()) {
-                send(queue(next, leftToThePool(window) ? null : workers), window.batch(), workers.size());
+                int batch = tally.inFlight() == 0 && share == slots ? firstBatch(window, workers) : window.batch();
+                send(queue(next, leftToThePool(window) ? null : workers), batch, workers.size());
             }
         }
+    }
+
+    /** Idle workers can each start a slotful at once, so one request each will do. */
+    private int firstBatch(Window window, List<NodeTable.Node> workers) {
+        int fewestFree = workers.stream()
+                .mapToInt(worker -> Cluster.slots(worker, plan)
+                        - requireNonNull(worker.worker()).running())
+                .min()
+                .orElse(1);
+        return plan.policy().failover().enabled() ? Math.max(window.batch(), fewestFree) : 1;
     }
 
     /** The broker spreads requests over its consumers. Without it, whoever polled first would take every long partition. */

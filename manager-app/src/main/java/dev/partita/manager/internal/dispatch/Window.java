@@ -12,8 +12,8 @@ import dev.partita.internal.step.Policy;
  */
 record Window(int size, int batch) {
 
-    private static final double LOOKAHEAD_SECONDS = 0.25;
-    private static final double REQUEST_SECONDS = 0.05;
+    private static final double LOOKAHEAD_SECONDS = 0.5;
+    private static final double REQUEST_SECONDS = 0.1;
     private static final int MAX_LOOKAHEAD = 10_000;
     private static final int MAX_BATCH = 250;
 

@@ -121,6 +121,9 @@ public final class AttemptRunner {
         execution.setExecutionContext(contexts.read(claim.context()));
         Step step = steps.prepared(claim.terms().workerStep(), attempt.policy().atLeastOnce());
         attempt.runsAs(execution);
+        if (!attempt.policy().failover().enabled()) {
+            checkpoints.makeClaimDurable();
+        }
         try {
             step.execute(execution);
         } catch (JobInterruptedException e) {

@@ -46,6 +46,7 @@ final class Checkpoints implements Custodian {
         }
         Counts counts = Counts.of(step);
         String context = contexts.write(step.getExecutionContext());
+        step.getExecutionContext().clearDirtyFlag();
         String changed = context.equals(storedContext) ? null : context;
         boolean inChunk = transactions.connection() != null;
         if (inChunk) {
@@ -78,12 +79,19 @@ final class Checkpoints implements Custodian {
         }
     }
 
+    /** Waits until the claim is on disk, so that no crash of the database can make this attempt unhappen. */
+    void makeClaimDurable() {
+        store(attempt.claim().counts(), null, false);
+    }
+
     boolean wasRefused() {
         return refused;
     }
 
     Ending.Completion completion(StepExecution step) {
-        String context = contexts.write(step.getExecutionContext());
+        boolean untouched = !step.getExecutionContext().isDirty() && ContextCodec.isPlain(step.getExecutionContext());
+        String context =
+                untouched && storedContext != null ? storedContext : contexts.write(step.getExecutionContext());
         return new Ending.Completion(
                 step.getExitStatus(),
                 Counts.of(step),

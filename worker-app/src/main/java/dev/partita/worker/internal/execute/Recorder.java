@@ -29,8 +29,8 @@ public final class Recorder {
     private static final Logger log = LoggerFactory.getLogger(Recorder.class);
     private static final int MAX_BATCH = 500;
 
-    /** The pause after a batch, in which the next one gathers. An ending after a quiet spell is recorded at once. */
-    private static final Duration GATHERING = Duration.ofMillis(8);
+    /** How long an ending waits for others, while the worker has a backlog to get on with. */
+    private static final Duration GATHERING = Duration.ofMillis(60);
 
     private record Ended(Claim claim, Ending ending) {}
 
@@ -45,7 +45,6 @@ public final class Recorder {
     private final Queue<HandedBack> handedBack = new ConcurrentLinkedQueue<>();
     private final Queue<Integer> sessions = new ConcurrentLinkedQueue<>();
     private final Duty duty = new Duty("recorder", this::turn);
-    private volatile boolean gathering;
 
     Recorder(Ledger ledger, NodeId node, Transport transport, Claims claims) {
         this.attempts = ledger.attempts();
@@ -59,14 +58,17 @@ public final class Recorder {
         return duty;
     }
 
-    void record(Claim claim, Ending ending) {
+    /** @param urgent whether the worker is running out of work, which the manager sends when it hears of this */
+    void record(Claim claim, Ending ending, boolean urgent) {
         ended.add(new Ended(claim, ending));
-        wake();
+        if (urgent) {
+            duty.wake();
+        }
     }
 
     void handBack(Claim claim, Duration delay) {
         handedBack.add(new HandedBack(claim, delay));
-        wake();
+        duty.wake();
     }
 
     /** Ends the session of an abandoned attempt, whose locks could block the record of its end. */
@@ -84,19 +86,9 @@ public final class Recorder {
         }
     }
 
-    private void wake() {
-        if (!gathering) {
-            duty.wake();
-        }
-    }
-
     private Duration turn() {
-        gathering = true;
-        if (flush()) {
-            return ended.size() >= MAX_BATCH ? Duration.ZERO : GATHERING;
-        }
-        gathering = false;
-        return ended.isEmpty() && handedBack.isEmpty() ? Duration.ofSeconds(1) : Duration.ZERO;
+        flush();
+        return ended.size() >= MAX_BATCH ? Duration.ZERO : GATHERING;
     }
 
     /** Tells whether there was anything to record. */

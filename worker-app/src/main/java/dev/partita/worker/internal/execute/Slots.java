@@ -34,7 +34,7 @@ public final class Slots {
     private static final Logger log = LoggerFactory.getLogger(Slots.class);
 
     /** How far ahead a worker claims. */
-    private static final double LOOKAHEAD_SECONDS = 0.05;
+    private static final double LOOKAHEAD_SECONDS = 0.1;
 
     private static final int MAX_APPETITE = 250;
     private static final Duration LONGEST_BACKLOG = Duration.ofMillis(500);
@@ -175,7 +175,7 @@ public final class Slots {
                 return;
             }
             attempt.abandon().ifPresent(recorder::endSession);
-            recorder.record(attempt.claim(), ending);
+            recorder.record(attempt.claim(), ending, true);
             fill();
         }
         log.warn(
@@ -231,8 +231,8 @@ public final class Slots {
         throughput.add(1);
         endedAt = System.nanoTime();
         Attempt next = startNext();
-        recorder.record(attempt.claim(), ending);
-        if (backlog.size() <= appetite()) {
+        recorder.record(attempt.claim(), ending, backlog.isEmpty());
+        if (backlog.size() <= size || backlog.size() % size == 0) {
             notifyAll();
         }
         return next;
