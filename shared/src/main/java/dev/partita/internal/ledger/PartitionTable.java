@@ -47,7 +47,7 @@ public final class PartitionTable {
     /** Stores drafts under consecutive ids, and tells whether the tenure still held. */
     public boolean insert(Tenure tenure, long firstId, List<Draft> drafts) {
         return insert(
-                sql.of(INSERT.formatted(PlanTable.OWNED + " and " + Sql.NO_FLUSH))
+                sql.of(INSERT.formatted(PlanTable.OWNED))
                         .param("run", tenure.run())
                         .param("epoch", tenure.epoch()),
                 firstId,

@@ -26,9 +26,9 @@ public final class PlanTable {
     public Optional<Plan> create(Tenure tenure, String step, int generation, String workerStep, Policy policy) {
         return owned(tenure, """
                 insert into partita_plan (run_id, step, generation, state, launch, worker_step, pool, pinned, policy)
-                select :run, :step, :generation, 'PLANNING', :launch, :workerStep, :pool, :pinned, :policy where %s and %s
+                select :run, :step, :generation, 'PLANNING', :launch, :workerStep, :pool, :pinned, :policy where %s
                 returning *
-                """.formatted(OWNED, Sql.NO_FLUSH))
+                """)
                 .param("step", step)
                 .param("generation", generation)
                 .param("workerStep", workerStep)

@@ -28,7 +28,7 @@ final class Sql {
 
     /**
      * A condition that is always true, and lets its statement commit without waiting for the disk. A crash of the
-     * database can undo such a commit, but only together with all that came after it.
+     * database can undo such a commit unnoticed, so it is only for changes that would then simply be made again.
      */
     static final String NO_FLUSH = "(select set_config('synchronous_commit', 'off', true)) is not null";
 

@@ -28,7 +28,7 @@ final class Options {
             names = "--warm-ups",
             paramLabel = "N",
             description = "Untimed no-op runs on fresh processes (default ${DEFAULT-VALUE}).")
-    int warmUps = 5;
+    int warmUps = 10;
 
     @Option(names = "--scale", paramLabel = "FACTOR", description = "Multiplies the sizes; 0.02 makes a smoke run.")
     double scale = 1;

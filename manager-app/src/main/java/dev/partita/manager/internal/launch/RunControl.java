@@ -73,7 +73,7 @@ public final class RunControl {
 
     public void setPaused(long id, boolean paused) {
         require(ledger.runs().setPaused(id, paused), id, "only a STARTED run can be paused or resumed");
-        owned.refresh(id);
+        owned.refresh();
     }
 
     /** Overrides the cap of the run's steps, or with null goes back to theirs. */
@@ -82,12 +82,12 @@ public final class RunControl {
             throw Refusal.invalid("maxConcurrency is %d, but must be 1 or more".formatted(cap));
         }
         require(ledger.runs().setMaxConcurrency(id, cap), id, "it has nothing left to run");
-        owned.refresh(id);
+        owned.refresh();
     }
 
     boolean requestStop(long id) {
         boolean going = ledger.runs().requestStop(id);
-        owned.refresh(id);
+        owned.refresh();
         return going;
     }
 

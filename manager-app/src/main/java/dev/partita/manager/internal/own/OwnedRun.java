@@ -101,10 +101,10 @@ public final class OwnedRun implements Custodian {
     }
 
     /** Takes in the run's row, with whatever operators have asked of it. */
-    public void observe(Run row) {
+    void observe(Run row) {
         if (row.tenure().epoch() > tenure.epoch()) {
             letGo();
-        } else if (row.tenure().equals(tenure) && !row.equals(stored) && !stopRequested()) {
+        } else if (row.tenure().equals(tenure) && !row.equals(stored)) {
             stored = row;
             watchers.forEach(Signal::raise);
         }

@@ -3,6 +3,8 @@ package dev.partita.manager.internal.own;
 import dev.partita.internal.fence.BatchRepository;
 import dev.partita.internal.fence.TransactionWatch;
 import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.Run;
+import dev.partita.internal.ledger.RunTable;
 import dev.partita.internal.ledger.Tenure;
 import dev.partita.internal.node.Heartbeat;
 import dev.partita.internal.node.Signal;
@@ -16,6 +18,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.batch.core.job.Job;
@@ -117,13 +120,19 @@ public final class OwnedRuns implements AutoCloseable {
         return runs.containsKey(tenure);
     }
 
-    /** Lets an owned run act on an operator's order without waiting for the next sweep. */
-    public void refresh(long id) {
-        services.ledger()
-                .runs()
-                .find(id)
-                .ifPresent(stored ->
-                        all().stream().filter(run -> run.tenure().run() == id).forEach(run -> run.observe(stored)));
+    /**
+     * Shows each owned run its row, and returns all runs that have not ended. Calls take turns, so that an older reading
+     * never overwrites an operator's order.
+     */
+    public synchronized List<Run> refresh() {
+        RunTable table = services.ledger().runs();
+        List<Run> active = table.active();
+        Map<Long, Run> byId = active.stream().collect(Collectors.toMap(Run::id, run -> run));
+        for (OwnedRun run : all()) {
+            long id = run.tenure().run();
+            Optional.ofNullable(byId.get(id)).or(() -> table.find(id)).ifPresent(run::observe);
+        }
+        return active;
     }
 
     public void open() {

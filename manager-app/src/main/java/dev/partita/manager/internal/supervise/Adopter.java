@@ -9,9 +9,7 @@ import dev.partita.internal.step.Failure;
 import dev.partita.manager.internal.own.JobCatalog;
 import dev.partita.manager.internal.own.OwnedRun;
 import dev.partita.manager.internal.own.OwnedRuns;
-import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.batch.core.BatchStatus;
@@ -44,12 +42,7 @@ public final class Adopter {
     }
 
     public void sweep() {
-        Map<Long, Run> active = ledger.runs().active().stream().collect(Collectors.toMap(Run::id, run -> run));
-        for (OwnedRun run : owned.all()) {
-            long id = run.tenure().run();
-            Optional.ofNullable(active.get(id)).or(() -> ledger.runs().find(id)).ifPresent(run::observe);
-        }
-        for (Run run : active.values()) {
+        for (Run run : owned.refresh()) {
             boolean orphan = run.owner().equals(node.value()) ? !owned.holds(run.tenure()) : !run.ownerUp();
             if (orphan && (catalog.find(run.job()).isPresent() || run.status() == BatchStatus.STOPPING)) {
                 adopt(run);
