@@ -9,6 +9,7 @@ import dev.partita.internal.step.StepDefinition;
 import dev.partita.manager.internal.aggregate.Aggregation;
 import dev.partita.manager.internal.dispatch.Cluster;
 import dev.partita.manager.internal.own.OwnedRun;
+import dev.partita.manager.internal.own.RunCustodian;
 import dev.partita.manager.internal.split.Planner;
 import dev.partita.manager.internal.supervise.Supervisor;
 import org.springframework.batch.core.job.JobExecutionException;
@@ -20,15 +21,16 @@ record PartitionedSteps(Planner planner, Supervisor supervisor, Aggregation aggr
 
     @Override
     public void run(StepDefinition step, Policy policy, StepExecution execution) throws JobExecutionException {
-        if (!(execution instanceof Custodian.Ward ward && ward.custodian() instanceof OwnedRun run)) {
+        if (!(execution instanceof Custodian.Ward ward && ward.custodian() instanceof RunCustodian custodian)) {
             throw new JobExecutionException(("Step '%s' must be part of a job that a JobOperator launches on the"
                             + " application's JobRepository bean, and not be hidden inside another Step.")
                     .formatted(step.name()));
         }
         // The workers read the job's context from the repository, and a listener may have added to it.
-        run.updateContext(execution.getJobExecution());
+        custodian.updateContext(execution.getJobExecution());
         cluster.refresh();
 
+        OwnedRun run = custodian.run();
         Plan plan = planner.planFor(run, step, policy);
         Tally tally =
                 supervisor.seeThrough(run, plan, execution.getJobExecution().getId());

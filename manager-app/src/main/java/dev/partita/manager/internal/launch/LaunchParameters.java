@@ -1,6 +1,7 @@
 package dev.partita.manager.internal.launch;
 
 import dev.partita.TypedParameters;
+import dev.partita.internal.fence.BatchRepository;
 import java.lang.reflect.RecordComponent;
 import java.math.BigDecimal;
 import java.time.temporal.Temporal;
@@ -14,7 +15,6 @@ import org.springframework.batch.core.job.parameters.JobParameters;
 import org.springframework.batch.core.job.parameters.JobParametersBuilder;
 import org.springframework.batch.core.job.parameters.JobParametersIncrementer;
 import org.springframework.batch.core.job.parameters.JobParametersValidator;
-import org.springframework.batch.core.repository.JobRepository;
 import org.springframework.beans.DirectFieldAccessor;
 
 /** Turns the values of a launch request into checked job parameters. */
@@ -29,12 +29,12 @@ final class LaunchParameters {
 
     private LaunchParameters() {}
 
-    static JobParameters of(Job job, Map<String, ?> values, JobRepository repository) {
+    static JobParameters of(Job job, Map<String, ?> values, BatchRepository repository) {
         return of(job, job.getJobParametersValidator(), values, repository);
     }
 
     /** Leaves out the checks of typed parameters that look beyond the values: a file need not exist yet. */
-    static void checkAhead(Job job, Map<String, ?> values, JobRepository repository) {
+    static void checkAhead(Job job, Map<String, ?> values, BatchRepository repository) {
         JobParametersValidator validator = job.getJobParametersValidator();
         of(
                 job,
@@ -44,7 +44,7 @@ final class LaunchParameters {
     }
 
     private static JobParameters of(
-            Job job, JobParametersValidator validator, Map<String, ?> values, JobRepository repository) {
+            Job job, JobParametersValidator validator, Map<String, ?> values, BatchRepository repository) {
         if (values.size() > MAX_PARAMETERS) {
             throw Refusal.invalid("There are %d parameters; the limit is %d".formatted(values.size(), MAX_PARAMETERS));
         }
@@ -65,13 +65,14 @@ final class LaunchParameters {
     }
 
     /** An incrementer is asked only when no parameters are given, since it would replace them. */
-    private static JobParameters nextOf(Job job, JobRepository repository) {
+    private static JobParameters nextOf(Job job, BatchRepository repository) {
         JobParametersIncrementer incrementer = job.getJobParametersIncrementer();
         if (incrementer == null) {
             return new JobParameters();
         }
-        JobInstance last = repository.getLastJobInstance(job.getName());
-        JobExecution execution = last == null ? null : repository.getLastJobExecution(last);
+        JobInstance last = repository.plain().getLastJobInstance(job.getName());
+        JobExecution execution =
+                last == null ? null : repository.jobExecutions().getLastJobExecution(last);
         return incrementer.getNext(execution == null ? new JobParameters() : execution.getJobParameters());
     }
 

@@ -49,14 +49,14 @@ public final class RunControl {
 
     /** @param alongside gets the run's id in the launch's transaction, and undoes the launch by throwing */
     public long launch(Job job, Map<String, ?> values, LongConsumer alongside) {
-        OwnedRun run = launcher.startRun(job.getName(), LaunchParameters.of(job, values, batch.plain()), alongside);
+        OwnedRun run = launcher.startRun(job.getName(), LaunchParameters.of(job, values, batch), alongside);
         owned.execute(job, run);
         return run.tenure().run();
     }
 
     /** Refuses parameters that no later launch could accept. */
     public void checkAhead(Job job, Map<String, ?> values) {
-        LaunchParameters.checkAhead(job, values, batch.plain());
+        LaunchParameters.checkAhead(job, values, batch);
     }
 
     public void restart(long id) {
