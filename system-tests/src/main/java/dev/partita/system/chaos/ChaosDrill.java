@@ -1,5 +1,7 @@
 package dev.partita.system.chaos;
 
+import static org.awaitility.Awaitility.await;
+
 import dev.partita.system.rehearsal.Fleet;
 import dev.partita.testkit.Broker;
 import dev.partita.testkit.Database;
@@ -35,7 +37,7 @@ public final class ChaosDrill implements Callable<Integer> {
     @Option(
             names = "--seed",
             defaultValue = "1",
-            description = "Decides the faults, their victims and their lengths (${DEFAULT-VALUE}).")
+            description = "Decides the faults and their lengths (${DEFAULT-VALUE}).")
     long seed;
 
     @Option(names = "--lease", defaultValue = "10", description = "partita.lease, in seconds (${DEFAULT-VALUE}).")
@@ -83,6 +85,8 @@ public final class ChaosDrill implements Callable<Integer> {
                     saboteur.strike();
                 }
             }
+            // A node that was starting while the database was down has yet to exit.
+            await().atMost(Duration.ofMinutes(3)).ignoreExceptions().untilAsserted(fleet::heal);
             workload.audit(report);
             return report;
         }

@@ -2,16 +2,17 @@ package dev.partita.system.chaos;
 
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Random;
 import java.util.stream.Stream;
 
 /** What can happen to the cluster. */
 enum Fault {
-    KILL_WORKER(4),
-    FREEZE_WORKER(2),
+    KILL_WORKER(3),
+    FREEZE_WORKER(3),
     TERMINATE_WORKER(1),
-    KILL_MANAGER(3),
-    FREEZE_MANAGER(2),
+    KILL_MANAGER(2),
+    FREEZE_MANAGER(3),
     TERMINATE_MANAGER(1),
     KILL_BROKER(1),
     KILL_DATABASE(2);
@@ -29,7 +30,11 @@ enum Fault {
         return hat.get(random.nextInt(hat.size()));
     }
 
+    boolean hits(String role) {
+        return name().endsWith(role.toUpperCase(Locale.ROOT));
+    }
+
     boolean hitsWorker() {
-        return name().endsWith("WORKER");
+        return hits("worker");
     }
 }

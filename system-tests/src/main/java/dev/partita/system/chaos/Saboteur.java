@@ -8,13 +8,13 @@ import dev.partita.testkit.Database;
 import dev.partita.testkit.Node;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
-import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
-/** Injects faults, alone or two at once, and then heals the cluster. It times the recovery from those that come alone. */
+/** Injects faults, alone or two at once, while the victims of earlier ones are still starting. It times the recovery from those that come alone. */
 record Saboteur(
         Fleet fleet, Database database, Broker broker, JdbcClient jdbc, Duration lease, Random random, Report report) {
 
@@ -37,17 +37,42 @@ record Saboteur(
         Fault first = Fault.pick(random);
         Fault second = Fault.pick(random);
         boolean alone = random.nextInt(3) > 0 || first == second;
-        Set<Node> victims = new HashSet<>();
+        List<Fault> faults = alone ? List.of(first) : List.of(first, second);
+        List<Node> up = awaitVictimsAndSuccessors(faults);
         List<Runnable> repairs = new ArrayList<>();
-        for (Fault fault : alone ? List.of(first) : List.of(first, second)) {
-            repairs.add(inject(fault, alone, victims));
+        for (Fault fault : faults) {
+            repairs.add(inject(fault, alone, up));
         }
         repairs.forEach(Runnable::run);
-        fleet.heal();
+        fleet.revive();
+    }
+
+    /** Returns the nodes that are up, once there is one of each role, and two of each that is to be hit. */
+    private List<Node> awaitVictimsAndSuccessors(List<Fault> faults) {
+        Predicate<List<Node>> enough = up -> Stream.of("manager", "worker")
+                .allMatch(role ->
+                        up.stream().filter(node -> node.name().startsWith(role)).count()
+                                >= (faults.stream().anyMatch(fault -> fault.hits(role)) ? 2 : 1));
+        return await("live nodes")
+                .atMost(PATIENCE.multipliedBy(3))
+                .pollInterval(Duration.ofMillis(250))
+                .pollInSameThread()
+                .until(this::nodesThatAreUp, enough);
+    }
+
+    private List<Node> nodesThatAreUp() {
+        fleet.revive();
+        List<String> names = jdbc.sql(
+                        "select name from partita_node where status = 'UP' and not draining and heartbeat_at > now() - interval '600 ms'")
+                .query(String.class)
+                .list();
+        return new ArrayList<>(fleet.nodes().stream()
+                .filter(node -> names.contains(node.name()))
+                .toList());
     }
 
     /** Returns what ends the fault, or waits for its end. */
-    private Runnable inject(Fault fault, boolean timed, Set<Node> victims) {
+    private Runnable inject(Fault fault, boolean timed, List<Node> up) {
         long length = (long) (lease.toMillis() * (0.1 + 1.3 * random.nextDouble()));
         if (fault == Fault.KILL_BROKER || fault == Fault.KILL_DATABASE) {
             report.inject(fault, "");
@@ -57,11 +82,11 @@ record Saboteur(
                 (fault == Fault.KILL_BROKER ? (Runnable) broker::restart : (Runnable) database::restart).run();
             };
         }
-        List<Node> candidates = fleet.nodes().stream()
-                .filter(node -> node.name().startsWith("worker") == fault.hitsWorker() && !victims.contains(node))
+        List<Node> candidates = up.stream()
+                .filter(node -> node.name().startsWith("worker") == fault.hitsWorker())
                 .toList();
-        Node victim = candidates.get(random.nextInt(candidates.size()));
-        victims.add(victim);
+        Node victim = candidates.get((int) (random.nextDouble() * candidates.size()));
+        up.remove(victim);
         report.inject(fault, victim.name());
         long at = System.nanoTime();
         switch (fault) {

@@ -21,10 +21,10 @@ final class Workload implements AutoCloseable {
     private record Shape(String job, int partitions, int items, int itemMillis, int maxConcurrency) {}
 
     private static final List<Shape> SHAPES = List.of(
-            new Shape("chunkRehearsal", 12, 200, 10, 5),
-            new Shape("taskletRehearsal", 40, 5, 80, 5),
-            new Shape("taskletRehearsal", 600, 2, 10, 5),
-            new Shape("chunkRehearsal", 60, 25, 5, 5));
+            new Shape("chunkRehearsal", 5, 600, 20, 5),
+            new Shape("taskletRehearsal", 20, 5, 300, 3),
+            new Shape("taskletRehearsal", 100, 2, 10, 1),
+            new Shape("chunkRehearsal", 30, 45, 15, 2));
 
     private final Fleet fleet;
     private final JdbcClient jdbc;

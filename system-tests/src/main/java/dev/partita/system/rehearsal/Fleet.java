@@ -37,6 +37,7 @@ public final class Fleet implements AutoCloseable {
         String role = name.startsWith("manager") ? "manager" : "worker";
         Node.Builder builder = Node.of(name, PROJECT.resolve("%s-app/target/partita-%s-exec.jar".formatted(role, role)))
                 .jvmOption("-Xmx256m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
+                .jvmOption("-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote")
                 .jvmOption("-Dloader.path=" + PROJECT.resolve("system-tests/target/classes"))
                 .properties(settings)
                 .property("spring.security.user.name", USER)
@@ -68,6 +69,12 @@ public final class Fleet implements AutoCloseable {
 
     /** Thaws or restarts whatever a fault has left behind, and waits until all are ready. */
     public void heal() {
+        revive();
+        nodes().forEach(Node::awaitReady);
+    }
+
+    /** Like {@link #heal()}, without the wait. */
+    public void revive() {
         for (Node node : nodes()) {
             if (node.isAlive()) {
                 node.thaw();
@@ -75,7 +82,6 @@ public final class Fleet implements AutoCloseable {
                 node.restart();
             }
         }
-        nodes().forEach(Node::awaitReady);
     }
 
     @Override
