@@ -6,6 +6,7 @@ import dev.partita.system.rehearsal.Fleet;
 import dev.partita.testkit.Broker;
 import dev.partita.testkit.Database;
 import dev.partita.testkit.Node;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +15,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
-/** Injects faults, alone or two at once, while the victims of earlier ones are still starting. It times the recovery from those that come alone. */
+/** Injects faults, alone or two at once, while earlier victims are still starting. It times those that come alone. */
 record Saboteur(
         Fleet fleet, Database database, Broker broker, JdbcClient jdbc, Duration lease, Random random, Report report) {
 
@@ -67,7 +68,7 @@ record Saboteur(
                 .query(String.class)
                 .list();
         return new ArrayList<>(fleet.nodes().stream()
-                .filter(node -> names.contains(node.name()))
+                .filter(node -> names.contains(registeredName(node)))
                 .toList());
     }
 
@@ -113,7 +114,7 @@ record Saboteur(
                         fault.hitsWorker()
                                 ? "select part.id, attempts from partita_partition part join partita_node node on node.id = node_id where state = 'RUNNING' and node.name = ?"
                                 : "select run.id, epoch from partita_run run join partita_node node on node.id = owner where ended_at is null and node.name = ?")
-                .param(victim.name())
+                .param(registeredName(victim))
                 .query((row, number) -> new long[] {row.getLong(1), row.getLong(2)})
                 .list();
         if (!held.isEmpty()) {
@@ -136,6 +137,13 @@ record Saboteur(
                             == 0);
             report.recovered(fault, Duration.ofNanos(System.nanoTime() - at));
         }
+    }
+
+    /** A manager registers under its process id and host. */
+    private static String registeredName(Node node) {
+        return node.name().startsWith("worker")
+                ? node.name()
+                : ManagementFactory.getRuntimeMXBean().getName().replaceFirst("\\d+", Long.toString(node.pid()));
     }
 
     private static void pause(Duration time) {
