@@ -26,12 +26,13 @@ record PartitionedSteps(Planner planner, Supervisor supervisor, Aggregation aggr
                             + " application's JobRepository bean, and not be hidden inside another Step.")
                     .formatted(step.name()));
         }
-        // The workers read the job's context from the repository, and a listener may have added to it.
-        custodian.updateContext(execution.getJobExecution());
         cluster.refresh();
 
         OwnedRun run = custodian.run();
         Plan plan = planner.planFor(run, step, policy);
+        // The workers read the job's context from the repository, and a listener or the partitioner may have added to
+        // it.
+        custodian.updateContext(execution.getJobExecution());
         Tally tally =
                 supervisor.seeThrough(run, plan, execution.getJobExecution().getId());
         aggregation.conclude(step, plan, tally, execution);

@@ -61,7 +61,12 @@ public final class Adopter {
         }
         adopted.ifPresent(run -> {
             log.info("Adopted run {} of job '{}'", orphan.id(), orphan.job());
-            owned.execute(jobFor(orphan), run);
+            try {
+                // A run that is stopping or paused must know it before its first step.
+                owned.refresh();
+            } finally {
+                owned.execute(jobFor(orphan), run);
+            }
         });
     }
 
@@ -77,7 +82,9 @@ public final class Adopter {
     }
 
     private Job jobFor(Run orphan) {
-        if (orphan.status() == BatchStatus.STOPPING) {
+        Optional<Job> job = catalog.find(orphan.job());
+        if (job.isEmpty()) {
+            // Such a run is adopted only to be stopped.
             return execution -> {
                 execution.setStatus(BatchStatus.STOPPED);
                 execution.setExitStatus(ExitStatus.STOPPED);
@@ -90,6 +97,6 @@ public final class Adopter {
                         "The run lost its manager %d times without making progress".formatted(orphan.adoptions() + 1)));
             };
         }
-        return catalog.find(orphan.job()).orElseThrow();
+        return job.get();
     }
 }
