@@ -49,10 +49,12 @@ public record Failure(String summary, @Nullable String stackTrace) {
     /** Tells whether a database connection broke or could not be had, which is not the fault of the work. */
     public static boolean isOutage(Throwable thrown) {
         return causes(thrown).stream().anyMatch(cause -> {
-            if (cause instanceof TransactionSystemException rollback && rollback.getApplicationException() != null) {
-                return true;
-            }
-            return cause instanceof SQLTransientConnectionException
+            // A rollback on a broken connection fails too, and its exception, which has no SQL state, hides the first.
+            boolean rollbackFailed = cause instanceof TransactionSystemException failed
+                    && (failed.getApplicationException() != null
+                            || String.valueOf(failed.getMessage()).contains("rollback failed"));
+            return rollbackFailed
+                    || cause instanceof SQLTransientConnectionException
                     || (cause instanceof SQLException sql
                             && sql.getSQLState() != null
                             && (sql.getSQLState().startsWith("08")
