@@ -23,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.util.function.ThrowingSupplier;
+import tools.jackson.databind.JsonNode;
 
 /** Managers that die, freeze, leave or race each other. Runs are launched on manager 1. */
 class ManagerFailoverIT extends FleetTest {
@@ -155,14 +156,18 @@ class ManagerFailoverIT extends FleetTest {
     @Test
     void aRunStoppedAtAnyInstantRestartsAndEndsExact() {
         Random random = new Random(12);
-        TestRun run = launch("chunkRehearsal", "partitions", 60, "items", 40, "itemMillis", 40);
+        TestRun run = launch("stopRehearsal", "partitions", 60, "items", 40, "itemMillis", 40);
         int stops = 0;
         for (int round = 0; round < 12 && !run.status().equals("COMPLETED"); round++) {
             TestRun via = run.through(fleet.client("manager-" + (1 + random.nextInt(2))));
             LockSupport.parkNanos(
                     Duration.ofMillis(round % 3 == 0 ? 0 : random.nextInt(500)).toNanos());
             via.post("/stop");
-            if (via.awaitEnd().path("status").asString().equals("STOPPED")) {
+            JsonNode ended = via.awaitEnd();
+            assertThat(ended.path("status").asString())
+                    .as("round %d: %s", round, ended)
+                    .isIn("STOPPED", "COMPLETED");
+            if (ended.path("status").asString().equals("STOPPED")) {
                 stops++;
                 assertThat(run.count("running")).isZero();
                 assertThat(run.stepStatuses()).isSubsetOf("COMPLETED", "STOPPED");

@@ -9,6 +9,8 @@ import dev.partita.system.support.Queues;
 import dev.partita.system.support.Services;
 import dev.partita.system.support.TestRun;
 import dev.partita.testkit.Node;
+import java.sql.Connection;
+import java.sql.Statement;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
@@ -58,6 +60,28 @@ class OutagesIT extends FleetTest {
 
         run.completesExactly(400, 20);
         assertThat(run.attemptCounts()).containsOnly(1);
+    }
+
+    @Test
+    void aRunOutlivesTheLossOfOneConnectionWhilePlanning() throws Exception {
+        Gates.Gate planning = hold("split");
+        TestRun run = launch("chunkRehearsal", "partitions", 3);
+        planning.awaitArrival();
+
+        try (Connection blocker = dataSource.getConnection();
+                Statement statement = blocker.createStatement()) {
+            blocker.setAutoCommit(false);
+            statement.execute("select from partita_plan where state = 'PLANNING' for update");
+            planning.open();
+            await("the planner's session to be ended")
+                    .until(() -> !jdbc.sql("""
+                select pg_terminate_backend(pid) from pg_stat_activity
+                where wait_event_type = 'Lock' and query like 'update partita_plan set numbered%'
+                """).query(Boolean.class).list().isEmpty());
+        }
+
+        run.completesExactly(3, 1);
+        assertThat(run.jobStatuses()).containsExactly("FAILED", "COMPLETED");
     }
 
     @Test

@@ -3,6 +3,7 @@ package dev.partita.internal.ledger;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.partita.internal.step.Failure;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -10,7 +11,9 @@ import java.time.OffsetDateTime;
 import java.util.List;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.support.SQLExceptionTranslator;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
@@ -36,7 +39,11 @@ final class Sql {
     private final String tablePrefix;
 
     Sql(DataSource dataSource, String tablePrefix) {
-        this.jdbc = JdbcClient.create(dataSource);
+        JdbcTemplate template = new JdbcTemplate(dataSource);
+        SQLExceptionTranslator usual = template.getExceptionTranslator();
+        template.setExceptionTranslator((task, statement, e) ->
+                Failure.isOutage(e) ? new LedgerOutageException(e) : usual.translate(task, statement, e));
+        this.jdbc = JdbcClient.create(template);
         this.tablePrefix = tablePrefix;
     }
 

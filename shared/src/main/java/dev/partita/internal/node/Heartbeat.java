@@ -60,8 +60,13 @@ public final class Heartbeat implements SmartLifecycle, AutoCloseable {
         return failure;
     }
 
-    /** Tells whether a renewal has failed since the given {@link System#nanoTime()}. */
+    /** Tells whether a renewal has failed since the given {@link System#nanoTime()}. It tries one now, to be sure. */
     public boolean failedSince(long time) {
+        try {
+            beat();
+        } catch (DataAccessException e) {
+            return true;
+        }
         return failedAt - time > 0;
     }
 
@@ -70,7 +75,7 @@ public final class Heartbeat implements SmartLifecycle, AutoCloseable {
         duty.wake();
     }
 
-    private void beat() {
+    private synchronized void beat() {
         long sentAt = System.nanoTime();
         try {
             NodeTable.Orders orders = nodes.renew(node, name, lease, manager, worker == null ? null : worker.report());

@@ -88,7 +88,7 @@ public record Failure(String summary, @Nullable String stackTrace) {
         return ownWords ? String.valueOf(root.getMessage()) : root.toString();
     }
 
-    private static List<Throwable> causes(Throwable thrown) {
+    public static List<Throwable> causes(Throwable thrown) {
         return Stream.iterate(thrown, Objects::nonNull, Failure::causeOf)
                 .limit(50)
                 .toList();

@@ -58,13 +58,26 @@ public class RehearsalAutoConfiguration {
     @Bean
     Job chunkRehearsal(
             Partita partita, JobRepository repository, PlatformTransactionManager transactions, Stage stage) {
-        return job("chunkRehearsal", partitioned(partita, "chunkWorker", stage), repository, transactions, stage);
+        return job("chunkRehearsal", partitioned(partita, "chunkWorker", stage), 1, repository, transactions, stage);
+    }
+
+    /** The same without the first step's start limit, which a stop in that step would spend, as it does in Spring Batch. */
+    @Bean
+    Job stopRehearsal(Partita partita, JobRepository repository, PlatformTransactionManager transactions, Stage stage) {
+        return job(
+                "stopRehearsal",
+                partitioned(partita, "chunkWorker", stage),
+                Integer.MAX_VALUE,
+                repository,
+                transactions,
+                stage);
     }
 
     @Bean
     Job taskletRehearsal(
             Partita partita, JobRepository repository, PlatformTransactionManager transactions, Stage stage) {
-        return job("taskletRehearsal", partitioned(partita, "taskletWorker", stage), repository, transactions, stage);
+        return job(
+                "taskletRehearsal", partitioned(partita, "taskletWorker", stage), 1, repository, transactions, stage);
     }
 
     record Tree(String tag, int branches, int twigs, int leaves) {}
@@ -209,9 +222,14 @@ public class RehearsalAutoConfiguration {
     }
 
     private static Job job(
-            String name, Step work, JobRepository repository, PlatformTransactionManager transactions, Stage stage) {
+            String name,
+            Step work,
+            int startLimit,
+            JobRepository repository,
+            PlatformTransactionManager transactions,
+            Stage stage) {
         Step prepare = new StepBuilder("prepare", repository)
-                .startLimit(1)
+                .startLimit(startLimit)
                 .listener(afterStep(() -> stage.pass("prepared")))
                 .tasklet((contribution, chunk) -> stage.writeOnce("prepare"), transactions)
                 .build();

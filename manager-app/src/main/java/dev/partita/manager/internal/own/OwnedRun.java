@@ -3,10 +3,12 @@ package dev.partita.manager.internal.own;
 import dev.partita.internal.fence.GuardedStepExecution;
 import dev.partita.internal.fence.TransactionWatch;
 import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.LedgerOutageException;
 import dev.partita.internal.ledger.Run;
 import dev.partita.internal.ledger.Tenure;
 import dev.partita.internal.node.Heartbeat;
 import dev.partita.internal.node.Signal;
+import dev.partita.internal.step.Failure;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
@@ -152,9 +154,10 @@ public final class OwnedRun {
     }
 
     /** Tells an outage of the repository's database, which is ridden out, from one of the step's own resources. */
-    boolean wasCutOff() {
-        return services.heartbeat().failedSince(acquiredAt)
-                || !services.heartbeat().holdsLease();
+    boolean wasCutOffBy(Throwable failure) {
+        Heartbeat heartbeat = services.heartbeat();
+        return LedgerOutageException.caused(failure)
+                || (Failure.isOutage(failure) && (!heartbeat.holdsLease() || heartbeat.failedSince(acquiredAt)));
     }
 
     private void stopTasklets() {

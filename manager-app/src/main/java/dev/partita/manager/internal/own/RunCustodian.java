@@ -100,7 +100,7 @@ public final class RunCustodian implements Custodian {
             write(() -> services.plain().update(step));
         } else if (ending.putIfAbsent(step, Thread.currentThread()) != null) {
             storeEnd(step);
-        } else if (step.getFailureExceptions().stream().anyMatch(Failure::isOutage) && run.wasCutOff()) {
+        } else if (step.getFailureExceptions().stream().anyMatch(run::wasCutOffBy)) {
             run.letGo();
         }
     }
