@@ -116,11 +116,11 @@ class CommandLineTest {
     @Test
     void optionsOutrankTheEnvironmentWhichOutranksTheLocalCluster() {
         partita("workers");
-        environment.putAll(Map.of("PARTITA_USER", "ann", "PARTITA_PASSWORD", "variable"));
+        environment.putAll(Map.of("PARTITA_USER", "deploy", "PARTITA_PASSWORD", "variable"));
         partita("workers");
         partita("workers", "--password", "option");
 
-        assertThat(manager.logins).containsExactly("admin:local", "ann:variable", "ann:option");
+        assertThat(manager.logins).containsExactly("admin:local", "deploy:variable", "deploy:option");
     }
 
     @Test

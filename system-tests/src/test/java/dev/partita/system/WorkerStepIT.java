@@ -189,7 +189,7 @@ class WorkerStepIT {
                 "day",
                 LocalDate.of(2024, 2, 29),
                 "text",
-                "Zoë 東京 🎼",
+                "Köln 東京 🎼",
                 "long",
                 "é".repeat(3_000));
         static final List<String> seen = new CopyOnWriteArrayList<>();

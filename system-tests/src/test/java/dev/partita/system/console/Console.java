@@ -1,0 +1,52 @@
+package dev.partita.system.console;
+
+import com.microsoft.playwright.Locator;
+import com.microsoft.playwright.Page;
+import com.microsoft.playwright.options.AriaRole;
+import dev.partita.system.support.Chromium;
+import dev.partita.system.support.InProcessCluster;
+import dev.partita.system.support.TestRun;
+import dev.partita.testkit.PartitaClient;
+import java.net.URI;
+
+/** A browser, and the cluster whose console it shows. */
+record Console(Chromium chromium, InProcessCluster cluster) {
+
+    static final String CONTEXT_PATH = "/ops";
+
+    String root() {
+        return cluster.uri() + CONTEXT_PATH;
+    }
+
+    PartitaClient api() {
+        return new PartitaClient(URI.create(root()), "user", "secret");
+    }
+
+    TestRun launch(String job, Object... parameters) {
+        return TestRun.launch(api(), cluster.jdbc(), job, TestRun.newTag(), parameters);
+    }
+
+    Page logIn(String path, String name, String password) {
+        Page page = chromium.newPage();
+        page.navigate(root() + "/partita" + path);
+        submitLogin(page, name, password);
+        return page;
+    }
+
+    static void submitLogin(Page page, String name, String password) {
+        page.getByLabel("Name").fill(name);
+        page.getByLabel("Password").fill(password);
+        button(page, "Log in").click();
+        page.waitForLoadState();
+    }
+
+    static Locator button(Page page, String name) {
+        return page.getByRole(
+                AriaRole.BUTTON, new Page.GetByRoleOptions().setName(name).setExact(true));
+    }
+
+    static void confirm(Page page, String action) {
+        button(page, action).click();
+        page.click("#confirm .primary");
+    }
+}
