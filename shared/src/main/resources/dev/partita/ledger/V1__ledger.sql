@@ -51,6 +51,9 @@ create table partita_run (
 );
 create index partita_run_active on partita_run (id) where ended_at is null;
 create index partita_run_ended on partita_run (ended_at) where ended_at is not null;
+-- For the run list's filters. The collation keeps the second out of the plans of claims, which also test the status.
+create index partita_run_job on partita_run (job, id);
+create index partita_run_status on partita_run (status collate "C", id);
 
 -- The step executions that ran on a manager.
 create table partita_step (

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import tools.jackson.core.type.TypeReference;
 
-/** Finds partitions for operators. Each query walks one index, so a page costs the same in a plan of any size. */
+/** Finds partitions for operators. Each query walks one index, and ends when its page is full. */
 public final class PartitionSearch {
 
     /**
@@ -88,9 +88,18 @@ public final class PartitionSearch {
 
     private static final String BY_ID = """
             select *, '' as label from partita_partition
-            where id > greatest(:first, :after) and id <= :last and state || '' = any (:states) and %s
+            where id > greatest(:first, :after) and id <= :last and state || '' = any (:states)
             order by id limit :limit
-            """.formatted(WORKER);
+            """;
+
+    /** An index on the worker would slow every claim, so this reads the plan's attempts until the page is full. */
+    private static final String BY_WORKER = """
+            select part.*, '' as label from partita_attempt attempt,
+                lateral (select * from partita_partition
+                         where id = partition_id and attempts = attempt.number and state || '' = any (:states) offset 0) part
+            where partition_id > greatest(:first, :after) and partition_id <= :last and attempt.worker = :worker
+            order by partition_id limit :limit
+            """;
 
     private static final String BY_LABEL = """
             select part.*, value as label from partita_label label,
@@ -112,7 +121,8 @@ public final class PartitionSearch {
         boolean fewHaveStatus = status != null
                 && status != PartitionState.COMPLETED
                 && (label == null || status != PartitionState.WAITING);
-        String source = fewHaveStatus ? BY_STATE : label == null ? BY_ID : BY_LABEL;
+        String unlabelled = filter.worker() == null ? BY_ID : BY_WORKER;
+        String source = fewHaveStatus ? BY_STATE : label == null ? unlabelled : BY_LABEL;
         String low = label == null ? "" : label.value();
         return items(sql.ofPlan(plan, ITEMS.formatted(source, PlanResults.SUMS))
                 .param(

@@ -16,6 +16,11 @@ public final class RunTable {
             from partita_run run
             """;
 
+    // With "=" the primary key would give the same order, and the planner might walk that instead.
+    private static final String BY_JOB = "and job between :job and :job order by job desc, id desc";
+    private static final String BY_STATUS =
+            "and status collate \"C\" between :status and :status order by status collate \"C\" desc, id desc";
+
     private final Sql sql;
 
     RunTable(Sql sql) {
@@ -37,10 +42,13 @@ public final class RunTable {
 
     /** Returns runs with ids below {@code before}, newest first. A null filter matches all. */
     public List<Run> page(@Nullable String job, @Nullable BatchStatus status, long before, int limit) {
+        // Most runs complete, so any other status narrows the search more than a job does.
+        boolean byStatus = status != null && (job == null || status != BatchStatus.COMPLETED);
+        String walk = byStatus ? BY_STATUS : job != null ? BY_JOB : "order by id desc";
         return sql.of(SELECT + """
                 where id < :before and job = coalesce(:job, job) and status = coalesce(:status, status)
-                order by id desc limit :limit
-                """)
+                %s limit :limit
+                """.formatted(walk))
                 .param("before", before)
                 .param("job", job, Types.VARCHAR)
                 .param("status", status == null ? null : status.name(), Types.VARCHAR)
