@@ -37,6 +37,7 @@ public final class RabbitTransport implements Transport, SmartLifecycle {
     private final Wire wire;
     private final Inbox.Post post;
     private final List<Inbox<?>> inboxes = new CopyOnWriteArrayList<>();
+    private final CopyOnWriteArrayList<Address> watched = new CopyOnWriteArrayList<>();
     private final Duty publisher = Duty.every(Duration.ofSeconds(1), "publisher", this::publish);
     private final Duty keeper = Duty.every(TICK, "broker connection", this::keep);
 
@@ -114,6 +115,11 @@ public final class RabbitTransport implements Transport, SmartLifecycle {
     }
 
     @Override
+    public void watch(Address queue) {
+        watched.addIfAbsent(queue);
+    }
+
+    @Override
     public List<QueueDepth> depths() {
         return depths;
     }
@@ -127,6 +133,7 @@ public final class RabbitTransport implements Transport, SmartLifecycle {
             boolean inspect = failure != null || System.nanoTime() - answeredAt > INSPECTION_INTERVAL.toNanos();
             if (inspect) {
                 post.queues().use(Address.PARKED);
+                watched.forEach(post.queues()::use);
                 depths = post.queues().inspect();
             }
             inboxes.forEach(Inbox::adjust);

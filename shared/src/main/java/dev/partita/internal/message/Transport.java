@@ -48,7 +48,10 @@ public interface Transport {
     /** Has the transport look at {@link Receiver#isListening()} again. */
     default void reconsider() {}
 
-    /** Returns the depths of the queues that this node uses, as last seen. */
+    /** Adds a queue to those that {@link #depths()} measures. */
+    default void watch(Address queue) {}
+
+    /** Returns the depths of the queues that this node uses or watches, as last seen. */
     default List<QueueDepth> depths() {
         return List.of();
     }

@@ -57,6 +57,15 @@ abstract class MeterCases {
     }
 
     @Test
+    void aPoolsQueueIsMeasuredAlthoughThisManagerHasSentNothingToIt() {
+        ConfigurableApplicationContext idle = cluster.startWorker("idle", "partita.worker.pool=idlers");
+
+        await().untilAsserted(() -> assertThat(actuator("prometheus"))
+                .containsPattern("partita_queue_consumers\\{queue=\".*requests.idlers\"} 1.0"));
+        idle.close();
+    }
+
+    @Test
     void aPartitionThatIsTakenFromALostWorkerIsCounted() {
         FunctionCounter takeovers = cluster.manager()
                 .getBean(MeterRegistry.class)

@@ -8,6 +8,8 @@ import dev.partita.internal.ledger.NodeTable;
 import dev.partita.internal.ledger.Plan;
 import dev.partita.internal.ledger.Run;
 import dev.partita.internal.ledger.Tally;
+import dev.partita.internal.message.Address;
+import dev.partita.internal.message.Transport;
 import dev.partita.internal.step.PartitionState;
 import java.util.Comparator;
 import java.util.List;
@@ -23,15 +25,22 @@ public final class Cluster {
     private record Competitor(Plan plan, long demand) {}
 
     private final Ledger ledger;
+    private final Transport transport;
     private volatile List<NodeTable.Node> nodes = List.of();
     private volatile List<Competitor> competitors = List.of();
 
-    Cluster(Ledger ledger) {
+    Cluster(Ledger ledger, Transport transport) {
         this.ledger = ledger;
+        this.transport = transport;
     }
 
     public void refresh() {
         nodes = ledger.nodes().all();
+        for (NodeTable.Node node : nodes) {
+            if (node.isUp() && node.worker() != null) {
+                transport.watch(Address.ofPool(node.worker().pool()));
+            }
+        }
         List<Plan> open = ledger.plans().open();
         Map<Long, Run> runs = open.isEmpty()
                 ? Map.of()

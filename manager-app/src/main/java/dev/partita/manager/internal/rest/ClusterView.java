@@ -7,7 +7,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The nodes, and the queues that the answering manager uses.
+ * The nodes, and the queues of the workers' pools and of the answering manager.
  *
  * @param brokerError why the broker cannot be reached; the depths are then the last that were seen
  * @param deadLetters the messages that no node could use, and that were parked
