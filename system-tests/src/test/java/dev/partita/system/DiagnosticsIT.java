@@ -37,7 +37,9 @@ class DiagnosticsIT extends FleetTest {
 
     @AfterEach
     void stopCollector() {
-        collector.stop(0);
+        if (collector != null) {
+            collector.stop(0);
+        }
     }
 
     @Test
