@@ -62,10 +62,5 @@
       <artifactId>jakarta.servlet-api</artifactId>
       <scope>provided</scope>
     </dependency>
-    <dependency>
-      <groupId>dev.partita</groupId>
-      <artifactId>partita-test-kit</artifactId>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 </project>

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.partita.system.support.InProcessCluster;
 import dev.partita.system.support.Services;
-import dev.partita.testkit.TcpProxy;
+import dev.partita.testkit.internal.TcpProxy;
 import java.io.IOException;
 import java.io.InputStream;
 import org.junit.jupiter.api.AfterAll;

@@ -1,36 +1,19 @@
-package dev.partita.partitioners;
+package dev.partita.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.partita.testkit.Database;
-import java.nio.file.Path;
+import dev.partita.partitioners.IdRangePartitioner;
+import dev.partita.system.support.Services;
 import java.util.List;
 import javax.sql.DataSource;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
-class IdRangePartitionerTest {
+class IdRangePartitionerIT {
 
-    private static Database database;
-    private static DataSource dataSource;
-    private static JdbcClient jdbc;
-
-    @BeforeAll
-    static void startDatabase(@TempDir Path dir) {
-        database = Database.start(dir);
-        database.createDatabase("ranges");
-        dataSource = database.dataSource("ranges");
-        jdbc = JdbcClient.create(dataSource);
-    }
-
-    @AfterAll
-    static void stopDatabase() {
-        database.close();
-    }
+    private static final DataSource dataSource = Services.database().dataSource(Services.newDatabase());
+    private static final JdbcClient jdbc = JdbcClient.create(dataSource);
 
     @Test
     void oneDistantIdDoesNotUnbalanceTheRanges() {

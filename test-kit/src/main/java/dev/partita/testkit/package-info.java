@@ -1,4 +1,7 @@
-/** A private PostgreSQL, broker, managers and workers on loopback, and the means to break them. */
+/**
+ * Tests of your own jobs. Start with {@link dev.partita.testkit.AutoConfigurePartita}, which runs both roles in the
+ * test's JVM. {@link dev.partita.testkit.LocalCluster} runs them as processes, which a test can kill.
+ */
 @NullMarked
 package dev.partita.testkit;
 

@@ -7,7 +7,7 @@ import dev.partita.system.rehearsal.Fleet;
 import dev.partita.system.rehearsal.Gates;
 import dev.partita.testkit.Node;
 import dev.partita.testkit.PartitaClient;
-import dev.partita.testkit.TcpProxy;
+import dev.partita.testkit.internal.TcpProxy;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;

@@ -1,6 +1,5 @@
-package dev.partita.testkit;
+package dev.partita.testkit.internal;
 
-import dev.partita.testkit.internal.Loopback;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,10 +1,9 @@
-package dev.partita.testkit;
+package dev.partita.testkit.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.partita.testkit.internal.Loopback;
 import java.io.IOException;
 import java.net.ServerSocket;
 import java.net.Socket;

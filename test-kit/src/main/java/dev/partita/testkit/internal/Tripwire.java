@@ -1,4 +1,4 @@
-package dev.partita.testkit;
+package dev.partita.testkit.internal;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 

@@ -1,0 +1,27 @@
+package dev.partita.testkit;
+
+import dev.partita.testkit.internal.spring.TestClusterFactory;
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Inherited;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+import org.springframework.context.annotation.Import;
+import org.springframework.test.context.ContextCustomizerFactories;
+
+/**
+ * Makes the application of a {@code @SpringBootTest} both manager and worker, on an empty database in a private
+ * PostgreSQL, and adds a {@link PartitaTester} bean. No broker is needed.
+ *
+ * <p>It overrides {@code spring.datasource.url}, {@code .username} and {@code .password}, {@code partita.transport},
+ * {@code partita.manager.enabled}, {@code partita.worker.enabled} and {@code spring.batch.job.enabled}. Tests that share
+ * an application context share its database.
+ */
+@Target(ElementType.TYPE)
+@Retention(RetentionPolicy.RUNTIME)
+@Documented
+@Inherited
+@ContextCustomizerFactories(TestClusterFactory.class)
+@Import(PartitaTester.class)
+public @interface AutoConfigurePartita {}

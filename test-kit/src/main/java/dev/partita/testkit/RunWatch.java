@@ -1,0 +1,59 @@
+package dev.partita.testkit;
+
+import dev.partita.internal.ledger.AttemptTable;
+import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.Plan;
+import dev.partita.internal.node.Duty;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** Stops a run that waits for a worker other than the test's one, since none will come. */
+final class RunWatch implements AutoCloseable {
+
+    private final Ledger ledger;
+    private final AttemptTable.Claimant worker;
+    private final Duty duty = Duty.every(Duration.ofMillis(200), "test watch", this::look);
+    private volatile @Nullable String hopeless;
+
+    RunWatch(Ledger ledger, AttemptTable.Claimant worker) {
+        this.ledger = ledger;
+        this.worker = worker;
+        duty.start();
+    }
+
+    /** Fails with the cause, if a run had to be stopped. */
+    void check() {
+        String cause = hopeless;
+        if (cause != null) {
+            throw new AssertionError(cause);
+        }
+    }
+
+    private void look() {
+        for (Plan plan : ledger.plans().open()) {
+            String obstacle = obstacleTo(plan);
+            if (obstacle != null) {
+                hopeless = obstacle;
+                ledger.runs().requestStop(plan.run());
+            }
+        }
+    }
+
+    private @Nullable String obstacleTo(Plan plan) {
+        String pool = plan.policy().placement().pool();
+        if (!pool.equals(worker.pool())) {
+            return "Step '%1$s' needs a worker in pool '%2$s'. In this test, set partita.steps.%1$s.pool=%3$s."
+                    .formatted(plan.step(), pool, worker.pool());
+        }
+        if (!worker.steps().get().contains(plan.workerStep())) {
+            return "Step '%s' needs a Step bean named '%s', but the application has only %s."
+                    .formatted(plan.step(), plan.workerStep(), worker.steps().get());
+        }
+        return null;
+    }
+
+    @Override
+    public void close() {
+        duty.stop();
+    }
+}
