@@ -11,7 +11,11 @@
 
   <artifactId>partita-cli</artifactId>
   <name>Partita command line</name>
-  <description>The partita command</description>
+  <description>The partita command; not published</description>
+
+  <properties>
+    <unpublished>true</unpublished>
+  </properties>
 
   <dependencies>
     <dependency>
