@@ -11,13 +11,14 @@ import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Lays attempts out: a row for each worker, and in it a lane for each attempt that overlaps another. */
 record TimelineChart(List<Row> rows, List<String> ticks, Duration median, List<Bar> notable) {
 
     private static final int MAX_LANES = 8;
     private static final int LANE_HEIGHT = 7;
-    private static final int MAX_NOTABLE = 5;
+    private static final int NOTABLE_OF_A_KIND = 3;
     private static final int STRAGGLER_FACTOR = 3;
     private static final Duration SHORTEST_STRAGGLER = Duration.ofSeconds(1);
     private static final double NARROWEST = 0.002;
@@ -54,13 +55,17 @@ record TimelineChart(List<Row> rows, List<String> ticks, Duration median, List<B
                         ? "0"
                         : new Formats().duration(scale.length().multipliedBy(i).dividedBy(4)))
                 .toList();
-        List<Bar> notable = rows.stream()
-                .flatMap(row -> row.bars().stream())
-                .filter(bar -> bar.kind().equals("straggler") || bar.kind().equals("lost"))
-                .sorted(Comparator.comparing(Bar::length).reversed())
-                .limit(MAX_NOTABLE)
-                .toList();
+        List<Bar> notable =
+                Stream.concat(longest("straggler", rows), longest("lost", rows)).toList();
         return new TimelineChart(rows, ticks, scale.median(), notable);
+    }
+
+    private static Stream<Bar> longest(String kind, List<Row> rows) {
+        return rows.stream()
+                .flatMap(row -> row.bars().stream())
+                .filter(bar -> bar.kind().equals(kind))
+                .sorted(Comparator.comparing(Bar::length).reversed())
+                .limit(NOTABLE_OF_A_KIND);
     }
 
     private static Row row(String worker, List<Span> spans, Scale scale) {
