@@ -170,7 +170,8 @@ class PlanningIT {
                 "longName | needs a name of 1 to 94 characters",
                 "twice | two partitions named 'same'",
                 "bigContext | more than partita.max-context-size",
-                "endless | more than 6000 partitions"
+                "endless | more than 6000 partitions",
+                "knownSize | more than 6000 partitions"
             })
     void aPlanThatCouldNotRunIsRefusedBeforeAnyOfItStarts(String flaw, String cause) {
         TestRun run = cluster.launch("flawed", tag, "flaw", flaw);
@@ -318,6 +319,10 @@ class PlanningIT {
                     Stream.of("same", "other", "same").map(name -> new Partition(name, new ExecutionContext()));
                 case "bigContext" ->
                     Stream.of(new Partition("p", new ExecutionContext(Map.of("data", "x".repeat(70_000)))));
+                case "knownSize" ->
+                    IntStream.range(0, 6_001).mapToObj(n -> {
+                        throw new IllegalStateException("A plan of known size is refused before its first partition");
+                    });
                 default -> Stream.iterate(0, n -> n + 1).map(n -> new Partition("p" + n, new ExecutionContext()));
             };
             return parts.job(

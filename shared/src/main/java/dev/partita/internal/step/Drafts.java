@@ -5,6 +5,7 @@ import dev.partita.internal.fence.ContextCodec;
 import dev.partita.internal.ledger.PartitionTable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Spliterator;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -49,8 +50,10 @@ public final class Drafts {
     public void store(String workerStep, Stream<Partition> partitions, Consumer<List<PartitionTable.Draft>> insert) {
         List<PartitionTable.Draft> batch = new ArrayList<>();
         AtomicLong characters = new AtomicLong();
-        // Not through an iterator, which would hold all that one flatMap element yields.
-        partitions.sequential().forEachOrdered(partition -> {
+        Spliterator<Partition> all = partitions.sequential().spliterator();
+        checkPlanSize(all.getExactSizeIfKnown());
+        // Not one by one, which would hold all that one flatMap element yields.
+        all.forEachRemaining(partition -> {
             PartitionTable.Draft draft = draft(workerStep, partition);
             batch.add(draft);
             if (characters.addAndGet(draft.context().length()) > BATCH_CHARACTERS || batch.size() == BATCH_ROWS) {

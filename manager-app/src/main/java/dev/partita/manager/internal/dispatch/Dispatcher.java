@@ -89,9 +89,9 @@ public final class Dispatcher {
 
     /** Idle workers can each start a slotful at once, so one request each will do. */
     private int firstBatch(Window window, List<NodeTable.Node> workers) {
+        Map<String, Integer> load = ledger.partitions().load();
         int fewestFree = workers.stream()
-                .mapToInt(worker -> Cluster.slots(worker, plan)
-                        - requireNonNull(worker.worker()).running())
+                .mapToInt(worker -> Cluster.slots(worker, plan) - load.getOrDefault(worker.id(), 0))
                 .min()
                 .orElse(1);
         return plan.policy().failover().enabled() ? Math.max(window.batch(), fewestFree) : 1;
