@@ -18,6 +18,7 @@ import dev.partita.internal.node.LedgerHealth;
 import dev.partita.internal.node.PartitaEndpoint;
 import dev.partita.internal.node.WorkerRole;
 import dev.partita.internal.step.Drafts;
+import dev.partita.internal.step.FenceDemands;
 import dev.partita.internal.step.PartitionedStep;
 import dev.partita.internal.step.PlanRunner;
 import dev.partita.internal.step.StepDefinition;
@@ -53,9 +54,10 @@ public class PartitaAutoConfiguration {
             JobRepository repository,
             Environment environment,
             ObjectProvider<PlanRunner> runner,
-            MapReduceFactory mapReduce) {
+            MapReduceFactory mapReduce,
+            FenceDemands demands) {
         Function<StepDefinition, Step> steps =
-                step -> new PartitionedStep(step, repository, Binder.get(environment), runner);
+                step -> demands.note(new PartitionedStep(step, repository, Binder.get(environment), runner));
         // The constructor is not public, because whatever is public in the API stays for good.
         return BeanUtils.instantiateClass(BeanUtils.getResolvableConstructor(Partita.class), steps, mapReduce);
     }
@@ -64,6 +66,11 @@ public class PartitaAutoConfiguration {
     MapReduceFactory partitaMapReduceFactory(
             JobRepository repository, Ledger ledger, BatchRepository batch, Drafts drafts) {
         return new MapReduceFactory(repository, ledger, batch, drafts);
+    }
+
+    @Bean
+    FenceDemands partitaFenceDemands() {
+        return new FenceDemands();
     }
 
     @Bean

@@ -99,6 +99,7 @@ create table partita_partition (
         check (state in ('WAITING', 'QUEUED', 'RUNNING', 'RETURNED', 'COMPLETED', 'FAILED', 'STOPPED')),
     name              text    not null,
     node_id           text,
+    finished          text, -- the exit code of its tasklet, once that has returned for the last time
     labels            jsonb,
     context           text, -- until the first dispatch moves it to a step execution
     check ((context is null) = (step_execution_id is not null)),
@@ -130,11 +131,14 @@ create table partita_attempt (
     outcome      partita_outcome, -- null while it runs
     -- Read, written, filtered, commits, read skips, process skips, write skips.
     counts       bigint[]    not null default '{0,0,0,0,0,0,0}',
+    -- A tasklet's last checkpoint is this row alone. The end of the attempt passes it on.
+    finished     text,
+    final_totals bigint[],
     exit_code    text,
     error        text,
     stack_trace  text,
     primary key (partition_id, number)
-) with (fillfactor = 70); -- room for the fence to update a row in place
+) with (fillfactor = 50); -- room for the fence to update a row in place
 
 -- How many partitions of a plan are in each state: the sum over all sessions.
 -- A session writes only its own rows, so counting never makes one wait for another.
@@ -175,21 +179,24 @@ create trigger updated after update on partita_partition
 -- cached while the tables were small would be kept while they grow.
 create function partita_checkpoint(
     partition_key bigint, attempt_number integer, attempt_token uuid, own bigint[],
-    execution bigint, totals bigint[], zone text, short_text text, long_text text
+    execution bigint, totals bigint[], zone text, exit_text text, short_text text, long_text text
 ) returns boolean language plpgsql set enable_seqscan = off as $$
 begin
     update partita_attempt
-    set counts = own, progressed = progressed or short_text is not null
+    set counts = own, progressed = progressed or short_text is not null or exit_text is not null,
+        finished = exit_text, final_totals = case when exit_text is not null then totals end
     where partition_id = partition_key and number = attempt_number and token = attempt_token and outcome is null;
     if not found then
         return false;
     end if;
 
-    update ${prefix}STEP_EXECUTION
-    set read_count = totals[1], write_count = totals[2], filter_count = totals[3], commit_count = totals[4],
-        read_skip_count = totals[5], process_skip_count = totals[6], write_skip_count = totals[7],
-        version = version + 1, last_updated = clock_timestamp() at time zone zone
-    where step_execution_id = execution;
+    if exit_text is null then
+        update ${prefix}STEP_EXECUTION
+        set read_count = totals[1], write_count = totals[2], filter_count = totals[3], commit_count = totals[4],
+            read_skip_count = totals[5], process_skip_count = totals[6], write_skip_count = totals[7],
+            version = version + 1, last_updated = clock_timestamp() at time zone zone
+        where step_execution_id = execution;
+    end if;
 
     if short_text is not null then
         update ${prefix}STEP_EXECUTION_CONTEXT

@@ -5,6 +5,7 @@ import static dev.partita.system.support.JobParts.firstTime;
 import static dev.partita.system.support.JobParts.number;
 import static dev.partita.system.support.JobParts.step;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.partita.PartitionAttempt;
@@ -32,9 +33,11 @@ import org.springframework.batch.core.ExitStatus;
 import org.springframework.batch.core.configuration.annotation.JobScope;
 import org.springframework.batch.core.configuration.annotation.StepScope;
 import org.springframework.batch.core.job.Job;
+import org.springframework.batch.core.listener.StepExecutionListener;
 import org.springframework.batch.core.scope.context.ChunkContext;
 import org.springframework.batch.core.step.Step;
 import org.springframework.batch.core.step.StepContribution;
+import org.springframework.batch.core.step.StepExecution;
 import org.springframework.batch.core.step.tasklet.StoppableTasklet;
 import org.springframework.batch.core.step.tasklet.Tasklet;
 import org.springframework.batch.infrastructure.item.Chunk;
@@ -123,7 +126,16 @@ class WorkerStepIT {
     }
 
     @Test
-    void aStepWithoutARealTransactionManagerIsRefusedBeforeItWrites() {
+    void aStepWithoutARealTransactionManagerIsRefusedAtStartUp() {
+        try (InProcessCluster other = new InProcessCluster(JobParts.class, FailingJobs.class)
+                .with("partita.steps.looses.at-least-once", "false")) {
+            assertThatThrownBy(() -> other.startWorker("worker"))
+                    .hasMessageContainingAll("'loose' is refused", "ResourcelessTransactionManager", "atLeastOnce()");
+        }
+    }
+
+    @Test
+    void suchAStepInAScopeIsRefusedBeforeItWrites() {
         TestRun run = cluster.launch("unfenced", tag);
         assertThat(run.fails()).contains("ResourcelessTransactionManager", "atLeastOnce()");
         assertThat(run.rows()).isZero();
@@ -144,6 +156,18 @@ class WorkerStepIT {
         assertThat(run.rows()).isEqualTo(6);
 
         run.restart().completesExactly(2, 3);
+    }
+
+    @Test
+    void aTaskletThatWroteNothingDoesNotRunAgainEitherAndKeepsItsCounts() {
+        TestRun run = cluster.launch("calling", tag);
+        assertThat(run.fails()).contains("3 of 3", "the listener");
+        assertThat(run.partitions())
+                .extracting(partition -> partition.path("writeCount").asInt())
+                .containsExactly(7, 7, 7);
+
+        assertThat(run.restart().completes().path("written").asInt()).isEqualTo(21);
+        assertThat(FailingJobs.calls).containsExactlyInAnyOrder(0, 1, 2);
     }
 
     @Test
@@ -303,6 +327,35 @@ class WorkerStepIT {
     static class FailingJobs {
 
         static final AtomicBoolean waiting = new AtomicBoolean();
+        static final List<Integer> calls = new CopyOnWriteArrayList<>();
+
+        @Bean
+        Job calling(JobParts parts) {
+            return parts.job(
+                    "calling",
+                    parts.over("callOut", 3)
+                            .result(whole -> Map.of("written", whole.getWriteCount()))
+                            .build());
+        }
+
+        @Bean
+        Step callOut(JobParts parts) {
+            Tasklet call = (contribution, chunk) -> {
+                calls.add(number());
+                contribution.incrementWriteCount(7);
+                return RepeatStatus.FINISHED;
+            };
+            return parts.builder("callOut")
+                    .listener(new StepExecutionListener() {
+                        @Override
+                        public ExitStatus afterStep(StepExecution step) {
+                            failOnce("the listener of " + number());
+                            return null;
+                        }
+                    })
+                    .tasklet(call, parts.transactions())
+                    .build();
+        }
 
         @Bean
         Job verbose(JobParts parts) {
@@ -319,7 +372,13 @@ class WorkerStepIT {
 
         @Bean
         Job unfenced(JobParts parts) {
-            return parts.job("unfenced", parts.over("loose", 2).build());
+            return parts.job("unfenced", parts.over("looseInScope", 2).build());
+        }
+
+        @Bean
+        @JobScope
+        Step looseInScope(JobParts parts) {
+            return loose(parts);
         }
 
         @Bean

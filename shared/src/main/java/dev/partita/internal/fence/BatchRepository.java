@@ -14,6 +14,8 @@ import org.springframework.batch.core.repository.dao.ExecutionContextDao;
 import org.springframework.batch.core.repository.dao.JobExecutionDao;
 import org.springframework.batch.core.repository.dao.jdbc.JdbcStepExecutionDao;
 import org.springframework.batch.core.repository.support.SimpleJobRepository;
+import org.springframework.jdbc.datasource.DelegatingDataSource;
+import org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource;
 import org.springframework.jdbc.support.incrementer.AbstractDataFieldMaxValueIncrementer;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.interceptor.TransactionInterceptor;
@@ -52,7 +54,7 @@ public record BatchRepository(
                 plain,
                 Internals.field(plain, "jobExecutionDao", JobExecutionDao.class),
                 contexts,
-                requireNonNull(sequence.getDataSource()),
+                requireOneDatabase(requireNonNull(sequence.getDataSource())),
                 transactionManagerOf(wrapped.original()),
                 Internals.field(steps, "tablePrefix", String.class),
                 requireNonNull(sequence.getIncrementerName()),
@@ -67,6 +69,18 @@ public record BatchRepository(
         JobExecution execution = requireNonNull(jobExecutions.getJobExecution(id), () -> "No job execution " + id);
         execution.setExecutionContext(executionContexts.getExecutionContext(execution));
         return execution;
+    }
+
+    private static DataSource requireOneDatabase(DataSource dataSource) {
+        DataSource target = dataSource;
+        while (target instanceof DelegatingDataSource wrapper) {
+            target = wrapper.getTargetDataSource();
+        }
+        if (target instanceof AbstractRoutingDataSource) {
+            throw new IllegalStateException(
+                    "The JobRepository's DataSource routes to several databases, but Partita's ledger must be in one. Give the JobRepository a DataSource of its own, or run one installation for each database.");
+        }
+        return dataSource;
     }
 
     private static PlatformTransactionManager transactionManagerOf(Object repository) {

@@ -21,7 +21,7 @@ import org.springframework.batch.infrastructure.repeat.RepeatStatus;
 public final class FinishOnce implements StoppableTasklet {
 
     /** Holds the exit code with which the tasklet finished. */
-    private static final String FINISHED = "partita.finished";
+    public static final String MARK = "partita.finished";
 
     private final Tasklet tasklet;
 
@@ -41,7 +41,7 @@ public final class FinishOnce implements StoppableTasklet {
             return tasklet.execute(contribution, chunk);
         }
         ExecutionContext context = execution.getExecutionContext();
-        if (context.get(FINISHED) instanceof String exitCode) {
+        if (context.get(MARK) instanceof String exitCode) {
             contribution.setExitStatus(new ExitStatus(exitCode));
             return RepeatStatus.FINISHED;
         }
@@ -54,7 +54,7 @@ public final class FinishOnce implements StoppableTasklet {
         }
         if (execution.getStatus() == BatchStatus.STARTED) {
             context.putString(
-                    FINISHED,
+                    MARK,
                     execution.getExitStatus().and(contribution.getExitStatus()).getExitCode());
         }
         return status;

@@ -8,6 +8,8 @@ import java.util.ArrayList;
 import java.util.List;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.core.BaseConnection;
+import org.postgresql.core.TransactionState;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.jdbc.datasource.ConnectionHolder;
@@ -52,6 +54,20 @@ public final class TransactionWatch {
                         && !isAutoCommit(holder.getConnection())
                 ? holder.getConnection()
                 : null;
+    }
+
+    /** Tells whether this thread's transaction has sent nothing, and nobody but its step is waiting for its commit. */
+    public boolean isEmpty() {
+        Connection connection = connection();
+        try {
+            // An ORM, which writes at the commit, has bound a resource or registered a synchronization of its own.
+            return connection != null
+                    && connection.unwrap(BaseConnection.class).getTransactionState() == TransactionState.IDLE
+                    && TransactionSynchronizationManager.getResourceMap().size() == 1
+                    && TransactionSynchronizationManager.getSynchronizations().size() == 1;
+        } catch (SQLException closed) {
+            return false;
+        }
     }
 
     /** Names the session of this thread's transaction. The driver sends nothing if it has that name already. */

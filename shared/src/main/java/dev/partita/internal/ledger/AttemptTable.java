@@ -6,19 +6,15 @@ import dev.partita.internal.fence.ContextCodec;
 import dev.partita.internal.step.Failure;
 import dev.partita.internal.step.Policy;
 import dev.partita.internal.step.Verdict;
-import java.sql.Types;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
-import org.springframework.jdbc.core.ResultSetExtractor;
-import org.springframework.jdbc.core.SqlParameterValue;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
-/** The life of an attempt: claim, checkpoints under the fence, and its end. */
+/** The start of an attempt, by a claim, and its end. */
 public final class AttemptTable {
 
     private static final int MAX_EXIT_TEXT = 2_500;
@@ -31,7 +27,7 @@ public final class AttemptTable {
 
     private static final String CLAIM = """
             with offer as materialized (
-                select plan.id, worker_step, pinned, policy, time_zone, owner
+                select plan.id, plan.launch, worker_step, pinned, policy, time_zone, owner
                 from partita_plan plan join partita_run run on run.id = plan.run_id
                 where plan.state = 'OPEN' and pool = :pool and worker_step = any (:steps)
                   and run.status = 'STARTED' and not run.paused),
@@ -56,7 +52,7 @@ public final class AttemptTable {
             from claimed, lateral (select * from offer where offer.id = claimed.plan_id offset 0) plan
             where execution.step_execution_id = claimed.step_execution_id
             returning claimed.id, name, attempts, failures, takeovers, claimed.step_execution_id, claimed.job_execution_id,
-                plan_id, worker_step, policy, time_zone, owner,
+                plan_id, launch, worker_step, policy, time_zone, owner, finished,
                 array[read_count, write_count, filter_count, commit_count, read_skip_count, process_skip_count, write_skip_count] as counts,
                 (select coalesce(serialized_context, short_context) from BATCH_STEP_EXECUTION_CONTEXT
                  where step_execution_id = claimed.step_execution_id) as context
@@ -78,12 +74,12 @@ public final class AttemptTable {
             """;
 
     private final Sql sql;
-    private final Sql joined;
+
     private final ContextCodec contexts;
 
-    AttemptTable(Sql sql, Sql joined, ContextCodec contexts) {
+    AttemptTable(Sql sql, ContextCodec contexts) {
         this.sql = sql;
-        this.joined = joined;
+
         this.contexts = contexts;
     }
 
@@ -112,6 +108,7 @@ public final class AttemptTable {
                         Policy policy = Sql.JSON.readValue(row.getString("policy"), Policy.class);
                         terms = new Claim.Terms(
                                 plan,
+                                row.getLong("launch"),
                                 row.getString("worker_step"),
                                 policy,
                                 row.getString("time_zone"),
@@ -126,30 +123,10 @@ public final class AttemptTable {
                             new Verdict.Setbacks(row.getInt("failures"), row.getInt("takeovers")),
                             Counts.of(row, "counts"),
                             row.getString("context"),
+                            row.getString("finished"),
                             terms);
                 })
                 .list();
-    }
-
-    /**
-     * The fence. Stores a checkpoint, and tells whether the attempt still stands; if not, the caller must roll back.
-     *
-     * @param context null if it has not changed
-     * @param inChunk whether to join the transaction that this thread has on the JobRepository's DataSource
-     */
-    public boolean checkpoint(Claim claim, Counts totals, @Nullable String context, boolean inChunk) {
-        return (inChunk ? joined : sql)
-                .of("select partita_checkpoint(?, ?, ?, ?, ?, ?, ?, ?, ?)")
-                .param(claim.key().partition())
-                .param(claim.key().number())
-                .param(claim.key().token())
-                .param(totals.since(claim.counts()))
-                .param(claim.stepExecutionId())
-                .param(totals.toArray())
-                .param(claim.terms().timeZone())
-                .param(new SqlParameterValue(Types.VARCHAR, context == null ? null : contexts.shortForm(context)))
-                .param(new SqlParameterValue(Types.VARCHAR, context == null ? null : contexts.longForm(context)))
-                .query((ResultSetExtractor<Boolean>) row -> row.next() && row.getBoolean(1));
     }
 
     /** Records the ends of attempts, and returns how many still stood. Recording one twice does nothing. */
@@ -158,18 +135,20 @@ public final class AttemptTable {
                 with ended as (
                     update partita_attempt attempt
                     set outcome = ending.outcome, ended_at = greatest(now(), started_at), rollbacks = ending.rollbacks,
-                        counts = coalesce(own, counts), exit_code = ending.exit_code, error = ending.error, stack_trace = trace
+                        counts = coalesce(own, counts), exit_code = ending.exit_code, error = ending.error, stack_trace = trace,
+                        final_totals = case when ending.totals is null then final_totals end
                     from (select * from json_to_recordset(:endings::json) as batch (
                         id bigint, number integer, token uuid, outcome text, state text, delay bigint, failures integer,
                         takeovers integer, rollbacks integer, exit_code text, exit_message text, error text, trace text,
                         own bigint[], totals bigint[], short_text text, long_text text) where id = id + 0) ending
                     where partition_id = ending.id and attempt.number = ending.number and attempt.token = ending.token
                       and attempt.outcome is null
-                    returning ending.*),
+                    returning ending.*, coalesce(ending.totals, final_totals) as settled, attempt.finished),
                 moved as (
                     update partita_partition part
                     set state = case when ended.state = 'RETURNED' and stop_requested then 'STOPPED' else ended.state end,
-                        due_at = now() + delay * interval '1 ms', failures = ended.failures, takeovers = ended.takeovers
+                        due_at = now() + delay * interval '1 ms', failures = ended.failures, takeovers = ended.takeovers,
+                        finished = coalesce(ended.finished, part.finished)
                     from ended where part.id = ended.id
                     returning ended.*, step_execution_id as execution,
                         (select now() at time zone time_zone from partita_plan where id = plan_id) as now),
@@ -180,11 +159,11 @@ public final class AttemptTable {
                 set status = case outcome when 'DRAINED' then 'STOPPED' when 'LOST' then 'FAILED' else outcome end,
                     exit_code = moved.exit_code, exit_message = coalesce(moved.exit_message, ''), version = version + 1,
                     end_time = greatest(now, start_time), last_updated = now, rollback_count = rollback_count + rollbacks,
-                    read_count = coalesce(totals[1], read_count), write_count = coalesce(totals[2], write_count),
-                    filter_count = coalesce(totals[3], filter_count), commit_count = coalesce(totals[4], commit_count),
-                    read_skip_count = coalesce(totals[5], read_skip_count),
-                    process_skip_count = coalesce(totals[6], process_skip_count),
-                    write_skip_count = coalesce(totals[7], write_skip_count)
+                    read_count = coalesce(settled[1], read_count), write_count = coalesce(settled[2], write_count),
+                    filter_count = coalesce(settled[3], filter_count), commit_count = coalesce(settled[4], commit_count),
+                    read_skip_count = coalesce(settled[5], read_skip_count),
+                    process_skip_count = coalesce(settled[6], process_skip_count),
+                    write_skip_count = coalesce(settled[7], write_skip_count)
                 from moved where step_execution_id = execution
                 """)
                 .param(
@@ -216,7 +195,7 @@ public final class AttemptTable {
         if (completion != null) {
             row.put("exit_code", Failure.storable(completion.exit().getExitCode(), MAX_EXIT_TEXT));
             row.put("exit_message", Failure.storable(completion.exit().getExitDescription(), MAX_EXIT_TEXT));
-            row.put("own", completion.totals().since(completion.atClaim()));
+            row.put("own", completion.totals().minus(completion.atClaim()).toArray());
             row.put("totals", completion.totals().toArray());
             if (completion.context() != null) {
                 row.put("short_text", contexts.shortForm(completion.context()));

@@ -2,11 +2,13 @@ package dev.partita.internal.ledger;
 
 import dev.partita.internal.step.Policy;
 import dev.partita.internal.step.Verdict;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A partition that a worker has won, and the checkpoint to start from.
  *
  * @param counts what earlier attempts on the same step execution committed
+ * @param finished the exit code with which its tasklet finished in an earlier attempt, if it did
  */
 public record Claim(
         AttemptKey key,
@@ -16,6 +18,7 @@ public record Claim(
         Verdict.Setbacks setbacks,
         Counts counts,
         String context,
+        @Nullable String finished,
         Terms terms) {
 
     /** The step execution that runs a claim. */
@@ -26,7 +29,8 @@ public record Claim(
     /**
      * What the claims on one plan share.
      *
+     * @param launch the start or restart of the run that opened the plan
      * @param manager the node to reply to
      */
-    public record Terms(long plan, String workerStep, Policy policy, String timeZone, String manager) {}
+    public record Terms(long plan, long launch, String workerStep, Policy policy, String timeZone, String manager) {}
 }

@@ -2,12 +2,13 @@ package dev.partita.internal.ledger;
 
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.Arrays;
 import org.springframework.batch.core.step.StepExecution;
 
 /** What a step execution counts, apart from rollbacks: the numbers that commit with a chunk. */
 public record Counts(
         long read, long written, long filtered, long commits, long readSkips, long processSkips, long writeSkips) {
+
+    public static final Counts NONE = new Counts(0, 0, 0, 0, 0, 0, 0);
 
     public static Counts of(StepExecution step) {
         return new Counts(
@@ -46,14 +47,18 @@ public record Counts(
                 writeSkips + other.writeSkips);
     }
 
-    long[] toArray() {
-        return new long[] {read, written, filtered, commits, readSkips, processSkips, writeSkips};
+    public Counts minus(Counts other) {
+        return new Counts(
+                read - other.read,
+                written - other.written,
+                filtered - other.filtered,
+                commits - other.commits,
+                readSkips - other.readSkips,
+                processSkips - other.processSkips,
+                writeSkips - other.writeSkips);
     }
 
-    long[] since(Counts earlier) {
-        long[] difference = toArray();
-        long[] before = earlier.toArray();
-        Arrays.setAll(difference, i -> difference[i] - before[i]);
-        return difference;
+    long[] toArray() {
+        return new long[] {read, written, filtered, commits, readSkips, processSkips, writeSkips};
     }
 }

@@ -60,7 +60,11 @@ public final class Ledger implements AutoCloseable {
     }
 
     public AttemptTable attempts() {
-        return new AttemptTable(own, joined, batch.contexts());
+        return new AttemptTable(own, batch.contexts());
+    }
+
+    public CheckpointTable checkpoints() {
+        return new CheckpointTable(own, joined, batch.contexts());
     }
 
     public PlanMap map() {

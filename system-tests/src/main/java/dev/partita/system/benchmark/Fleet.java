@@ -1,12 +1,10 @@
 package dev.partita.system.benchmark;
 
 import dev.partita.system.benchmark.rival.Rival;
+import dev.partita.system.rehearsal.ClassPathJar;
 import dev.partita.testkit.Database;
 import dev.partita.testkit.LocalCluster;
 import dev.partita.testkit.Node;
-import java.io.File;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,11 +16,6 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.jar.Attributes;
-import java.util.jar.JarOutputStream;
-import java.util.jar.Manifest;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
@@ -152,26 +145,8 @@ final class Fleet implements AutoCloseable {
         }
     }
 
-    /** A node runs a jar. This one is only a manifest that points at the benchmark's own class path. */
     private Path rivalJar() {
         Path jar = lab.cluster.dir().resolve("rival.jar");
-        if (Files.exists(jar)) {
-            return jar;
-        }
-        Manifest manifest = new Manifest();
-        Attributes attributes = manifest.getMainAttributes();
-        attributes.put(Attributes.Name.MANIFEST_VERSION, "1.0");
-        attributes.put(Attributes.Name.MAIN_CLASS, Rival.class.getName());
-        attributes.put(
-                Attributes.Name.CLASS_PATH,
-                Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
-                        .map(entry -> Path.of(entry).toUri().toString())
-                        .collect(Collectors.joining(" ")));
-        try {
-            new JarOutputStream(Files.newOutputStream(jar), manifest).close();
-            return jar;
-        } catch (IOException e) {
-            throw new UncheckedIOException("Cannot write " + jar, e);
-        }
+        return Files.exists(jar) ? jar : ClassPathJar.write(jar, Rival.class);
     }
 }

@@ -4,6 +4,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.partita.internal.standalone.Standalone;
 import dev.partita.system.rehearsal.Gates;
+import dev.partita.testkit.Node;
 import dev.partita.testkit.PartitaClient;
 import java.net.URI;
 import java.util.ArrayDeque;
@@ -95,6 +96,11 @@ public final class InProcessCluster implements AutoCloseable {
                         .query(Boolean.class)
                         .single());
         return worker;
+    }
+
+    /** Returns at once. The caller closes it. */
+    public Node startWorkerProcess(String name) {
+        return WorkerProcess.start(name, gates.dir(), settings, configurations);
     }
 
     private String[] arguments(String... overrides) {

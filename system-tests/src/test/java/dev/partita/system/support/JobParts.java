@@ -18,6 +18,8 @@ import org.springframework.batch.core.step.StepExecution;
 import org.springframework.batch.core.step.builder.StepBuilder;
 import org.springframework.batch.core.step.tasklet.Tasklet;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
+import org.springframework.batch.infrastructure.item.ItemStreamReader;
+import org.springframework.batch.infrastructure.item.support.AbstractItemCountingItemStreamItemReader;
 import org.springframework.batch.infrastructure.repeat.RepeatStatus;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.transaction.PlatformTransactionManager;
@@ -57,6 +59,25 @@ public record JobParts(
         IntStream.range(0, count)
                 .forEach(number -> partitions.put("p" + number, new ExecutionContext(Map.of("number", number))));
         return partitions;
+    }
+
+    /** Reads 0, 1 and so on, and keeps its place. */
+    public static ItemStreamReader<Integer> numbersBelow(int end) {
+        var reader = new AbstractItemCountingItemStreamItemReader<Integer>() {
+            @Override
+            protected Integer doRead() {
+                return getCurrentItemCount() - 1;
+            }
+
+            @Override
+            protected void doOpen() {}
+
+            @Override
+            protected void doClose() {}
+        };
+        reader.setName("numbers");
+        reader.setMaxItemCount(end);
+        return reader;
     }
 
     public void write(int partition, int item) {

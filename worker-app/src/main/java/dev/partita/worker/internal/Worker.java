@@ -4,6 +4,7 @@ import dev.partita.internal.node.Duty;
 import dev.partita.internal.node.Heartbeat;
 import dev.partita.worker.internal.consume.LedgerPoller;
 import dev.partita.worker.internal.consume.RequestConsumer;
+import dev.partita.worker.internal.execute.Finisher;
 import dev.partita.worker.internal.execute.Recorder;
 import dev.partita.worker.internal.execute.Slots;
 import dev.partita.worker.internal.heartbeat.Reconciler;
@@ -29,6 +30,7 @@ final class Worker implements SmartLifecycle {
 
     Worker(
             Slots slots,
+            Finisher finisher,
             Recorder recorder,
             RequestConsumer consumer,
             LedgerPoller poller,
@@ -41,7 +43,7 @@ final class Worker implements SmartLifecycle {
         this.consumer = consumer;
         this.heartbeat = heartbeat;
         this.drainTimeout = properties.drainTimeout();
-        this.duties = List.of(poller.duty(), watchdog.duty(), reconciler.duty(), recorder.duty());
+        this.duties = List.of(poller.duty(), watchdog.duty(), reconciler.duty(), finisher.duty(), recorder.duty());
     }
 
     @Override

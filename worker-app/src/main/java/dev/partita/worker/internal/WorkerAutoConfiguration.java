@@ -10,9 +10,11 @@ import dev.partita.worker.internal.consume.LedgerPoller;
 import dev.partita.worker.internal.consume.RequestConsumer;
 import dev.partita.worker.internal.execute.AttemptRunner;
 import dev.partita.worker.internal.execute.Claims;
+import dev.partita.worker.internal.execute.Finisher;
 import dev.partita.worker.internal.execute.JobScopes;
 import dev.partita.worker.internal.execute.Recorder;
 import dev.partita.worker.internal.execute.Slots;
+import dev.partita.worker.internal.execute.StepFitter;
 import dev.partita.worker.internal.execute.WorkerSteps;
 import dev.partita.worker.internal.heartbeat.Membership;
 import dev.partita.worker.internal.heartbeat.Reconciler;
@@ -36,8 +38,10 @@ import org.springframework.context.annotation.Import;
 @EnableConfigurationProperties(WorkerProperties.class)
 @Import({
     WorkerSteps.class,
+    StepFitter.class,
     JobScopes.class,
     AttemptRunner.class,
+    Finisher.class,
     Recorder.class,
     Slots.class,
     Claims.class,

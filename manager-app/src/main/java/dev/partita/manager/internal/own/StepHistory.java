@@ -2,17 +2,16 @@ package dev.partita.manager.internal.own;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.partita.internal.fence.Replay;
 import dev.partita.internal.ledger.StepTable;
 import dev.partita.internal.ledger.Tenure;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.repository.JobRepository;
 import org.springframework.batch.core.step.StepExecution;
-import org.springframework.beans.BeanUtils;
 
 /**
  * Answers a job's questions about earlier executions of its steps, so that an adoption looks like no interruption at
@@ -58,26 +57,5 @@ final class StepHistory {
         return steps.history(tenure.run(), name).stream()
                 .filter(entry -> !entry.handedOver())
                 .count();
-    }
-
-    /**
-     * {@code SimpleStepHandler} reads the status once to decide whether to start a step, and ABANDONED is the one status
-     * that it never starts. The job then reads it again, to decide what comes next, and gets the true one.
-     */
-    private static final class Replay extends StepExecution {
-
-        private boolean decided;
-
-        Replay(StepExecution stored) {
-            super(stored.getId(), stored.getStepName(), stored.getJobExecution());
-            BeanUtils.copyProperties(stored, this);
-        }
-
-        @Override
-        public BatchStatus getStatus() {
-            BatchStatus status = decided ? super.getStatus() : BatchStatus.ABANDONED;
-            decided = true;
-            return status;
-        }
     }
 }

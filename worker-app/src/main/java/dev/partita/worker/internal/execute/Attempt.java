@@ -126,8 +126,11 @@ public final class Attempt {
         this.thread = thread;
     }
 
+    /** Only the slot's transaction holds the chunk. The threads of a task executor may have their own. */
     synchronized void inTransactionOn(@Nullable Connection connection) {
-        this.transaction = connection;
+        if (Thread.currentThread().equals(thread)) {
+            this.transaction = connection;
+        }
     }
 
     /**

@@ -3,8 +3,9 @@ package dev.partita.worker.internal.execute;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.partita.internal.fence.BatchRepository;
-import dev.partita.internal.fence.ContextCodec;
+import dev.partita.internal.fence.Custodian;
 import dev.partita.internal.fence.GuardedStepExecution;
+import dev.partita.internal.fence.Internals;
 import dev.partita.internal.fence.TransactionWatch;
 import dev.partita.internal.ledger.AttemptTable;
 import dev.partita.internal.ledger.Claim;
@@ -13,11 +14,13 @@ import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.step.Failure;
 import dev.partita.internal.step.Outcome;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.job.JobInterruptedException;
+import org.springframework.batch.core.job.flow.FlowStep;
 import org.springframework.batch.core.step.Step;
 
 /** Runs the user's step for an attempt, and judges how it ended. {@code Step.execute} itself does not say. */
@@ -26,8 +29,7 @@ public final class AttemptRunner {
     private static final ThreadLocal<Boolean> ON_SHIFT = ThreadLocal.withInitial(() -> false);
 
     private final Ledger ledger;
-    private final ContextCodec contexts;
-    private final TransactionWatch transactions;
+    private final Checkpoints.Services fence;
     private final WorkerSteps steps;
     private final JobScopes jobs;
     private final String workerName;
@@ -37,13 +39,13 @@ public final class AttemptRunner {
             Ledger ledger,
             BatchRepository batch,
             TransactionWatch transactions,
+            Finisher finisher,
             WorkerSteps steps,
             JobScopes jobs,
             AttemptTable.Claimant claimant,
             List<AttemptObserver> observers) {
         this.ledger = ledger;
-        this.contexts = batch.contexts();
-        this.transactions = transactions;
+        this.fence = new Checkpoints.Services(ledger.checkpoints(), finisher, batch.contexts(), transactions);
         this.steps = steps;
         this.jobs = jobs;
         this.workerName = claimant.name();
@@ -80,8 +82,9 @@ public final class AttemptRunner {
         private Ending runUnobserved(Attempt attempt) {
             attempt.runsOn(Thread.currentThread());
             try {
-                Checkpoints checkpoints = new Checkpoints(attempt, ledger.attempts(), contexts, transactions);
-                return execute(attempt, checkpoints, enter(attempt.claim(), checkpoints));
+                Checkpoints checkpoints = new Checkpoints(attempt, fence);
+                AttemptCustodian custodian = new AttemptCustodian(attempt, checkpoints);
+                return execute(attempt, checkpoints, custodian, enter(attempt.claim(), custodian));
             } catch (Throwable e) {
                 return attempt.ending(Failure.isOutage(e) ? Outcome.LOST : Outcome.FAILED, 0, Failure.of(e), null);
             } finally {
@@ -90,14 +93,14 @@ public final class AttemptRunner {
             }
         }
 
-        private JobExecution enter(Claim claim, Checkpoints checkpoints) {
+        private JobExecution enter(Claim claim, Custodian custodian) {
             JobScopes.Visit current = visit;
             if (current == null || !current.isFor(claim)) {
                 leave();
-                current = jobs.enter(claim, checkpoints);
+                current = jobs.enter(claim, custodian);
                 visit = current;
             }
-            return current.executionFor(checkpoints);
+            return current.executionFor(custodian);
         }
 
         private void leave() {
@@ -114,12 +117,19 @@ public final class AttemptRunner {
         }
     }
 
-    private Ending execute(Attempt attempt, Checkpoints checkpoints, JobExecution job) {
+    private Ending execute(Attempt attempt, Checkpoints checkpoints, AttemptCustodian custodian, JobExecution job) {
         Claim claim = attempt.claim();
         String key = ledger.id() + "/" + claim.key().partition();
-        PartitionExecution execution = new PartitionExecution(claim, job, checkpoints, workerName, key);
-        execution.setExecutionContext(contexts.read(claim.context()));
+        PartitionExecution execution =
+                new PartitionExecution(claim.terms().workerStep() + ":" + claim.name(), claim, job, workerName, key);
+        claim.counts().applyTo(execution);
+        execution.setExecutionContext(checkpoints.load());
         Step step = steps.prepared(claim.terms().workerStep(), attempt.policy().atLeastOnce());
+        InnerSteps flow = null;
+        if (Internals.target(step) instanceof FlowStep) {
+            flow = new InnerSteps(attempt, execution, checkpoints, fence.contexts());
+            custodian.runFlowWith(flow);
+        }
         attempt.runsAs(execution);
         if (!attempt.policy().failover().enabled()) {
             checkpoints.makeClaimDurable();
@@ -129,6 +139,9 @@ public final class AttemptRunner {
         } catch (JobInterruptedException e) {
             execution.setStatus(BatchStatus.STOPPED);
         }
+        if (flow != null && execution.getStatus() == BatchStatus.FAILED) {
+            Optional.ofNullable(flow.failure()).ifPresent(execution::addFailureException);
+        }
         return judge(attempt, execution, checkpoints);
     }
 
@@ -136,7 +149,7 @@ public final class AttemptRunner {
         long rollbacks = execution.getRollbackCount();
         BatchStatus status = execution.getStatus();
         Throwable cause = execution.firstFailure();
-        if (status == BatchStatus.UNKNOWN || checkpoints.wasRefused() || (cause != null && Failure.isOutage(cause))) {
+        if (execution.wasCutOff() || checkpoints.inDoubt()) {
             // What is in memory may be ahead of the database or behind it. The next attempt starts from what is stored.
             Failure failure = cause == null ? Failure.of("The outcome of a commit is unknown") : Failure.of(cause);
             return attempt.ending(Outcome.LOST, rollbacks, failure, null);

@@ -1,145 +1,119 @@
 package dev.partita.worker.internal.execute;
 
 import dev.partita.internal.fence.ContextCodec;
-import dev.partita.internal.fence.Custodian;
+import dev.partita.internal.fence.FinishOnce;
 import dev.partita.internal.fence.TransactionWatch;
-import dev.partita.internal.ledger.AttemptTable;
+import dev.partita.internal.ledger.Checkpoint;
+import dev.partita.internal.ledger.CheckpointTable;
+import dev.partita.internal.ledger.Claim;
 import dev.partita.internal.ledger.Counts;
 import dev.partita.internal.ledger.Ending;
-import java.sql.Connection;
 import org.jspecify.annotations.Nullable;
-import org.springframework.batch.core.job.JobExecution;
-import org.springframework.batch.core.job.JobInstance;
 import org.springframework.batch.core.step.StepExecution;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
-/**
- * Stands in for the JobRepository during one attempt. A step stores its state half a dozen times, but only the update
- * inside a chunk's transaction tells the truth about committed work. That one passes the fence; the rest are dropped.
- */
-final class Checkpoints implements Custodian {
+/** Takes one attempt's checkpoints through the fence. */
+final class Checkpoints {
+
+    record Services(CheckpointTable table, Finisher finisher, ContextCodec contexts, TransactionWatch transactions) {}
 
     private final Attempt attempt;
-    private final AttemptTable attempts;
-    private final ContextCodec contexts;
-    private final TransactionWatch transactions;
+    private final Claim claim;
+    private final Services services;
+    private volatile StoredContext stored;
+    private volatile boolean inDoubt;
 
-    /** Null after a rollback, when it is not certain. */
-    private volatile @Nullable String storedContext;
-
-    private volatile boolean refused;
-
-    Checkpoints(Attempt attempt, AttemptTable attempts, ContextCodec contexts, TransactionWatch transactions) {
+    Checkpoints(Attempt attempt, Services services) {
         this.attempt = attempt;
-        this.attempts = attempts;
-        this.contexts = contexts;
-        this.transactions = transactions;
-        this.storedContext = attempt.claim().context();
+        this.claim = attempt.claim();
+        this.services = services;
+        this.stored = new StoredContext(claim.context(), null);
     }
 
-    @Override
-    public void update(StepExecution step) {
-        if (!TransactionSynchronizationManager.isSynchronizationActive() || step.getEndTime() != null) {
-            return;
-        }
-        Counts counts = Counts.of(step);
-        String context = contexts.write(step.getExecutionContext());
-        step.getExecutionContext().clearDirtyFlag();
-        String changed = context.equals(storedContext) ? null : context;
-        boolean inChunk = transactions.connection() != null;
+    /** Returns the context that the attempt starts from. */
+    ExecutionContext load() {
+        ExecutionContext context = services.contexts().read(claim.context());
+        stored = StoredContext.of(claim.context(), context);
+        context.put(FinishOnce.MARK, claim.finished());
+        return context;
+    }
+
+    /** Stores a checkpoint that commits with this thread's transaction, or where that cannot be, right after it. */
+    void storeWithChunk(Counts totals, ExecutionContext context, Runnable onceStored) {
+        StoredContext changed = stored.changedTo(context, services.contexts());
+        String finished = claim.finished() == null ? (String) context.get(FinishOnce.MARK) : null;
+        Checkpoint checkpoint = new Checkpoint(claim, totals, changed == null ? null : changed.text(), finished);
+
+        boolean shareable =
+                finished != null && changed == null && services.transactions().isEmpty();
+        boolean inChunk = !shareable && services.transactions().connection() != null;
         if (inChunk) {
-            store(counts, changed, true);
+            requireStanding(services.table().store(checkpoint, true));
         }
-        storedContext = null;
         TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
             @Override
             public void afterCommit() {
-                // At least once: a checkpoint that cannot commit with the work must not get ahead of it.
                 if (!inChunk) {
-                    store(counts, changed, false);
+                    storeApart(checkpoint, shareable);
                 }
-                storedContext = context;
-                if (changed != null) {
-                    attempt.noteProgress();
-                }
+                noteStored(changed, finished != null);
+                onceStored.run();
             }
         });
     }
 
-    private void store(Counts counts, @Nullable String context, boolean inChunk) {
-        if (!attempts.checkpoint(attempt.claim(), counts, context, inChunk)) {
-            refused = true;
-            throw new IllegalStateException(
-                    "Attempt %d at partition '%s' has been taken over, so its chunk must not commit"
-                            .formatted(
-                                    attempt.claim().key().number(),
-                                    attempt.claim().name()));
-        }
+    /** Stores a checkpoint between transactions. */
+    void store(Counts totals, ExecutionContext context) {
+        StoredContext changed = stored.changedTo(context, services.contexts());
+        storeApart(new Checkpoint(claim, totals, changed == null ? null : changed.text(), null), false);
+        noteStored(changed, false);
     }
 
     /** Waits until the claim is on disk, so that no crash of the database can make this attempt unhappen. */
     void makeClaimDurable() {
-        store(attempt.claim().counts(), null, false);
+        storeApart(new Checkpoint(claim, claim.counts(), null, null), false);
     }
 
-    boolean wasRefused() {
-        return refused;
+    /** Tells whether a checkpoint was refused or may have been lost, so that memory no longer tells what is stored. */
+    boolean inDoubt() {
+        return inDoubt;
     }
 
     Ending.Completion completion(StepExecution step) {
-        boolean untouched = !step.getExecutionContext().isDirty() && ContextCodec.isPlain(step.getExecutionContext());
-        String context =
-                untouched && storedContext != null ? storedContext : contexts.write(step.getExecutionContext());
+        StoredContext changed = stored.changedTo(step.getExecutionContext(), services.contexts());
         return new Ending.Completion(
-                step.getExitStatus(),
-                Counts.of(step),
-                attempt.claim().counts(),
-                context.equals(storedContext) ? null : context);
+                step.getExitStatus(), Counts.of(step), claim.counts(), changed == null ? null : changed.text());
     }
 
-    @Override
-    public void updateContext(StepExecution step) {}
-
-    /** The job execution is the manager's. */
-    @Override
-    public void update(JobExecution job) {}
-
-    @Override
-    public void updateContext(JobExecution job) {}
-
-    @Override
-    public StepExecution createStepExecution(String name, JobExecution job, ExecutionContext context) {
-        throw nestedStep(name);
+    private void storeApart(Checkpoint checkpoint, boolean shareable) {
+        try {
+            requireStanding(
+                    shareable
+                            ? services.finisher().store(checkpoint)
+                            : services.table().store(checkpoint, false));
+        } catch (RuntimeException e) {
+            inDoubt = true;
+            throw e;
+        }
     }
 
-    @Override
-    public @Nullable StepExecution lastStepExecution(JobInstance instance, String name) {
-        throw nestedStep(name);
+    private void noteStored(@Nullable StoredContext changed, boolean finished) {
+        if (changed != null) {
+            stored = changed;
+        }
+        if (changed != null || finished) {
+            attempt.noteProgress();
+        }
     }
 
-    @Override
-    public long countStepExecutions(JobInstance instance, String name) {
-        throw nestedStep(name);
-    }
-
-    @Override
-    public boolean wantsStop() {
-        return attempt.stopAs() != null;
-    }
-
-    @Override
-    public boolean hasLetGo() {
-        return attempt.isAbandoned();
-    }
-
-    @Override
-    public void inTransactionOn(@Nullable Connection connection) {
-        attempt.inTransactionOn(connection);
-    }
-
-    private static IllegalStateException nestedStep(String name) {
-        return new IllegalStateException("A partition cannot run or look up the inner step '%s'".formatted(name));
+    private void requireStanding(boolean stands) {
+        if (!stands) {
+            inDoubt = true;
+            throw new IllegalStateException(
+                    "Attempt %d at partition '%s' has been taken over, so its chunk must not commit"
+                            .formatted(claim.key().number(), claim.name()));
+        }
     }
 }

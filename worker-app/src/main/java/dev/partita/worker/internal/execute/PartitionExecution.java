@@ -4,11 +4,13 @@ import dev.partita.PartitionAttempt;
 import dev.partita.internal.fence.Custodian;
 import dev.partita.internal.fence.GuardedStepExecution;
 import dev.partita.internal.ledger.Claim;
+import dev.partita.internal.step.Failure;
 import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.job.JobInterruptedException;
 
-/** A partition's step execution during one attempt. */
+/** A partition's step execution during one attempt, or that of a step in its flow. */
 final class PartitionExecution extends GuardedStepExecution implements PartitionAttempt, Claim.Holder {
 
     private final transient Claim claim;
@@ -16,13 +18,23 @@ final class PartitionExecution extends GuardedStepExecution implements Partition
     private final String idempotencyKey;
     private transient volatile @Nullable Throwable firstFailure;
 
-    PartitionExecution(Claim claim, JobExecution job, Custodian custodian, String workerName, String idempotencyKey) {
-        super(claim.stepExecutionId(), claim.terms().workerStep() + ":" + claim.name(), job, custodian);
+    PartitionExecution(String step, Claim claim, JobExecution job, String workerName, String idempotencyKey) {
+        super(claim.stepExecutionId(), step, job, ((Custodian.Ward) job).custodian());
         this.claim = claim;
         this.workerName = workerName;
         this.idempotencyKey = idempotencyKey;
         setVersion(0);
-        claim.counts().applyTo(this);
+    }
+
+    /** Returns an execution for a step of this one's flow. */
+    PartitionExecution inner(String step) {
+        return new PartitionExecution(step, claim, getJobExecution(), workerName, idempotencyKey);
+    }
+
+    /** Tells whether the step lost its connection, or never learnt how a commit went. */
+    boolean wasCutOff() {
+        Throwable cause = firstFailure;
+        return getStatus() == BatchStatus.UNKNOWN || (cause != null && Failure.isOutage(cause));
     }
 
     /**

@@ -1,108 +1,95 @@
 package dev.partita.worker.internal.execute;
 
-import dev.partita.internal.fence.FinishOnce;
 import dev.partita.internal.fence.Internals;
-import dev.partita.internal.fence.RepositoryWrapper;
-import dev.partita.internal.fence.TransactionWatch;
 import dev.partita.internal.mapreduce.MapReduceFactory;
-import dev.partita.internal.step.PartitionedStep;
-import java.util.Collections;
-import java.util.Map;
+import dev.partita.internal.step.FenceDemands;
 import java.util.Objects;
-import java.util.WeakHashMap;
+import org.slf4j.LoggerFactory;
+import org.springframework.batch.core.job.flow.Flow;
+import org.springframework.batch.core.job.flow.FlowHolder;
 import org.springframework.batch.core.job.flow.FlowStep;
-import org.springframework.batch.core.partition.PartitionStep;
-import org.springframework.batch.core.step.AbstractStep;
+import org.springframework.batch.core.job.flow.State;
+import org.springframework.batch.core.job.flow.support.SimpleFlow;
+import org.springframework.batch.core.job.flow.support.state.SplitState;
 import org.springframework.batch.core.step.Step;
-import org.springframework.batch.core.step.item.ChunkOrientedStep;
-import org.springframework.batch.core.step.tasklet.TaskletStep;
+import org.springframework.batch.core.step.StepHolder;
 import org.springframework.batch.integration.partition.BeanFactoryStepLocator;
 import org.springframework.beans.factory.BeanFactory;
-import org.springframework.jdbc.datasource.DataSourceTransactionManager;
-import org.springframework.transaction.PlatformTransactionManager;
-import org.springframework.transaction.TransactionDefinition;
-import org.springframework.transaction.TransactionStatus;
-import org.springframework.transaction.support.TransactionSynchronizationManager;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.beans.factory.support.ScopeNotActiveException;
+import org.springframework.util.function.ThrowingConsumer;
 
-/** Finds the user's steps, fits them for the fence when they are first used, and refuses those that it cannot hold. */
-public final class WorkerSteps {
+/** Finds the user's steps, has them fitted for the fence, and refuses those that it cannot hold. */
+public final class WorkerSteps implements SmartInitializingSingleton {
 
+    private final BeanFactory beans;
     private final BeanFactoryStepLocator locator = new BeanFactoryStepLocator();
     private final MapReduceFactory mapReduce;
-    private final TransactionWatch transactions;
+    private final StepFitter fitter;
+    private final FenceDemands demands;
 
-    /** Why each step seen so far cannot be fenced, or an empty string. Job-scoped steps come and go. */
-    private final Map<Step, String> obstacles = Collections.synchronizedMap(new WeakHashMap<>());
-
-    WorkerSteps(BeanFactory beans, MapReduceFactory mapReduce, TransactionWatch transactions) {
+    WorkerSteps(BeanFactory beans, MapReduceFactory mapReduce, StepFitter fitter, FenceDemands demands) {
+        this.beans = beans;
         this.mapReduce = mapReduce;
         this.locator.setBeanFactory(beans);
-        this.transactions = transactions;
+        this.fitter = fitter;
+        this.demands = demands;
+    }
+
+    /** Refuses at start-up what can be seen then. Scoped steps, and those that only a manager names, wait for their first use. */
+    @Override
+    public void afterSingletonsInstantiated() {
+        for (String name : demands.workerSteps()) {
+            try {
+                if (beans.containsBean(name) && beans.isTypeMatch(name, Step.class)) {
+                    prepared(name, false);
+                }
+            } catch (ScopeNotActiveException scoped) {
+                LoggerFactory.getLogger(WorkerSteps.class).debug("Step '{}' is checked when it first runs", name);
+            }
+        }
     }
 
     Step prepared(String name, boolean atLeastOnce) {
         Step bean = Objects.requireNonNullElseGet(mapReduce.workerSteps().get(name), () -> locator.getStep(name));
         Step step = (Step) Internals.target(bean);
-        String obstacle = obstacles.get(step);
-        if (obstacle == null) {
-            obstacle = prepareOnce(name, step);
-        }
-        if (!obstacle.isEmpty() && !atLeastOnce) {
-            throw new IllegalStateException(("Step '%s' is refused, because %s. If its chunks may commit twice,"
-                            + " declare atLeastOnce() on the partitioned step.")
-                    .formatted(name, obstacle));
+        prepare(name, step, atLeastOnce);
+        if (step instanceof FlowStep) {
+            prepare(name, Internals.field(step, "flow", Flow.class), atLeastOnce);
         }
         return bean;
     }
 
-    private synchronized String prepareOnce(String name, Step step) {
-        String obstacle = obstacles.get(step);
-        if (obstacle == null) {
-            obstacle = prepare(name, step);
-            obstacles.put(step, obstacle);
+    private void prepare(String name, Flow flow, boolean atLeastOnce) {
+        if (Internals.target(flow) instanceof SimpleFlow lazy) {
+            // Until then it says that it has no states.
+            ThrowingConsumer.of(SimpleFlow::afterPropertiesSet).accept(lazy);
         }
-        return obstacle;
-    }
-
-    private String prepare(String name, Step step) {
-        if (step instanceof FlowStep || step instanceof PartitionStep || step instanceof PartitionedStep) {
-            throw new IllegalStateException("Step '%s' is a %s. A partition runs a chunk or tasklet step."
-                    .formatted(name, step.getClass().getSimpleName()));
-        }
-        if (step instanceof AbstractStep) {
-            if (!(Internals.field(step, "jobRepository", Object.class) instanceof RepositoryWrapper.Wrapped)) {
+        for (State state : flow.getStates()) {
+            if (state instanceof SplitState) {
                 throw new IllegalStateException(
-                        "Step '%s' was built with a JobRepository other than the application's bean. Give that bean to its StepBuilder."
+                        "Step '%s' is refused, because its flow has a split. Run those steps in sequence, or partition each."
                                 .formatted(name));
+            } else if (state instanceof FlowHolder holder) {
+                holder.getFlows().forEach(part -> prepare(name, part, atLeastOnce));
+            } else if (state instanceof StepHolder holder) {
+                Step inner = (Step) Internals.target(holder.getStep());
+                if (inner instanceof FlowStep) {
+                    throw new IllegalStateException(
+                            "Step '%s' is refused, because its flow has the FlowStep '%s'. Put that step's flow there instead."
+                                    .formatted(name, inner.getName()));
+                }
+                prepare(name + "/" + inner.getName(), inner, atLeastOnce);
             }
-            ListenerGuard.installIn(step);
         }
-        if (!(step instanceof TaskletStep || step instanceof ChunkOrientedStep)) {
-            return "it is neither a chunk nor a tasklet step, so its transactions are unknown";
-        }
-        var manager = Internals.field(step, "transactionManager", PlatformTransactionManager.class);
-        boolean fenced =
-                reachesRepository(manager, Internals.field(step, "transactionAttribute", TransactionDefinition.class));
-        transactions.watch(manager);
-        if (step instanceof TaskletStep tasklet) {
-            FinishOnce.installIn(tasklet);
-        } else if (fenced && manager instanceof DataSourceTransactionManager) {
-            RetrySavepoints.installIn((ChunkOrientedStep<?, ?>) step, transactions);
-        }
-        return fenced
-                ? ""
-                : ("its %s opens no transaction on the JobRepository's DataSource, so its writes would commit outside the"
-                                + " fence. Give its builder that DataSource's transaction manager")
-                        .formatted(manager.getClass().getSimpleName());
     }
 
-    /** Tries it, since any kind of transaction manager may or may not hold that DataSource's connection. */
-    private boolean reachesRepository(PlatformTransactionManager manager, TransactionDefinition definition) {
-        TransactionStatus trial = manager.getTransaction(definition);
-        try {
-            return transactions.connection() != null && TransactionSynchronizationManager.isSynchronizationActive();
-        } finally {
-            manager.rollback(trial);
+    private void prepare(String name, Step step, boolean atLeastOnce) {
+        String obstacle = fitter.fit(name, step);
+        if (!obstacle.isEmpty() && !atLeastOnce) {
+            throw new IllegalStateException(("Step '%s' is refused, because %s. If its chunks may commit twice,"
+                            + " declare atLeastOnce() on the partitioned step.")
+                    .formatted(name, obstacle));
         }
     }
 }

@@ -1,0 +1,85 @@
+package dev.partita.internal.ledger;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.partita.internal.fence.ContextCodec;
+import java.sql.Types;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.ResultSetExtractor;
+import org.springframework.jdbc.core.SqlParameterValue;
+
+/** The fence: a checkpoint is stored only while its attempt stands. */
+public final class CheckpointTable {
+
+    private final Sql sql;
+    private final Sql joined;
+    private final ContextCodec contexts;
+
+    CheckpointTable(Sql sql, Sql joined, ContextCodec contexts) {
+        this.sql = sql;
+        this.joined = joined;
+        this.contexts = contexts;
+    }
+
+    /**
+     * Tells whether the attempt still stands; if not, the caller must roll back.
+     *
+     * @param inChunk whether to join the transaction that this thread has on the JobRepository's DataSource
+     */
+    public boolean store(Checkpoint checkpoint, boolean inChunk) {
+        Claim claim = checkpoint.claim();
+        String context = checkpoint.context();
+        return (inChunk ? joined : sql)
+                .of("select partita_checkpoint(?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")
+                .param(claim.key().partition())
+                .param(claim.key().number())
+                .param(claim.key().token())
+                .param(checkpoint.own().toArray())
+                .param(claim.stepExecutionId())
+                .param(checkpoint.totals().toArray())
+                .param(claim.terms().timeZone())
+                .param(text(checkpoint.finished()))
+                .param(text(context == null ? null : contexts.shortForm(context)))
+                .param(text(context == null ? null : contexts.longForm(context)))
+                .query((ResultSetExtractor<Boolean>) row -> row.next() && row.getBoolean(1));
+    }
+
+    /** Stores tasklets' last checkpoints, none of which has a context, and returns the attempts that still stood. */
+    public Set<AttemptKey> finish(List<Checkpoint> checkpoints) {
+        List<Map<String, Object>> rows = checkpoints.stream()
+                .map(last -> Map.<String, Object>of(
+                        "id",
+                        last.claim().key().partition(),
+                        "number",
+                        last.claim().key().number(),
+                        "token",
+                        last.claim().key().token(),
+                        "own",
+                        last.own().toArray(),
+                        "totals",
+                        last.totals().toArray(),
+                        "finished",
+                        requireNonNull(last.finished())))
+                .toList();
+        return sql.of("""
+                update partita_attempt attempt
+                set counts = own, progressed = true, finished = last.finished, final_totals = totals
+                from (select * from json_to_recordset(?::json) as batch (
+                          id bigint, number integer, token uuid, own bigint[], totals bigint[], finished text)
+                      where id = id + 0) last
+                where partition_id = last.id and attempt.number = last.number and attempt.token = last.token and outcome is null
+                returning last.id, last.number, last.token
+                """)
+                .param(Sql.JSON.writeValueAsString(rows))
+                .query((row, n) -> new AttemptKey(row.getLong(1), row.getInt(2), row.getObject(3, UUID.class)))
+                .set();
+    }
+
+    private static SqlParameterValue text(@Nullable String value) {
+        return new SqlParameterValue(Types.VARCHAR, value);
+    }
+}
