@@ -7,11 +7,13 @@ import dev.partita.internal.ledger.Claim;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.scope.context.JobSynchronizationManager;
 import org.springframework.util.ConcurrentLruCache;
+import org.springframework.util.function.SingletonSupplier;
 
 /**
  * Gives partitions their job execution, which is loaded once for a plan, and their {@code @JobScope}. Partitions that
@@ -30,18 +32,20 @@ public final class JobScopes {
         int visitors;
     }
 
-    private final ConcurrentLruCache<Key, JobExecution> stored;
+    private final ConcurrentLruCache<Key, Supplier<JobExecution>> stored;
     private final Map<Key, Scope> scopes = new HashMap<>();
 
     JobScopes(BatchRepository batch) {
         // A step's context is final by the time its plan opens, so a plan's copy never goes stale.
-        this.stored = new ConcurrentLruCache<>(64, key -> batch.jobExecution(key.jobExecution()));
+        // The cache would load it once for each of the slots that start together.
+        this.stored =
+                new ConcurrentLruCache<>(64, key -> SingletonSupplier.of(() -> batch.jobExecution(key.jobExecution())));
     }
 
     /** Enters the scope on this thread. */
     Visit enter(Claim claim, Custodian custodian) {
         Key key = Key.of(claim);
-        JobExecution job = stored.get(key);
+        JobExecution job = stored.get(key).get();
         synchronized (scopes) {
             Scope scope = scopes.computeIfAbsent(key, absent -> new Scope());
             scope.visitors++;

@@ -11,11 +11,13 @@ import io.micrometer.tracing.Tracer;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.dao.DataAccessException;
 import org.springframework.util.ConcurrentLruCache;
+import org.springframework.util.function.SingletonSupplier;
 
 /** Runs attempts in spans of their run's trace. An unsampled run costs one query for each step. */
 final class AttemptSpans implements AttemptObserver {
@@ -30,14 +32,15 @@ final class AttemptSpans implements AttemptObserver {
     private final Tracer tracer;
     private final String worker;
     private final int maxPartitions;
-    private final ConcurrentLruCache<Key, Known> origins;
+    private final ConcurrentLruCache<Key, Supplier<Known>> origins;
     private volatile @Nullable Known last;
 
     AttemptSpans(Tracer tracer, TraceTable traces, String worker, TracingProperties properties) {
         this.tracer = tracer;
         this.worker = worker;
         this.maxPartitions = properties.maxPartitions();
-        this.origins = new ConcurrentLruCache<>(256, key -> new Known(key, traces.ofPlan(key.plan())));
+        this.origins = new ConcurrentLruCache<>(
+                256, key -> SingletonSupplier.of(() -> new Known(key, traces.ofPlan(key.plan()))));
     }
 
     @Override
@@ -75,7 +78,7 @@ final class AttemptSpans implements AttemptObserver {
         Known known = last;
         if (known == null || !known.key().equals(key)) {
             try {
-                known = origins.get(key);
+                known = origins.get(key).get();
             } catch (DataAccessException e) {
                 log.debug("Partition {} runs without a span", claim.key().partition(), e);
                 return null;
