@@ -33,6 +33,28 @@
       <scope>runtime</scope>
     </dependency>
 
+    <!-- Only for the SQL that "schema" prints. -->
+    <dependency>
+      <groupId>dev.partita</groupId>
+      <artifactId>partita-shared</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.batch</groupId>
+      <artifactId>spring-batch-core</artifactId>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <!-- The command runs the apps' -exec jars, so they must be built first. -->
     <dependency>
       <groupId>dev.partita</groupId>

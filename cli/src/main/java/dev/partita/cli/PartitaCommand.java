@@ -50,6 +50,7 @@ public final class PartitaCommand {
                 .addSubcommand(new StopCommand(context))
                 .addSubcommand(new RestartCommand(context))
                 .addSubcommand(new WorkersCommand(context))
+                .addSubcommand(new SchemaCommand(context))
                 .setExpandAtFiles(false)
                 .setOut(terminal.out())
                 .setErr(terminal.err())

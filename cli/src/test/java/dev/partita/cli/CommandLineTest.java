@@ -40,6 +40,28 @@ class CommandLineTest {
     }
 
     @Test
+    void schemaPrintsPlainSqlForThePrefixAndTheRole() {
+        Outcome outcome = partita("schema", "--table-prefix=jobs.NIGHTLY_", "--grant", "night \"shift\"");
+
+        assertThat(outcome.out)
+                .contains("create table partita_ledger", "CREATE TABLE jobs.NIGHTLY_JOB_INSTANCE")
+                .contains("jobs.NIGHTLY_JOB_INSTANCE_SEQ to \"night \"\"shift\"\"\";")
+                .doesNotContain("${", "BATCH_");
+        assertThat(outcome.status).isZero();
+        assertThat(manager.requests).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"--table-prefix=a;b,The table prefix is", "--grant=,The role is"})
+    void schemaRefusesANameThatSqlCannotHold(String option, String reason) {
+        Outcome outcome = partita("schema", option);
+
+        assertThat(outcome.err).contains(reason);
+        assertThat(outcome.out).isEmpty();
+        assertThat(outcome.status).isEqualTo(ExitStatus.USAGE);
+    }
+
+    @Test
     void runSendsTheParametersAndReturnsAtOnce() {
         manager.answer(201, run("STARTING", 0, ""));
 

@@ -7,6 +7,7 @@ import dev.partita.internal.fence.BatchRepository;
 import dev.partita.internal.fence.Launches;
 import dev.partita.internal.fence.RepositoryWrapper;
 import dev.partita.internal.fence.TransactionWatch;
+import dev.partita.internal.ledger.ApplicationFlyway;
 import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.NodeId;
 import dev.partita.internal.mapreduce.MapReduceFactory;
@@ -50,6 +51,11 @@ public class PartitaAutoConfiguration {
     }
 
     @Bean
+    static ApplicationFlyway partitaApplicationFlyway() {
+        return new ApplicationFlyway();
+    }
+
+    @Bean
     Partita partita(
             JobRepository repository,
             Environment environment,
@@ -86,7 +92,7 @@ public class PartitaAutoConfiguration {
     @Bean
     @DependsOnDatabaseInitialization
     Ledger partitaLedger(BatchRepository batch, NodeId node, PartitaProperties properties) {
-        return new Ledger(batch, node, properties.lease());
+        return new Ledger(batch, node, properties.lease(), properties.schema());
     }
 
     @Bean
@@ -123,7 +129,8 @@ public class PartitaAutoConfiguration {
         String prefix = requireNonNullElse(
                 properties.amqp().queuePrefix(),
                 "partita." + ledger.id().toString().substring(0, 8));
-        return new RabbitTransport(connections.getObject(), prefix, ledger.id());
+        return new RabbitTransport(
+                connections.getObject(), prefix, properties.amqp().declareQueues(), ledger.id());
     }
 
     @Configuration(proxyBeanMethods = false)

@@ -1,5 +1,6 @@
 package dev.partita.internal;
 
+import dev.partita.internal.ledger.SchemaMode;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
@@ -11,14 +12,16 @@ import org.springframework.util.unit.DataSize;
  * Settings of managers and workers alike.
  *
  * @param lease How long a node may be silent before its work is given to another.
+ * @param schema Whether a node migrates Partita's tables when it starts, only validates them, or does neither.
  * @param transport How workers hear of work: through RabbitMQ, or by polling the database.
- * @param amqp Names on the broker.
+ * @param amqp The queues on the broker.
  * @param maxPartitions The largest plan that is accepted.
  * @param maxContextSize The largest serialized context that a partition may start with.
  */
 @ConfigurationProperties("partita")
 public record PartitaProperties(
         @DefaultValue("10s") Duration lease,
+        @DefaultValue("migrate") SchemaMode schema,
         @DefaultValue("amqp") Transport transport,
         @DefaultValue Amqp amqp,
         @DefaultValue("10000000") int maxPartitions,
@@ -29,8 +32,28 @@ public record PartitaProperties(
         DATABASE
     }
 
-    /** @param queuePrefix The start of every queue's name. By default "partita." and the start of the ledger's id. */
-    public record Amqp(@Nullable String queuePrefix) {}
+    /**
+     * The queues.
+     *
+     * @param queuePrefix The start of every queue's name. By default "partita." and the start of the ledger's id.
+     * @param declareQueues Whether a node declares the queues that it misses. If not, it has no queue of its own, and polls the database for what that would bring.
+     */
+    public record Amqp(
+            @Nullable String queuePrefix,
+            @DefaultValue("true") boolean declareQueues) {
+
+        public Amqp {
+            Assert.isTrue(
+                    queuePrefix == null
+                            || (queuePrefix.matches("[\\w.:-]{1,100}") && !(queuePrefix + ".").startsWith("amq.")),
+                    ("partita.amqp.queue-prefix is '%s', but must be 1 to 100 letters, digits and . : - _,"
+                                    + " and not the broker's own 'amq'")
+                            .formatted(queuePrefix));
+            Assert.isTrue(
+                    declareQueues || queuePrefix != null,
+                    "partita.amqp.declare-queues is false, so partita.amqp.queue-prefix must say which queues to use");
+        }
+    }
 
     public PartitaProperties {
         Assert.isTrue(

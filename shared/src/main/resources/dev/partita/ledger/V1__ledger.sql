@@ -1,4 +1,4 @@
--- Partita's ledger. ${prefix} is the JobRepository's table prefix.
+-- Partita's ledger, for the JobRepository whose table prefix is ${prefix}.
 
 -- One row. Its id is in every message and queue name, which keeps installations apart.
 create table partita_ledger (
@@ -256,6 +256,7 @@ create table partita_audit (
 create index partita_audit_age on partita_audit (at);
 
 -- Spring Batch indexes no foreign key. Without these, every launch would read the whole history.
+-- Building one blocks writes to its table. On a long history, create them beforehand with CONCURRENTLY.
 create index if not exists partita_batch_job_execution on ${prefix}JOB_EXECUTION (job_instance_id);
 create index if not exists partita_batch_job_params on ${prefix}JOB_EXECUTION_PARAMS (job_execution_id);
 create index if not exists partita_batch_step_execution on ${prefix}STEP_EXECUTION (job_execution_id, step_name);

@@ -53,6 +53,9 @@ class ApplicationIT {
             value = {
                 "partita.lease=10ms | partita.lease is 10 ms",
                 "partita.transport=pigeon | pigeon",
+                "partita.schema=drop | partita.schema",
+                "partita.amqp.queue-prefix=amq | partita.amqp.queue-prefix is 'amq'",
+                "partita.amqp.declare-queues=false | queue-prefix must say which queues",
                 "partita.worker.concurrency=0 | partita.worker.concurrency is 0",
                 "partita.worker.pool=a b | partita.worker.pool is 'a b'",
                 "partita.steps.work.max-concurrency=0 | max-concurrency is '0'",

@@ -17,6 +17,7 @@ import org.springframework.batch.core.step.builder.StepBuilder;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.context.annotation.Bean;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.transaction.PlatformTransactionManager;
@@ -27,11 +28,14 @@ public class DrillAutoConfiguration {
 
     /** Made at start-up, so that the table can be watched from before the first run. It has no unique key. */
     @Bean
+    @ConditionalOnProperty(name = "partita.schema", havingValue = "migrate", matchIfMissing = true)
     SmartInitializingSingleton drillTable(DataSource dataSource) {
         return () -> JdbcClient.create(dataSource).sql("""
                 do $$ begin
                     perform pg_advisory_xact_lock(hashtext('drill_effect'));
-                    create table if not exists drill_effect (tag text, partition_no integer, item_no integer, worker text);
+                    if has_schema_privilege(current_schema(), 'create') then
+                        create table if not exists drill_effect (tag text, partition_no integer, item_no integer, worker text);
+                    end if;
                 end $$
                 """).update();
     }

@@ -24,8 +24,10 @@ final class Book {
         jdbc.sql("""
                 do $$ begin
                     perform pg_advisory_xact_lock(hashtext('interest_posting'));
-                    create table if not exists account (account_id text, name text, balance numeric);
-                    create table if not exists interest_posting (account_id text, posting_date date, amount numeric);
+                    if has_schema_privilege(current_schema(), 'create') then
+                        create table if not exists account (account_id text, name text, balance numeric);
+                        create table if not exists interest_posting (account_id text, posting_date date, amount numeric);
+                    end if;
                 end $$
                 """).update();
         SingleConnectionDataSource session = new SingleConnectionDataSource(dataSource.getConnection(), true);

@@ -19,9 +19,9 @@ public final class Ledger implements AutoCloseable {
     private final Sql joined;
     private final Sql heartbeat;
 
-    public Ledger(BatchRepository batch, NodeId node, Duration lease) {
+    public Ledger(BatchRepository batch, NodeId node, Duration lease, SchemaMode schema) {
         this.batch = batch;
-        this.id = LedgerSchema.prepare(batch);
+        this.id = LedgerSchema.prepare(batch, schema);
         this.pool = LedgerPools.forStatements(batch.dataSource(), node);
         this.heartbeatPool = LedgerPools.forHeartbeat(batch.dataSource(), node, lease);
         this.own = new Sql(pool, batch.tablePrefix());

@@ -1,48 +1,47 @@
 package dev.partita.internal.ledger;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.partita.internal.fence.BatchRepository;
 import java.io.IOException;
+import java.net.URL;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
+import java.util.Collections;
+import java.util.Enumeration;
 import java.util.Map;
 import java.util.UUID;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
-import org.springframework.core.io.ClassPathResource;
+import org.flywaydb.core.api.FlywayException;
+import org.springframework.core.NestedExceptionUtils;
+import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
-/** Creates and migrates the ledger, and Spring Batch's tables if they are absent. Any node may be the first. */
+/** Migrates or checks the ledger, and creates Spring Batch's tables if they are absent. Any node may be the first. */
 final class LedgerSchema {
 
     private static final int OLDEST_POSTGRESQL = 14;
+    private static final String INSUFFICIENT_PRIVILEGE = "42501";
 
     private LedgerSchema() {}
 
     /** Returns the ledger's id. */
-    static UUID prepare(BatchRepository batch) {
+    static UUID prepare(BatchRepository batch, SchemaMode mode) {
         try (Connection connection = batch.dataSource().getConnection()) {
             requirePostgresql(connection.getMetaData());
             // Flyway runs on this one connection too, so that a pool of any size will do.
             DataSource session = new SingleConnectionDataSource(connection, true);
             connection.setAutoCommit(true);
             Sql sql = new Sql(session, batch.tablePrefix());
-            sql.of("select pg_advisory_lock(hashtext('partita schema'))")
-                    .query()
-                    .listOfRows();
-            try {
-                createBatchTables(sql, session, batch);
-                migrate(session, batch.tablePrefix());
-                return idOf(sql, batch.tablePrefix());
-            } finally {
-                sql.of("select pg_advisory_unlock(hashtext('partita schema'))")
-                        .query()
-                        .listOfRows();
+            SchemaScript script = new SchemaScript(batch.tablePrefix(), batch.stepSequence());
+            switch (mode) {
+                case MIGRATE -> migrateAlone(sql, session, script);
+                case VALIDATE -> new SchemaCheck(sql, script).requireAll();
+                case NONE -> new SchemaCheck(sql, script).requireLedger(mode);
             }
-        } catch (SQLException | IOException e) {
+            return idOf(sql, batch.tablePrefix());
+        } catch (SQLException e) {
             throw new IllegalStateException("Could not prepare Partita's tables: " + e.getMessage(), e);
         }
     }
@@ -58,26 +57,34 @@ final class LedgerSchema {
         }
     }
 
-    private static void createBatchTables(Sql sql, DataSource session, BatchRepository batch) throws IOException {
-        if (sql.of("select to_regclass('BATCH_JOB_INSTANCE') is null")
-                .query(Boolean.class)
-                .single()) {
-            String script = new ClassPathResource("org/springframework/batch/core/schema-postgresql.sql")
-                    .getContentAsString(UTF_8)
-                    .replace("BATCH_STEP_EXECUTION_SEQ", "%SEQUENCE%")
-                    .replace("BATCH_", batch.tablePrefix())
-                    .replace("%SEQUENCE%", batch.stepSequence());
-            // The driver sends a script as one transaction.
-            new JdbcTemplate(session).execute(script);
+    private static void migrateAlone(Sql sql, DataSource session, SchemaScript script) {
+        sql.of("select pg_advisory_lock(hashtext('partita schema'))").query().listOfRows();
+        try {
+            new JdbcTemplate(session).execute(script.batchTables());
+            migrate(session, script.tablePrefix());
+        } catch (DataAccessException | FlywayException e) {
+            if (NestedExceptionUtils.getMostSpecificCause(e) instanceof SQLException cause
+                    && INSUFFICIENT_PRIVILEGE.equals(cause.getSQLState())) {
+                throw new IllegalStateException(
+                        ("The database's role may not create Partita's tables (%s). Have their owner run the SQL that"
+                                        + " `./partita schema` prints, and set partita.schema=validate.")
+                                .formatted(cause.getMessage()),
+                        e);
+            }
+            throw e;
+        } finally {
+            sql.of("select pg_advisory_unlock(hashtext('partita schema'))")
+                    .query()
+                    .listOfRows();
         }
     }
 
     private static void migrate(DataSource session, String tablePrefix) {
-        Flyway.configure(LedgerSchema.class.getClassLoader())
+        Flyway.configure(new WithoutCallbacks())
                 .dataSource(session)
                 .configuration(Map.of("flyway.postgresql.transactional.lock", "false"))
-                .locations("classpath:dev/partita/ledger")
-                .table("partita_schema_history")
+                .locations("classpath:" + SchemaScript.LOCATION)
+                .table(SchemaScript.HISTORY)
                 .baselineOnMigrate(true)
                 .baselineVersion("0")
                 .placeholders(Map.of("prefix", tablePrefix))
@@ -95,5 +102,18 @@ final class LedgerSchema {
                     .formatted(stored, tablePrefix));
         }
         return sql.of("select id from partita_ledger").query(UUID.class).single();
+    }
+
+    /** Every Flyway runs the classes in the package db.callback, and no setting stops it. They are the application's. */
+    private static final class WithoutCallbacks extends ClassLoader {
+
+        WithoutCallbacks() {
+            super(LedgerSchema.class.getClassLoader());
+        }
+
+        @Override
+        public Enumeration<URL> getResources(String name) throws IOException {
+            return name.startsWith("db/callback") ? Collections.emptyEnumeration() : super.getResources(name);
+        }
     }
 }

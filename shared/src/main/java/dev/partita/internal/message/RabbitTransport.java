@@ -45,7 +45,7 @@ public final class RabbitTransport implements Transport, SmartLifecycle {
     private volatile @Nullable String failure = "Not connected yet";
     private volatile List<QueueDepth> depths = List.of();
 
-    public RabbitTransport(ConnectionFactory application, String queuePrefix, UUID ledger) {
+    public RabbitTransport(ConnectionFactory application, String queuePrefix, boolean declareQueues, UUID ledger) {
         this.connections = privateCopyOf(application);
         this.wire = new Wire(ledger);
         // Spring Integration's endpoints look up these two, and the application need not have enabled it.
@@ -53,7 +53,7 @@ public final class RabbitTransport implements Transport, SmartLifecycle {
         integration.registerSingleton(
                 IntegrationContextUtils.INTEGRATION_EVALUATION_CONTEXT_BEAN_NAME, new StandardEvaluationContext());
         integration.registerSingleton(IntegrationContextUtils.TASK_SCHEDULER_BEAN_NAME, new SimpleAsyncTaskScheduler());
-        Queues queues = new Queues(connections, queuePrefix);
+        Queues queues = new Queues(connections, queuePrefix, declareQueues);
         this.post = new Inbox.Post(connections, queues, new Outbox(connections, queues, integration), integration);
     }
 
@@ -86,6 +86,11 @@ public final class RabbitTransport implements Transport, SmartLifecycle {
     }
 
     @Override
+    public boolean reachesNodes() {
+        return isUp() && post.queues().declares();
+    }
+
+    @Override
     public @Nullable Outage outage() {
         Duration silence = Duration.ofNanos(System.nanoTime() - answeredAt);
         String cause = failure;
@@ -97,7 +102,7 @@ public final class RabbitTransport implements Transport, SmartLifecycle {
 
     @Override
     public void send(Address to, Object message) {
-        if (isUp()) {
+        if (isUp() && post.queues().has(to)) {
             post.outbox().add(to, wire.write(message));
             publisher.wake();
         }
@@ -105,8 +110,11 @@ public final class RabbitTransport implements Transport, SmartLifecycle {
 
     @Override
     public <T> void listen(List<Address> at, Class<T> type, Receiver<T> receiver) {
-        inboxes.add(new Inbox<>(post, at, bytes -> wire.read(bytes, type), receiver));
-        keeper.wake();
+        List<Address> queues = at.stream().filter(post.queues()::has).toList();
+        if (!queues.isEmpty()) {
+            inboxes.add(new Inbox<>(post, queues, bytes -> wire.read(bytes, type), receiver));
+            keeper.wake();
+        }
     }
 
     @Override

@@ -35,6 +35,11 @@ public interface Transport {
         return false;
     }
 
+    /** Tells the same of a message to one node, which has no queue of its own if it may declare none. */
+    default boolean reachesNodes() {
+        return false;
+    }
+
     /** Returns null unless there should be a broker and it cannot be reached. */
     default @Nullable Outage outage() {
         return null;

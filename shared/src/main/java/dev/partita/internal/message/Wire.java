@@ -30,7 +30,8 @@ record Wire(UUID ledger) {
             }
             if (!ledger.toString().equals(message.path("ledger").asString())) {
                 throw new UnusableMessageException(
-                        "It is for the ledger %s, and this is %s".formatted(message.path("ledger"), ledger));
+                        "It is for the ledger %s, and this is %s. Give each installation a partita.amqp.queue-prefix of its own"
+                                .formatted(message.path("ledger"), ledger));
             }
             return JSON.treeToValue(message.path("body"), type);
         } catch (JacksonException e) {

@@ -156,7 +156,8 @@ public final class Dispatcher {
         for (int i = 0; i < ids.size(); i++) {
             assignments.add(new PartitionTable.Assignment(ids.get(i), nodes == null ? null : nodes.get(i)));
         }
-        Duration pollAfter = transport.isUp() ? REQUEST_OVERDUE : Duration.ZERO;
+        boolean requested = workers == null ? transport.isUp() : transport.reachesNodes();
+        Duration pollAfter = requested ? REQUEST_OVERDUE : Duration.ZERO;
         return ledger.partitions().queue(run.tenure(), plan, jobExecution, assignments, pollAfter);
     }
 

@@ -56,7 +56,7 @@ final class RunsApi {
         Job found = control.job(job);
         Launch launch = Bodies.read(body, Launch.class, "{\"parameters\": {\"name\": \"value\"}}");
         long id = control.launch(found, requireNonNullElse(launch.parameters(), Map.<String, Object>of()));
-        URI location = ServletUriComponentsBuilder.fromCurrentContextPath()
+        URI location = ServletUriComponentsBuilder.fromCurrentServletMapping()
                 .path(ApiAutoConfiguration.BASE + "/runs/{id}")
                 .build(id);
         return ResponseEntity.created(location).body(run(id));

@@ -65,7 +65,7 @@ final class SchedulesApi {
         }
         Schedule created = schedules.create(
                 asked.job(), asked.cron(), asked.zone(), requireNonNullElse(asked.parameters(), Map.of()));
-        URI location = ServletUriComponentsBuilder.fromCurrentContextPath()
+        URI location = ServletUriComponentsBuilder.fromCurrentServletMapping()
                 .path(ApiAutoConfiguration.BASE + "/schedules/{id}")
                 .build(created.id());
         return ResponseEntity.created(location).body(created);

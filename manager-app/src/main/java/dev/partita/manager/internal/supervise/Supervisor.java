@@ -83,7 +83,8 @@ public final class Supervisor implements OwnedRun.Settler {
                     if (Thread.currentThread().isInterrupted()) {
                         throw run.deposed();
                     }
-                    signal.await(transport.isUp() && tally.of(PartitionState.RETURNED) == 0 ? LONGEST_REST : rest);
+                    signal.await(
+                            transport.reachesNodes() && tally.of(PartitionState.RETURNED) == 0 ? LONGEST_REST : rest);
                 }
                 return tally;
             } finally {

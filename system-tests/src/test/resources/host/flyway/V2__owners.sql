@@ -1,0 +1,1 @@
+alter table loan add owner text;

@@ -1,0 +1,1 @@
+alter table partita_run add later text;

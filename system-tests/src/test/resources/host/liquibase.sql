@@ -1,0 +1,4 @@
+--liquibase formatted sql
+
+--changeset host:loans
+create table loan (id bigint primary key, owner text);
