@@ -109,7 +109,7 @@ class OwnBrokerIT {
             broker.serve(cluster, "broad", "shared").startWorker("ours", "partita.transport=database");
             Host ours = Host.start(cluster.with("partita.worker.pool", "idle"), "launcher", broker.bundle());
             Host theirs = Host.start(second, "theirs", broker.bundle());
-            awaitConsumers(ours.context(), 3);
+            awaitConsumers(ours.context(), 4);
             awaitConsumers(theirs.context(), 3);
 
             // Both ledgers number their partitions alike, and both runs are under way at once.
