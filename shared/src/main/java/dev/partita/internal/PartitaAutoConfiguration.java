@@ -2,7 +2,9 @@ package dev.partita.internal;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.partita.ContextPropagator;
 import dev.partita.Partita;
+import dev.partita.internal.context.RunContexts;
 import dev.partita.internal.fence.BatchRepository;
 import dev.partita.internal.fence.Launches;
 import dev.partita.internal.fence.RepositoryWrapper;
@@ -100,6 +102,11 @@ public class PartitaAutoConfiguration {
         TransactionWatch watch = new TransactionWatch(batch.dataSource(), node.sessionName());
         watch.watch(batch.transactionManager());
         return watch;
+    }
+
+    @Bean
+    RunContexts partitaRunContexts(ObjectProvider<ContextPropagator> propagators) {
+        return new RunContexts(propagators);
     }
 
     @Bean

@@ -3,6 +3,7 @@ package dev.partita.internal.ledger;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.partita.internal.fence.BatchRepository;
 import java.time.Duration;
+import java.util.List;
 import java.util.UUID;
 
 /**
@@ -57,6 +58,15 @@ public final class Ledger implements AutoCloseable {
 
     public PartitionTable partitions() {
         return new PartitionTable(own, joined, batch);
+    }
+
+    /** These statements join the caller's transaction on the JobRepository's DataSource. */
+    public StockExecutions stock() {
+        return new StockExecutions(joined);
+    }
+
+    public StockPartitions stockPartitions(Tenure tenure, List<Long> managerStepExecutions) {
+        return new StockPartitions(own, tenure, managerStepExecutions);
     }
 
     public AttemptTable attempts() {

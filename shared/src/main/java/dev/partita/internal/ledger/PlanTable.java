@@ -99,6 +99,7 @@ public final class PlanTable {
         sql.ofPlan(plan, """
                 with plan as (delete from partita_plan where id = :plan and state = 'PLANNING' and %s returning id),
                      labels as (delete from partita_label where plan_id = (select id from plan)),
+                     attempts as (delete from partita_attempt where partition_id between :first and :last and exists (select from plan)),
                      tally as (delete from partita_tally where plan_id = (select id from plan))
                 delete from partita_partition where id between :first and :last and exists (select from plan)
                 """.formatted(OWNED))

@@ -40,6 +40,16 @@ public final class StepTable {
                 .list();
     }
 
+    /** Returns the step executions since the run's last start or restart, but for those that an adoption ended. */
+    public List<Long> sinceLaunch(Tenure tenure) {
+        return sql.of("""
+                select step_execution_id from partita_step step
+                where run_id = :run and not handed_over
+                  and (select job_execution_id from BATCH_STEP_EXECUTION where step_execution_id = step.step_execution_id) >= :launch
+                order by step_execution_id
+                """).paramSource(tenure).query((row, n) -> row.getLong(1)).list();
+    }
+
     /** Marks as FAILED the manager's steps that are stored as running, although nothing runs them any more. */
     public void failRunningSteps(long run, String reason, boolean handedOver) {
         sql.of("""

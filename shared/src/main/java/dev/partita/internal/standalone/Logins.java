@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.util.UUID;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.BeanFactory;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.env.Environment;
@@ -62,6 +63,7 @@ class Logins {
     }
 
     @Bean
+    @ConditionalOnWebApplication
     SecurityFilterChain access(HttpSecurity http, BeanFactory beans) {
         http.authorizeHttpRequests(requests -> requests.dispatcherTypeMatchers(DispatcherType.ERROR)
                         .permitAll()

@@ -1,10 +1,13 @@
 package dev.partita.manager.internal.launch;
 
+import dev.partita.internal.context.RunContexts;
 import dev.partita.internal.fence.BatchRepository;
 import dev.partita.internal.fence.Launches;
 import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.NodeId;
 import dev.partita.internal.ledger.Tenure;
+import dev.partita.internal.step.Failure;
+import dev.partita.manager.internal.own.Errands;
 import dev.partita.manager.internal.own.JobCatalog;
 import dev.partita.manager.internal.own.OwnedRun;
 import dev.partita.manager.internal.own.OwnedRuns;
@@ -27,13 +30,27 @@ public final class Launcher implements Launches {
     private final NodeId node;
     private final OwnedRuns runs;
     private final JobCatalog catalog;
+    private final RunContexts contexts;
+    private final StockInstances stock;
+    private final Errands errands;
 
-    Launcher(Ledger ledger, BatchRepository batch, NodeId node, OwnedRuns runs, JobCatalog catalog) {
+    Launcher(
+            Ledger ledger,
+            BatchRepository batch,
+            NodeId node,
+            OwnedRuns runs,
+            JobCatalog catalog,
+            RunContexts contexts,
+            StockInstances stock,
+            Errands errands) {
         this.ledger = ledger;
         this.batch = batch;
         this.node = node;
         this.runs = runs;
         this.catalog = catalog;
+        this.contexts = contexts;
+        this.stock = stock;
+        this.errands = errands;
     }
 
     @Override
@@ -43,25 +60,27 @@ public final class Launcher implements Launches {
 
     @Override
     public JobExecution start(String job, JobParameters parameters) {
-        return startRun(job, parameters, id -> {}).execution();
+        return forOperator(startRun(job, parameters, id -> {}));
     }
 
     @Override
     public JobExecution restart(JobInstance instance, JobParameters parameters, ExecutionContext context) {
-        return restartRun(instance, parameters, context).execution();
+        return forOperator(restartRun(instance, parameters, context));
     }
 
     @Override
     public @Nullable JobExecution lastExecutionForLaunch(JobInstance instance) {
-        return OperatorWrapper.isLaunching()
+        return OperatorCall.isLaunching()
                 ? ledger.runs()
                         .find(instance.getId())
                         .map(run -> batch.jobExecution(run.jobExecutionId()))
+                        .or(() -> stock.lastExecutionOf(instance.getId()))
                         .orElse(null)
                 : null;
     }
 
     OwnedRun startRun(String job, JobParameters parameters, LongConsumer alongside) {
+        ExecutionContext context = captureInto(new ExecutionContext(), job, parameters);
         return launch(job, () -> {
             JobInstance existing = batch.plain().getJobInstance(job, parameters);
             if (existing != null) {
@@ -69,18 +88,38 @@ public final class Launcher implements Launches {
                         "Job '%s' already has run %d with these parameters. Restart that, or change a parameter."
                                 .formatted(job, existing.getId()));
             }
-            JobExecution created = batch.plain().createJobExecution(job, parameters);
+            JobExecution created = batch.plain()
+                    .createJobExecution(batch.plain().createJobInstance(job, parameters), parameters, context);
             alongside.accept(created.getJobInstance().getId());
             return created;
         });
     }
 
     OwnedRun restartRun(JobInstance instance, JobParameters parameters, ExecutionContext context) {
-        return launch(instance.getJobName(), () -> batch.plain().createJobExecution(instance, parameters, context));
+        ExecutionContext carried = captureInto(context, instance.getJobName(), parameters);
+        return launch(instance.getJobName(), () -> {
+            stock.admit(instance);
+            return batch.plain().createJobExecution(instance, parameters, carried);
+        });
+    }
+
+    private JobExecution forOperator(OwnedRun run) {
+        OperatorCall.launched(run);
+        if (errands.isRunnerThread()) {
+            errands.add(run.tenure().run());
+        }
+        return run.execution();
+    }
+
+    private ExecutionContext captureInto(ExecutionContext context, String job, JobParameters parameters) {
+        try {
+            return contexts.captureInto(context, job, parameters);
+        } catch (RuntimeException e) {
+            throw Failure.isPassing(e) ? e : Refusal.invalid(e);
+        }
     }
 
     private OwnedRun launch(String job, Supplier<JobExecution> create) {
-        OperatorWrapper.launched();
         if (runs.count() >= MAX_RUNS) {
             throw Refusal.conflict("This manager is executing %d runs, which is its limit".formatted(MAX_RUNS));
         }

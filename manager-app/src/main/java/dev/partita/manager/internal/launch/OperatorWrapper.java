@@ -1,40 +1,42 @@
 package dev.partita.manager.internal.launch;
 
+import dev.partita.internal.fence.Internals;
+import dev.partita.manager.internal.own.Errands;
+import dev.partita.manager.internal.own.OwnedRuns;
 import java.lang.reflect.Modifier;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Executor;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.aop.support.AopUtils;
+import org.springframework.batch.core.job.Job;
 import org.springframework.batch.core.job.JobExecution;
+import org.springframework.batch.core.job.JobExecutionException;
+import org.springframework.batch.core.job.UnexpectedJobExecutionException;
+import org.springframework.batch.core.job.parameters.JobParameters;
 import org.springframework.batch.core.launch.JobExecutionAlreadyRunningException;
 import org.springframework.batch.core.launch.JobOperator;
-import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.batch.core.launch.JobRestartException;
+import org.springframework.batch.core.launch.support.TaskExecutorJobOperator;
+import org.springframework.batch.core.scope.context.JobSynchronizationManager;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.core.task.TaskExecutor;
 
 /**
  * Wraps the application's JobOperator bean. Its own {@code stop} would store STOPPED while partitions still write, and
- * its {@code recover} would fail live ones, so for a run both go to the ledger instead.
+ * its {@code recover} would fail live ones, so for a run both go to the ledger instead. A launch answers for the run,
+ * which may outlive the job execution that it created.
  */
 public final class OperatorWrapper implements BeanPostProcessor {
 
-    private static final ThreadLocal<Boolean> LAUNCHING = ThreadLocal.withInitial(() -> false);
+    private final BeanFactory beans;
 
-    private final ObjectProvider<RunControl> control;
-
-    OperatorWrapper(ObjectProvider<RunControl> control) {
-        this.control = control;
-    }
-
-    /** Tells whether this thread is in a JobOperator, on its way to create a job execution. */
-    static boolean isLaunching() {
-        return LAUNCHING.get();
-    }
-
-    static void launched() {
-        LAUNCHING.remove();
+    OperatorWrapper(BeanFactory beans) {
+        this.beans = beans;
     }
 
     @Override
@@ -42,44 +44,115 @@ public final class OperatorWrapper implements BeanPostProcessor {
         if (!(bean instanceof JobOperator)) {
             return bean;
         }
+        Executor executor = takeOverExecutorOf(bean);
         ProxyFactory proxy = new ProxyFactory(bean);
         proxy.setProxyTargetClass(
                 !AopUtils.isAopProxy(bean) && !Modifier.isFinal(bean.getClass().getModifiers()));
-        proxy.addAdvice((MethodInterceptor) this::route);
+        proxy.addAdvice((MethodInterceptor) call -> route(call, executor));
         return proxy.getProxy();
     }
 
-    private @Nullable Object route(MethodInvocation call) throws Throwable {
+    private Executor takeOverExecutorOf(Object bean) {
+        if (!(Internals.target(bean) instanceof TaskExecutorJobOperator operator)) {
+            return Runnable::run;
+        }
+        TaskExecutor original = Internals.field(operator, "taskExecutor", TaskExecutor.class);
+        operator.setTaskExecutor(new RunExecutor(
+                original, beans.getBeanProvider(OwnedRuns.class), beans.getBeanProvider(Follower.class)));
+        return original;
+    }
+
+    private @Nullable Object route(MethodInvocation call, Executor executor) throws Throwable {
         return switch (call.getMethod().getName()) {
-            case "start", "run", "restart", "startNextInstance" -> launch(call);
-            case "stop" -> activeRun(call).map(control.getObject()::requestStop).orElse(false) ? true : call.proceed();
-            case "recover", "abandon" -> {
-                if (activeRun(call).isPresent()) {
-                    throw new IllegalStateException(
-                            "This run is still going: a manager adopts it by itself. To end it, stop it.");
-                }
+            case "start", "run", "restart", "startNextInstance" -> {
+                Errands errands = beans.getBean(Errands.class);
+                // A launch from within a job is that job's business, although it may be on the runners' thread.
+                boolean byRunner = errands.isRunnerThread() && JobSynchronizationManager.getContext() == null;
+                yield byRunner ? runErrand(call, errands, executor) : launch(call);
+            }
+            case "stop" ->
+                activeRun(call)
+                                .map(beans.getBean(RunControl.class)::requestStop)
+                                .orElse(false)
+                        ? true
+                        : call.proceed();
+            case "recover" -> {
+                refuseIfGoing(call);
+                Optional<JobExecution> recovered =
+                        beans.getBean(StockInstances.class).recoverInstanceOf(executionId(call));
+                yield recovered.isPresent() ? recovered.get() : call.proceed();
+            }
+            case "abandon" -> {
+                refuseIfGoing(call);
                 yield call.proceed();
             }
             default -> call.proceed();
         };
     }
 
-    private static @Nullable Object launch(MethodInvocation call) throws Throwable {
-        LAUNCHING.set(true);
+    private @Nullable Object runErrand(MethodInvocation call, Errands errands, Executor executor) throws Throwable {
+        errands.begin();
         try {
-            return call.proceed();
-        } catch (Refusal refusal) {
-            boolean declared =
-                    List.of(call.getMethod().getExceptionTypes()).contains(JobExecutionAlreadyRunningException.class);
-            throw declared ? new JobExecutionAlreadyRunningException(String.valueOf(refusal.getMessage())) : refusal;
+            Optional<JobExecution> attached = attach(call, executor);
+            return attached.isPresent() ? attached.get() : launchOrAttach(call, executor);
         } finally {
-            launched();
+            errands.end();
+        }
+    }
+
+    /** Of two processes that start at once, the second finds the run only when its own launch is refused. */
+    private @Nullable Object launchOrAttach(MethodInvocation call, Executor executor) throws Throwable {
+        try {
+            return launch(call);
+        } catch (JobExecutionException | UnexpectedJobExecutionException | Refusal refused) {
+            return attach(call, executor).orElseThrow(() -> refused);
+        }
+    }
+
+    private Optional<JobExecution> attach(MethodInvocation call, Executor executor) {
+        Object[] arguments = call.getArguments();
+        if (!(arguments[0] instanceof Job job)) {
+            return Optional.empty();
+        }
+        boolean incremented = job.getJobParametersIncrementer() != null
+                && !call.getMethod().getName().equals("run");
+        JobParameters parameters = incremented || arguments.length == 1 ? null : (JobParameters) arguments[1];
+        return beans.getBean(Reattachment.class).attach(job, parameters, executor);
+    }
+
+    private static @Nullable Object launch(MethodInvocation call) throws Throwable {
+        try (OperatorCall launch = OperatorCall.begin()) {
+            Object created = call.proceed();
+            return launch.outcome()
+                    .<Object>map(last -> created instanceof Long ? last.getId() : last)
+                    .orElse(created);
+        } catch (Refusal refusal) {
+            throw refusal.kind() == Refusal.Kind.CONFLICT ? asDeclaredBy(call, refusal) : refusal;
+        }
+    }
+
+    private static Exception asDeclaredBy(MethodInvocation call, Refusal conflict) {
+        List<Class<?>> declared = List.of(call.getMethod().getExceptionTypes());
+        String reason = String.valueOf(conflict.getMessage());
+        if (declared.contains(JobExecutionAlreadyRunningException.class)) {
+            return new JobExecutionAlreadyRunningException(reason);
+        }
+        return declared.contains(JobRestartException.class) ? new JobRestartException(reason) : conflict;
+    }
+
+    private void refuseIfGoing(MethodInvocation call) {
+        if (activeRun(call).isPresent()) {
+            throw new IllegalStateException(
+                    "This run is still going: a manager adopts it by itself. To end it, stop it.");
         }
     }
 
     private Optional<Long> activeRun(MethodInvocation call) {
+        return beans.getBean(RunControl.class).activeRunOf(executionId(call));
+    }
+
+    private static long executionId(MethodInvocation call) {
         Object argument = call.getArguments()[0];
-        return control.getObject()
-                .activeRunOf(argument instanceof JobExecution execution ? execution.getId() : (Long) argument);
+        return argument instanceof JobExecution execution ? execution.getId() : (Long) argument;
     }
 }

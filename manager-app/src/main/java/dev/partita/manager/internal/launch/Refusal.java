@@ -1,5 +1,7 @@
 package dev.partita.manager.internal.launch;
 
+import dev.partita.internal.step.Failure;
+
 /** Says why an operator's request cannot be granted. */
 public final class Refusal extends RuntimeException {
 
@@ -18,6 +20,12 @@ public final class Refusal extends RuntimeException {
 
     public static Refusal invalid(String reason) {
         return new Refusal(Kind.INVALID, reason);
+    }
+
+    static Refusal invalid(RuntimeException cause) {
+        Refusal refusal = invalid(Failure.of(cause).summary());
+        refusal.addSuppressed(cause);
+        return refusal;
     }
 
     public static Refusal notFound(String reason) {

@@ -22,13 +22,21 @@ public final class RunControl {
     private final JobCatalog catalog;
     private final Launcher launcher;
     private final OwnedRuns owned;
+    private final StockInstances stock;
 
-    RunControl(Ledger ledger, BatchRepository batch, JobCatalog catalog, Launcher launcher, OwnedRuns owned) {
+    RunControl(
+            Ledger ledger,
+            BatchRepository batch,
+            JobCatalog catalog,
+            Launcher launcher,
+            OwnedRuns owned,
+            StockInstances stock) {
         this.ledger = ledger;
         this.batch = batch;
         this.catalog = catalog;
         this.launcher = launcher;
         this.owned = owned;
+        this.stock = stock;
     }
 
     public Run run(long id) {
@@ -59,10 +67,24 @@ public final class RunControl {
         LaunchParameters.checkAhead(job, values, batch);
     }
 
+    /** Also takes the id of a job instance that ran without Partita, which then becomes a run. */
     public void restart(long id) {
-        Run run = run(id);
-        Job job = requireRestartable(run);
-        JobExecution last = batch.jobExecution(run.jobExecutionId());
+        stock.lastExecutionOf(id).ifPresentOrElse(this::restartStock, () -> {
+            Run run = run(id);
+            restart(requireRestartable(run), batch.jobExecution(run.jobExecutionId()));
+        });
+    }
+
+    private void restartStock(JobExecution last) {
+        Job job = job(last.getJobInstance().getJobName());
+        if (StockInstances.isOver(last) || !job.isRestartable()) {
+            throw Refusal.conflict("Job instance %d is %s, and cannot be restarted"
+                    .formatted(last.getJobInstance().getId(), last.getStatus()));
+        }
+        restart(job, last);
+    }
+
+    private void restart(Job job, JobExecution last) {
         owned.execute(
                 job, launcher.restartRun(last.getJobInstance(), last.getJobParameters(), last.getExecutionContext()));
     }

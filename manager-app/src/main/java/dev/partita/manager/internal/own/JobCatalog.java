@@ -3,11 +3,13 @@ package dev.partita.manager.internal.own;
 import dev.partita.internal.fence.Internals;
 import dev.partita.internal.step.PartitionedStep;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.springframework.batch.core.configuration.JobRegistry;
 import org.springframework.batch.core.job.Job;
 import org.springframework.batch.core.step.ListableStepLocator;
@@ -53,12 +55,26 @@ public final class JobCatalog {
         }
     }
 
+    /** Returns the worker steps of those of the job's partitioned steps that can be seen. */
+    public List<String> workerStepsOf(String name) {
+        if (!(find(name).orElse(null) instanceof ListableStepLocator steps)) {
+            return List.of();
+        }
+        return steps.getStepNames().stream()
+                .map(step -> step(name, step).orElse(null))
+                .flatMap(step -> step instanceof PartitionedStep found ? Stream.of(found.workerStep()) : Stream.empty())
+                .toList();
+    }
+
     Optional<TaskletStep> taskletStep(String job, String step) {
+        return step(job, step).map(found -> found instanceof TaskletStep tasklet ? tasklet : null);
+    }
+
+    private Optional<Object> step(String job, String step) {
         try {
             return find(job)
                     .map(found -> found instanceof StepLocator steps ? steps.getStep(step) : null)
-                    .map(Internals::target)
-                    .map(found -> found instanceof TaskletStep tasklet ? tasklet : null);
+                    .map(Internals::target);
         } catch (BeanCreationException scoped) {
             return Optional.empty();
         }

@@ -1,5 +1,7 @@
 package dev.partita.manager.internal.own;
 
+import dev.partita.ContextPropagator;
+import dev.partita.internal.context.RunContexts;
 import dev.partita.internal.fence.GuardedStepExecution;
 import dev.partita.internal.fence.TransactionWatch;
 import dev.partita.internal.ledger.Ledger;
@@ -16,6 +18,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
+import org.springframework.batch.core.ExitStatus;
 import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.repository.JobRepository;
 import org.springframework.batch.core.step.StepExecution;
@@ -36,6 +39,7 @@ public final class OwnedRun {
             TransactionWatch watch,
             Heartbeat heartbeat,
             JobCatalog catalog,
+            RunContexts contexts,
             Settler settler,
             Consumer<OwnedRun> release) {}
 
@@ -151,6 +155,24 @@ public final class OwnedRun {
 
     void endIfOpen() {
         custodian.endIfOpen();
+    }
+
+    ContextPropagator.Scope enterContext() {
+        return custodian.contexts().enter();
+    }
+
+    /** Ends a run whose job could not be executed at all. */
+    public void failToStart(RuntimeException cause) {
+        try {
+            if (!wasCutOffBy(cause)) {
+                execution().setStatus(stopRequested() ? BatchStatus.STOPPED : BatchStatus.FAILED);
+                execution().setExitStatus(new ExitStatus(execution().getStatus().name()).addExitDescription(cause));
+                execution().addFailureException(cause);
+                endIfOpen();
+            }
+        } finally {
+            letGo();
+        }
     }
 
     /** Tells an outage of the repository's database, which is ridden out, from one of the step's own resources. */

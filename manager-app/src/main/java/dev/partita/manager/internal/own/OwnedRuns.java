@@ -1,5 +1,7 @@
 package dev.partita.manager.internal.own;
 
+import dev.partita.ContextPropagator;
+import dev.partita.internal.context.RunContexts;
 import dev.partita.internal.fence.BatchRepository;
 import dev.partita.internal.fence.TransactionWatch;
 import dev.partita.internal.ledger.Ledger;
@@ -35,11 +37,11 @@ public final class OwnedRuns implements AutoCloseable {
 
     private final Map<Tenure, OwnedRun> runs = new ConcurrentHashMap<>();
     private final Signal released = new Signal();
-    private final ExecutorService threads =
-            Executors.newCachedThreadPool(new CustomizableThreadFactory("partita-run-"));
+    private final ExecutorService threads;
     private final TransactionTemplate newTransaction;
     private final OwnedRun.Services services;
     private final List<RunObserver> observers;
+    private volatile boolean opened;
     private volatile boolean closed;
 
     OwnedRuns(
@@ -48,13 +50,17 @@ public final class OwnedRuns implements AutoCloseable {
             TransactionWatch watch,
             Heartbeat heartbeat,
             JobCatalog catalog,
+            RunContexts contexts,
             OwnedRun.Settler settler,
             List<RunObserver> observers) {
         this.observers = observers;
+        CustomizableThreadFactory factory = new CustomizableThreadFactory("partita-run-");
+        factory.setDaemon(true);
+        this.threads = Executors.newCachedThreadPool(factory);
         TransactionTemplate transaction = new TransactionTemplate(batch.transactionManager());
         transaction.setIsolationLevel(TransactionDefinition.ISOLATION_READ_COMMITTED);
         this.services = new OwnedRun.Services(
-                ledger, batch.plain(), transaction, watch, heartbeat, catalog, settler, this::release);
+                ledger, batch.plain(), transaction, watch, heartbeat, catalog, contexts, settler, this::release);
         this.newTransaction = new TransactionTemplate(batch.transactionManager(), transaction);
         newTransaction.setPropagationBehavior(TransactionDefinition.PROPAGATION_REQUIRES_NEW);
     }
@@ -87,10 +93,14 @@ public final class OwnedRuns implements AutoCloseable {
 
     /** Executes the job on a thread of its own. */
     public void execute(Job job, OwnedRun run) {
+        threads.execute(work(run, job));
+    }
+
+    /** Returns what executes the job, on any thread. Afterwards the run has ended, or has been let go. */
+    public Runnable work(OwnedRun run, Job job) {
         Runnable work = () -> {
             try {
-                job.execute(run.execution());
-                run.endIfOpen();
+                executeInContext(run, job);
             } catch (RunHandedOverException e) {
                 log.info("{}", e.getMessage());
             } catch (JobInterruptedException | RuntimeException e) {
@@ -105,7 +115,22 @@ public final class OwnedRuns implements AutoCloseable {
         for (RunObserver observer : observers) {
             work = observer.around(run, work);
         }
-        threads.execute(work);
+        return work;
+    }
+
+    private static void executeInContext(OwnedRun run, Job job) throws JobInterruptedException {
+        ContextPropagator.Scope context;
+        try {
+            context = run.enterContext();
+        } catch (RuntimeException e) {
+            log.error("Run {} cannot execute without its context", run.tenure().run(), e);
+            run.failToStart(e);
+            return;
+        }
+        try (context) {
+            job.execute(run.execution());
+            run.endIfOpen();
+        }
     }
 
     public Collection<OwnedRun> all() {
@@ -136,7 +161,13 @@ public final class OwnedRuns implements AutoCloseable {
     }
 
     public void open() {
+        opened = true;
         closed = false;
+    }
+
+    /** Tells whether the manager has started, and is not shutting down. */
+    public boolean isOpen() {
+        return opened && !closed;
     }
 
     /** Lets every run go, once its steps on this manager have reached a checkpoint or the time is up. */

@@ -35,6 +35,7 @@ public final class RunCustodian implements Custodian {
     private final OwnedRun.Services services;
     private final JobExecution execution;
     private final StepHistory history;
+    private final ThreadContexts contexts;
 
     /** Steps that have said once that they ended, and the threads on which their listeners are now running. */
     private final Map<StepExecution, Thread> ending = new ConcurrentHashMap<>();
@@ -48,6 +49,11 @@ public final class RunCustodian implements Custodian {
         this.services = services;
         this.execution = new GuardedJobExecution(created, this);
         this.history = new StepHistory(tenure, execution, services.ledger().steps(), services.plain());
+        this.contexts = new ThreadContexts(services.contexts(), created);
+    }
+
+    ThreadContexts contexts() {
+        return contexts;
     }
 
     public OwnedRun run() {
@@ -98,7 +104,11 @@ public final class RunCustodian implements Custodian {
     public void update(StepExecution step) {
         if (step.getEndTime() == null) {
             write(() -> services.plain().update(step));
-        } else if (ending.putIfAbsent(step, Thread.currentThread()) != null) {
+            contexts.stepRuns(step);
+            return;
+        }
+        contexts.stepEnds(step);
+        if (ending.putIfAbsent(step, Thread.currentThread()) != null) {
             storeEnd(step);
         } else if (step.getFailureExceptions().stream().anyMatch(run::wasCutOffBy)) {
             run.letGo();
@@ -119,8 +129,10 @@ public final class RunCustodian implements Custodian {
                 storeEnd(step);
             }
         });
-        run.requireHeld();
-        write(() -> services.plain().updateExecutionContext(job));
+        // A job that has been let go stops at its next step. An exception here would be logged as a fatal error.
+        if (!run.hasLetGo()) {
+            write(() -> services.plain().updateExecutionContext(job));
+        }
     }
 
     @Override
@@ -162,6 +174,7 @@ public final class RunCustodian implements Custodian {
             return;
         }
         if (!inAfterJob) {
+            run.requireHeld();
             services.settler().settle(run);
         }
         List.copyOf(ending.keySet()).forEach(this::storeEnd);

@@ -7,6 +7,7 @@ import dev.partita.internal.ledger.Run;
 import dev.partita.internal.ledger.RunTable;
 import dev.partita.internal.step.Failure;
 import dev.partita.manager.internal.launch.RunControl;
+import dev.partita.manager.internal.launch.StockInstances;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.parameters.RequestBody;
@@ -42,11 +43,13 @@ final class RunsApi {
     private final RunControl control;
     private final RunViews views;
     private final RunTable runs;
+    private final StockInstances stock;
 
-    RunsApi(RunControl control, RunViews views, Ledger ledger) {
+    RunsApi(RunControl control, RunViews views, Ledger ledger, StockInstances stock) {
         this.control = control;
         this.views = views;
         this.runs = ledger.runs();
+        this.stock = stock;
     }
 
     @PostMapping("/jobs/{job}/runs")
@@ -94,6 +97,12 @@ final class RunsApi {
     RunView restart(@PathVariable long id) {
         control.restart(id);
         return run(id);
+    }
+
+    @PostMapping("/runs/{id}/recover")
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    void recover(@PathVariable long id) {
+        stock.recover(id);
     }
 
     @PostMapping("/runs/{id}/pause")

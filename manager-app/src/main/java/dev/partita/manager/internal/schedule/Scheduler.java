@@ -6,6 +6,7 @@ import dev.partita.internal.node.Duty;
 import dev.partita.internal.step.Failure;
 import dev.partita.manager.internal.launch.Refusal;
 import dev.partita.manager.internal.launch.RunControl;
+import dev.partita.manager.internal.own.Errands;
 import dev.partita.manager.internal.own.JobCatalog;
 import java.time.Duration;
 import java.time.Instant;
@@ -25,11 +26,13 @@ final class Scheduler {
     private final ScheduleTable table;
     private final JobCatalog catalog;
     private final RunControl runs;
+    private final Errands errands;
 
-    Scheduler(Ledger ledger, JobCatalog catalog, RunControl runs) {
+    Scheduler(Ledger ledger, JobCatalog catalog, RunControl runs, Errands errands) {
         this.table = ledger.schedules();
         this.catalog = catalog;
         this.runs = runs;
+        this.errands = errands;
     }
 
     Duty duty() {
@@ -38,6 +41,9 @@ final class Scheduler {
 
     /** One that has to wait, such as for the database of its job's validator, must not hold up the others. */
     private void fireAllThatAreDue() {
+        if (!errands.leaveRoomForOtherWork()) {
+            return;
+        }
         RuntimeException failure = null;
         for (ScheduleTable.Row due : table.due()) {
             try {

@@ -6,6 +6,7 @@ import dev.partita.internal.ledger.PartitionIds;
 import dev.partita.internal.ledger.PartitionTable;
 import dev.partita.internal.ledger.Plan;
 import dev.partita.internal.ledger.StepTable;
+import dev.partita.internal.ledger.StockPartitions;
 import dev.partita.internal.ledger.Tenure;
 import dev.partita.internal.step.Drafts;
 import dev.partita.internal.step.Failure;
@@ -14,6 +15,7 @@ import dev.partita.internal.step.StepDefinition;
 import dev.partita.manager.internal.dispatch.Cluster;
 import dev.partita.manager.internal.own.OwnedRun;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.stream.Stream;
 import org.springframework.batch.core.BatchStatus;
@@ -25,11 +27,13 @@ public final class Planner {
     private final Ledger ledger;
     private final Drafts drafts;
     private final Cluster cluster;
+    private final Inheritance inheritance;
 
-    Planner(Ledger ledger, Drafts drafts, Cluster cluster) {
+    Planner(Ledger ledger, Drafts drafts, Cluster cluster, Inheritance inheritance) {
         this.ledger = ledger;
         this.drafts = drafts;
         this.cluster = cluster;
+        this.inheritance = inheritance;
     }
 
     public Plan planFor(OwnedRun run, StepDefinition step, Policy policy) throws JobInterruptedException {
@@ -41,10 +45,10 @@ public final class Planner {
                 .orElse(null);
         if (stored != null && stored.state() == Plan.State.PLANNING) {
             ledger.plans().discard(tenure, stored.id());
-            return split(run, step, policy, history.size());
+            return make(run, step, policy, history);
         }
         if (stored == null || isSpent(stored, history) || isReplaced(stored, tenure, policy)) {
-            return split(run, step, policy, history.size());
+            return make(run, step, policy, history);
         }
         boolean adopted = stored.launch() == tenure.launch()
                 && history.get(history.size() - 2).handedOver();
@@ -66,20 +70,15 @@ public final class Planner {
     }
 
     /** Stores the plan in short statements. It stays hidden until the last, so it appears whole or not at all. */
-    private Plan split(OwnedRun run, StepDefinition step, Policy policy, int generation)
+    private Plan make(OwnedRun run, StepDefinition step, Policy policy, List<StepTable.Entry> history)
             throws JobInterruptedException {
+        Optional<StockPartitions> stock =
+                policy.replanOnRestart() ? Optional.empty() : inheritance.find(run, step, history);
         Plan plan = ledger.plans()
-                .create(run.tenure(), step.name(), generation, step.workerStep(), policy)
+                .create(run.tenure(), step.name(), history.size(), step.workerStep(), policy)
                 .orElseThrow(run::deposed);
-        int gridSize = policy.gridSize() != null ? policy.gridSize() : Math.max(1, cluster.slotsFor(plan));
-        try (Stream<Partition> partitions = step.partitioner().partition(gridSize)) {
-            drafts.store(
-                    plan.workerStep(),
-                    partitions.map(partition -> unlessStopped(run, partition)),
-                    batch -> insert(run, plan, batch));
-            ledger.partitions().repeatedName(plan.id()).ifPresent(name -> {
-                throw new IllegalArgumentException("The partitioner made two partitions named '%s'".formatted(name));
-            });
+        try {
+            stock.ifPresentOrElse(found -> inheritance.fill(run, plan, found), () -> split(run, step, plan));
         } catch (RuntimeException e) {
             if (!Failure.isOutage(e)) {
                 ledger.plans().discard(run.tenure(), plan.id());
@@ -90,6 +89,20 @@ public final class Planner {
             throw e;
         }
         return ledger.plans().open(run.tenure(), plan.id(), policy).orElseThrow(run::deposed);
+    }
+
+    private void split(OwnedRun run, StepDefinition step, Plan plan) {
+        Policy policy = plan.policy();
+        int gridSize = policy.gridSize() != null ? policy.gridSize() : Math.max(1, cluster.slotsFor(plan));
+        try (Stream<Partition> partitions = step.partitioner().partition(gridSize)) {
+            drafts.store(
+                    plan.workerStep(),
+                    partitions.map(partition -> unlessStopped(run, partition)),
+                    batch -> insert(run, plan, batch));
+            ledger.partitions().repeatedName(plan.id()).ifPresent(name -> {
+                throw new IllegalArgumentException("The partitioner made two partitions named '%s'".formatted(name));
+            });
+        }
     }
 
     private void insert(OwnedRun run, Plan plan, List<PartitionTable.Draft> batch) {

@@ -6,6 +6,7 @@ import dev.partita.internal.ledger.NodeId;
 import dev.partita.internal.ledger.Run;
 import dev.partita.internal.ledger.Tenure;
 import dev.partita.internal.step.Failure;
+import dev.partita.manager.internal.own.Errands;
 import dev.partita.manager.internal.own.JobCatalog;
 import dev.partita.manager.internal.own.OwnedRun;
 import dev.partita.manager.internal.own.OwnedRuns;
@@ -32,22 +33,30 @@ public final class Adopter {
     private final NodeId node;
     private final OwnedRuns owned;
     private final JobCatalog catalog;
+    private final Errands errands;
 
-    Adopter(Ledger ledger, BatchRepository batch, NodeId node, OwnedRuns owned, JobCatalog catalog) {
+    Adopter(Ledger ledger, BatchRepository batch, NodeId node, OwnedRuns owned, JobCatalog catalog, Errands errands) {
         this.ledger = ledger;
         this.batch = batch;
         this.node = node;
         this.owned = owned;
         this.catalog = catalog;
+        this.errands = errands;
     }
 
     public void sweep() {
         for (Run run : owned.refresh()) {
-            boolean orphan = run.owner().equals(node.value()) ? !owned.holds(run.tenure()) : !run.ownerUp();
-            if (orphan && (catalog.find(run.job()).isPresent() || run.status() == BatchStatus.STOPPING)) {
+            if (isOrphanToTake(run) && (catalog.find(run.job()).isPresent() || run.status() == BatchStatus.STOPPING)) {
                 adopt(run);
             }
         }
+    }
+
+    private boolean isOrphanToTake(Run run) {
+        if (run.owner().equals(node.value())) {
+            return !owned.holds(run.tenure());
+        }
+        return !run.ownerUp() && (errands.leaveRoomForOtherWork() || errands.include(run.id()));
     }
 
     private void adopt(Run orphan) {

@@ -2,6 +2,7 @@ package dev.partita.worker.internal.execute;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.partita.ContextPropagator;
 import dev.partita.internal.fence.BatchRepository;
 import dev.partita.internal.fence.Custodian;
 import dev.partita.internal.fence.GuardedStepExecution;
@@ -81,7 +82,7 @@ public final class AttemptRunner {
 
         private Ending runUnobserved(Attempt attempt) {
             attempt.runsOn(Thread.currentThread());
-            try {
+            try (ContextPropagator.Scope ignored = jobs.openContext(attempt.claim())) {
                 Checkpoints checkpoints = new Checkpoints(attempt, fence);
                 AttemptCustodian custodian = new AttemptCustodian(attempt, checkpoints);
                 return execute(attempt, checkpoints, custodian, enter(attempt.claim(), custodian));

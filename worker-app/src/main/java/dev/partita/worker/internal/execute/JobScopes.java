@@ -1,5 +1,7 @@
 package dev.partita.worker.internal.execute;
 
+import dev.partita.ContextPropagator;
+import dev.partita.internal.context.RunContexts;
 import dev.partita.internal.fence.BatchRepository;
 import dev.partita.internal.fence.Custodian;
 import dev.partita.internal.fence.GuardedJobExecution;
@@ -33,13 +35,23 @@ public final class JobScopes {
     }
 
     private final ConcurrentLruCache<Key, Supplier<JobExecution>> stored;
+    private final ConcurrentLruCache<Key, Map<String, String>> captured;
+    private final RunContexts contexts;
     private final Map<Key, Scope> scopes = new HashMap<>();
 
-    JobScopes(BatchRepository batch) {
+    JobScopes(BatchRepository batch, RunContexts contexts) {
         // A step's context is final by the time its plan opens, so a plan's copy never goes stale.
         // The cache would load it once for each of the slots that start together.
         this.stored =
                 new ConcurrentLruCache<>(64, key -> SingletonSupplier.of(() -> batch.jobExecution(key.jobExecution())));
+        this.captured = new ConcurrentLruCache<>(
+                64, key -> RunContexts.storedIn(stored.get(key).get()));
+        this.contexts = contexts;
+    }
+
+    /** Restores the context of the claim's run on this thread, which may be any. */
+    ContextPropagator.Scope openContext(Claim claim) {
+        return contexts.restore(captured.get(Key.of(claim)));
     }
 
     /** Enters the scope on this thread. */

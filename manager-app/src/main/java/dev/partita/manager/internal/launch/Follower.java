@@ -1,0 +1,76 @@
+package dev.partita.manager.internal.launch;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.partita.internal.fence.BatchRepository;
+import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.Run;
+import dev.partita.internal.node.Signal;
+import dev.partita.internal.step.Failure;
+import dev.partita.manager.internal.own.OwnedRuns;
+import java.time.Duration;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.batch.core.BatchStatus;
+import org.springframework.batch.core.ExitStatus;
+import org.springframework.batch.core.job.JobExecution;
+import org.springframework.batch.core.job.JobExecutionException;
+
+/** Waits for the end of a run, whichever manager executes it. */
+public final class Follower {
+
+    private static final Logger log = LoggerFactory.getLogger(Follower.class);
+
+    private static final Duration INTERVAL = Duration.ofMillis(200);
+
+    private final Ledger ledger;
+    private final BatchRepository batch;
+    private final OwnedRuns owned;
+
+    Follower(Ledger ledger, BatchRepository batch, OwnedRuns owned) {
+        this.ledger = ledger;
+        this.batch = batch;
+        this.owned = owned;
+    }
+
+    /** Returns the run's last job execution, or a STARTED one if this manager shuts down or the thread is interrupted. */
+    JobExecution follow(JobExecution known) {
+        long id = known.getJobInstance().getId();
+        Signal never = new Signal();
+        do {
+            try {
+                Run run = ledger.runs()
+                        .find(id)
+                        .orElseThrow(() -> Refusal.notFound("Run %d has been purged".formatted(id)));
+                if (run.endedAt() != null) {
+                    return outcomeOf(run);
+                }
+            } catch (RuntimeException e) {
+                if (owned.isOpen() && !Failure.isPassing(e)) {
+                    throw e;
+                }
+                log.debug("The wait for run {} goes on without the database", id, e);
+            }
+        } while (owned.isOpen()
+                && !never.await(INTERVAL)
+                && !Thread.currentThread().isInterrupted());
+
+        log.info("Run {} has not ended, and goes on without the caller that waited for it", id);
+        JobExecution going = new JobExecution(known.getId(), known.getJobInstance(), known.getJobParameters());
+        going.setStatus(BatchStatus.STARTED);
+        going.setExitStatus(ExitStatus.EXECUTING);
+        return going;
+    }
+
+    /** It has the steps that ran on managers, as the job execution that a JobOperator returns does. */
+    JobExecution outcomeOf(Run run) {
+        JobExecution last = batch.jobExecution(run.jobExecutionId());
+        for (long step : ledger.steps().sinceLaunch(run.tenure())) {
+            last.addStepExecution(requireNonNull(batch.plain().getStepExecution(step)));
+        }
+        if (run.error() != null) {
+            last.addFailureException(new JobExecutionException(run.error()));
+        }
+        return last;
+    }
+}

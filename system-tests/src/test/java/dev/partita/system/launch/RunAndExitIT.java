@@ -1,0 +1,282 @@
+package dev.partita.system.launch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.partita.manager.internal.own.OwnedRuns;
+import dev.partita.system.rehearsal.Audit;
+import dev.partita.system.rehearsal.Fleet;
+import dev.partita.system.rehearsal.Gates;
+import dev.partita.system.support.InProcessCluster;
+import dev.partita.system.support.JobParts;
+import dev.partita.system.support.Services;
+import dev.partita.system.support.TestRun;
+import dev.partita.testkit.Node;
+import dev.partita.testkit.internal.TcpProxy;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.springframework.batch.core.BatchStatus;
+import org.springframework.batch.core.converter.DefaultJobParametersConverter;
+import org.springframework.batch.core.job.Job;
+import org.springframework.batch.core.job.JobExecution;
+import org.springframework.batch.core.job.builder.JobBuilder;
+import org.springframework.batch.core.job.parameters.JobParameters;
+import org.springframework.batch.core.job.parameters.RunIdIncrementer;
+import org.springframework.batch.core.launch.JobOperator;
+import org.springframework.batch.core.step.Step;
+import org.springframework.batch.core.step.StepExecution;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.WebApplicationType;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.boot.context.event.ApplicationStartedEvent;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Bean;
+import org.springframework.util.StringUtils;
+import org.springframework.util.function.ThrowingSupplier;
+
+/** Managers that run one job through Boot's runner. No other manager is up, unless a test starts one. */
+class RunAndExitIT {
+
+    private static final Duration PATIENCE = Duration.ofSeconds(90);
+    private static final int EXIT_FAILED = 5;
+    private static final int ROWS = 2 * 30;
+
+    private static InProcessCluster cluster;
+    private static Map<String, String> settings;
+
+    private final String tag = TestRun.newTag();
+    private final Deque<AutoCloseable> started = new ArrayDeque<>();
+
+    @BeforeAll
+    static void start() {
+        cluster = new InProcessCluster(JobParts.class, Incremented.class);
+        cluster.startWorker("worker");
+        settings = Services.settingsFor(cluster.jdbc()
+                .sql("select current_database()")
+                .query(String.class)
+                .single());
+    }
+
+    @AfterEach
+    void stopManagers() throws Exception {
+        for (AutoCloseable manager : started) {
+            manager.close();
+        }
+    }
+
+    @AfterAll
+    static void stop() {
+        cluster.close();
+    }
+
+    @Test
+    void theExecJarIsKilledThenTerminatedAndItsReplacementExitsWithTheRunsOutcome() {
+        Fleet fleet = new Fleet(cluster.gates().dir(), settings);
+        started.push(fleet);
+        Gates.Gate gate = hold("written-0-15");
+        Node pod = fleet.start(
+                "manager-pod",
+                node -> node.property("spring.batch.job.name", "chunkRehearsal")
+                        .property("spring.main.web-application-type", "none")
+                        .jvmOption("-Dloader.args=" + String.join(" ", parameters(tag))));
+        gate.awaitArrival();
+        TestRun run = lastRun();
+
+        pod.restart();
+        await().until(() -> pod.log().contains("Adopted run") && managerStepRuns(run, 2));
+        pod.terminate();
+        assertThat(pod.awaitExit(PATIENCE)).isEqualTo(143);
+        assertThat(pod.log()).contains("let go of run").doesNotContain("ERROR");
+
+        pod.restart();
+        gate.open();
+        assertThat(pod.awaitExit(PATIENCE)).isZero();
+        assertThat(run.jobStatuses()).containsExactly("FAILED", "FAILED", "COMPLETED");
+        assertThat(run.audit(ROWS)).isEqualTo(Audit.exact(ROWS));
+    }
+
+    @Test
+    void aFailedRunIsRestartedAndACompletedOneIsOnlyReported() {
+        cluster.gates().arm(tag, "written-1-15", Gates.Action.THROW_ONCE);
+
+        assertThat(exitCodeOf(pod("chunkRehearsal"))).isEqualTo(EXIT_FAILED);
+        assertThat(exitCodeOf(pod("chunkRehearsal"))).isZero();
+        assertThat(exitCodeOf(pod("chunkRehearsal"))).isZero();
+        assertThat(lastRun().jobStatuses()).containsExactly("FAILED", "COMPLETED");
+        assertThat(lastRun().audit(ROWS)).isEqualTo(Audit.exact(ROWS));
+    }
+
+    @Test
+    void aRunThatALiveManagerOwnsIsWaitedForAndItsFailureReported() {
+        Gates.Gate gate = hold("written-0-15");
+        cluster.gates().arm(tag, "finish", Gates.Action.THROW_ONCE);
+        Pod owner = pod("chunkRehearsal");
+        gate.awaitArrival();
+        Pod second = pod("chunkRehearsal");
+        second.awaitAttachment(lastRun());
+        gate.open();
+
+        assertThat(exitCodeOf(second)).isEqualTo(exitCodeOf(owner)).isEqualTo(EXIT_FAILED);
+        assertThat(lastRun().jobStatuses()).containsExactly("FAILED");
+    }
+
+    @Test
+    void aReplacementTakesUpTheIncrementedRunAndLeavesAllOtherWorkAlone() {
+        Gates.Gate unrelatedGate = hold("written-0-15");
+        Gates.Gate gate = cluster.gates().arm("incremented", "work", Gates.Action.HOLD);
+        Pod unrelatedPod = pod("chunkRehearsal");
+        unrelatedGate.awaitArrival();
+        TestRun unrelated = lastRun();
+        Pod first = pod("incremented");
+        gate.awaitArrival();
+        TestRun run = lastRun();
+        cluster.jdbc().sql("""
+                insert into partita_schedule (next_at, job, cron, zone, parameters)
+                values (now(), 'incremented', '* * * * * *', 'UTC', '{}')
+                """).update();
+        started.push(() -> cluster.jdbc().sql("delete from partita_schedule").update());
+        unrelatedPod.close();
+        first.close();
+        unrelatedGate.open();
+
+        Pod replacement = pod("incremented");
+        await().until(() -> managerStepRuns(run, 2));
+        gate.open();
+        await().until(replacement.outcome()::isDone);
+
+        assertThat(replacement.nonDaemonThreads()).isEmpty();
+        assertThat(exitCodeOf(replacement)).isZero();
+        assertThat(run.jobStatuses()).containsExactly("FAILED", "COMPLETED");
+        assertThat(lastRun().id()).as("the newest run").isEqualTo(run.id());
+        assertThat(unrelated.jobStatuses()).containsExactly("STARTED");
+
+        cluster.jdbc().sql("delete from partita_schedule").update();
+        Pod staying = pod("incremented");
+        await("an application that stays up to adopt")
+                .until(() -> unrelated.jobStatuses().contains("COMPLETED"));
+        assertThat(exitCodeOf(staying)).isZero();
+        assertThat(lastRun().id()).isGreaterThan(run.id());
+    }
+
+    @Test
+    void aSynchronousCallerGetsTheOutcomeOfARunThatAnOutageMadeTheManagerAdoptAnew() throws Exception {
+        TcpProxy proxy = TcpProxy.to(Services.database().port());
+        started.push(proxy);
+        ConfigurableApplicationContext manager = cluster.startManager(
+                "spring.datasource.url="
+                        + settings.get("spring.datasource.url")
+                                .replace(":" + Services.database().port(), ":" + proxy.port()),
+                "spring.datasource.hikari.connection-timeout=1000");
+        started.push(manager);
+        JobParameters parameters = new DefaultJobParametersConverter()
+                .getJobParameters(StringUtils.splitArrayElementsIntoProperties(parameters(tag), "="));
+        Gates.Gate gate = hold("aggregate");
+        CompletableFuture<JobExecution> call = CompletableFuture.supplyAsync(
+                ThrowingSupplier.of(() -> manager.getBean(JobOperator.class)
+                        .start(manager.getBean("chunkRehearsal", Job.class), parameters)),
+                task -> new Thread(task).start());
+        gate.awaitArrival();
+        proxy.cut();
+        gate.open();
+        await().until(() -> manager.getBean(OwnedRuns.class).count() == 0);
+        proxy.restore();
+
+        JobExecution outcome = call.get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+        assertThat(lastRun().jobStatuses()).containsExactly("FAILED", "COMPLETED");
+        assertThat(outcome.getStatus()).isEqualTo(BatchStatus.COMPLETED);
+        assertThat(outcome.getStepExecutions())
+                .extracting(StepExecution::getStepName)
+                .containsExactly("prepare", "work", "finish");
+    }
+
+    private Pod pod(String job) {
+        CompletableFuture<ConfigurableApplicationContext> application = new CompletableFuture<>();
+        SpringApplicationBuilder boot = new SpringApplicationBuilder(
+                        Application.class, JobParts.class, Incremented.class)
+                .web(WebApplicationType.NONE)
+                .listeners(event -> {
+                    if (event instanceof ApplicationStartedEvent up) {
+                        application.complete(up.getApplicationContext());
+                    }
+                })
+                .properties(new HashMap<>(settings))
+                .properties(
+                        "spring.batch.job.name=" + job,
+                        "partita.worker.enabled=false",
+                        "partita.worker.name=pod",
+                        "rehearsal.gates=" + cluster.gates().dir(),
+                        "spring.datasource.hikari.minimum-idle=1",
+                        "spring.main.banner-mode=off",
+                        "logging.level.root=WARN",
+                        "logging.level.org.springframework.batch=OFF");
+        CompletableFuture<ConfigurableApplicationContext> outcome = new CompletableFuture<>();
+        ThreadGroup threads = new ThreadGroup("pod");
+        Thread main = new Thread(threads, () -> outcome.completeAsync(() -> boot.run(parameters(tag)), Runnable::run));
+        main.start();
+        Pod pod = new Pod(threads, main, application, outcome);
+        started.push(pod);
+        return pod;
+    }
+
+    private static int exitCodeOf(Pod pod) {
+        await().until(pod.outcome()::isDone);
+        return SpringApplication.exit(pod.outcome().join());
+    }
+
+    private static String[] parameters(String tag) {
+        return new String[] {"tag=" + tag, "partitions=2", "items=30"};
+    }
+
+    private Gates.Gate hold(String point) {
+        return cluster.gates().arm(tag, point, Gates.Action.HOLD);
+    }
+
+    private TestRun lastRun() {
+        return new TestRun(
+                null,
+                cluster.jdbc(),
+                tag,
+                cluster.jdbc()
+                        .sql("select max(id) from partita_run")
+                        .query(Long.class)
+                        .single());
+    }
+
+    /** Tells whether the run's job execution of that number is in its partitioned step. */
+    private static boolean managerStepRuns(TestRun run, int execution) {
+        return run.jobStatuses().size() == execution
+                && cluster.jdbc().sql("""
+                        select count(*) > 0 from partita_step join batch_step_execution using (step_execution_id)
+                        where run_id = ? and status = 'STARTED'
+                        """).param(run.id()).query(Boolean.class).single();
+    }
+
+    @EnableAutoConfiguration
+    static class Application {}
+
+    static class Incremented {
+
+        @Bean
+        Job incremented(JobParts parts) {
+            return new JobBuilder("incremented", parts.repository())
+                    .incrementer(new RunIdIncrementer())
+                    .start(parts.over("incrementedWorker", 1).build())
+                    .build();
+        }
+
+        @Bean
+        Step incrementedWorker(JobParts parts) {
+            return parts.tasklet("incrementedWorker", () -> cluster.gates().pass("incremented", "work", "worker"));
+        }
+    }
+}
