@@ -4,52 +4,36 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.partita.PartitionAttempt;
 import dev.partita.system.rehearsal.Audit;
 import dev.partita.system.rehearsal.Gates;
 import dev.partita.system.support.InProcessCluster;
 import dev.partita.system.support.JobParts;
 import dev.partita.system.support.TestRun;
-import java.time.Duration;
-import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.springframework.batch.core.ExitStatus;
-import org.springframework.batch.core.configuration.annotation.StepScope;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.batch.core.job.Job;
-import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.job.builder.FlowBuilder;
 import org.springframework.batch.core.job.flow.Flow;
-import org.springframework.batch.core.listener.ExecutionContextPromotionListener;
-import org.springframework.batch.core.listener.StepExecutionListener;
 import org.springframework.batch.core.step.Step;
-import org.springframework.batch.core.step.StepExecution;
-import org.springframework.batch.core.step.builder.ChunkOrientedStepBuilder;
-import org.springframework.batch.infrastructure.item.ExecutionContext;
-import org.springframework.batch.infrastructure.item.ItemStreamReader;
-import org.springframework.batch.infrastructure.item.ItemWriter;
 import org.springframework.context.annotation.Bean;
-import org.springframework.core.task.SimpleAsyncTaskExecutor;
 import org.springframework.core.task.SyncTaskExecutor;
 
 /** Worker steps that are flows, or that have a task executor. */
 class ComposedStepsIT {
 
-    private static final int ITEMS = 30;
+    private static final int ITEMS = ComposedSteps.ITEMS;
     private static InProcessCluster cluster;
 
     private final String tag = TestRun.newTag();
 
     @BeforeAll
     static void start() {
-        cluster = InProcessCluster.of(JobParts.class, Steps.class);
+        cluster = InProcessCluster.of(JobParts.class, ComposedSteps.class);
     }
 
     @AfterAll
@@ -70,7 +54,7 @@ class ComposedStepsIT {
         assertThat(run.completes().path("written").asInt()).isEqualTo(2 * ITEMS);
         assertThat(run.outcomes("p0")).containsExactly("LOST", "COMPLETED");
         assertThat(run.audit(2 * ITEMS)).isEqualTo(Audit.exact(2 * ITEMS));
-        assertThat(Steps.notes(tag)).containsExactly("setUp", "last sees promoted and 30 written");
+        assertThat(ComposedSteps.notes(tag)).containsExactly("setUp", "last sees promoted and 30 written");
     }
 
     @Test
@@ -82,7 +66,7 @@ class ComposedStepsIT {
 
         assertThat(run.restart().completes().path("written").asInt()).isEqualTo(2 * ITEMS);
         assertThat(run.audit(2 * ITEMS)).isEqualTo(Audit.exact(2 * ITEMS));
-        assertThat(Steps.notes(tag)).containsExactly("setUp", "setUp", "last sees promoted and 30 written");
+        assertThat(ComposedSteps.notes(tag)).containsExactly("setUp", "setUp", "last sees promoted and 30 written");
     }
 
     @Test
@@ -102,7 +86,7 @@ class ComposedStepsIT {
         TestRun run = cluster.launch("flow", tag);
         gate.awaitArrival();
         run.post("/stop").expect(202);
-        await().until(() -> Steps.attempts.get(tag).stopRequested());
+        await().until(() -> ComposedSteps.attempts.get(tag).stopRequested());
         gate.open();
         run.awaitEnd("STOPPED");
         assertThat(run.rows()).isEqualTo(20);
@@ -123,7 +107,30 @@ class ComposedStepsIT {
         run.completes();
         assertThat(run.outcomes("p0")).containsExactly("LOST", "COMPLETED");
         assertThat(run.audit(ITEMS)).isEqualTo(Audit.exact(ITEMS));
-        assertThat(Steps.notes(tag)).containsExactly("failing");
+        assertThat(ComposedSteps.notes(tag)).containsExactly("failing");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"givingOnAWorker", "givingOnTheManager"})
+    void whatATaskletGaveTheJobOutlivesTheLossOfItsNodeRightAfterItsCommit(String job) {
+        Gates.Gate gate = cluster.gates().arm(tag, "after-give", Gates.Action.HOLD);
+        TestRun run = cluster.launch(job, tag);
+        gate.awaitArrival();
+
+        if (job.equals("givingOnAWorker")) {
+            cluster.jdbc()
+                    .sql("update partita_attempt set token = gen_random_uuid() where outcome is null")
+                    .update();
+        } else {
+            cluster.jdbc()
+                    .sql("update partita_run set epoch = epoch + 1 where id = ?")
+                    .param(run.id())
+                    .update();
+        }
+
+        run.completes();
+        gate.open();
+        assertThat(ComposedSteps.notes(tag)).containsExactly("give", "take sees a gift");
     }
 
     @Test
@@ -149,7 +156,9 @@ class ComposedStepsIT {
         run.completes();
         assertThat(run.outcomes("p0")).containsExactly("LOST", "COMPLETED");
         assertThat(run.audit(ITEMS)).isEqualTo(Audit.exact(ITEMS));
-        assertThat(Steps.notes(tag)).hasSizeGreaterThan(ITEMS).allMatch(thread -> thread.startsWith(processingThreads));
+        assertThat(ComposedSteps.notes(tag))
+                .hasSizeGreaterThan(ITEMS)
+                .allMatch(note -> note.startsWith("tenant of " + job + " on " + processingThreads));
     }
 
     @Test
@@ -187,202 +196,6 @@ class ComposedStepsIT {
                             .add(sides)
                             .build())
                     .build();
-        }
-    }
-
-    record Steps(JobParts parts) {
-
-        static final Map<String, PartitionAttempt> attempts = new ConcurrentHashMap<>();
-        private static final Map<String, List<String>> notes = new ConcurrentHashMap<>();
-
-        static List<String> notes(String tag) {
-            return notes.computeIfAbsent(tag, absent -> new CopyOnWriteArrayList<>());
-        }
-
-        @Bean
-        Job flow() {
-            return parts.job(
-                    "flow",
-                    parts.over("inSequence", 1)
-                            .result(whole -> Map.of("written", whole.getWriteCount()))
-                            .build());
-        }
-
-        @Bean
-        Step inSequence(ItemStreamReader<Integer> numbers) {
-            ExecutionContextPromotionListener promotion = new ExecutionContextPromotionListener();
-            promotion.setKeys(new String[] {"word"});
-            Step setUp = parts.builder("setUp")
-                    .allowStartIfComplete(true)
-                    .listener(promotion)
-                    .tasklet(
-                            parts.once(() -> {
-                                note("setUp");
-                                step().getExecutionContext().putString("word", "promoted");
-                            }),
-                            parts.transactions())
-                    .build();
-            Step last = parts.tasklet("last", () -> {
-                JobExecution job = step().getJobExecution();
-                long written = job.getStepExecutions().stream()
-                        .filter(inner -> inner.getStepName().equals("second"))
-                        .mapToLong(StepExecution::getWriteCount)
-                        .sum();
-                note("last sees %s and %d written"
-                        .formatted(job.getExecutionContext().get("word"), written));
-            });
-            return flowStep(
-                    "inSequence",
-                    new FlowBuilder<Flow>("sequence")
-                            .start(setUp)
-                            .next(chunks("first", 0, numbers).build())
-                            .next(chunks("second", 1, numbers).build())
-                            .next(last)
-                            .build());
-        }
-
-        @Bean
-        Job branching() {
-            return parts.job("branching", parts.over("onFailure", 1).build());
-        }
-
-        @Bean
-        Step onFailure(ItemStreamReader<Integer> numbers) {
-            Step failing = parts.tasklet("failing", () -> {
-                note("failing");
-                throw new IllegalStateException("by design");
-            });
-            Step recovery = chunks("first", 0, numbers).build();
-            return flowStep(
-                    "onFailure",
-                    new FlowBuilder<Flow>("branches")
-                            .start(failing)
-                            .on("FAILED")
-                            .to(recovery)
-                            .on("FAILED")
-                            .to(parts.tasklet("alarm", () -> note("alarm")))
-                            .from(recovery)
-                            .on("COMPLETED")
-                            .end()
-                            .build());
-        }
-
-        @Bean
-        Job looping() {
-            return parts.job(
-                    "looping",
-                    parts.over("loop", 1)
-                            .retries(1)
-                            .retryInterval(Duration.ZERO)
-                            .build());
-        }
-
-        @Bean
-        Step loop() {
-            Step turn = parts.tasklet("turn", () -> {
-                ExecutionContext job = step().getJobExecution().getExecutionContext();
-                int number = job.getInt("turns", 0);
-                parts.write(0, number);
-                if (number == 2) {
-                    JobParts.failOnce("the third turn");
-                }
-                job.putInt("turns", number + 1);
-                step().setExitStatus(new ExitStatus(number < 3 ? "AGAIN" : "COMPLETED"));
-            });
-            return flowStep(
-                    "loop",
-                    new FlowBuilder<Flow>("turns")
-                            .start(turn)
-                            .on("AGAIN")
-                            .to(turn)
-                            .from(turn)
-                            .on("COMPLETED")
-                            .end()
-                            .from(turn)
-                            .on("*")
-                            .fail()
-                            .build());
-        }
-
-        @Bean
-        Job parallelItems() {
-            return parts.job("parallelItems", parts.over("itemsOnThreads", 1).build());
-        }
-
-        @Bean
-        Step itemsOnThreads(ItemStreamReader<Integer> numbers) {
-            return chunks("parallelItems", 0, numbers)
-                    .processor(this::noteThread)
-                    .taskExecutor(new SimpleAsyncTaskExecutor("items-"))
-                    .build();
-        }
-
-        @Bean
-        Job parallelChunks() {
-            return parts.job("parallelChunks", parts.over("chunksOnThreads", 1).build());
-        }
-
-        @Bean
-        @SuppressWarnings("removal")
-        Step chunksOnThreads(ItemStreamReader<Integer> numbers) {
-            return parts.builder("parallelChunks")
-                    .<Integer, Integer>chunk(10, parts.transactions())
-                    .reader(numbers)
-                    .processor(this::noteThread)
-                    .writer(writer("parallelChunks", 0))
-                    .taskExecutor(new SimpleAsyncTaskExecutor("chunks-"))
-                    .build();
-        }
-
-        @Bean
-        @StepScope
-        ItemStreamReader<Integer> numbers() {
-            return JobParts.numbersBelow(ITEMS);
-        }
-
-        private Step flowStep(String name, Flow flow) {
-            return parts.builder(name).flow(flow).build();
-        }
-
-        private ChunkOrientedStepBuilder<Integer, Integer> chunks(
-                String name, int partition, ItemStreamReader<Integer> numbers) {
-            return parts.builder(name)
-                    .listener(new StepExecutionListener() {
-                        @Override
-                        public ExitStatus afterStep(StepExecution step) {
-                            pass("after-" + name);
-                            return null;
-                        }
-                    })
-                    .<Integer, Integer>chunk(10)
-                    .transactionManager(parts.transactions())
-                    .reader(numbers)
-                    .writer(writer(name, partition));
-        }
-
-        private ItemWriter<Integer> writer(String name, int partition) {
-            return chunk -> chunk.forEach(item -> {
-                attempts.put(JobParts.tag(), PartitionAttempt.current());
-                parts.write(partition, item);
-                pass(name + "-" + item);
-            });
-        }
-
-        private Integer noteThread(Integer item) {
-            note(Thread.currentThread().getName());
-            return item;
-        }
-
-        private void pass(String point) {
-            cluster.gates().pass(JobParts.tag(), point, "worker");
-        }
-
-        private static StepExecution step() {
-            return JobParts.step();
-        }
-
-        private static void note(String what) {
-            notes(JobParts.tag()).add(what);
         }
     }
 }

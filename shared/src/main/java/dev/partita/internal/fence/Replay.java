@@ -9,7 +9,7 @@ import org.springframework.beans.BeanUtils;
  * the status once to decide whether to start a step, and ABANDONED is the one status that it never starts. The flow then
  * reads it again, to decide what comes next, and gets the true one.
  */
-public final class Replay extends StepExecution {
+public class Replay extends StepExecution {
 
     private boolean decided;
 

@@ -230,6 +230,14 @@ public final class AttemptTable {
                 .update();
     }
 
+    public boolean startedUnderStock(long partition) {
+        return sql.of("select exists (select from partita_attempt where partition_id = ? and number = 1 and token = ?)")
+                .param(partition)
+                .param(StockPartitions.TOKEN)
+                .query(Boolean.class)
+                .single();
+    }
+
     public List<Open> openOn(NodeId node) {
         return open(sql.of(OPEN.formatted("offset 0") + "node_id = :node").param("node", node.value()));
     }

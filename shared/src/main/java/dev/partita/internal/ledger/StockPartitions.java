@@ -3,6 +3,7 @@ package dev.partita.internal.ledger;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** The partitions that stock Spring Batch made for some executions of a manager step. */
@@ -13,6 +14,9 @@ public final class StockPartitions {
      * share a worker step, so the span ends where the next step begins.
      */
     private record Span(long job, long after, long before) {}
+
+    /** Tells the attempts that stock Spring Batch made. */
+    static final UUID TOKEN = new UUID(0, 0);
 
     private static final String SPANS = """
             select manager.job_execution_id as job, manager.step_execution_id as after,
@@ -116,7 +120,7 @@ public final class StockPartitions {
                 attempts as (
                     insert into partita_attempt (
                         partition_id, number, token, worker, outcome, started_at, ended_at, rollbacks, counts, exit_code, error, stack_trace)
-                    select id, row_number() over (partition by id order by step_execution_id), gen_random_uuid(), 'stock',
+                    select id, row_number() over (partition by id order by step_execution_id), :token, 'stock',
                            case when status in ('COMPLETED', 'STOPPED') then status else 'FAILED' end,
                            coalesce(start_time, create_time) at time zone (select time_zone from zone),
                            greatest(end_time, start_time, create_time) at time zone (select time_zone from zone),
@@ -133,6 +137,7 @@ public final class StockPartitions {
                 .param("plan", plan.id())
                 .param("prefix", plan.workerStep() + ":")
                 .param("firstId", firstId)
+                .param("token", TOKEN)
                 .param("names", names.toArray(String[]::new))
                 .query(Boolean.class)
                 .single();

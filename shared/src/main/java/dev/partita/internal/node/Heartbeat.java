@@ -46,6 +46,10 @@ public final class Heartbeat implements SmartLifecycle, AutoCloseable {
         return ManagementFactory.getRuntimeMXBean().getName();
     }
 
+    public boolean isManager() {
+        return manager;
+    }
+
     public String name() {
         return name;
     }

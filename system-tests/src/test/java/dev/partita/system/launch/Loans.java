@@ -9,7 +9,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import javax.sql.DataSource;
 import org.springframework.batch.core.configuration.annotation.StepScope;
 import org.springframework.batch.core.job.Job;
+import org.springframework.batch.core.job.builder.FlowBuilder;
 import org.springframework.batch.core.job.builder.JobBuilder;
+import org.springframework.batch.core.job.flow.Flow;
 import org.springframework.batch.core.partition.Partitioner;
 import org.springframework.batch.core.repository.JobRepository;
 import org.springframework.batch.core.step.Step;
@@ -78,6 +80,13 @@ final class Loans {
             return reader;
         }
 
+        @Bean
+        Step flowWorker(JobRepository repository, @Qualifier("loanWorker") Step inner) {
+            return new StepBuilder("flowWorker", repository)
+                    .flow(new FlowBuilder<Flow>("loans").start(inner).build())
+                    .build();
+        }
+
         @Bean({"loanWorker", "formerWorker"})
         Step loanWorker(
                 JobRepository repository,
@@ -141,6 +150,14 @@ final class Loans {
                     .build();
         }
 
+        @Bean
+        Job flowing(
+                JobRepository repository, RemotePartitioningManagerStepBuilderFactory steps, DirectChannel requests) {
+            return new JobBuilder("flowing", repository)
+                    .start(step(steps.get("flowWorkers"), "flowWorker", gridSize -> range(0, 1), requests))
+                    .build();
+        }
+
         /** The splitter stores partitions one by one, and fails at a context that it cannot serialize. */
         private static Map<String, ExecutionContext> late() {
             Map<String, ExecutionContext> partitions = range(2, PARTITIONS);
@@ -177,6 +194,11 @@ final class Loans {
         @Bean
         Job renamed(JobParts parts) {
             return parts.job("renamed", late(parts));
+        }
+
+        @Bean
+        Job flowing(JobParts parts) {
+            return parts.job("flowing", parts.over("flowWorker", 1).build());
         }
 
         private static Step late(JobParts parts) {

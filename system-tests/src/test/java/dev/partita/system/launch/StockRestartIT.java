@@ -149,6 +149,15 @@ class StockRestartIT {
     }
 
     @Test
+    void aFlowThatHadBegunIsNotSilentlyRunFromItsStart() throws Exception {
+        failOnce("loan-0-15");
+        TestRun run = runOf(runUnder(stock, "flowing"));
+
+        assertThat(run.restart().fails()).contains("began under stock", "at-least-once");
+        assertThat(run.rows()).isEqualTo(10);
+    }
+
+    @Test
     void aCompletedInstanceIsNotRestarted() throws Exception {
         TestRun run = runOf(runUnder(stock, "closing"));
 

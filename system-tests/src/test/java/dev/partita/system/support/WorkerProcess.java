@@ -25,7 +25,6 @@ public final class WorkerProcess {
                         "spring.main.sources",
                         Stream.of(configurations).map(Class::getName).collect(Collectors.joining(",")))
                 .property("spring.main.web-application-type", "none")
-                .property("spring.main.keep-alive", "true")
                 .property("partita.manager.enabled", "false")
                 .property("partita.worker.name", name)
                 .log(dir.resolve(name + ".log"))

@@ -2,6 +2,7 @@ package dev.partita.worker.internal;
 
 import dev.partita.internal.node.Duty;
 import dev.partita.internal.node.Heartbeat;
+import dev.partita.internal.node.Signal;
 import dev.partita.worker.internal.consume.LedgerPoller;
 import dev.partita.worker.internal.consume.RequestConsumer;
 import dev.partita.worker.internal.execute.Finisher;
@@ -27,6 +28,7 @@ final class Worker implements SmartLifecycle {
     private final Duration drainTimeout;
     private final List<Duty> duties;
     private volatile boolean running;
+    private final Signal stopped = new Signal();
 
     Worker(
             Slots slots,
@@ -53,11 +55,28 @@ final class Worker implements SmartLifecycle {
         slots.open();
         consumer.subscribe();
         heartbeat.beatSoon();
+        if (!heartbeat.isManager()) {
+            keepJvmAlive();
+        }
+    }
+
+    /** A worker without a web server has no other thread to do so. A manager is left free to exit after its job. */
+    private void keepJvmAlive() {
+        Thread keeper = new Thread(
+                () -> {
+                    while (running && !Thread.currentThread().isInterrupted()) {
+                        stopped.await(Duration.ofHours(1));
+                    }
+                },
+                "partita-worker");
+        keeper.setDaemon(false);
+        keeper.start();
     }
 
     @Override
     public void stop() {
         running = false;
+        stopped.raise();
         slots.close();
         heartbeat.beatSoon();
         if (!slots.awaitIdle(drainTimeout)) {

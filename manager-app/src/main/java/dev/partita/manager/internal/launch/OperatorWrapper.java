@@ -2,6 +2,7 @@ package dev.partita.manager.internal.launch;
 
 import dev.partita.internal.fence.Internals;
 import dev.partita.manager.internal.own.Errands;
+import dev.partita.manager.internal.own.JobCatalog;
 import dev.partita.manager.internal.own.OwnedRuns;
 import java.lang.reflect.Modifier;
 import java.util.List;
@@ -91,6 +92,9 @@ public final class OperatorWrapper implements BeanPostProcessor {
     }
 
     private @Nullable Object runErrand(MethodInvocation call, Errands errands, Executor executor) throws Throwable {
+        if (call.getArguments()[0] instanceof Job job) {
+            beans.getBean(JobCatalog.class).addOfRunner(job);
+        }
         errands.begin();
         try {
             Optional<JobExecution> attached = attach(call, executor);

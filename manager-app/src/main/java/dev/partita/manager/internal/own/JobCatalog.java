@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -24,6 +25,7 @@ public final class JobCatalog {
 
     private final Supplier<Map<String, Job>> beans;
     private final ObjectProvider<JobRegistry> registry;
+    private final Map<String, Job> ofRunners = new ConcurrentHashMap<>();
 
     JobCatalog(ObjectProvider<Job> jobs, ObjectProvider<JobRegistry> registry) {
         // Lazily, because jobs depend on the repository, which depends on this.
@@ -36,8 +38,13 @@ public final class JobCatalog {
         return beans.get().values();
     }
 
+    /** A runner may build its job itself. Its run can be adopted only if the job is known. */
+    public void addOfRunner(Job job) {
+        ofRunners.put(job.getName(), job);
+    }
+
     public Optional<Job> find(String name) {
-        return Optional.ofNullable(beans.get().get(name))
+        return Optional.ofNullable(beans.get().getOrDefault(name, ofRunners.get(name)))
                 .or(() -> Optional.ofNullable(registry.getIfAvailable()).map(jobs -> jobs.getJob(name)));
     }
 

@@ -103,7 +103,14 @@ public final class RunCustodian implements Custodian {
     @Override
     public void update(StepExecution step) {
         if (step.getEndTime() == null) {
-            write(() -> services.plain().update(step));
+            write(() -> {
+                services.plain().update(step);
+                // A tasklet that has finished never runs again, so what it gave the job must commit with it.
+                if (step.getExecutionContext().containsKey(FinishOnce.MARK)
+                        && execution.getExecutionContext().isDirty()) {
+                    services.plain().updateExecutionContext(execution);
+                }
+            });
             contexts.stepRuns(step);
             return;
         }
@@ -132,6 +139,7 @@ public final class RunCustodian implements Custodian {
         // A job that has been let go stops at its next step. An exception here would be logged as a fatal error.
         if (!run.hasLetGo()) {
             write(() -> services.plain().updateExecutionContext(job));
+            job.getExecutionContext().clearDirtyFlag();
         }
     }
 

@@ -8,6 +8,7 @@ import dev.partita.internal.fence.Custodian;
 import dev.partita.internal.fence.GuardedStepExecution;
 import dev.partita.internal.fence.Internals;
 import dev.partita.internal.fence.TransactionWatch;
+import dev.partita.internal.ledger.AttemptKey;
 import dev.partita.internal.ledger.AttemptTable;
 import dev.partita.internal.ledger.Claim;
 import dev.partita.internal.ledger.Ending;
@@ -130,6 +131,7 @@ public final class AttemptRunner {
         if (Internals.target(step) instanceof FlowStep) {
             flow = new InnerSteps(attempt, execution, checkpoints, fence.contexts());
             custodian.runFlowWith(flow);
+            refuseIfBegunUnderStock(attempt, flow);
         }
         attempt.runsAs(execution);
         if (!attempt.policy().failover().enabled()) {
@@ -144,6 +146,17 @@ public final class AttemptRunner {
             Optional.ofNullable(flow.failure()).ifPresent(execution::addFailureException);
         }
         return judge(attempt, execution, checkpoints);
+    }
+
+    private void refuseIfBegunUnderStock(Attempt attempt, InnerSteps flow) {
+        AttemptKey key = attempt.claim().key();
+        if (key.number() > 1
+                && flow.isAtStart()
+                && !attempt.policy().atLeastOnce()
+                && ledger.attempts().startedUnderStock(key.partition())) {
+            throw new IllegalStateException(
+                    "This partition's flow began under stock Spring Batch, whose inner steps do not say which partition they belong to. To run the flow again from its start, restart with at-least-once set for the partitioned step.");
+        }
     }
 
     private static Ending judge(Attempt attempt, PartitionExecution execution, Checkpoints checkpoints) {

@@ -1,6 +1,7 @@
 package dev.partita.worker.internal.execute;
 
 import dev.partita.internal.fence.ContextCodec;
+import dev.partita.internal.fence.Custodian;
 import dev.partita.internal.fence.GuardedStepExecution;
 import dev.partita.internal.fence.Replay;
 import dev.partita.internal.ledger.Counts;
@@ -45,6 +46,11 @@ final class InnerSteps {
         }
     }
 
+    /** Tells whether no attempt has left anything to resume from. */
+    boolean isAtStart() {
+        return journal.visits().isEmpty();
+    }
+
     boolean isInStep() {
         return running != null;
     }
@@ -74,8 +80,16 @@ final class InnerSteps {
         stored.setExitStatus(new ExitStatus(earlier.exitCode()));
         stored.setExecutionContext(contexts.read(earlier.context()));
         earlier.counts().applyTo(stored);
-        // A step that may start if complete does so after a restart, but not after a takeover or a retry.
-        return earlier.status() == BatchStatus.COMPLETED && earlier.launch() == launch() ? new Replay(stored) : stored;
+        if (earlier.status() == BatchStatus.STARTED || earlier.launch() != launch()) {
+            return stored;
+        }
+        // After a takeover or a retry, the flow must see what it saw then, and start no step that may start if
+        // complete.
+        if (earlier.status() == BatchStatus.ABANDONED) {
+            stored.setStatus(BatchStatus.FAILED);
+        }
+        job.addStepExecution(stored);
+        return new GuardedReplay(stored, outer.custodian());
     }
 
     StepExecution start(String name, ExecutionContext context) {
@@ -92,7 +106,7 @@ final class InnerSteps {
 
     void update(StepExecution step, boolean inChunk) {
         if (inChunk && Objects.equals(step, running)) {
-            Journal next = journal.with(visit, visitOf(step, BatchStatus.STARTED));
+            Journal next = journalWith(visitOf(step, BatchStatus.STARTED));
             Counts counts = Counts.of(step);
             checkpoints.storeWithChunk(
                     totalsWith(counts), next.addedTo(outer.getExecutionContext()), () -> advance(next, counts));
@@ -138,11 +152,14 @@ final class InnerSteps {
     }
 
     private void store(Journal.Visit ended) {
-        boolean untouched = jobContext().toMap().equals(managersJobContext);
-        Journal next =
-                new Journal(journal.with(visit, ended).visits(), untouched ? null : contexts.write(jobContext()));
+        Journal next = journalWith(ended);
         checkpoints.store(totalsWith(ended.counts()), next.addedTo(outer.getExecutionContext()));
         advance(next, ended.counts());
+    }
+
+    private Journal journalWith(Journal.Visit latest) {
+        boolean untouched = jobContext().toMap().equals(managersJobContext);
+        return journal.with(visit, latest, untouched ? null : contexts.write(jobContext()));
     }
 
     private void advance(Journal stored, Counts ofVisit) {
@@ -171,5 +188,20 @@ final class InnerSteps {
 
     private long launch() {
         return attempt.claim().terms().launch();
+    }
+
+    /** The flow stores a failed step again when it goes on from it, and that must not reach the partition's row. */
+    private static final class GuardedReplay extends Replay implements Custodian.Ward {
+        private final transient Custodian custodian;
+
+        GuardedReplay(StepExecution stored, Custodian custodian) {
+            super(stored);
+            this.custodian = custodian;
+        }
+
+        @Override
+        public Custodian custodian() {
+            return custodian;
+        }
     }
 }

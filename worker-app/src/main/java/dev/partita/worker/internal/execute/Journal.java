@@ -40,7 +40,7 @@ record Journal(Map<String, Visit> visits, @Nullable String jobContext) {
         return copy;
     }
 
-    Journal with(String key, Visit visit) {
+    Journal with(String key, Visit visit, @Nullable String jobContext) {
         Map<String, Visit> more = new TreeMap<>(visits);
         more.put(key, visit);
         if (more.size() > MAX_VISITS) {

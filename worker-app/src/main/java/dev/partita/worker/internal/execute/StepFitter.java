@@ -78,6 +78,7 @@ public final class StepFitter {
             threads.installIn(name, tasklet);
         } else if (step instanceof ChunkOrientedStep<?, ?> chunks) {
 
+            threads.installIn(chunks);
             if (fenced && manager instanceof DataSourceTransactionManager) {
                 RetrySavepoints.installIn(chunks, transactions);
             }

@@ -17,6 +17,7 @@ import org.springframework.batch.integration.partition.BeanFactoryStepLocator;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.support.ScopeNotActiveException;
+import org.springframework.transaction.TransactionException;
 import org.springframework.util.function.ThrowingConsumer;
 
 /** Finds the user's steps, has them fitted for the fence, and refuses those that it cannot hold. */
@@ -36,7 +37,7 @@ public final class WorkerSteps implements SmartInitializingSingleton {
         this.demands = demands;
     }
 
-    /** Refuses at start-up what can be seen then. Scoped steps, and those that only a manager names, wait for their first use. */
+    /** Refuses at start-up what can be seen then. A step that needs a run's scope or context, or that only a manager names, waits for its first use. */
     @Override
     public void afterSingletonsInstantiated() {
         for (String name : demands.workerSteps()) {
@@ -44,8 +45,9 @@ public final class WorkerSteps implements SmartInitializingSingleton {
                 if (beans.containsBean(name) && beans.isTypeMatch(name, Step.class)) {
                     prepared(name, false);
                 }
-            } catch (ScopeNotActiveException scoped) {
-                LoggerFactory.getLogger(WorkerSteps.class).debug("Step '{}' is checked when it first runs", name);
+            } catch (ScopeNotActiveException | TransactionException needsARun) {
+                LoggerFactory.getLogger(WorkerSteps.class)
+                        .debug("Step '{}' is checked when it first runs", name, needsARun);
             }
         }
     }
