@@ -72,6 +72,17 @@ class ContextIT {
     }
 
     @Test
+    void mapAndReduceHaveTheContext() {
+        cluster.launch("tenantsSum", tag, "tenant", "acme").completes();
+
+        assertThat(sightings)
+                .filteredOn(seen -> seen.tag().equals(tag))
+                .containsOnly(
+                        new Sighting(tag, "map", "acme", "tenantsSum"),
+                        new Sighting(tag, "reduce", "acme", "tenantsSum"));
+    }
+
+    @Test
     void aScheduledRunHasItsContext() {
         Map<String, Object> schedule = Map.of(
                 "job",

@@ -18,7 +18,6 @@ import org.springframework.batch.core.step.Step;
 import org.springframework.batch.core.step.builder.StepBuilder;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
 import org.springframework.batch.infrastructure.item.ItemStreamReader;
-import org.springframework.batch.infrastructure.item.support.AbstractItemCountingItemStreamItemReader;
 import org.springframework.batch.integration.config.annotation.EnableBatchIntegration;
 import org.springframework.batch.integration.partition.BeanFactoryStepLocator;
 import org.springframework.batch.integration.partition.RemotePartitioningManagerStepBuilder;
@@ -61,23 +60,7 @@ final class Loans {
         @Bean
         @StepScope
         ItemStreamReader<Integer> loans() {
-            var reader = new AbstractItemCountingItemStreamItemReader<Integer>() {
-                @Override
-                protected Integer doRead() {
-                    return getCurrentItemCount() <= ITEMS ? getCurrentItemCount() - 1 : null;
-                }
-
-                @Override
-                protected void jumpToItem(int index) {}
-
-                @Override
-                protected void doOpen() {}
-
-                @Override
-                protected void doClose() {}
-            };
-            reader.setName("loans");
-            return reader;
+            return JobParts.numbersBelow(ITEMS);
         }
 
         @Bean

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -96,13 +97,16 @@ class StockRestartIT {
     @ParameterizedTest
     @ValueSource(strings = {"operator", "rest"})
     void whatADeadProcessLeftRunningIsRestartedOnceAnOperatorHasRecoveredIt(String way) throws Exception {
-        Gates.Gate gate = cluster.gates().arm(tag, "loan-3-15", Gates.Action.HOLD);
+        // Stock runs the partitions in no fixed order, and the first must be held for the others to stay STARTING.
+        List<Gates.Gate> gates = IntStream.range(2, Loans.PARTITIONS)
+                .mapToObj(partition -> cluster.gates().arm(tag, "loan-" + partition + "-15", Gates.Action.HOLD))
+                .toList();
         ConfigurableApplicationContext doomed = startStock();
         CompletableFuture<JobExecution> dying = CompletableFuture.supplyAsync(
                 ThrowingSupplier.of(() -> runUnder(doomed, "closing")), task -> new Thread(task).start());
-        gate.awaitArrival();
+        await().until(() -> gates.stream().anyMatch(gate -> !gate.arrivals().isEmpty()));
         doomed.close();
-        gate.open();
+        gates.forEach(Gates.Gate::open);
         await().until(dying::isDone);
         JobExecution left = stock.getBean(JobRepository.class).getLastJobExecution("closing", parameters());
         TestRun run = runOf(left);

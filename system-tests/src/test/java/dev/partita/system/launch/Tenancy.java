@@ -1,6 +1,7 @@
 package dev.partita.system.launch;
 
 import dev.partita.ContextPropagator;
+import dev.partita.Partita;
 import dev.partita.jakarta.internal.xml.Scope;
 import dev.partita.system.rehearsal.Gates;
 import dev.partita.system.support.JobParts;
@@ -10,6 +11,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.stream.Stream;
 import org.slf4j.MDC;
 import org.springframework.batch.core.ExitStatus;
 import org.springframework.batch.core.job.Job;
@@ -163,6 +165,23 @@ final class Tenancy {
                     .next(parts.tasklet("local", () -> note("local")))
                     .next(partitioned)
                     .end()
+                    .build();
+        }
+
+        record Tagged(String tag) {}
+
+        @Bean
+        Job tenantsSum(Partita partita) {
+            return partita.mapReduce("tenantsSum", Tagged.class)
+                    .split(Integer.class, run -> Stream.of(1, 2))
+                    .map(Integer.class, (number, task) -> {
+                        note("map");
+                        return number;
+                    })
+                    .reduce(0, (sum, number) -> {
+                        note("reduce");
+                        return sum + number;
+                    })
                     .build();
         }
 

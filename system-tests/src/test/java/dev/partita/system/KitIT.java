@@ -20,7 +20,6 @@ import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.job.parameters.JobParametersBuilder;
 import org.springframework.batch.core.step.Step;
 import org.springframework.batch.infrastructure.item.ItemStreamReader;
-import org.springframework.batch.infrastructure.item.support.AbstractItemCountingItemStreamItemReader;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.test.context.SpringBootTest;
@@ -44,7 +43,7 @@ import org.springframework.test.annotation.DirtiesContext;
 @AutoConfigurePartita
 @DirtiesContext
 @Timeout(90)
-class TestKitIT {
+class KitIT {
 
     private static final List<String> calls = new CopyOnWriteArrayList<>();
 
@@ -149,21 +148,7 @@ class TestKitIT {
         @Bean
         @StepScope
         ItemStreamReader<Integer> thirtyFive() {
-            var reader = new AbstractItemCountingItemStreamItemReader<Integer>() {
-                @Override
-                protected Integer doRead() {
-                    return getCurrentItemCount() - 1;
-                }
-
-                @Override
-                protected void doOpen() {}
-
-                @Override
-                protected void doClose() {}
-            };
-            reader.setName("numbers");
-            reader.setMaxItemCount(35);
-            return reader;
+            return JobParts.numbersBelow(35);
         }
 
         @Bean
