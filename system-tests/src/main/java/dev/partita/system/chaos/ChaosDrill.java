@@ -3,6 +3,7 @@ package dev.partita.system.chaos;
 import static org.awaitility.Awaitility.await;
 
 import dev.partita.system.rehearsal.Fleet;
+import dev.partita.system.rehearsal.Packaging;
 import dev.partita.testkit.Broker;
 import dev.partita.testkit.Database;
 import dev.partita.testkit.LocalCluster;
@@ -50,21 +51,15 @@ public final class ChaosDrill implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         try (LocalCluster services = LocalCluster.startTemporary()) {
-            Report report = run(
-                    services.database(),
-                    LocalCluster.DATABASE,
-                    services.broker(),
-                    faults,
-                    seed,
-                    Duration.ofSeconds(leaseSeconds));
+            Report report = run(services.database(), LocalCluster.DATABASE, services.broker(), Packaging.EXEC_JARS);
             System.out.print(report);
             return report.isClean() ? 0 : 1;
         }
     }
 
     /** Leaves the nodes' logs in {@code target/chaos}. */
-    public static Report run(Database database, String name, Broker broker, int faults, long seed, Duration lease)
-            throws IOException {
+    Report run(Database database, String name, Broker broker, Packaging packaging) throws IOException {
+        Duration lease = Duration.ofSeconds(leaseSeconds);
         System.out.printf(
                 "%s, %s, seed %d, lease %d s%n", database.description(), broker.description(), seed, lease.toSeconds());
         Path dir = Path.of("target", "chaos").toAbsolutePath();
@@ -74,7 +69,7 @@ public final class ChaosDrill implements Callable<Integer> {
         settings.put("partita.worker.concurrency", "8");
         JdbcClient jdbc = JdbcClient.create(database.dataSource(name));
 
-        try (Fleet fleet = new Fleet(Files.createDirectories(dir), settings)) {
+        try (Fleet fleet = new Fleet(Files.createDirectories(dir), settings, packaging)) {
             NODES.forEach(node -> fleet.start(node, UnaryOperator.identity()));
             fleet.heal();
             Report report = new Report();

@@ -11,21 +11,21 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
 
-/** Managers and workers as real processes, from the -exec jars, with the rehearsal jobs on their loader path. */
+/** Managers and workers as real processes, with the rehearsal jobs. */
 public final class Fleet implements AutoCloseable {
 
-    private static final Path PROJECT = Path.of("..").toAbsolutePath().normalize();
     private static final String USER = "operator";
 
     private final Path dir;
     private final Map<String, String> settings;
+    private final Packaging packaging;
     private final String password = UUID.randomUUID().toString();
     private final Map<String, Node> nodes = new LinkedHashMap<>();
 
-    /** The working directory must be this module's. */
-    public Fleet(Path dir, Map<String, String> settings) {
+    public Fleet(Path dir, Map<String, String> settings, Packaging packaging) {
         this.dir = dir;
         this.settings = settings;
+        this.packaging = packaging;
     }
 
     public Gates gates() {
@@ -34,11 +34,13 @@ public final class Fleet implements AutoCloseable {
 
     /** Starts a manager, or a worker if the name does not say "manager", and returns at once. */
     public Node start(String name, UnaryOperator<Node.Builder> overrides) {
-        String role = name.startsWith("manager") ? "manager" : "worker";
-        Node.Builder builder = Node.of(name, PROJECT.resolve("%s-app/target/partita-%s-exec.jar".formatted(role, role)))
+        return start(name, packaging, overrides);
+    }
+
+    public Node start(String name, Packaging form, UnaryOperator<Node.Builder> overrides) {
+        Node.Builder builder = form.node(name, name.startsWith("manager") ? "manager" : "worker")
                 .jvmOption("-Xmx256m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
                 .jvmOption("-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote")
-                .jvmOption("-Dloader.path=" + PROJECT.resolve("system-tests/target/classes"))
                 .properties(settings)
                 .property("spring.security.user.name", USER)
                 .property("spring.security.user.password", password)

@@ -7,6 +7,7 @@ import dev.partita.manager.internal.own.OwnedRuns;
 import dev.partita.system.rehearsal.Audit;
 import dev.partita.system.rehearsal.Fleet;
 import dev.partita.system.rehearsal.Gates;
+import dev.partita.system.rehearsal.Packaging;
 import dev.partita.system.support.InProcessCluster;
 import dev.partita.system.support.JobParts;
 import dev.partita.system.support.Services;
@@ -81,7 +82,7 @@ class RunAndExitIT {
 
     @Test
     void theExecJarIsKilledThenTerminatedAndItsReplacementExitsWithTheRunsOutcome() {
-        Fleet fleet = new Fleet(cluster.gates().dir(), settings);
+        Fleet fleet = new Fleet(cluster.gates().dir(), settings, Packaging.EXEC_JARS);
         started.push(fleet);
         Gates.Gate gate = hold("written-0-15");
         Node pod = fleet.start(

@@ -14,6 +14,7 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -65,7 +66,7 @@ public abstract class FleetTest {
         proxy = TcpProxy.to(Services.database().port());
         Map<String, String> settings = Services.settingsFor(database);
         settings.put("partita.lease", LEASE.toMillis() + "ms");
-        fleet = new Fleet(Services.workFolder("fleet"), settings);
+        fleet = new Fleet(Services.workFolder("fleet"), settings, UnpackedJars.get());
         // Without server-side statements, the proxy can read every statement's text.
         String proxied = "jdbc:postgresql://127.0.0.1:%d/%s?prepareThreshold=0".formatted(proxy.port(), database);
         STANDING.forEach(name -> fleet.start(
@@ -80,14 +81,18 @@ public abstract class FleetTest {
         return TestRun.launch(api(), jdbc, job, tag, parameters);
     }
 
-    /** Launches while the other workers are drained, and lets them back once the gate has been reached. */
     protected TestRun launchOn(String worker, Gates.Gate gate, String job, Object... parameters) {
+        return launchOn(worker, gate, () -> launch(job, parameters));
+    }
+
+    /** Launches while the other workers are drained, and lets them back once the gate has been reached. */
+    protected TestRun launchOn(String worker, Gates.Gate gate, Supplier<TestRun> launch) {
         List<String> others =
                 workers("UP").stream().filter(name -> !name.equals(worker)).toList();
         others.forEach(
                 name -> api().send("POST", "/workers/" + name + "/drain", null).expect(202));
         await().until(() -> workers("UP").equals(List.of(worker)));
-        TestRun run = launch(job, parameters);
+        TestRun run = launch.get();
         try {
             assertThat(gate.awaitArrival()).isEqualTo(worker);
         } finally {

@@ -1,13 +1,12 @@
-package dev.partita.system;
+package dev.partita.system.chaos;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.partita.system.chaos.ChaosDrill;
-import dev.partita.system.chaos.Report;
 import dev.partita.system.support.Services;
+import dev.partita.system.support.UnpackedJars;
 import java.io.IOException;
-import java.time.Duration;
 import org.junit.jupiter.api.Test;
+import picocli.CommandLine;
 
 /** A short chaos drill. The long one is {@code system-tests/run chaos}. */
 class ChaosIT {
@@ -15,8 +14,11 @@ class ChaosIT {
     @Test
     void everyRunEndsExactWhateverBreaks() throws IOException {
         Services.requireRabbitMq("the chaos drill");
-        Report report = ChaosDrill.run(
-                Services.database(), Services.newDatabase(), Services.broker(), 8, 7, Duration.ofSeconds(3));
+        ChaosDrill drill = CommandLine.populateCommand(new ChaosDrill(), "--faults=8", "--seed=7", "--lease=3");
+
+        Report report = drill.run(Services.database(), Services.newDatabase(), Services.broker(), UnpackedJars.get());
+
+        assertThat(report.faults()).isGreaterThanOrEqualTo(8);
         assertThat(report.isClean()).as("%s", report).isTrue();
     }
 }
