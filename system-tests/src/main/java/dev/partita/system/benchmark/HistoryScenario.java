@@ -5,7 +5,12 @@ final class HistoryScenario {
 
     private static final int PAGE = 50;
 
-    private record Figures(Samples job, Samples smallJob, Samples runList) {}
+    private record Figures(Samples job, Samples smallJob, Samples runList) {
+
+        Figures and(Figures more) {
+            return new Figures(job.and(more.job), smallJob.and(more.smallJob), runList.and(more.runList));
+        }
+    }
 
     private HistoryScenario() {}
 
@@ -15,16 +20,12 @@ final class HistoryScenario {
         int size = NoOpScenario.size(lab.options);
         int old = Math.max(PAGE, lab.options.scaled(100_000));
 
-        Samples onEmpty = Samples.of(lab.options.repeats, () -> {
-            history.clear();
-            return partita.noOp(size);
-        });
-        history.replaceWith(PAGE);
-        Figures empty = figures(partita, onEmpty);
-
+        // Before and after, or the nodes' warming up would hide what the history costs.
+        Figures before = onEmpty(history, size);
         lab.progress("writing the history");
         history.replaceWith(old);
         Figures full = figures(partita, Samples.of(lab.options.repeats, () -> partita.noOp(size)));
+        Figures empty = before.and(onEmpty(history, size));
 
         Table table = new Table(
                 "For the small job and the run list, the empty repository starts with one page of runs.",
@@ -35,6 +36,16 @@ final class HistoryScenario {
         compare(table, "A small job", empty.smallJob(), full.smallJob());
         compare(table, "`GET /runs?limit=%d`".formatted(PAGE), empty.runList(), full.runList());
         return table;
+    }
+
+    private static Figures onEmpty(History history, int size) {
+        PartitaSystem partita = history.partita();
+        Samples job = Samples.of(partita.fleet.lab.options.repeats, () -> {
+            history.clear();
+            return partita.noOp(size);
+        });
+        history.replaceWith(PAGE);
+        return figures(partita, job);
     }
 
     private static Figures figures(PartitaSystem partita, Samples job) {

@@ -15,7 +15,7 @@ final class LabelsScenario {
     private LabelsScenario() {}
 
     static Table measure(Lab lab) {
-        Driver driver = lab.partita(new PartitaSystem.Setup("labels", Fleet.HEAP, "amqp", 0)).driver;
+        Driver driver = lab.partita(new PartitaSystem.Setup("labels", Fleet.HEAP, 0, Map.of())).driver;
         int partitions = lab.options.scaled(1_000) * 1_000;
         long start = System.nanoTime();
         long id = driver.client()

@@ -15,7 +15,7 @@ final class MillionScenario {
     private MillionScenario() {}
 
     static Table measure(Lab lab) {
-        PartitaSystem partita = lab.partita(new PartitaSystem.Setup("million", "512m", "amqp", Fleet.WORKERS));
+        PartitaSystem partita = lab.partita(new PartitaSystem.Setup("million", "512m", Fleet.WORKERS, Map.of()));
         PartitaClient client = partita.driver.client();
         int partitions = lab.options.scaled(1_000_000);
         Map<String, ?> parameters =

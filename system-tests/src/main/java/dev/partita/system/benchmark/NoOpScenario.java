@@ -1,5 +1,6 @@
 package dev.partita.system.benchmark;
 
+import java.util.Map;
 import java.util.Optional;
 
 /** The overhead of one partition: against the rivals, in a large plan, and without a broker. */
@@ -34,7 +35,8 @@ final class NoOpScenario {
 
     static Table withoutBroker(Lab lab) {
         NoOpRuns amqp = lab.baseline();
-        NoOpRuns database = lab.partita(new PartitaSystem.Setup("database", Fleet.HEAP, "database", Fleet.WORKERS))
+        NoOpRuns database = lab.partita(
+                        PartitaSystem.Setup.standardBut("database", Map.of("partita.transport", "database")))
                 .warm()
                 .noOpRuns(size(lab.options), lab.options.repeats);
         Table table = table("No-op partitions: the database transport has %.2f times the rate of AMQP."

@@ -18,7 +18,7 @@ final class Options {
     @Option(names = "--only", split = ",", paramLabel = "NAME", description = "Some of: ${COMPLETION-CANDIDATES}.")
     private List<Scenario> only = new ArrayList<>();
 
-    @Option(names = "--all", description = "Also the long scenarios: large, accounts, labels and million.")
+    @Option(names = "--all", description = "Also the long scenarios: large, accounts, diagnostics, labels and million.")
     private boolean all;
 
     @Option(names = "--repeats", paramLabel = "N", description = "Timed runs (default ${DEFAULT-VALUE}).")

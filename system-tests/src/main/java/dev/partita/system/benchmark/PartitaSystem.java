@@ -11,9 +11,13 @@ import java.util.Map;
 final class PartitaSystem implements AutoCloseable {
 
     /** @param name starts the names of the nodes and of the database */
-    record Setup(String name, String managerHeap, String transport, int workers) {
+    record Setup(String name, String managerHeap, int workers, Map<String, String> settings) {
 
-        static final Setup STANDARD = new Setup("partita", Fleet.HEAP, "amqp", Fleet.WORKERS);
+        static final Setup STANDARD = new Setup("partita", Fleet.HEAP, Fleet.WORKERS, Map.of());
+
+        static Setup standardBut(String name, Map<String, String> settings) {
+            return new Setup(name, Fleet.HEAP, Fleet.WORKERS, settings);
+        }
     }
 
     final Setup setup;
@@ -80,7 +84,7 @@ final class PartitaSystem implements AutoCloseable {
         return fleet.start(name, jar.normalize(), heap, node -> {
             node.jvmOption("-Dloader.path=" + Fleet.classes())
                     .property(BenchmarkAutoConfiguration.SWITCH, "true")
-                    .property("partita.transport", setup.transport())
+                    .properties(setup.settings())
                     .property("partita.worker.concurrency", String.valueOf(Fleet.SLOTS))
                     .property("partita.csv-import.folders", lab.files().toString());
             lab.options.jvmOptions.forEach(option -> node.jvmOption(option.replace("{node}", name)));

@@ -3,6 +3,7 @@ package dev.partita.system.benchmark;
 import java.util.List;
 import java.util.function.DoubleSupplier;
 import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 
 /** Durations of the same thing, in seconds and in ascending order. */
 record Samples(List<Double> seconds) {
@@ -27,6 +28,11 @@ record Samples(List<Double> seconds) {
 
     static String format(double seconds) {
         return seconds < 1 ? "%.1f ms".formatted(seconds * 1000) : "%.2f s".formatted(seconds);
+    }
+
+    Samples and(Samples more) {
+        return new Samples(
+                Stream.concat(seconds.stream(), more.seconds.stream()).toList());
     }
 
     double median() {

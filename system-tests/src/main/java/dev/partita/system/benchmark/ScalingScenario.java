@@ -16,7 +16,7 @@ final class ScalingScenario {
 
     static Table measure(Lab lab) {
         PartitaSystem partita = lab.partita();
-        int partitions = lab.options.scaled(1_280);
+        int partitions = lab.options.scaled(3_840);
         Map<Integer, Samples> times = new TreeMap<>();
         // In this order the warm workers serve throughout.
         for (int workers : List.of(2, 4, 1)) {

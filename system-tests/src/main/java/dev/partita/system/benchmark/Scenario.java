@@ -16,6 +16,7 @@ enum Scenario {
     HISTORY,
     SCALING,
     DATABASE,
+    DIAGNOSTICS,
     LABELS,
     MILLION;
 
@@ -31,13 +32,14 @@ enum Scenario {
             case HISTORY -> HistoryScenario.measure(lab);
             case SCALING -> ScalingScenario.measure(lab);
             case DATABASE -> NoOpScenario.withoutBroker(lab);
+            case DIAGNOSTICS -> DiagnosticsScenario.measure(lab);
             case LABELS -> LabelsScenario.measure(lab);
             case MILLION -> MillionScenario.measure(lab);
         };
     }
 
     boolean isLong() {
-        return this == LARGE || this == ACCOUNTS || this == LABELS || this == MILLION;
+        return this == LARGE || this == ACCOUNTS || this == DIAGNOSTICS || this == LABELS || this == MILLION;
     }
 
     @Override
