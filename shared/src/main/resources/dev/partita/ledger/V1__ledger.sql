@@ -60,6 +60,7 @@ create table partita_step (
     run_id            bigint  not null references partita_run on delete cascade,
     step_execution_id bigint  not null,
     handed_over       boolean not null default false, -- ended by an adoption, not by its own outcome
+    child_run         bigint, -- the run that it launched, if it is a JobStep
     primary key (run_id, step_execution_id)
 );
 

@@ -3,6 +3,7 @@ package dev.partita.manager.internal;
 import dev.partita.internal.PartitaAutoConfiguration;
 import dev.partita.manager.internal.aggregate.Aggregation;
 import dev.partita.manager.internal.dispatch.Cluster;
+import dev.partita.manager.internal.launch.ChildRuns;
 import dev.partita.manager.internal.launch.Follower;
 import dev.partita.manager.internal.launch.Launcher;
 import dev.partita.manager.internal.launch.OperatorWrapper;
@@ -38,6 +39,7 @@ import org.springframework.context.annotation.Import;
     Launcher.class,
     Follower.class,
     Reattachment.class,
+    ChildRuns.class,
     RunControl.class,
     PartitionControl.class,
     OperatorWrapper.class,

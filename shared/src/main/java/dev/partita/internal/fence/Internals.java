@@ -2,8 +2,13 @@ package dev.partita.internal.fence;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Collection;
 import org.springframework.aop.framework.Advised;
+import org.springframework.batch.core.job.flow.Flow;
+import org.springframework.batch.core.job.flow.State;
+import org.springframework.batch.core.job.flow.support.SimpleFlow;
 import org.springframework.beans.DirectFieldAccessor;
+import org.springframework.util.function.ThrowingConsumer;
 
 /** Reads what Spring Batch keeps private and Partita must know. Each use is pinned by a test. */
 public final class Internals {
@@ -12,6 +17,14 @@ public final class Internals {
 
     public static <T> T field(Object owner, String name, Class<T> type) {
         return type.cast(requireNonNull(new DirectFieldAccessor(owner).getPropertyValue(name), name));
+    }
+
+    public static Collection<State> statesOf(Flow flow) {
+        if (target(flow) instanceof SimpleFlow lazy) {
+            // Until then it says that it has no states.
+            ThrowingConsumer.of(SimpleFlow::afterPropertiesSet).accept(lazy);
+        }
+        return flow.getStates();
     }
 
     /** Returns the object behind any AOP proxies. A scoped proxy needs its scope to be active. */

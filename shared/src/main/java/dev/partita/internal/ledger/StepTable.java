@@ -1,13 +1,22 @@
 package dev.partita.internal.ledger;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
 
 /** The step executions that run on managers, as opposed to those of partitions. */
 public final class StepTable {
 
-    /** @param handedOver whether it ended because its manager did */
-    public record Entry(long id, long jobExecutionId, BatchStatus status, boolean handedOver) {}
+    /**
+     * @param handedOver whether it ended because its manager did
+     * @param childRun the run that it launched, if it is a JobStep
+     */
+    public record Entry(
+            long id,
+            long jobExecutionId,
+            BatchStatus status,
+            boolean handedOver,
+            @Nullable Long childRun) {}
 
     private final Sql sql;
 
@@ -22,15 +31,32 @@ public final class StepTable {
                 .update();
     }
 
+    public void setChild(Tenure tenure, long stepExecution, long childRun) {
+        sql.of("update partita_step set child_run = :child where run_id = :run and step_execution_id = :execution")
+                .param("run", tenure.run())
+                .param("execution", stepExecution)
+                .param("child", childRun)
+                .update();
+    }
+
+    /** Returns the runs that the run's JobSteps have launched. */
+    public List<Long> children(long run) {
+        return sql.of("select distinct child_run from partita_step where run_id = :run and child_run is not null")
+                .param("run", run)
+                .query((row, n) -> row.getLong(1))
+                .list();
+    }
+
     /** Returns a step's executions in a run, oldest first. The order is by id: managers' clocks may differ. */
     public List<Entry> history(long run, String step) {
         return sql.of("""
                 select step.step_execution_id as id, job.job_execution_id, step.status,
-                       coalesce((select handed_over from partita_step
-                                 where run_id = :run and step_execution_id = step.step_execution_id), false) as handed_over
+                       coalesce(handed_over, false) as handed_over, child_run
                 from BATCH_JOB_EXECUTION job,
                      lateral (select step_execution_id, status from BATCH_STEP_EXECUTION
                               where job_execution_id = job.job_execution_id and step_name = :step offset 0) step
+                     left join lateral (select handed_over, child_run from partita_step
+                                        where run_id = :run and step_execution_id = step.step_execution_id offset 0) own on true
                 where job.job_instance_id = :run
                 order by id
                 """)

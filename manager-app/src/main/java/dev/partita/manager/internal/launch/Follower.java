@@ -9,6 +9,8 @@ import dev.partita.internal.node.Signal;
 import dev.partita.internal.step.Failure;
 import dev.partita.manager.internal.own.OwnedRuns;
 import java.time.Duration;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicReference;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.batch.core.BatchStatus;
@@ -31,6 +33,14 @@ public final class Follower {
         this.ledger = ledger;
         this.batch = batch;
         this.owned = owned;
+    }
+
+    /** The wait takes the job's place on a JobOperator's executor, so it blocks the caller exactly if the job would. */
+    JobExecution followOn(Executor executor, Run run) {
+        JobExecution going = batch.jobExecution(run.jobExecutionId());
+        AtomicReference<JobExecution> latest = new AtomicReference<>(going);
+        executor.execute(() -> latest.set(follow(going)));
+        return requireNonNull(latest.get());
     }
 
     /** Returns the run's last job execution, or a STARTED one if this manager shuts down or the thread is interrupted. */

@@ -55,7 +55,7 @@ public final class Launcher implements Launches {
 
     @Override
     public boolean covers(String job) {
-        return catalog.mayBePartitioned(job);
+        return OperatorCall.parent().isPresent() || catalog.mayBePartitioned(job);
     }
 
     @Override
@@ -130,6 +130,7 @@ public final class Launcher implements Launches {
                             .launch(execution, node)
                             .orElseThrow(() -> Refusal.conflict("Run %d is running, has completed or is being purged"
                                     .formatted(execution.getJobInstance().getId())));
+                    OperatorCall.parent().ifPresent(parent -> parent.launches(tenure.run(), ledger));
                     return Optional.of(new OwnedRuns.Acquisition(tenure, execution));
                 })
                 .orElseThrow();

@@ -10,13 +10,16 @@ final class OperatorCall implements AutoCloseable {
 
     private static final ThreadLocal<@Nullable OperatorCall> CURRENT = new ThreadLocal<>();
 
+    private final ChildRuns.@Nullable Parent parent;
     private volatile @Nullable OwnedRun run;
     private volatile @Nullable JobExecution outcome;
 
-    private OperatorCall() {}
+    private OperatorCall(ChildRuns.@Nullable Parent parent) {
+        this.parent = parent;
+    }
 
-    static OperatorCall begin() {
-        OperatorCall call = new OperatorCall();
+    static OperatorCall begin(ChildRuns.@Nullable Parent parent) {
+        OperatorCall call = new OperatorCall(parent);
         CURRENT.set(call);
         return call;
     }
@@ -25,6 +28,11 @@ final class OperatorCall implements AutoCloseable {
     static boolean isLaunching() {
         OperatorCall call = CURRENT.get();
         return call != null && call.run == null;
+    }
+
+    /** Returns the JobStep that is making the call on this thread, if one is. */
+    static Optional<ChildRuns.Parent> parent() {
+        return Optional.ofNullable(CURRENT.get()).map(call -> call.parent);
     }
 
     static void launched(OwnedRun run) {

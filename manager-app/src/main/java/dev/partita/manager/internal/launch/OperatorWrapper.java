@@ -1,5 +1,7 @@
 package dev.partita.manager.internal.launch;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.partita.internal.fence.Internals;
 import dev.partita.manager.internal.own.Errands;
 import dev.partita.manager.internal.own.JobCatalog;
@@ -66,10 +68,19 @@ public final class OperatorWrapper implements BeanPostProcessor {
     private @Nullable Object route(MethodInvocation call, Executor executor) throws Throwable {
         return switch (call.getMethod().getName()) {
             case "start", "run", "restart", "startNextInstance" -> {
+                ChildRuns.Parent parent = ChildRuns.Parent.ofThisThread();
+                if (parent != null
+                        && call.getMethod().getName().equals("start")
+                        && call.getArguments()[0] instanceof Job job) {
+                    yield beans.getBean(ChildRuns.class).run(parent, job, executor, earlier -> {
+                        earlier.ifPresent(parameters -> call.getArguments()[1] = parameters);
+                        return (JobExecution) requireNonNull(launch(call, parent));
+                    });
+                }
                 Errands errands = beans.getBean(Errands.class);
                 // A launch from within a job is that job's business, although it may be on the runners' thread.
                 boolean byRunner = errands.isRunnerThread() && JobSynchronizationManager.getContext() == null;
-                yield byRunner ? runErrand(call, errands, executor) : launch(call);
+                yield byRunner ? runErrand(call, errands, executor) : launch(call, null);
             }
             case "stop" ->
                 activeRun(call)
@@ -93,7 +104,7 @@ public final class OperatorWrapper implements BeanPostProcessor {
 
     private @Nullable Object runErrand(MethodInvocation call, Errands errands, Executor executor) throws Throwable {
         if (call.getArguments()[0] instanceof Job job) {
-            beans.getBean(JobCatalog.class).addOfRunner(job);
+            beans.getBean(JobCatalog.class).addLaunched(job);
         }
         errands.begin();
         try {
@@ -107,7 +118,7 @@ public final class OperatorWrapper implements BeanPostProcessor {
     /** Of two processes that start at once, the second finds the run only when its own launch is refused. */
     private @Nullable Object launchOrAttach(MethodInvocation call, Executor executor) throws Throwable {
         try {
-            return launch(call);
+            return launch(call, null);
         } catch (JobExecutionException | UnexpectedJobExecutionException | Refusal refused) {
             return attach(call, executor).orElseThrow(() -> refused);
         }
@@ -124,8 +135,8 @@ public final class OperatorWrapper implements BeanPostProcessor {
         return beans.getBean(Reattachment.class).attach(job, parameters, executor);
     }
 
-    private static @Nullable Object launch(MethodInvocation call) throws Throwable {
-        try (OperatorCall launch = OperatorCall.begin()) {
+    private static @Nullable Object launch(MethodInvocation call, ChildRuns.@Nullable Parent parent) throws Throwable {
+        try (OperatorCall launch = OperatorCall.begin(parent)) {
             Object created = call.proceed();
             return launch.outcome()
                     .<Object>map(last -> created instanceof Long ? last.getId() : last)

@@ -6,7 +6,6 @@ import dev.partita.internal.ledger.Run;
 import dev.partita.manager.internal.own.Errands;
 import java.util.Optional;
 import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,8 +33,7 @@ public final class Reattachment {
     }
 
     /**
-     * Returns a job execution of the run that a launch would collide with. The wait for its end takes the job's place on
-     * the executor, so it blocks the caller exactly if the job would.
+     * Returns a job execution of the run that a launch would collide with.
      *
      * @param parameters null if the job's incrementer is to choose them
      */
@@ -52,10 +50,7 @@ public final class Reattachment {
         if (run.endedAt() == null) {
             log.info("Run {} of job '{}' is going already. This process attaches to it.", run.id(), run.job());
             errands.add(run.id());
-            JobExecution going = batch.jobExecution(run.jobExecutionId());
-            AtomicReference<JobExecution> latest = new AtomicReference<>(going);
-            executor.execute(() -> latest.set(follower.follow(going)));
-            return Optional.ofNullable(latest.get());
+            return Optional.of(follower.followOn(executor, run));
         }
         if (run.status() == BatchStatus.COMPLETED && parameters != null) {
             log.warn(

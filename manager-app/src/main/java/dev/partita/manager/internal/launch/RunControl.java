@@ -109,6 +109,9 @@ public final class RunControl {
 
     boolean requestStop(long id) {
         boolean going = ledger.runs().requestStop(id);
+        if (going) {
+            ledger.steps().children(id).forEach(this::requestStop);
+        }
         owned.refresh();
         return going;
     }

@@ -5,6 +5,7 @@ import dev.partita.internal.step.PartitionedStep;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
@@ -13,8 +14,14 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.springframework.batch.core.configuration.JobRegistry;
 import org.springframework.batch.core.job.Job;
+import org.springframework.batch.core.job.flow.Flow;
+import org.springframework.batch.core.job.flow.FlowHolder;
+import org.springframework.batch.core.job.flow.FlowStep;
 import org.springframework.batch.core.step.ListableStepLocator;
+import org.springframework.batch.core.step.Step;
+import org.springframework.batch.core.step.StepHolder;
 import org.springframework.batch.core.step.StepLocator;
+import org.springframework.batch.core.step.job.JobStep;
 import org.springframework.batch.core.step.tasklet.TaskletStep;
 import org.springframework.beans.factory.BeanCreationException;
 import org.springframework.beans.factory.ObjectProvider;
@@ -25,7 +32,7 @@ public final class JobCatalog {
 
     private final Supplier<Map<String, Job>> beans;
     private final ObjectProvider<JobRegistry> registry;
-    private final Map<String, Job> ofRunners = new ConcurrentHashMap<>();
+    private final Map<String, Job> launched = new ConcurrentHashMap<>();
 
     JobCatalog(ObjectProvider<Job> jobs, ObjectProvider<JobRegistry> registry) {
         // Lazily, because jobs depend on the repository, which depends on this.
@@ -38,52 +45,81 @@ public final class JobCatalog {
         return beans.get().values();
     }
 
-    /** A runner may build its job itself. Its run can be adopted only if the job is known. */
-    public void addOfRunner(Job job) {
-        ofRunners.put(job.getName(), job);
+    /** The job of a runner or of a JobStep need be no bean. Its run can be adopted only if the job is known. */
+    public void addLaunched(Job job) {
+        launched.put(job.getName(), job);
     }
 
     public Optional<Job> find(String name) {
-        return Optional.ofNullable(beans.get().getOrDefault(name, ofRunners.get(name)))
+        return Optional.ofNullable(beans.get().getOrDefault(name, launched.get(name)))
                 .or(() -> Optional.ofNullable(registry.getIfAvailable()).map(jobs -> jobs.getJob(name)));
     }
 
     /** Tells whether the job has a partitioned step, or may have: a scoped step cannot be seen before it runs. */
     public boolean mayBePartitioned(String name) {
-        if (!(find(name).orElse(null) instanceof ListableStepLocator steps)) {
-            return true;
-        }
         try {
-            return steps.getStepNames().stream()
-                    .map(steps::getStep)
-                    .anyMatch(step -> step != null && Internals.target(step) instanceof PartitionedStep);
+            return find(name).map(JobCatalog::mayBePartitioned).orElse(true);
         } catch (BeanCreationException scoped) {
             return true;
         }
     }
 
-    /** Returns the worker steps of those of the job's partitioned steps that can be seen. */
+    private static boolean mayBePartitioned(Job job) {
+        return !(job instanceof ListableStepLocator)
+                || stepsOf(job)
+                        .anyMatch(step -> step instanceof PartitionedStep
+                                || (step instanceof JobStep
+                                        && mayBePartitioned(Internals.field(step, "job", Job.class))));
+    }
+
+    /** Returns the worker steps of the job's partitioned steps, or none if a scoped step hides them. */
     public List<String> workerStepsOf(String name) {
-        if (!(find(name).orElse(null) instanceof ListableStepLocator steps)) {
+        try {
+            return find(name).stream()
+                    .flatMap(JobCatalog::stepsOf)
+                    .flatMap(step ->
+                            step instanceof PartitionedStep found ? Stream.of(found.workerStep()) : Stream.empty())
+                    .toList();
+        } catch (BeanCreationException scoped) {
             return List.of();
         }
-        return steps.getStepNames().stream()
-                .map(step -> step(name, step).orElse(null))
-                .flatMap(step -> step instanceof PartitionedStep found ? Stream.of(found.workerStep()) : Stream.empty())
-                .toList();
     }
 
-    Optional<TaskletStep> taskletStep(String job, String step) {
-        return step(job, step).map(found -> found instanceof TaskletStep tasklet ? tasklet : null);
-    }
-
-    private Optional<Object> step(String job, String step) {
+    Optional<TaskletStep> taskletStep(String name, String step) {
         try {
-            return find(job)
-                    .map(found -> found instanceof StepLocator steps ? steps.getStep(step) : null)
-                    .map(Internals::target);
+            // The job's own lookup goes first, because it creates no scoped step that comes later.
+            return find(name)
+                    .flatMap(job -> Optional.ofNullable(job instanceof StepLocator steps ? steps.getStep(step) : null)
+                            .or(() -> stepsOf(job)
+                                    .filter(inner -> inner.getName().equals(step))
+                                    .findFirst()))
+                    .map(found -> Internals.target(found) instanceof TaskletStep tasklet ? tasklet : null);
         } catch (BeanCreationException scoped) {
             return Optional.empty();
         }
+    }
+
+    /** Returns the steps without their proxies, and in place of a FlowStep the steps of its flow. */
+    private static Stream<Step> stepsOf(Job job) {
+        return job instanceof ListableStepLocator steps
+                ? steps.getStepNames().stream()
+                        .map(steps::getStep)
+                        .filter(Objects::nonNull)
+                        .flatMap(JobCatalog::stepsOf)
+                : Stream.empty();
+    }
+
+    private static Stream<Step> stepsOf(Step bean) {
+        Step step = (Step) Internals.target(bean);
+        return step instanceof FlowStep ? stepsOf(Internals.field(step, "flow", Flow.class)) : Stream.of(step);
+    }
+
+    private static Stream<Step> stepsOf(Flow flow) {
+        return Internals.statesOf(flow).stream().flatMap(state -> {
+            if (state instanceof FlowHolder holder) {
+                return holder.getFlows().stream().flatMap(JobCatalog::stepsOf);
+            }
+            return state instanceof StepHolder holder ? stepsOf(holder.getStep()) : Stream.empty();
+        });
     }
 }

@@ -9,7 +9,6 @@ import org.springframework.batch.core.job.flow.Flow;
 import org.springframework.batch.core.job.flow.FlowHolder;
 import org.springframework.batch.core.job.flow.FlowStep;
 import org.springframework.batch.core.job.flow.State;
-import org.springframework.batch.core.job.flow.support.SimpleFlow;
 import org.springframework.batch.core.job.flow.support.state.SplitState;
 import org.springframework.batch.core.step.Step;
 import org.springframework.batch.core.step.StepHolder;
@@ -18,7 +17,6 @@ import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.support.ScopeNotActiveException;
 import org.springframework.transaction.TransactionException;
-import org.springframework.util.function.ThrowingConsumer;
 
 /** Finds the user's steps, has them fitted for the fence, and refuses those that it cannot hold. */
 public final class WorkerSteps implements SmartInitializingSingleton {
@@ -63,11 +61,7 @@ public final class WorkerSteps implements SmartInitializingSingleton {
     }
 
     private void prepare(String name, Flow flow, boolean atLeastOnce) {
-        if (Internals.target(flow) instanceof SimpleFlow lazy) {
-            // Until then it says that it has no states.
-            ThrowingConsumer.of(SimpleFlow::afterPropertiesSet).accept(lazy);
-        }
-        for (State state : flow.getStates()) {
+        for (State state : Internals.statesOf(flow)) {
             if (state instanceof SplitState) {
                 throw new IllegalStateException(
                         "Step '%s' is refused, because its flow has a split. Run those steps in sequence, or partition each."
