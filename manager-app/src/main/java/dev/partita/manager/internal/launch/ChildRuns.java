@@ -20,7 +20,6 @@ import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.job.parameters.JobParameters;
 import org.springframework.batch.core.scope.context.JobContext;
 import org.springframework.batch.core.scope.context.JobSynchronizationManager;
-import org.springframework.batch.core.step.Step;
 import org.springframework.batch.core.step.StepExecution;
 import org.springframework.batch.core.step.job.JobStep;
 
@@ -29,6 +28,9 @@ import org.springframework.batch.core.step.job.JobStep;
  * JobStep that executes again takes up the child that it had launched, which a second launch would collide with.
  */
 public final class ChildRuns {
+
+    /** Where a step notes its class before it executes. Spring Batch has deprecated its own constant for this. */
+    private static final String STEP_TYPE = "batch.stepType";
 
     /** A JobStep of a run, while it calls its JobOperator. */
     record Parent(OwnedRun run, StepExecution step) {
@@ -42,7 +44,7 @@ public final class ChildRuns {
                             && job.getJobExecution().equals(step.getJobExecution())
                             && JobStep.class
                                     .getName()
-                                    .equals(step.getExecutionContext().get(Step.STEP_TYPE_KEY))
+                                    .equals(step.getExecutionContext().get(STEP_TYPE))
                             && step.custodian() instanceof RunCustodian custodian
                     ? new Parent(custodian.run(), step)
                     : null;
