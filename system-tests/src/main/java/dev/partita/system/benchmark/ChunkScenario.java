@@ -43,7 +43,7 @@ final class ChunkScenario {
                 .param(rows)
                 .update();
         fleet.settle();
-        return Samples.afterWarmUp(Math.min(2, options.warmUps), options.repeats, () -> {
+        return Samples.afterWarmUp(options.warmUps, 5 * options.repeats, () -> {
             fleet.execute("truncate copy_target");
             Driver.Timed run = driver.complete("copy", Map.of("rows", rows, "partitions", PARTITIONS), POLL);
             Driver.expect("The number of rows", rows, fleet.count("select count(*) from copy_target"));
