@@ -10,12 +10,17 @@ import java.util.Map;
 import java.util.Optional;
 import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.jdbc.core.simple.JdbcClient;
+import tools.jackson.core.type.TypeReference;
 
 /** Plans and their tallies. A change has no effect unless the tenure that asks for it still holds. */
 public final class PlanTable {
 
     /** A condition that is true while the tenure {@code :run, :epoch} holds. An adoption waits for its statement. */
     static final String OWNED = "exists (select from partita_run where id = :run and epoch = :epoch for key share)";
+
+    public record Progress(Plan plan, Tally tally) {}
+
+    private static final TypeReference<Map<PartitionState, Long>> BY_STATE = new TypeReference<>() {};
 
     private final Sql sql;
 
@@ -114,6 +119,24 @@ public final class PlanTable {
                 select * from (select distinct on (step) * from partita_plan where run_id = :run order by step, generation desc) latest
                 order by id
                 """).param("run", run).query(PlanTable::plan).list();
+    }
+
+    /** Returns what {@link #of} and {@link #tally} would for each run, in one statement. */
+    public List<Progress> progressOf(List<Long> runs) {
+        return sql.of("""
+                select latest.*,
+                       (select coalesce(jsonb_object_agg(state, partitions), '{}')
+                        from (select state, sum(partitions) as partitions from partita_tally
+                              where plan_id = latest.id group by state) sums) as tally
+                from unnest(:runs) run (id),
+                     lateral (select distinct on (step) * from partita_plan
+                              where run_id = run.id order by step, generation desc) latest
+                order by latest.id
+                """)
+                .param("runs", runs.toArray(Long[]::new))
+                .query((row, n) ->
+                        new Progress(plan(row, n), new Tally(Sql.JSON.readValue(row.getString("tally"), BY_STATE))))
+                .list();
     }
 
     /** Returns the open plans of all runs. */

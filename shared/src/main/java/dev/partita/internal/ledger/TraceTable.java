@@ -1,6 +1,9 @@
 package dev.partita.internal.ledger;
 
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** Where each sampled run's trace starts. It is here, not in messages, because work also travels without them. */
 public final class TraceTable {
@@ -25,8 +28,15 @@ public final class TraceTable {
                 .update();
     }
 
-    public Optional<String> traceIdOf(long runId) {
-        return ofRun(runId).map(Origin::traceId);
+    /** Returns the trace ids of those runs that have one. */
+    public Map<Long, String> traceIdsOf(List<Long> runs) {
+        return sql
+                .of(SELECT + "any (:runs)")
+                .param("runs", runs.toArray(Long[]::new))
+                .query(Origin.class)
+                .list()
+                .stream()
+                .collect(Collectors.toMap(Origin::run, Origin::traceId));
     }
 
     public Optional<Origin> ofRun(long run) {

@@ -4,6 +4,7 @@ import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.LogTable;
 import dev.partita.internal.ledger.PartitionSearch;
 import dev.partita.internal.ledger.Run;
+import dev.partita.internal.ledger.TraceTable;
 import dev.partita.internal.step.Failure;
 import dev.partita.manager.internal.launch.RunControl;
 import dev.partita.manager.internal.rest.RunViews;
@@ -66,7 +67,8 @@ final class PartitionPage {
                 .addAttribute("subtask", context.remove("partita.subtask"))
                 .addAttribute("result", context.remove("partita.result"))
                 .addAttribute("context", context);
-        String traceId = ledger.traces().traceIdOf(runId).orElse(null);
+        String traceId =
+                ledger.traces().ofRun(runId).map(TraceTable.Origin::traceId).orElse(null);
         model.addAttribute("traceId", traceId)
                 .addAttribute("traceUrl", traceId == null ? null : properties.linkTo(traceId));
         addLog(id, attempt == null ? item.attempts() : attempt, after, model);

@@ -9,6 +9,7 @@ import dev.partita.manager.internal.rest.RunView;
 import dev.partita.manager.internal.rest.RunViews;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.job.Job;
@@ -57,7 +58,7 @@ final class RunsPage {
                         status,
                         before == null ? Long.MAX_VALUE : before,
                         PAGE + 1);
-        model.addAttribute("rows", found.stream().limit(PAGE).map(this::row).toList())
+        model.addAttribute("rows", rows(found.stream().limit(PAGE).toList()))
                 .addAttribute(
                         "next", found.size() > PAGE ? (Long) found.get(PAGE - 1).id() : null)
                 .addAttribute("before", before)
@@ -67,8 +68,10 @@ final class RunsPage {
         return templates.page("runs");
     }
 
-    private Row row(Run run) {
-        RunView view = views.of(run);
-        return new Row(view, ledger.values().parametersOf(run), paces.of(view));
+    private List<Row> rows(List<Run> runs) {
+        List<RunView> seen = views.of(runs);
+        return IntStream.range(0, runs.size())
+                .mapToObj(i -> new Row(seen.get(i), ledger.values().parametersOf(runs.get(i)), paces.of(seen.get(i))))
+                .toList();
     }
 }

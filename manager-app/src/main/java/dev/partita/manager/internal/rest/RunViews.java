@@ -4,12 +4,14 @@ import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.PartitionIds;
 import dev.partita.internal.ledger.PartitionSearch;
 import dev.partita.internal.ledger.Plan;
+import dev.partita.internal.ledger.PlanTable;
 import dev.partita.internal.ledger.Run;
 import dev.partita.internal.ledger.Tally;
 import dev.partita.internal.step.PartitionState;
 import dev.partita.manager.internal.launch.Refusal;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
 import tools.jackson.core.type.TypeReference;
@@ -30,15 +32,27 @@ public final class RunViews {
     }
 
     public RunView of(Run run) {
+        return of(List.of(run)).get(0);
+    }
+
+    public List<RunView> of(List<Run> runs) {
+        List<Long> ids = runs.stream().map(Run::id).toList();
+        Map<Long, List<PlanTable.Progress>> plans = ledger.plans().progressOf(ids).stream()
+                .collect(Collectors.groupingBy(step -> step.plan().run()));
+        Map<Long, String> traces = ledger.traces().traceIdsOf(ids);
+        return runs.stream()
+                .map(run -> view(run, plans.getOrDefault(run.id(), List.of()), traces.get(run.id())))
+                .toList();
+    }
+
+    private RunView view(Run run, List<PlanTable.Progress> steps, @Nullable String traceId) {
         Tally total = Tally.EMPTY;
         String waitingFor = null;
-        for (Plan plan : ledger.plans().of(run.id())) {
-            Tally tally = plan.state() == Plan.State.PLANNING
-                    ? Tally.EMPTY
-                    : ledger.plans().tally(plan.id());
+        for (PlanTable.Progress step : steps) {
+            Tally tally = step.plan().state() == Plan.State.PLANNING ? Tally.EMPTY : step.tally();
             total = total.plus(tally);
             if (waitingFor == null && run.endedAt() == null) {
-                waitingFor = waitOf(run, plan, tally);
+                waitingFor = waitOf(run, step.plan(), tally);
             }
         }
         if (run.endedAt() == null && !run.ownerUp()) {
@@ -59,7 +73,7 @@ public final class RunViews {
                 run.maxConcurrency(),
                 run.startedAt(),
                 run.endedAt(),
-                ledger.traces().traceIdOf(run.id()).orElse(null));
+                traceId);
     }
 
     /** Returns the run's plans that are stored whole. */

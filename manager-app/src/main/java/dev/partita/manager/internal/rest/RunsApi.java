@@ -77,7 +77,7 @@ final class RunsApi {
                 status,
                 requireNonNullElse(cursor, Long.MAX_VALUE),
                 size + 1);
-        return Page.of(found.stream().map(views::of).toList(), size, run -> Long.toString(run.id()));
+        return Page.of(views.of(found), size, run -> Long.toString(run.id()));
     }
 
     @GetMapping("/runs/{id}")
