@@ -24,7 +24,7 @@ final class HistoryScenario {
         Figures before = onEmpty(history, size);
         lab.progress("writing the history");
         history.replaceWith(old);
-        Figures full = figures(partita, Samples.of(lab.options.repeats, () -> partita.noOp(size)));
+        Figures full = figures(partita, Samples.of(4 * lab.options.repeats, () -> partita.noOp(size)));
         Figures empty = before.and(onEmpty(history, size));
 
         Table table = new Table(
@@ -40,7 +40,7 @@ final class HistoryScenario {
 
     private static Figures onEmpty(History history, int size) {
         PartitaSystem partita = history.partita();
-        Samples job = Samples.of(partita.fleet.lab.options.repeats, () -> {
+        Samples job = Samples.of(2 * partita.fleet.lab.options.repeats, () -> {
             history.clear();
             return partita.noOp(size);
         });
