@@ -37,6 +37,7 @@ abstract class MeterCases {
     void metersAndTheEndpointShowWhatWaitsAndWhatHasEnded() {
         TestRun waiting = cluster.launch("unstaffed", tag);
         cluster.launch("drill", tag, "partitions", 2).completes();
+        cluster.launch("drill", tag, "partitions", 2, "items", 3).completes();
 
         await().untilAsserted(() -> assertThat(actuator("prometheus"))
                 .contains("partita_partitions_waiting{pool=\"nobody\"} 7.0", "partita_slots{pool=\"default\"} 4.0")
@@ -45,7 +46,7 @@ abstract class MeterCases {
         assertThat(worker.getBean(PrometheusMeterRegistry.class).scrape())
                 .containsPattern("partita_attempts_seconds_count\\{outcome=\"COMPLETED\",step=\"drill\\w*\"} [1-9]")
                 .contains("partita_worker_slots 4.0")
-                .doesNotContain("spring_batch_step");
+                .doesNotContain("spring_batch_");
         assertThat(actuator("partita")).contains("\"name\":\"worker\"", "\"job\":\"unstaffed\"", "\"WAITING\":7");
         assertThat(actuator("health")).contains("\"partitaManager\"", "\"runs\":");
 

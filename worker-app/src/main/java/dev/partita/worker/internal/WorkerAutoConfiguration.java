@@ -20,7 +20,6 @@ import dev.partita.worker.internal.heartbeat.Membership;
 import dev.partita.worker.internal.heartbeat.Reconciler;
 import dev.partita.worker.internal.heartbeat.Watchdog;
 import dev.partita.worker.internal.observe.WorkerObservation;
-import io.micrometer.observation.ObservationPredicate;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -70,11 +69,5 @@ public class WorkerAutoConfiguration {
                 properties.pool(),
                 () -> Stream.concat(steps.stream(), mapReduce.workerSteps().keySet().stream())
                         .toList());
-    }
-
-    /** Spring Batch tags its meters with the step execution's name, which would make new meters for every partition. */
-    @Bean
-    ObservationPredicate partitaNoMetersPerPartition() {
-        return (name, context) -> !(name.startsWith("spring.batch.") && AttemptRunner.isRunningOnThisThread());
     }
 }

@@ -55,7 +55,7 @@ public final class AttemptRunner {
     }
 
     /** Tells whether this thread belongs to a slot, or works for a partition's step. */
-    public static boolean isRunningOnThisThread() {
+    static boolean isRunningOnThisThread() {
         return ON_SHIFT.get() || GuardedStepExecution.current() instanceof PartitionExecution;
     }
 

@@ -55,13 +55,14 @@ public final class StepFitter {
                     "Step '%s' is itself partitioned. A partition runs a chunk step, a tasklet step or a flow of those."
                             .formatted(name));
         }
-        if (step instanceof AbstractStep) {
+        if (step instanceof AbstractStep standard) {
             if (!(Internals.field(step, "jobRepository", Object.class) instanceof RepositoryWrapper.Wrapped)) {
                 throw new IllegalStateException(
                         "Step '%s' was built with a JobRepository other than the application's bean. Give that bean to its StepBuilder."
                                 .formatted(name));
             }
             ListenerGuard.installIn(step);
+            MutedObservations.installIn(standard);
         }
         if (step instanceof FlowStep) {
             return "";
