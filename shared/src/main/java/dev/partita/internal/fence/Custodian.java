@@ -16,6 +16,14 @@ public interface Custodian {
     /** Marks an argument of a JobRepository call as belonging to a custodian. */
     interface Ward {
         Custodian custodian();
+
+        /**
+         * Tells whether {@code other} is in another custodian's care. Such executions must not be equal: Spring Batch
+         * keys step and job scope by equality across the JVM, where two installations use the same ids.
+         */
+        default boolean isStrangerTo(@Nullable Object other) {
+            return other instanceof Ward ward && !ward.custodian().equals(custodian());
+        }
     }
 
     void update(StepExecution step);

@@ -2,6 +2,7 @@ package dev.partita.internal.fence;
 
 import static java.util.Objects.requireNonNull;
 
+import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
 
@@ -27,5 +28,15 @@ public class GuardedJobExecution extends JobExecution implements Custodian.Ward 
     @Override
     public boolean isStopping() {
         return super.isStopping() || (getStatus().isRunning() && custodian.wantsStop());
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other != null && super.equals(other) && !isStrangerTo(other);
+    }
+
+    @Override
+    public int hashCode() {
+        return super.hashCode();
     }
 }

@@ -57,4 +57,14 @@ public class GuardedStepExecution extends StepExecution implements Custodian.War
     boolean sawStop() {
         return stopSeen && custodian.wantsStop();
     }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other != null && super.equals(other) && !isStrangerTo(other);
+    }
+
+    @Override
+    public int hashCode() {
+        return super.hashCode();
+    }
 }
