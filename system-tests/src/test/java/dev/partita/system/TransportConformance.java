@@ -147,14 +147,14 @@ abstract class TransportConformance {
     void theCapIsExactAndCanBeChangedWhileTheRunGoes() {
         List<Gate> gates = holdAll(tag, 30);
         TestRun run = launch("partitions", 30, "maxConcurrency", 3);
-        assertRunningStaysAt(run, 3);
+        run.assertRunningStaysAt(3);
 
-        cap(run, 5);
-        assertRunningStaysAt(run, 5);
-        cap(run, 2);
+        run.cap(5);
+        run.assertRunningStaysAt(5);
+        run.cap(2);
         gates.subList(0, 5).forEach(Gate::open);
         run.awaitCount("completed", 5);
-        assertRunningStaysAt(run, 2);
+        run.assertRunningStaysAt(2);
 
         gates.forEach(Gate::open);
         run.completesExactly(30, 1);
@@ -176,7 +176,7 @@ abstract class TransportConformance {
     void freedSlotsGoToTheHigherPriorityOrAreSharedEqually(int priority, int slotsOfSecond) {
         List<Gate> first = holdAll(tag, 24);
         TestRun earlier = launch("partitions", 24);
-        earlier.awaitCount("running", 8);
+        awaitAllSlotsHeld(first);
         String laterTag = TestRun.newTag();
         List<Gate> second = holdAll(laterTag, 24);
         TestRun later = cluster.launch("taskletRehearsal", laterTag, "partitions", 24, "priority", priority);
@@ -184,8 +184,8 @@ abstract class TransportConformance {
         await().during(Duration.ofSeconds(1)).until(() -> later.count("running") == 0);
 
         first.subList(0, 8).forEach(Gate::open);
-        assertRunningStaysAt(later, slotsOfSecond);
-        assertRunningStaysAt(earlier, 8 - slotsOfSecond);
+        later.assertRunningStaysAt(slotsOfSecond);
+        earlier.assertRunningStaysAt(8 - slotsOfSecond);
         Stream.concat(first.stream(), second.stream()).forEach(Gate::open);
         earlier.completesExactly(24, 1);
         later.completesExactly(24, 1);
@@ -195,7 +195,7 @@ abstract class TransportConformance {
     void aPausedRunStartsNothingUntilItIsResumed() {
         List<Gate> gates = holdAll(tag, 8);
         TestRun run = launch("partitions", 40);
-        run.awaitCount("running", 8);
+        awaitAllSlotsHeld(gates);
         run.post("/pause").expect(202);
         gates.forEach(Gate::open);
 
@@ -252,17 +252,17 @@ abstract class TransportConformance {
         join("worker-elastic", "partita.worker.pool=elastic", "partita.worker.concurrency=1");
         List<Gate> gates = holdAll(tag, 6);
         TestRun run = launch("partitions", 6, "pool", "elastic");
-        assertRunningStaysAt(run, 1);
+        run.assertRunningStaysAt(1);
 
         cluster.api()
                 .send("PUT", "/workers/worker-elastic/concurrency", Map.of("concurrency", 3))
                 .expect(202);
-        assertRunningStaysAt(run, 3);
+        run.assertRunningStaysAt(3);
         cluster.api().send("POST", "/workers/worker-elastic/drain", null).expect(202);
         await().until(() -> cluster.api().workers().stream()
                 .anyMatch(worker -> worker.path("status").asString().equals("DRAINING")));
         gates.forEach(Gate::open);
-        assertRunningStaysAt(run, 0);
+        run.assertRunningStaysAt(0);
         assertThat(run.status()).isEqualTo("STARTED");
 
         cluster.api().send("POST", "/workers/worker-elastic/resume", null).expect(202);
@@ -288,15 +288,11 @@ abstract class TransportConformance {
                 .toList();
     }
 
-    private void cap(TestRun run, int cap) {
-        cluster.api()
-                .send("PUT", "/runs/" + run.id() + "/max-concurrency", Map.of("maxConcurrency", cap))
-                .expect(202);
-    }
-
-    private static void assertRunningStaysAt(TestRun run, int running) {
-        await().during(Duration.ofMillis(600))
-                .atMost(Duration.ofSeconds(30))
-                .untilAsserted(() -> assertThat(run.count("running")).isEqualTo(running));
+    /**
+     * A count of eight running partitions would not prove this. Just after short partitions, a worker claims more than
+     * it has slots for, and the count includes those claims while the other worker is still idle.
+     */
+    private static void awaitAllSlotsHeld(List<Gate> gates) {
+        gates.subList(0, 8).forEach(Gate::awaitArrival);
     }
 }

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.partita.system.rehearsal.Audit;
 import dev.partita.testkit.PartitaClient;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,6 +48,12 @@ public record TestRun(PartitaClient api, JdbcClient jdbc, String tag, long id) {
 
     public void awaitCount(String state, long atLeast) {
         await(atLeast + " " + state).until(() -> count(state) >= atLeast);
+    }
+
+    public void assertRunningStaysAt(int running) {
+        await().during(Duration.ofMillis(600))
+                .atMost(Duration.ofSeconds(30))
+                .untilAsserted(() -> assertThat(count("running")).isEqualTo(running));
     }
 
     public JsonNode awaitEnd() {
@@ -98,6 +105,11 @@ public record TestRun(PartitaClient api, JdbcClient jdbc, String tag, long id) {
 
     public PartitaClient.Response post(String path) {
         return api.send("POST", "/runs/" + id + path, null);
+    }
+
+    public void cap(int maxConcurrency) {
+        api.send("PUT", "/runs/" + id + "/max-concurrency", Map.of("maxConcurrency", maxConcurrency))
+                .expect(202);
     }
 
     public TestRun restart() {
