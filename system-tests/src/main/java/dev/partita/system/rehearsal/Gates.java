@@ -2,13 +2,18 @@ package dev.partita.system.rehearsal;
 
 import static org.awaitility.Awaitility.await;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.springframework.util.function.ThrowingSupplier;
 
 /**
@@ -16,6 +21,9 @@ import org.springframework.util.function.ThrowingSupplier;
  * while the database is down.
  */
 public record Gates(Path dir) {
+
+    private static final String ARMED = ".armed";
+    private static final String TAKEN = ".taken";
 
     public enum Action {
         /** The first to arrive waits until the gate is opened, deaf to interrupts. */
@@ -32,8 +40,8 @@ public record Gates(Path dir) {
         private final Path arrivals;
 
         private Gate(String name) {
-            armed = dir.resolve(name);
-            taken = dir.resolve(name + ".taken");
+            armed = dir.resolve(name + ARMED);
+            taken = dir.resolve(name + TAKEN);
             arrivals = dir.resolve(name + ".arrivals");
         }
 
@@ -62,14 +70,32 @@ public record Gates(Path dir) {
         return gate;
     }
 
+    /** Opens the gates of every run. */
+    public void openAll() {
+        try (Stream<Path> files = Files.list(dir)) {
+            files.map(file -> file.getFileName().toString())
+                    .filter(file -> file.endsWith(ARMED) || file.endsWith(TAKEN))
+                    .forEach(file -> new Gate(file.substring(0, file.lastIndexOf('.'))).open());
+        } catch (IOException e) {
+            throw new UncheckedIOException("Cannot list the gates in " + dir, e);
+        }
+    }
+
     public void pass(String tag, String point, String node) {
         Gate gate = new Gate(tag + "." + point);
         if (!gate.armed.toFile().exists()) {
             return;
         }
-        Action action = Action.valueOf(io(() -> Files.readString(gate.armed)));
-        if (action == Action.HOLD || action == Action.THROW_ONCE) {
-            io(() -> Files.move(gate.armed, gate.taken));
+        Action action;
+        try {
+            action = Action.valueOf(Files.readString(gate.armed));
+            if (action == Action.HOLD || action == Action.THROW_ONCE) {
+                Files.move(gate.armed, gate.taken, StandardCopyOption.ATOMIC_MOVE);
+            }
+        } catch (NoSuchFileException openedOrTakenMeanwhile) {
+            return;
+        } catch (IOException e) {
+            throw new UncheckedIOException("Cannot pass " + gate.armed, e);
         }
         io(() -> Files.writeString(gate.arrivals, node + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND));
         switch (action) {

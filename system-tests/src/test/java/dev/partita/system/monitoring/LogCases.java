@@ -27,11 +27,13 @@ abstract class LogCases {
     void aPartitionsLinesCanBeReadWhileItRunsAndAfterItsWorkerIsGone() {
         ConfigurableApplicationContext leaving = cluster.startWorker("leaving", "partita.worker.pool=talkers");
         TestRun run = cluster.launch("talking", tag);
-        run.awaitCount("running", 1);
-        await().until(() -> messages(run, "p0").size() == 15);
-        assertThat(messages(run, "p0")).startsWith("<b>1</b>\uFFFD").endsWith("<b>15</b>\uFFFD");
-
-        Jobs.turns.release();
+        try {
+            run.awaitCount("running", 1);
+            await().until(() -> messages(run, "p0").size() == 15);
+            assertThat(messages(run, "p0")).startsWith("<b>1</b>\uFFFD").endsWith("<b>15</b>\uFFFD");
+        } finally {
+            Jobs.turns.release();
+        }
         run.fails();
         leaving.close();
 

@@ -67,6 +67,7 @@ public abstract class FleetTest {
         Map<String, String> settings = Services.settingsFor(database);
         settings.put("partita.lease", LEASE.toMillis() + "ms");
         fleet = new Fleet(Services.workFolder("fleet"), settings, UnpackedJars.get());
+        FailedTestCleanup.register(fleet.gates(), jdbc);
         // Without server-side statements, the proxy can read every statement's text.
         String proxied = "jdbc:postgresql://127.0.0.1:%d/%s?prepareThreshold=0".formatted(proxy.port(), database);
         STANDING.forEach(name -> fleet.start(

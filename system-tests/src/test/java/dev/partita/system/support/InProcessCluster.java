@@ -43,6 +43,7 @@ public final class InProcessCluster implements AutoCloseable {
         settings.put("spring.main.banner-mode", "off");
         settings.put("spring.datasource.hikari.minimum-idle", "1");
         settings.put("spring.security.user.password", "secret");
+        FailedTestCleanup.register(gates, jdbc());
     }
 
     /** Starts a manager and two workers of four slots. */
@@ -137,6 +138,7 @@ public final class InProcessCluster implements AutoCloseable {
 
     @Override
     public void close() {
+        FailedTestCleanup.unregister(gates);
         nodes.forEach(ConfigurableApplicationContext::close);
     }
 }
