@@ -41,6 +41,10 @@ public final class PartitaCommand {
     }
 
     static int execute(Terminal terminal, Map<String, String> environment, String... args) {
+        return commandLine(terminal, environment).execute(args);
+    }
+
+    static CommandLine commandLine(Terminal terminal, Map<String, String> environment) {
         var context = new Context(terminal, environment);
         return new CommandLine(new PartitaCommand())
                 .addSubcommand(new DemoCommand(context))
@@ -55,8 +59,7 @@ public final class PartitaCommand {
                 .setOut(terminal.out())
                 .setErr(terminal.err())
                 .setParameterExceptionHandler((mistake, arguments) -> explain(mistake, terminal))
-                .setExecutionExceptionHandler((failure, command, parsed) -> report(failure, terminal))
-                .execute(args);
+                .setExecutionExceptionHandler((failure, command, parsed) -> report(failure, terminal));
     }
 
     private static int explain(ParameterException mistake, Terminal terminal) {
