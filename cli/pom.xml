@@ -55,6 +55,11 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-core</artifactId>
+      <scope>runtime</scope>
+    </dependency>
     <!-- The command runs the apps' -exec jars, so they must be built first. -->
     <dependency>
       <groupId>dev.partita</groupId>

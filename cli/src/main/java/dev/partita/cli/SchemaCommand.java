@@ -4,10 +4,13 @@ import dev.partita.internal.ledger.SchemaScript;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "schema", description = "Print the SQL that creates Partita's tables. It connects to nothing.")
+@Command(
+        name = "schema",
+        description = "Print the SQL that creates or upgrades Partita's tables. It connects to nothing.")
 final class SchemaCommand implements Callable<Integer> {
     private final Context context;
 
@@ -20,6 +23,10 @@ final class SchemaCommand implements Callable<Integer> {
     @Option(names = "--grant", paramLabel = "ROLE", description = "Also give this role what a node needs. Repeatable.")
     List<String> roles = new ArrayList<>();
 
+    @Option(names = "--from", paramLabel = "N", description = "Print only the upgrade from version N of the schema.")
+    @Nullable
+    Integer from;
+
     SchemaCommand(Context context) {
         this.context = context;
     }
@@ -28,7 +35,7 @@ final class SchemaCommand implements Callable<Integer> {
     public Integer call() {
         try {
             SchemaScript script = SchemaScript.forPrefix(tablePrefix);
-            var sql = new StringBuilder(script.whole());
+            var sql = new StringBuilder(from == null ? script.whole() : script.upgradeFrom(from));
             roles.forEach(role -> sql.append('\n').append(script.grantsTo(role)));
             context.terminal().print(sql.toString().stripTrailing());
             return ExitStatus.OK;

@@ -51,9 +51,24 @@ class CommandLineTest {
         assertThat(manager.requests).isEmpty();
     }
 
+    @Test
+    void schemaFromAVersionLeavesOutWhatThatVersionHasAndStillGrants() {
+        Outcome outcome = partita("schema", "--from", "1", "--grant", "app");
+
+        assertThat(outcome.out)
+                .contains("grant select on partita_ledger, partita_schema_history to \"app\";")
+                .doesNotContain("create table partita_ledger", "CREATE TABLE", "V1__ledger.sql");
+        assertThat(outcome.status).isZero();
+    }
+
     @ParameterizedTest
-    @CsvSource({"--table-prefix=a;b,The table prefix is", "--grant=,The role is"})
-    void schemaRefusesANameThatSqlCannotHold(String option, String reason) {
+    @CsvSource({
+        "--table-prefix=a;b,The table prefix is",
+        "--grant=,The role is",
+        "--from=0,The version to upgrade from is 0",
+        "--from=999,must be one of [1"
+    })
+    void schemaRefusesABadNameOrVersion(String option, String reason) {
         Outcome outcome = partita("schema", option);
 
         assertThat(outcome.err).contains(reason);

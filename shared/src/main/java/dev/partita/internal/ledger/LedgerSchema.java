@@ -28,19 +28,24 @@ final class LedgerSchema {
 
     /** Returns the ledger's id. */
     static UUID prepare(BatchRepository batch, SchemaMode mode) {
-        try (Connection connection = batch.dataSource().getConnection()) {
+        SchemaScript script =
+                new SchemaScript(batch.tablePrefix(), batch.stepSequence(), Migration.allIn(SchemaScript.LOCATION));
+        return prepare(batch.dataSource(), script, mode);
+    }
+
+    static UUID prepare(DataSource dataSource, SchemaScript script, SchemaMode mode) {
+        try (Connection connection = dataSource.getConnection()) {
             requirePostgresql(connection.getMetaData());
             // Flyway runs on this one connection too, so that a pool of any size will do.
             DataSource session = new SingleConnectionDataSource(connection, true);
             connection.setAutoCommit(true);
-            Sql sql = new Sql(session, batch.tablePrefix());
-            SchemaScript script = new SchemaScript(batch.tablePrefix(), batch.stepSequence());
+            Sql sql = new Sql(session, script.tablePrefix());
             switch (mode) {
                 case MIGRATE -> migrateAlone(sql, session, script);
                 case VALIDATE -> new SchemaCheck(sql, script).requireAll();
                 case NONE -> new SchemaCheck(sql, script).requireLedger(mode);
             }
-            return idOf(sql, batch.tablePrefix());
+            return idOf(sql, script.tablePrefix());
         } catch (SQLException e) {
             throw new IllegalStateException("Could not prepare Partita's tables: " + e.getMessage(), e);
         }
@@ -61,13 +66,13 @@ final class LedgerSchema {
         sql.of("select pg_advisory_lock(hashtext('partita schema'))").query().listOfRows();
         try {
             new JdbcTemplate(session).execute(script.batchTables());
-            migrate(session, script.tablePrefix());
+            migrate(session, script);
         } catch (DataAccessException | FlywayException e) {
             if (NestedExceptionUtils.getMostSpecificCause(e) instanceof SQLException cause
                     && INSUFFICIENT_PRIVILEGE.equals(cause.getSQLState())) {
                 throw new IllegalStateException(
                         ("The database's role may not create Partita's tables (%s). Have their owner run the SQL that"
-                                        + " `./partita schema` prints, and set partita.schema=validate.")
+                                        + " `./partita schema` prints, with --from if it is an upgrade, and set partita.schema=validate.")
                                 .formatted(cause.getMessage()),
                         e);
             }
@@ -79,15 +84,19 @@ final class LedgerSchema {
         }
     }
 
-    private static void migrate(DataSource session, String tablePrefix) {
+    private static void migrate(DataSource session, SchemaScript script) {
+        String[] folders = script.migrations().stream()
+                .map(migration -> "classpath:" + migration.folder())
+                .distinct()
+                .toArray(String[]::new);
         Flyway.configure(new WithoutCallbacks())
                 .dataSource(session)
                 .configuration(Map.of("flyway.postgresql.transactional.lock", "false"))
-                .locations("classpath:" + SchemaScript.LOCATION)
+                .locations(folders)
                 .table(SchemaScript.HISTORY)
                 .baselineOnMigrate(true)
                 .baselineVersion("0")
-                .placeholders(Map.of("prefix", tablePrefix))
+                .placeholders(Map.of("prefix", script.tablePrefix()))
                 .load()
                 .migrate();
     }

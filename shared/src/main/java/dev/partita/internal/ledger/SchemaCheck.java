@@ -46,6 +46,7 @@ final class SchemaCheck {
 
     void requireAll() {
         requireLedger(SchemaMode.VALIDATE);
+        requireLaterMigrations();
         List<String> missing = Stream.of(
                         missing("table", TABLE),
                         missing("sequence", TABLE),
@@ -62,14 +63,41 @@ final class SchemaCheck {
                             .formatted(command()));
         }
         requireRights();
-        if (!holds(
-                "select exists (select from " + SchemaScript.HISTORY + " where success and version = :name)",
-                SchemaScript.VERSION)) {
+        Migration first = script.migrations().get(0);
+        if (!hasRun(first)) {
             throw refusal(
                     SchemaMode.VALIDATE,
-                    "has no version %s in %s".formatted(SchemaScript.VERSION, SchemaScript.HISTORY),
+                    "has no version %d in %s".formatted(first.version(), SchemaScript.HISTORY),
                     "Run what is left of the SQL that `%s` prints".formatted(command()));
         }
+    }
+
+    /** The history may also hold versions that this node does not know, as it does during an upgrade. */
+    private void requireLaterMigrations() {
+        List<Migration> migrations = script.migrations();
+        for (int i = 1; i < migrations.size(); i++) {
+            if (!hasRun(migrations.get(i))) {
+                int installed = migrations.get(i - 1).version();
+                throw refusal(
+                        SchemaMode.VALIDATE,
+                        "has version %d of Partita's schema, and lacks %s"
+                                .formatted(installed, migrations.get(i).file()),
+                        "Have the tables' owner run the SQL that `%s --from %d --grant %s` prints"
+                                .formatted(command(), installed, role()));
+            }
+        }
+    }
+
+    private boolean hasRun(Migration migration) {
+        if (!holds("select coalesce(has_table_privilege(to_regclass(:name), 'select'), false)", SchemaScript.HISTORY)) {
+            throw refusal(
+                    SchemaMode.VALIDATE,
+                    "has no table %s that the role %s may read".formatted(SchemaScript.HISTORY, role()),
+                    "The table and its grant are in what `%s --grant %s` prints".formatted(command(), role()));
+        }
+        return holds(
+                "select exists (select from " + SchemaScript.HISTORY + " where success and version = :name)",
+                Integer.toString(migration.version()));
     }
 
     private void requireRights() {
@@ -92,7 +120,7 @@ final class SchemaCheck {
                 .filter(sequence -> !holds("select has_sequence_privilege(:name, 'usage, update')", sequence))
                 .forEach(sequence -> lacking.add("usage on " + sequence));
         if (!lacking.isEmpty()) {
-            String role = sql.of("select current_user").query(String.class).single();
+            String role = role();
             throw refusal(
                     SchemaMode.VALIDATE,
                     "does not grant the role %s: %s".formatted(role, String.join("; ", lacking)),
@@ -113,6 +141,10 @@ final class SchemaCheck {
                 .param("tables", tables)
                 .query(Boolean.class)
                 .single();
+    }
+
+    private String role() {
+        return sql.of("select current_user").query(String.class).single();
     }
 
     private String command() {

@@ -10,19 +10,15 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import java.util.zip.CRC32;
 
 /**
- * The schema as plain SQL, and the names of what it creates. It uses only the JDK, because the command line has no
- * Spring.
- *
- * @param stepSequence the sequence that numbers step executions
+ * The schema as plain SQL, and the names of what it creates. Of Spring it may use only spring-core, because the command
+ * line has no more.
  */
-public record SchemaScript(String tablePrefix, String stepSequence) {
+public final class SchemaScript {
 
     static final String LOCATION = "dev/partita/ledger";
     static final String HISTORY = "partita_schema_history";
-    static final String VERSION = "1";
 
     /** The comment that tells Spring Batch's tables from ones that the application made itself. */
     static final String MARK = "Created by Partita";
@@ -30,7 +26,19 @@ public record SchemaScript(String tablePrefix, String stepSequence) {
     /** Nodes never write to these. */
     static final List<String> READ_ONLY = List.of("partita_ledger", HISTORY);
 
-    private static final String MIGRATION = "V1__ledger.sql";
+    private final String tablePrefix;
+    private final String stepSequence;
+    private final List<Migration> migrations;
+
+    /**
+     * @param stepSequence the sequence that numbers step executions
+     * @param migrations oldest first
+     */
+    SchemaScript(String tablePrefix, String stepSequence, List<Migration> migrations) {
+        this.tablePrefix = tablePrefix;
+        this.stepSequence = stepSequence;
+        this.migrations = migrations;
+    }
 
     public static SchemaScript forPrefix(String tablePrefix) {
         if (!tablePrefix.matches("([A-Za-z_]\\w{0,62}\\.)?([A-Za-z_]\\w{0,39})?")) {
@@ -38,22 +46,49 @@ public record SchemaScript(String tablePrefix, String stepSequence) {
                             + " underscores, with or without a schema, such as BATCH_ or jobs.BATCH_")
                     .formatted(tablePrefix));
         }
-        return new SchemaScript(tablePrefix, tablePrefix + "STEP_EXECUTION_SEQ");
+        return new SchemaScript(tablePrefix, tablePrefix + "STEP_EXECUTION_SEQ", Migration.allIn(LOCATION));
+    }
+
+    public String tablePrefix() {
+        return tablePrefix;
     }
 
     /** Leaves the database as a node would, with the history that a later migration goes on from. */
     public String whole() {
-        return """
-                -- Partita's schema, version %s. Run it once, in one transaction, with the application's search_path:
-                --     psql --single-transaction --set ON_ERROR_STOP=1 --file partita.sql
+        return String.join(
+                "\n",
+                heading("schema, version " + version()),
+                batchTables(),
+                historyTable(HISTORY) + "\n",
+                migrationsAfter(0));
+    }
 
+    /** Brings a database from that version to this one. It fails, before any change, on a database of another version. */
+    public String upgradeFrom(int installed) {
+        List<Integer> versions = migrations.stream().map(Migration::version).toList();
+        if (!versions.contains(installed)) {
+            throw new IllegalArgumentException(
+                    "The version to upgrade from is %d, but must be one of %s. For a new database, leave it out"
+                            .formatted(installed, versions));
+        }
+        if (installed == version()) {
+            return "-- Version %d is the latest. There is nothing to upgrade.\n".formatted(installed);
+        }
+        return """
                 %s
-                %s
-                -- The version, as Flyway records it.
-                %s
-                insert into %s values (1, '%s', 'ledger', 'SQL', '%s', %d, current_user, now(), 0, true);
-                """.formatted(
-                VERSION, batchTables(), ledger(), historyTable(HISTORY), HISTORY, VERSION, MIGRATION, checksum());
+                do $$
+                declare installed integer := (select max(version::integer) from %s where success);
+                begin
+                    if installed is distinct from %d then
+                        raise 'This script upgrades from version %3$d, but the schema has version %%', installed;
+                    end if;
+                end $$;
+
+                %s""".formatted(
+                        heading("upgrade from version %d to %d".formatted(installed, version())),
+                        HISTORY,
+                        installed,
+                        migrationsAfter(installed));
     }
 
     /** Gives a role all that a node needs, which is no right to change the schema. */
@@ -73,6 +108,10 @@ public record SchemaScript(String tablePrefix, String stepSequence) {
                         String.join(", ", READ_ONLY),
                         tables().filter(table -> !READ_ONLY.contains(table)).collect(joining(",\n    ")),
                         String.join(", ", created("sequence")));
+    }
+
+    List<Migration> migrations() {
+        return migrations;
     }
 
     String batchTables() {
@@ -118,24 +157,34 @@ public record SchemaScript(String tablePrefix, String stepSequence) {
 
     /** Returns the names of the tables, sequences, indexes, functions or triggers. */
     List<String> created(String kind) {
-        return Pattern.compile("(?im)^create (?:unique |unlogged )?" + kind + " (?:if not exists )?([^\\s(]+)")
+        return Pattern.compile(
+                        "(?im)^create (?:unique |unlogged |or replace )?" + kind + " (?:if not exists )?([^\\s(]+)")
                 .matcher(whole())
                 .results()
                 .map(found -> found.group(1))
+                .distinct()
                 .toList();
     }
 
-    private String ledger() {
-        return resource(LOCATION + "/" + MIGRATION).replace("${prefix}", tablePrefix);
+    private int version() {
+        return migrations.get(migrations.size() - 1).version();
     }
 
-    private static int checksum() {
-        CRC32 sum = new CRC32();
-        resource(LOCATION + "/" + MIGRATION).lines().forEach(line -> sum.update(line.getBytes(UTF_8)));
-        return (int) sum.getValue();
+    private String migrationsAfter(int installed) {
+        return migrations.stream()
+                .filter(migration -> migration.version() > installed)
+                .map(migration -> migration.toSql(tablePrefix))
+                .collect(joining("\n"));
     }
 
-    private static String resource(String path) {
+    private static String heading(String subject) {
+        return """
+                -- Partita's %s. Run it once, in one transaction, with the application's search_path:
+                --     psql --single-transaction --set ON_ERROR_STOP=1 --file partita.sql
+                """.formatted(subject);
+    }
+
+    static String resource(String path) {
         try (InputStream text = requireNonNull(SchemaScript.class.getResourceAsStream("/" + path), path)) {
             return new String(text.readAllBytes(), UTF_8);
         } catch (IOException e) {
