@@ -7,13 +7,22 @@ import java.nio.file.Path;
 public interface Packaging {
 
     /** As users run them: the -exec jars, with the jobs on their loader path. */
-    Packaging EXEC_JARS = (name, role) -> Node.of(name, execJar(role)).jvmOption("-Dloader.path=" + jobs());
+    Packaging EXEC_JARS = execJarsOf(Path.of(".."));
 
     /** @param role {@code manager} or {@code worker} */
     Node.Builder node(String name, String role);
 
+    /** The -exec jars of any built checkout, with this checkout's jobs. */
+    static Packaging execJarsOf(Path checkout) {
+        return (name, role) -> Node.of(name, execJar(checkout, role)).jvmOption("-Dloader.path=" + jobs());
+    }
+
     static Path execJar(String role) {
-        return Path.of("..", role + "-app", "target", "partita-%s-exec.jar".formatted(role))
+        return execJar(Path.of(".."), role);
+    }
+
+    private static Path execJar(Path checkout, String role) {
+        return checkout.resolve(Path.of(role + "-app", "target", "partita-%s-exec.jar".formatted(role)))
                 .toAbsolutePath()
                 .normalize();
     }

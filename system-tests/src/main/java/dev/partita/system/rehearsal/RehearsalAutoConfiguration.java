@@ -189,7 +189,7 @@ public class RehearsalAutoConfiguration {
                 .build();
     }
 
-    private static Step partitioned(Partita partita, String workerStep, Stage stage) {
+    static Step partitioned(Partita partita, String workerStep, Stage stage) {
         return partita.step("work")
                 .streamingPartitioner(
                         workerStep,
@@ -221,7 +221,7 @@ public class RehearsalAutoConfiguration {
                 .build();
     }
 
-    private static Job job(
+    static Job job(
             String name,
             Step work,
             int startLimit,

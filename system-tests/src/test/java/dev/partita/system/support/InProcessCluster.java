@@ -56,6 +56,12 @@ public final class InProcessCluster implements AutoCloseable {
         return this;
     }
 
+    /** Fills the database with what the release left in its own. */
+    public InProcessCluster withReleasedDatabase() {
+        ReleasedDatabase.loadInto(Services.database().dataSource(database));
+        return this;
+    }
+
     public InProcessCluster startAll() {
         startManager();
         startWorker("worker-1");

@@ -1,0 +1,142 @@
+package dev.partita.system.release;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.partita.system.rehearsal.Audit;
+import dev.partita.system.rehearsal.FlowRehearsalAutoConfiguration;
+import dev.partita.system.support.InProcessCluster;
+import dev.partita.system.support.TestRun;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Today's code on the database that the release left when its nodes were killed. {@code RecordedRuns} says what is in it.
+ * Rows are signed {@code worker-old} or {@code manager-old} by the release, and {@code today} by this test's node.
+ */
+class ReleasedDatabaseIT {
+
+    private static InProcessCluster cluster;
+
+    @BeforeAll
+    static void start() {
+        cluster = new InProcessCluster()
+                .with(FlowRehearsalAutoConfiguration.SWITCH, "true")
+                .withReleasedDatabase();
+        // Whatever the date is, the old leases have run out and the schedule is due.
+        cluster.jdbc()
+                .sql("update partita_node set heartbeat_at = now() - interval '1 minute'")
+                .update();
+        cluster.jdbc()
+                .sql("update partita_schedule set next_at = '2001-01-01Z'")
+                .update();
+        cluster.startManager("partita.worker.enabled=true", "partita.worker.name=today", "partita.lease=3s");
+    }
+
+    @AfterAll
+    static void stop() {
+        cluster.close();
+    }
+
+    @Test
+    void aCompletedRunIsReadAndStaysCompleted() {
+        TestRun run = recorded("completed");
+
+        run.completesExactly(3, 2);
+        assertThat(run.rowsByWorker()).containsOnlyKeys("worker-old");
+        run.post("/restart").expect(409);
+    }
+
+    @Test
+    void aFailedRunRestartsFromItsCheckpoint() {
+        TestRun run = recorded("failed");
+        assertThat(run.fails()).contains("Broken at written-1-15");
+
+        run.restart().completesExactly(2, 30);
+        assertThat(run.outcomes("p1")).containsExactly("FAILED", "COMPLETED");
+        assertThat(run.rowsByWorker()).isEqualTo(Map.of("worker-old", 40L, "today", 20L));
+    }
+
+    @Test
+    void aStoppedRunRestartsFromItsCheckpoint() {
+        TestRun run = recorded("stopped");
+        run.awaitEnd("STOPPED");
+
+        run.restart().completesExactly(2, 40);
+        assertThat(run.outcomes("p0")).containsExactly("STOPPED", "COMPLETED");
+        assertThat(run.rowsByWorker()).isEqualTo(Map.of("worker-old", 10L, "today", 70L));
+    }
+
+    @Test
+    void aRunThatWasLeftInItsPartitionedStepIsAdopted() {
+        TestRun run = recorded("running");
+
+        run.completesExactly(4, 30);
+        assertThat(run.jobStatuses()).containsExactly("FAILED", "COMPLETED");
+        assertThat(run.attemptCounts()).containsExactly(1, 2, 2, 1);
+        assertThat(run.rowsByWorker()).isEqualTo(Map.of("worker-old", 60L, "today", 60L));
+    }
+
+    @Test
+    void aRunThatWasLeftInItsLastStepRunsOnlyThatStep() {
+        TestRun run = recorded("finishing");
+
+        run.completesExactly(2, 1);
+        assertThat(run.jobStatuses()).containsExactly("FAILED", "COMPLETED");
+        assertThat(run.rowsByWorker()).containsOnlyKeys("worker-old");
+    }
+
+    @Test
+    void aMapReduceRunReducesOldAndNewResultsAndKeepsItsLabels() {
+        TestRun run = recorded("tree");
+
+        assertThat(run.completes().path("value").asLong()).isEqualTo(8);
+        assertThat(run.audit(8)).isEqualTo(Audit.exact(8));
+        assertThat(run.rowsByWorker()).isEqualTo(Map.of("worker-old", 7L, "today", 1L));
+        List<JsonNode> found = cluster.api().partitions(run.id(), "label=leaf:1-1");
+        assertThat(found).hasSize(1);
+        assertThat(found.get(0).at("/labels/branch").asString()).isEqualTo("0");
+        assertThat(found.get(0).path("attempts").asInt()).isEqualTo(2);
+    }
+
+    @Test
+    void aWorkersFlowGoesOnInItsSecondStep() {
+        TestRun run = recorded("flow");
+
+        run.completesExactly(1, 30);
+        assertThat(run.outcomes("p0")).containsExactly("LOST", "COMPLETED");
+        assertThat(run.rowsByWorker()).isEqualTo(Map.of("worker-old", 10L, "today", 20L));
+    }
+
+    @Test
+    void aJakartaRunKeepsItsCheckpointAndItsCollectedData() {
+        TestRun run = recorded("jakarta");
+
+        assertThat(run.completes().path("exitStatus").asString()).isEqualTo("60 items, 60 distinct");
+        assertThat(run.audit(60)).isEqualTo(Audit.exact(60));
+        assertThat(run.rowsByWorker()).isEqualTo(Map.of("worker-old", 50L, "today", 10L));
+    }
+
+    @Test
+    void aScheduleFires() {
+        JsonNode schedule = await("the schedule's run")
+                .until(
+                        () -> cluster.api().get("/schedules/1").expect(200),
+                        found -> found.path("lastRun").isNumber());
+
+        assertThat(schedule.path("cron").asString()).isEqualTo("@yearly");
+        recorded("scheduled").completesExactly(2, 1);
+    }
+
+    private static TestRun recorded(String tag) {
+        long id = cluster.jdbc().sql("""
+                select distinct job_instance_id from batch_job_execution join batch_job_execution_params using (job_execution_id)
+                where parameter_name = 'tag' and parameter_value = ?
+                """).param(tag).query(Long.class).single();
+        return new TestRun(cluster.api(), cluster.jdbc(), tag, id);
+    }
+}

@@ -1,0 +1,1 @@
+create index partita_later_note on partita_later (note);

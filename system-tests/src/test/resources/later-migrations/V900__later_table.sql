@@ -1,0 +1,1 @@
+create table partita_later (job_instance_id bigint references ${prefix}JOB_INSTANCE, note text);
