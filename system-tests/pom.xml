@@ -11,7 +11,7 @@
 
   <artifactId>partita-system-tests</artifactId>
   <name>Partita system tests</name>
-  <description>Tests of whole clusters, the chaos drill and the benchmark; not published</description>
+  <description>Tests of whole clusters, the chaos and upgrade drills, and the benchmark; not published</description>
 
   <dependencies>
     <dependency>

@@ -2,6 +2,7 @@ package dev.partita.system.chaos;
 
 import static org.awaitility.Awaitility.await;
 
+import dev.partita.system.chaos.Workload.Shape;
 import dev.partita.system.rehearsal.Fleet;
 import dev.partita.system.rehearsal.Packaging;
 import dev.partita.testkit.Broker;
@@ -31,6 +32,13 @@ import picocli.CommandLine.Option;
 public final class ChaosDrill implements Callable<Integer> {
 
     private static final List<String> NODES = List.of("manager-1", "manager-2", "worker-1", "worker-2", "worker-3");
+
+    /** The caps leave slots free, so that a takeover is not timed with a wait for one. */
+    private static final List<Shape> SHAPES = List.of(
+            new Shape("chunkRehearsal", 5, 600, 20, 5),
+            new Shape("taskletRehearsal", 20, 5, 300, 3),
+            new Shape("taskletRehearsal", 100, 2, 10, 1),
+            new Shape("chunkRehearsal", 30, 45, 15, 2));
 
     @Option(names = "--faults", defaultValue = "100", description = "How many faults to inject (${DEFAULT-VALUE}).")
     int faults;
@@ -73,7 +81,7 @@ public final class ChaosDrill implements Callable<Integer> {
             NODES.forEach(node -> fleet.start(node, UnaryOperator.identity()));
             fleet.heal();
             Report report = new Report();
-            Workload workload = new Workload(fleet, jdbc);
+            Workload workload = new Workload(fleet, jdbc, SHAPES);
             Saboteur saboteur = new Saboteur(fleet, database, broker, jdbc, lease, new Random(seed), report);
             try (workload) {
                 while (report.faults() < faults) {

@@ -64,10 +64,13 @@ public final class Report {
                             seconds(times, times.size() / 2),
                             seconds(times, times.size() - 1)));
         });
-        return text.append(
-                        "%n%d faults, %d runs, %d rows: %d lost, %d doubled, %d runs stuck, %d with a wrong status, count or aggregate%n"
-                                .formatted(faults(), runs, rows, lost, doubled, stuck, wrong))
+        return text.append("%n%d faults, %s%n".formatted(faults(), auditSummary()))
                 .toString();
+    }
+
+    public String auditSummary() {
+        return "%d runs, %d rows: %d lost, %d doubled, %d runs stuck, %d with a wrong status, count or aggregate"
+                .formatted(runs, rows, lost, doubled, stuck, wrong);
     }
 
     private static String seconds(List<Duration> times, int index) {

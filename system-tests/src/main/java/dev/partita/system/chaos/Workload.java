@@ -14,25 +14,21 @@ import java.util.concurrent.TimeUnit;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import tools.jackson.databind.JsonNode;
 
-/** Keeps three runs going, of chunk steps and tasklets, and afterwards checks each. It never restarts one. */
-final class Workload implements AutoCloseable {
+/** Keeps three runs going on manager-1 and manager-2, and afterwards checks each. It never restarts one. */
+public final class Workload implements AutoCloseable {
 
-    /** The caps leave slots free, so that a takeover is not timed with a wait for one. */
-    private record Shape(String job, int partitions, int items, int itemMillis, int maxConcurrency) {}
+    /** A rehearsal job and its parameters. The runs take the shapes in turn. */
+    public record Shape(String job, int partitions, int items, int itemMillis, int maxConcurrency) {}
 
-    private static final List<Shape> SHAPES = List.of(
-            new Shape("chunkRehearsal", 5, 600, 20, 5),
-            new Shape("taskletRehearsal", 20, 5, 300, 3),
-            new Shape("taskletRehearsal", 100, 2, 10, 1),
-            new Shape("chunkRehearsal", 30, 45, 15, 2));
-
+    private final List<Shape> shapes;
     private final Fleet fleet;
     private final JdbcClient jdbc;
     private final ScheduledExecutorService launcher = Executors.newSingleThreadScheduledExecutor();
     private final ScheduledFuture<?> launching;
     private int tried;
 
-    Workload(Fleet fleet, JdbcClient jdbc) {
+    public Workload(Fleet fleet, JdbcClient jdbc, List<Shape> shapes) {
+        this.shapes = shapes;
         this.fleet = fleet;
         this.jdbc = jdbc;
         this.launching = launcher.scheduleWithFixedDelay(this::topUp, 0, 400, TimeUnit.MILLISECONDS);
@@ -42,7 +38,7 @@ final class Workload implements AutoCloseable {
         try {
             if (unfinished() < 3) {
                 int number = tried++;
-                Shape shape = SHAPES.get(number % SHAPES.size());
+                Shape shape = shapes.get(number % shapes.size());
                 Map<String, Object> parameters = Map.of(
                         "tag",
                         Integer.toString(number),
@@ -54,7 +50,7 @@ final class Workload implements AutoCloseable {
                         shape.itemMillis(),
                         "maxConcurrency",
                         shape.maxConcurrency());
-                fleet.client("manager-" + (1 + (number / SHAPES.size() + number) % 2))
+                fleet.client("manager-" + (1 + (number / shapes.size() + number) % 2))
                         .launch(shape.job(), parameters);
             }
         } catch (RuntimeException down) {
@@ -75,7 +71,7 @@ final class Workload implements AutoCloseable {
         await().atMost(Duration.ofMinutes(2)).until(launcher::isTerminated);
     }
 
-    void audit(Report report) {
+    public void audit(Report report) {
         try {
             await().atMost(Duration.ofMinutes(2))
                     .pollInterval(Duration.ofMillis(500))
@@ -94,7 +90,7 @@ final class Workload implements AutoCloseable {
     }
 
     private void audit(long id, String tag, Report report) {
-        Shape shape = SHAPES.get(Integer.parseInt(tag) % SHAPES.size());
+        Shape shape = shapes.get(Integer.parseInt(tag) % shapes.size());
         long rows = (long) shape.partitions() * shape.items();
         JsonNode run = fleet.client("manager-1").run(id);
         List<Audit> audits = List.of(
