@@ -8,6 +8,7 @@ import dev.partita.internal.context.RunContexts;
 import dev.partita.internal.fence.BatchRepository;
 import dev.partita.internal.fence.Launches;
 import dev.partita.internal.fence.RepositoryWrapper;
+import dev.partita.internal.fence.StepInstrumenter;
 import dev.partita.internal.fence.TransactionWatch;
 import dev.partita.internal.ledger.ApplicationFlyway;
 import dev.partita.internal.ledger.Ledger;
@@ -102,6 +103,11 @@ public class PartitaAutoConfiguration {
         TransactionWatch watch = new TransactionWatch(batch.dataSource(), node.sessionName());
         watch.watch(batch.transactionManager());
         return watch;
+    }
+
+    @Bean
+    StepInstrumenter partitaStepInstrumenter(TransactionWatch transactions) {
+        return new StepInstrumenter(transactions);
     }
 
     @Bean

@@ -3,7 +3,9 @@ package dev.partita.system;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.partita.system.rehearsal.Audit;
 import dev.partita.system.rehearsal.Gates;
+import dev.partita.system.rehearsal.RoundsRehearsalAutoConfiguration;
 import dev.partita.system.support.FleetTest;
 import dev.partita.system.support.TestRun;
 import dev.partita.testkit.Node;
@@ -39,6 +41,22 @@ class ManagerFailoverIT extends FleetTest {
         run.completesExactly(4, 15);
         assertThat(run.jobStatuses()).containsExactly("FAILED", "COMPLETED");
         assertThat(run.attemptCounts()).containsOnly(1);
+    }
+
+    @Test
+    void eachRoundOfALoopRunsOnceWhenItsManagerIsKilledInTheSecond() {
+        Gates.Gate gate = hold("round-0-1");
+        TestRun run = launch("roundsRehearsal", "partitions", 2).through(fleet.client("manager-2"));
+        gate.awaitArrival();
+
+        fleet.node("manager-1").kill();
+        await().until(() -> run.jobStatuses().size() == 2);
+        gate.open();
+
+        run.completes();
+        int rounds = RoundsRehearsalAutoConfiguration.ROUNDS;
+        assertThat(run.audit(2L * rounds)).isEqualTo(Audit.exact(2L * rounds));
+        assertThat(Audit.of(jdbc, tag + ":rounds", rounds)).isEqualTo(Audit.exact(rounds));
     }
 
     @Test

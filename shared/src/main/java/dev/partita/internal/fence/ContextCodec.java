@@ -8,6 +8,7 @@ import java.nio.charset.Charset;
 import java.util.HashMap;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 import org.springframework.batch.core.repository.ExecutionContextSerializer;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
 
@@ -42,6 +43,22 @@ public record ContextCodec(ExecutionContextSerializer serializer, Charset charse
             return new ExecutionContext(serializer.deserialize(new ByteArrayInputStream(text.getBytes(charset))));
         } catch (IOException e) {
             throw new UncheckedIOException("Could not read an execution context", e);
+        }
+    }
+
+    /** Returns null if the serializer cannot write the context and read it back. */
+    public @Nullable String writeIfReadable(ExecutionContext context) {
+        try {
+            String text = write(context);
+            read(text);
+            return text;
+        } catch (RuntimeException e) {
+            LoggerFactory.getLogger(ContextCodec.class)
+                    .warn(
+                            "The context values {} are not stored, because they cannot be serialized and read back: {}",
+                            context.toMap().keySet(),
+                            e.toString());
+            return null;
         }
     }
 

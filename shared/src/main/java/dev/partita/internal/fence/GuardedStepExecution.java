@@ -1,7 +1,7 @@
 package dev.partita.internal.fence;
 
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.scope.context.StepContext;
 import org.springframework.batch.core.scope.context.StepSynchronizationManager;
 import org.springframework.batch.core.step.StepExecution;
@@ -11,12 +11,16 @@ import org.springframework.batch.core.step.tasklet.StoppableTasklet;
 public class GuardedStepExecution extends StepExecution implements Custodian.Ward {
 
     private final transient Custodian custodian;
+    private final @Nullable String visit;
+    private transient volatile @Nullable StepProgress progress;
     private transient volatile boolean stopSeen;
     private transient volatile @Nullable Runnable taskletStopper;
 
-    public GuardedStepExecution(long id, String name, JobExecution job, Custodian custodian) {
+    /** @param visit its key in the {@link Journal}; null for a partition itself, which is part of no flow */
+    public GuardedStepExecution(long id, String name, GuardedJobExecution job, @Nullable String visit) {
         super(id, name, job);
-        this.custodian = custodian;
+        this.custodian = job.custodian();
+        this.visit = visit;
     }
 
     /** Returns the guarded execution whose step is running on this thread, if there is one. */
@@ -30,6 +34,39 @@ public class GuardedStepExecution extends StepExecution implements Custodian.War
         return custodian;
     }
 
+    public @Nullable String visit() {
+        return visit;
+    }
+
+    /** Tells whether the step commits through {@link FencedTransactions}. That is known once it opens its streams. */
+    public boolean isFenced() {
+        return progress != null;
+    }
+
+    @Nullable
+    StepProgress progress() {
+        return progress;
+    }
+
+    StepProgress progress(Supplier<ChunkLoop> loops) {
+        StepProgress known = progress;
+        if (known == null) {
+            known = new StepProgress(this, loops.get());
+            progress = known;
+        }
+        return known;
+    }
+
+    /** Runs a task with this step's scope, on any thread. */
+    void runInScope(Runnable task) {
+        StepSynchronizationManager.register(this);
+        try {
+            task.run();
+        } finally {
+            StepSynchronizationManager.close();
+        }
+    }
+
     @Override
     public boolean isTerminateOnly() {
         if (super.isTerminateOnly() || custodian.wantsStop()) {
@@ -39,13 +76,18 @@ public class GuardedStepExecution extends StepExecution implements Custodian.War
         return false;
     }
 
-    /** Tells a {@link StoppableTasklet} that is running now to stop. Other steps find out by themselves. */
+    /**
+     * Tells a {@link StoppableTasklet} that is running now to stop. Other steps find out by themselves. The tasklet's
+     * {@code stop} may block, so it gets a thread of its own.
+     */
     public void stopTasklet() {
         Runnable stopper = taskletStopper;
         if (stopper != null) {
             taskletStopper = null;
             stopSeen = true;
-            stopper.run();
+            Thread thread = new Thread(() -> runInScope(stopper), "partita-stop-" + getStepName());
+            thread.setDaemon(true);
+            thread.start();
         }
     }
 

@@ -3,6 +3,7 @@ package dev.partita.internal.fence;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Collection;
+import org.jspecify.annotations.Nullable;
 import org.springframework.aop.framework.Advised;
 import org.springframework.batch.core.job.flow.Flow;
 import org.springframework.batch.core.job.flow.State;
@@ -10,13 +11,21 @@ import org.springframework.batch.core.job.flow.support.SimpleFlow;
 import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.util.function.ThrowingConsumer;
 
-/** Reads what Spring Batch keeps private and Partita must know. Each use is pinned by a test. */
+/** Reads and replaces what Spring Batch keeps private. Each use is pinned by a test. */
 public final class Internals {
 
     private Internals() {}
 
     public static <T> T field(Object owner, String name, Class<T> type) {
-        return type.cast(requireNonNull(new DirectFieldAccessor(owner).getPropertyValue(name), name));
+        return type.cast(requireNonNull(fieldOrNull(owner, name), name));
+    }
+
+    static @Nullable Object fieldOrNull(Object owner, String name) {
+        return new DirectFieldAccessor(owner).getPropertyValue(name);
+    }
+
+    static void setField(Object owner, String name, Object value) {
+        new DirectFieldAccessor(owner).setPropertyValue(name, value);
     }
 
     public static Collection<State> statesOf(Flow flow) {

@@ -8,7 +8,6 @@ import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.job.JobInstance;
 import org.springframework.batch.core.job.parameters.JobParameters;
 import org.springframework.batch.core.repository.JobRepository;
-import org.springframework.batch.core.step.StepExecution;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanPostProcessor;
@@ -44,8 +43,8 @@ public final class RepositoryWrapper implements BeanPostProcessor {
 
     private @Nullable Object route(MethodInvocation call) throws Throwable {
         for (Object argument : call.getArguments()) {
-            if (argument instanceof Custodian.Ward ward) {
-                return toCustodian(ward.custodian(), call);
+            if (argument instanceof Custodian.Ward ward && !ward.custodian().hasEnded()) {
+                return GuardedCalls.route(call, ward.custodian());
             }
         }
         String method = call.getMethod().getName();
@@ -53,41 +52,6 @@ public final class RepositoryWrapper implements BeanPostProcessor {
                 ? launches.getIfAvailable()
                 : null;
         return manager == null ? call.proceed() : toManager(manager, call);
-    }
-
-    private static @Nullable Object toCustodian(Custodian custodian, MethodInvocation call) throws Throwable {
-        Object[] arguments = call.getArguments();
-        switch (call.getMethod().getName()) {
-            case "update" -> {
-                if (arguments[0] instanceof StepExecution step) {
-                    custodian.update(step);
-                } else {
-                    custodian.update((JobExecution) arguments[0]);
-                }
-            }
-            case "updateExecutionContext" -> {
-                if (arguments[0] instanceof StepExecution step) {
-                    custodian.updateContext(step);
-                } else {
-                    custodian.updateContext((JobExecution) arguments[0]);
-                }
-            }
-            case "createStepExecution" -> {
-                ExecutionContext context =
-                        arguments.length > 2 ? (ExecutionContext) arguments[2] : new ExecutionContext();
-                return custodian.createStepExecution((String) arguments[0], (JobExecution) arguments[1], context);
-            }
-            case "getLastStepExecution" -> {
-                return custodian.lastStepExecution((JobInstance) arguments[0], (String) arguments[1]);
-            }
-            case "countStepExecutions" -> {
-                return custodian.countStepExecutions((JobInstance) arguments[0], (String) arguments[1]);
-            }
-            default -> {
-                return call.proceed();
-            }
-        }
-        return null;
     }
 
     private static @Nullable Object toManager(Launches manager, MethodInvocation call) throws Throwable {

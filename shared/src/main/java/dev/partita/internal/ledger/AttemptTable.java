@@ -27,7 +27,7 @@ public final class AttemptTable {
 
     private static final String CLAIM = """
             with offer as materialized (
-                select plan.id, plan.launch, worker_step, pinned, policy, time_zone, owner
+                select plan.id, plan.launch, opened_by, worker_step, pinned, policy, time_zone, owner
                 from partita_plan plan join partita_run run on run.id = plan.run_id
                 where plan.state = 'OPEN' and pool = :pool and worker_step = any (:steps)
                   and run.status = 'STARTED' and not run.paused),
@@ -52,7 +52,7 @@ public final class AttemptTable {
             from claimed, lateral (select * from offer where offer.id = claimed.plan_id offset 0) plan
             where execution.step_execution_id = claimed.step_execution_id
             returning claimed.id, name, attempts, failures, takeovers, claimed.step_execution_id, claimed.job_execution_id,
-                plan_id, launch, worker_step, policy, time_zone, owner, finished,
+                plan_id, launch, opened_by, worker_step, policy, time_zone, owner, finished,
                 array[read_count, write_count, filter_count, commit_count, read_skip_count, process_skip_count, write_skip_count] as counts,
                 (select coalesce(serialized_context, short_context) from BATCH_STEP_EXECUTION_CONTEXT
                  where step_execution_id = claimed.step_execution_id) as context
@@ -109,6 +109,7 @@ public final class AttemptTable {
                         terms = new Claim.Terms(
                                 plan,
                                 row.getLong("launch"),
+                                row.getLong("opened_by"),
                                 row.getString("worker_step"),
                                 policy,
                                 row.getString("time_zone"),
@@ -140,7 +141,8 @@ public final class AttemptTable {
                     from (select * from json_to_recordset(:endings::json) as batch (
                         id bigint, number integer, token uuid, outcome text, state text, delay bigint, failures integer,
                         takeovers integer, rollbacks integer, exit_code text, exit_message text, error text, trace text,
-                        own bigint[], totals bigint[], short_text text, long_text text) where id = id + 0) ending
+                        own bigint[], totals bigint[], short_text text, long_text text, job_context text,
+                        failed_context text) where id = id + 0) ending
                     where partition_id = ending.id and attempt.number = ending.number and attempt.token = ending.token
                       and attempt.outcome is null
                     returning ending.*, coalesce(ending.totals, final_totals) as settled, attempt.finished),
@@ -150,8 +152,12 @@ public final class AttemptTable {
                         due_at = now() + delay * interval '1 ms', failures = ended.failures, takeovers = ended.takeovers,
                         finished = coalesce(ended.finished, part.finished)
                     from ended where part.id = ended.id
-                    returning ended.*, step_execution_id as execution,
+                    returning ended.*, plan_id, step_execution_id as execution,
                         (select now() at time zone time_zone from partita_plan where id = plan_id) as now),
+                reports as (
+                    insert into partita_report (plan_id, partition_id, number, job_context, failed_context)
+                    select plan_id, id, number, job_context, failed_context from moved
+                    where job_context is not null or failed_context is not null),
                 contexts as (
                     update BATCH_STEP_EXECUTION_CONTEXT set short_context = short_text, serialized_context = long_text
                     from moved where step_execution_id = execution and short_text is not null)
@@ -191,16 +197,23 @@ public final class AttemptTable {
             row.put("trace", trace);
             row.put("exit_message", Failure.storable(ending.failure().summary() + "\n" + trace, MAX_EXIT_TEXT));
         }
-        Ending.Completion completion = ending.completion();
-        if (completion != null) {
-            row.put("exit_code", Failure.storable(completion.exit().getExitCode(), MAX_EXIT_TEXT));
-            row.put("exit_message", Failure.storable(completion.exit().getExitDescription(), MAX_EXIT_TEXT));
-            row.put("own", completion.totals().minus(completion.atClaim()).toArray());
-            row.put("totals", completion.totals().toArray());
-            if (completion.context() != null) {
-                row.put("short_text", contexts.shortForm(completion.context()));
-                row.put("long_text", contexts.longForm(completion.context()));
+        Ending.Report report = ending.report();
+        if (report != null) {
+            row.put("exit_code", Failure.storable(report.exit().getExitCode(), MAX_EXIT_TEXT));
+        }
+        if (report != null && report.jobContext() != null) {
+            row.put("job_context", report.jobContext());
+        }
+        if (report instanceof Ending.Completed completed) {
+            row.put("exit_message", Failure.storable(completed.exit().getExitDescription(), MAX_EXIT_TEXT));
+            row.put("own", completed.totals().minus(completed.atClaim()).toArray());
+            row.put("totals", completed.totals().toArray());
+            if (completed.context() != null) {
+                row.put("short_text", contexts.shortForm(completed.context()));
+                row.put("long_text", contexts.longForm(completed.context()));
             }
+        } else if (report instanceof Ending.Failed failed && failed.context() != null) {
+            row.put("failed_context", failed.context());
         }
         return row;
     }

@@ -48,6 +48,24 @@ public final class CheckpointTable {
                 .query((ResultSetExtractor<Boolean>) row -> row.next() && row.getBoolean(1));
     }
 
+    /** Stores a context, which does not count as progress, and tells whether the attempt still stands. */
+    public boolean storeContext(Claim claim, String context) {
+        return sql.of("""
+                update BATCH_STEP_EXECUTION_CONTEXT set short_context = :shortText, serialized_context = :longText
+                where step_execution_id = :execution
+                  and exists (select from partita_attempt
+                              where partition_id = :id and number = :number and token = :token and outcome is null for share)
+                """)
+                        .param("id", claim.key().partition())
+                        .param("number", claim.key().number())
+                        .param("token", claim.key().token())
+                        .param("execution", claim.stepExecutionId())
+                        .param("shortText", contexts.shortForm(context))
+                        .param("longText", contexts.longForm(context), Types.VARCHAR)
+                        .update()
+                == 1;
+    }
+
     /** Stores tasklets' last checkpoints, none of which has a context, and returns the attempts that still stood. */
     public Set<AttemptKey> finish(List<Checkpoint> checkpoints) {
         List<Map<String, Object>> rows = checkpoints.stream()

@@ -30,7 +30,9 @@ public record Claim(
      * What the claims on one plan share.
      *
      * @param launch the start or restart of the run that opened the plan
+     * @param openedBy the manager's step execution that did so
      * @param manager the node to reply to
      */
-    public record Terms(long plan, long launch, String workerStep, Policy policy, String timeZone, String manager) {}
+    public record Terms(
+            long plan, long launch, long openedBy, String workerStep, Policy policy, String timeZone, String manager) {}
 }

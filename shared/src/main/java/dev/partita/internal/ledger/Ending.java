@@ -11,7 +11,7 @@ import org.springframework.batch.core.ExitStatus;
 /**
  * The end of an attempt, ready to be recorded.
  *
- * @param completion present only for a completed attempt: otherwise the last checkpoint stands
+ * @param report present only if the partition has completed, or failed for good, by the end of its step
  */
 public record Ending(
         AttemptKey key,
@@ -19,14 +19,31 @@ public record Ending(
         Verdict verdict,
         long rollbacks,
         @Nullable Failure failure,
-        @Nullable Completion completion) {
+        @Nullable Report report) {
+
+    /** What the manager is to learn from a partition. */
+    public sealed interface Report {
+
+        ExitStatus exit();
+
+        /** Returns what the partition has put in the job's context, if anything. */
+        @Nullable
+        String jobContext();
+    }
 
     /** @param context null if it is the same as at the last checkpoint */
-    public record Completion(
+    public record Completed(
             ExitStatus exit,
+            @Nullable String jobContext,
             Counts totals,
             Counts atClaim,
-            @Nullable String context) {}
+            @Nullable String context) implements Report {}
+
+    /** @param context for the aggregator alone, since a restart resumes from the last checkpoint; null if it cannot be stored */
+    public record Failed(
+            ExitStatus exit,
+            @Nullable String jobContext,
+            @Nullable String context) implements Report {}
 
     /** The end of an attempt whose worker cannot say how it ended. */
     public static Ending lost(AttemptTable.Open attempt, String cause) {

@@ -52,6 +52,11 @@ public final class Ledger implements AutoCloseable {
         return new StepTable(joined);
     }
 
+    /** These statements join the caller's transaction on the JobRepository's DataSource. */
+    public JournalTable journal() {
+        return new JournalTable(joined);
+    }
+
     public PlanTable plans() {
         return new PlanTable(own);
     }

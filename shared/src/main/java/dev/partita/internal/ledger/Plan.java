@@ -9,6 +9,7 @@ import java.util.List;
  * @param generation which of the step's executions in the run made it, from 1
  * @param launch the start or restart that last opened it
  * @param selective whether an operator has chosen which partitions the next restart runs
+ * @param openedBy the manager's step execution that last opened it, or 0 if that is not known
  * @param members the workers that take part, if the policy limits their number
  */
 public record Plan(
@@ -21,7 +22,8 @@ public record Plan(
         String workerStep,
         Policy policy,
         List<String> members,
-        boolean selective) {
+        boolean selective,
+        long openedBy) {
 
     public enum State {
         /** Its partitions are being stored. Nobody else looks at it. */

@@ -14,6 +14,7 @@ import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.ExitStatus;
 import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.step.StepExecution;
+import org.springframework.batch.infrastructure.item.ExecutionContext;
 
 /** What the partitions of a closed plan came to. Counts are sums over attempts, so they span restarts. */
 public final class PlanResults {
@@ -34,6 +35,8 @@ public final class PlanResults {
             StepExecution execution,
             @Nullable String error) {}
 
+    public record JobContextChange(long partition, ExecutionContext values) {}
+
     private final Sql sql;
     private final ContextCodec contexts;
 
@@ -52,13 +55,39 @@ public final class PlanResults {
                 .list();
     }
 
+    public List<String> exitCodesOfFailures(long plan) {
+        return sql.ofPlan(plan, """
+                select distinct exit_code from partita_partition part,
+                    lateral (select exit_code from partita_attempt where partition_id = part.id and number = part.attempts offset 0) last
+                where state = 'FAILED' and id between :first and :last and exit_code is not null
+                """).query((row, n) -> row.getString(1)).list();
+    }
+
+    /** Returns what the partitions after an id have put in the job's context, in the order of the plan. */
+    public List<JobContextChange> jobContextChanges(long plan, long after, int limit) {
+        return sql.of("""
+                select partition_id, job_context from partita_report report
+                where plan_id = :plan and partition_id > :after and job_context is not null
+                  and number = (select attempts from partita_partition where id = report.partition_id)
+                order by partition_id limit :limit
+                """)
+                .param("plan", plan)
+                .param("after", after)
+                .param("limit", limit)
+                .query((row, n) -> new JobContextChange(row.getLong(1), contexts.read(row.getString(2))))
+                .list();
+    }
+
     /** Returns the latest step executions of the partitions after an id, in the order of the plan. */
     public List<Result> page(Plan plan, JobExecution job, long after, int limit) {
         return sql.ofPlan(plan.id(), """
                 select part.id, part.name, part.state, part.step_execution_id, version, create_time, start_time, end_time,
                        last_updated, exit_code, exit_message, attempts.*,
-                       coalesce(part.context, (select coalesce(serialized_context, short_context) from BATCH_STEP_EXECUTION_CONTEXT
-                                               where step_execution_id = part.step_execution_id)) as context
+                       coalesce(part.context,
+                                (select failed_context from partita_report
+                                 where part.state = 'FAILED' and plan_id = :plan and partition_id = part.id and number = part.attempts),
+                                (select coalesce(serialized_context, short_context) from BATCH_STEP_EXECUTION_CONTEXT
+                                 where step_execution_id = part.step_execution_id)) as context
                 from (select * from partita_partition where id > greatest(:first, :after) and id <= :last order by id limit :limit) part
                 left join lateral (select * from BATCH_STEP_EXECUTION where step_execution_id = part.step_execution_id offset 0) execution on true
                 cross join lateral (select %s, max(error) filter (where number = part.attempts) as error

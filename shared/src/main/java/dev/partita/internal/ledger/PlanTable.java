@@ -45,12 +45,15 @@ public final class PlanTable {
     }
 
     /** Opens a plan for this launch, with the step's present settings. */
-    public Optional<Plan> open(Tenure tenure, long plan, Policy policy) {
+    public Optional<Plan> open(Tenure tenure, long plan, Policy policy, long stepExecution) {
         return owned(tenure, """
-                update partita_plan set state = 'OPEN', launch = :launch, selective = false, pool = :pool, pinned = :pinned, policy = :policy
+                update partita_plan
+                set state = 'OPEN', launch = :launch, opened_by = :execution, selective = false, pool = :pool,
+                    pinned = :pinned, policy = :policy
                 where id = :plan and %s
                 returning *
                 """)
+                .param("execution", stepExecution)
                 .param("plan", plan)
                 .param("pinned", policy.placement().pinsPartitions())
                 .param("pool", policy.placement().pool())
@@ -91,12 +94,12 @@ public final class PlanTable {
 
     /** Takes the next {@code count} numbers of a plan, and returns the first, unless the plan is gone. */
     public Optional<Integer> takeNumbers(long plan, int count) {
-        return sql.of(
+        return sql.releasingConnection(brief -> brief.of(
                         "update partita_plan set numbered = numbered + :count where id = :plan returning numbered - :count + 1")
                 .param("plan", plan)
                 .param("count", count)
                 .query(Integer.class)
-                .optional();
+                .optional());
     }
 
     /** Deletes a plan that was never finished. */
@@ -173,6 +176,7 @@ public final class PlanTable {
                 row.getString("worker_step"),
                 Sql.JSON.readValue(row.getString("policy"), Policy.class),
                 Sql.texts(row, "members"),
-                row.getBoolean("selective"));
+                row.getBoolean("selective"),
+                row.getLong("opened_by"));
     }
 }

@@ -81,9 +81,9 @@ public final class RunTable {
                 == 1;
     }
 
-    public void noteProgress(Tenure tenure) {
-        sql.of("update partita_run set adoptions = 0 where id = :run and epoch = :epoch and adoptions > 0")
-                .paramSource(tenure)
+    public void resetAdoptions(List<Long> runs) {
+        sql.of("update partita_run set adoptions = 0 where id = any (:runs) and adoptions > 0")
+                .param("runs", runs.toArray(Long[]::new))
                 .update();
     }
 

@@ -4,15 +4,19 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.partita.internal.step.Failure;
+import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.List;
+import java.util.function.Function;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.CannotGetJdbcConnectionException;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 import org.springframework.jdbc.support.SQLExceptionTranslator;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -35,6 +39,7 @@ final class Sql {
      */
     static final String NO_FLUSH = "(select set_config('synchronous_commit', 'off', true)) is not null";
 
+    private final DataSource dataSource;
     private final JdbcClient jdbc;
     private final String tablePrefix;
 
@@ -43,12 +48,22 @@ final class Sql {
         SQLExceptionTranslator usual = template.getExceptionTranslator();
         template.setExceptionTranslator((task, statement, e) ->
                 Failure.isOutage(e) ? new LedgerOutageException(e) : usual.translate(task, statement, e));
+        this.dataSource = dataSource;
         this.jdbc = JdbcClient.create(template);
         this.tablePrefix = tablePrefix;
     }
 
     JdbcClient.StatementSpec of(String statement) {
         return jdbc.sql(statement.replace("BATCH_", tablePrefix));
+    }
+
+    /** For statements that run during a step's transaction. Spring would hold their connection until that has ended. */
+    <T> T releasingConnection(Function<Sql, T> statements) {
+        try (Connection connection = dataSource.getConnection()) {
+            return statements.apply(new Sql(new SingleConnectionDataSource(connection, true), tablePrefix));
+        } catch (SQLException e) {
+            throw new CannotGetJdbcConnectionException("Could not get a connection to the ledger", e);
+        }
     }
 
     /** A statement about the partitions of one plan, whose ids lie between {@code :first} and {@code :last}. */

@@ -1,6 +1,7 @@
 package dev.partita.internal.ledger;
 
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
 
@@ -10,13 +11,17 @@ public final class StepTable {
     /**
      * @param handedOver whether it ended because its manager did
      * @param childRun the run that it launched, if it is a JobStep
+     * @param visit its key in the journal; null if stock Spring Batch or the first release executed it
+     * @param underStock whether it ran before its job instance became a run
      */
     public record Entry(
             long id,
             long jobExecutionId,
             BatchStatus status,
             boolean handedOver,
-            @Nullable Long childRun) {}
+            @Nullable Long childRun,
+            @Nullable String visit,
+            boolean underStock) {}
 
     private final Sql sql;
 
@@ -24,11 +29,29 @@ public final class StepTable {
         this.sql = sql;
     }
 
-    public void add(Tenure tenure, long stepExecution) {
-        sql.of("insert into partita_step (run_id, step_execution_id) values (:run, :execution)")
+    public void add(Tenure tenure, long stepExecution, String visit) {
+        sql.of("insert into partita_step (run_id, step_execution_id, visit) values (:run, :execution, :visit)")
                 .param("run", tenure.run())
                 .param("execution", stepExecution)
+                .param("visit", visit)
                 .update();
+    }
+
+    public void setFailedContext(Tenure tenure, long stepExecution, String context) {
+        sql.of(
+                        "update partita_step set failed_context = :context where run_id = :run and step_execution_id = :execution")
+                .param("run", tenure.run())
+                .param("execution", stepExecution)
+                .param("context", context)
+                .update();
+    }
+
+    public Optional<String> failedContext(Tenure tenure, long stepExecution) {
+        return sql.of("select failed_context from partita_step where run_id = :run and step_execution_id = :execution")
+                .param("run", tenure.run())
+                .param("execution", stepExecution)
+                .query(String.class)
+                .optional();
     }
 
     public void setChild(Tenure tenure, long stepExecution, long childRun) {
@@ -51,11 +74,11 @@ public final class StepTable {
     public List<Entry> history(long run, String step) {
         return sql.of("""
                 select step.step_execution_id as id, job.job_execution_id, step.status,
-                       coalesce(handed_over, false) as handed_over, child_run
+                       coalesce(handed_over, false) as handed_over, child_run, visit, handed_over is null as under_stock
                 from BATCH_JOB_EXECUTION job,
                      lateral (select step_execution_id, status from BATCH_STEP_EXECUTION
                               where job_execution_id = job.job_execution_id and step_name = :step offset 0) step
-                     left join lateral (select handed_over, child_run from partita_step
+                     left join lateral (select handed_over, child_run, visit from partita_step
                                         where run_id = :run and step_execution_id = step.step_execution_id offset 0) own on true
                 where job.job_instance_id = :run
                 order by id

@@ -17,8 +17,10 @@ import org.springframework.batch.core.ExitStatus;
 import org.springframework.batch.core.job.JobExecutionException;
 import org.springframework.batch.core.job.JobInterruptedException;
 import org.springframework.batch.core.step.StepExecution;
+import org.springframework.batch.infrastructure.item.ExecutionContext;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Gives the manager step the counts, the status and the result that its whole plan came to. */
 public final class Aggregation {
@@ -42,11 +44,15 @@ public final class Aggregation {
             throw new JobInterruptedException(
                     "%d of %d partitions have not run to their end".formatted(unfinished, tally.total()));
         }
+        Promotions.apply(ledger.results(), plan, execution);
         if (overBudget) {
             JobExecutionException failure = new JobExecutionException(describeFailures(plan, tally));
             execution.setStatus(BatchStatus.FAILED);
             try {
                 aggregate(step, plan, tally, execution);
+                if (step.aggregator() == null) {
+                    addExitCodes(ledger.results().exitCodesOfFailures(plan.id()), execution);
+                }
             } catch (RuntimeException e) {
                 failure.addSuppressed(e);
             }
@@ -64,10 +70,8 @@ public final class Aggregation {
                     "The aggregator of step '%s' made it %s".formatted(step.name(), execution.getStatus()));
         }
         if (step.result() != null) {
-            execution
-                    .getJobExecution()
-                    .getExecutionContext()
-                    .putString(RunEnd.RESULT, json(step.result().apply(execution)));
+            addToResult(
+                    step.result().apply(execution), execution.getJobExecution().getExecutionContext());
         }
     }
 
@@ -81,10 +85,13 @@ public final class Aggregation {
         if (execution.getCommitCount() == 0 && execution.getReadCount() == 0 && execution.getWriteCount() == 0) {
             List<String> exitCodes = addUp(plan, execution);
             if (step.aggregator() == null) {
-                exitCodes.forEach(code ->
-                        execution.setExitStatus(execution.getExitStatus().and(new ExitStatus(code))));
+                addExitCodes(exitCodes, execution);
             }
         }
+    }
+
+    private static void addExitCodes(List<String> codes, StepExecution execution) {
+        codes.forEach(code -> execution.setExitStatus(execution.getExitStatus().and(new ExitStatus(code))));
     }
 
     /** Sums the counts in the database, and returns the exit codes of the completed partitions. */
@@ -117,16 +124,19 @@ public final class Aggregation {
                         first.error());
     }
 
-    private static String json(@Nullable Object result) throws JobExecutionException {
+    /** The run's result holds those of all its steps. Of equal keys, the later one wins. */
+    private static void addToResult(@Nullable Object result, ExecutionContext job) throws JobExecutionException {
         JsonNode value = JsonMapper.shared().valueToTree(result);
-        String json = (value.isObject()
-                        ? value
-                        : JsonMapper.shared().createObjectNode().set("value", value))
-                .toString();
-        if (json.length() > MAX_RESULT) {
-            throw new JobExecutionException(
-                    "The result has %d characters of JSON; the limit is %d".formatted(json.length(), MAX_RESULT));
+        // The steps of a split may end at the same time.
+        synchronized (job) {
+            ObjectNode all = (ObjectNode) JsonMapper.shared().readTree(job.getString(RunEnd.RESULT, "{}"));
+            String json =
+                    (value instanceof ObjectNode fields ? all.setAll(fields) : all.set("value", value)).toString();
+            if (json.length() > MAX_RESULT) {
+                throw new JobExecutionException(
+                        "The result has %d characters of JSON; the limit is %d".formatted(json.length(), MAX_RESULT));
+            }
+            job.putString(RunEnd.RESULT, json);
         }
-        return json;
     }
 }

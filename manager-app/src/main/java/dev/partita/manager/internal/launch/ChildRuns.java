@@ -20,7 +20,6 @@ import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.job.parameters.JobParameters;
 import org.springframework.batch.core.scope.context.JobContext;
 import org.springframework.batch.core.scope.context.JobSynchronizationManager;
-import org.springframework.batch.core.step.StepExecution;
 import org.springframework.batch.core.step.job.JobStep;
 
 /**
@@ -33,7 +32,7 @@ public final class ChildRuns {
     private static final String STEP_TYPE = "batch.stepType";
 
     /** A JobStep of a run, while it calls its JobOperator. */
-    record Parent(OwnedRun run, StepExecution step) {
+    record Parent(OwnedRun run, GuardedStepExecution step) {
 
         static @Nullable Parent ofThisThread() {
             GuardedStepExecution step = GuardedStepExecution.current();
@@ -121,6 +120,8 @@ public final class ChildRuns {
         for (int i = history.size() - 2; i >= 0; i--) {
             StepTable.Entry entry = history.get(i);
             if (entry.status() == BatchStatus.COMPLETED
+                    || (entry.visit() != null
+                            && !entry.visit().equals(parent.step().visit()))
                     || entry.jobExecutionId() == parent.step().getJobExecution().getId()) {
                 break;
             }

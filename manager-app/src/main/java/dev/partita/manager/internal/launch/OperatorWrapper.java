@@ -2,7 +2,10 @@ package dev.partita.manager.internal.launch;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.partita.internal.fence.Custodian;
 import dev.partita.internal.fence.Internals;
+import dev.partita.internal.fence.Launches;
+import dev.partita.internal.fence.StepInstrumenter;
 import dev.partita.manager.internal.own.Errands;
 import dev.partita.manager.internal.own.JobCatalog;
 import dev.partita.manager.internal.own.OwnedRuns;
@@ -10,6 +13,7 @@ import java.lang.reflect.Modifier;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executor;
+import java.util.stream.Stream;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
@@ -68,6 +72,11 @@ public final class OperatorWrapper implements BeanPostProcessor {
     private @Nullable Object route(MethodInvocation call, Executor executor) throws Throwable {
         return switch (call.getMethod().getName()) {
             case "start", "run", "restart", "startNextInstance" -> {
+                if (call.getArguments()[0] instanceof Job job
+                        && beans.getBean(Launches.class).covers(job.getName())) {
+                    // It need be no bean, and then nothing else has seen it.
+                    beans.getBean(StepInstrumenter.class).instrument(job);
+                }
                 ChildRuns.Parent parent = ChildRuns.Parent.ofThisThread();
                 if (parent != null
                         && call.getMethod().getName().equals("start")
@@ -98,7 +107,17 @@ public final class OperatorWrapper implements BeanPostProcessor {
                 refuseIfGoing(call);
                 yield call.proceed();
             }
-            default -> call.proceed();
+            default -> {
+                if (Stream.of(call.getArguments())
+                                .anyMatch(argument -> argument instanceof Custodian.Ward ward
+                                        && !ward.custodian().hasEnded())
+                        && JobOperator.class.equals(call.getMethod().getDeclaringClass())) {
+                    throw new IllegalStateException(
+                            "JobOperator.%s is refused for a run that is going, because Partita does not know what it would store"
+                                    .formatted(call.getMethod().getName()));
+                }
+                yield call.proceed();
+            }
         };
     }
 

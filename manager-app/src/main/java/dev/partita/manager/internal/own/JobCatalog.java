@@ -1,6 +1,7 @@
 package dev.partita.manager.internal.own;
 
 import dev.partita.internal.fence.Internals;
+import dev.partita.internal.fence.StepInstrumenter;
 import dev.partita.internal.step.PartitionedStep;
 import java.util.Collection;
 import java.util.List;
@@ -20,9 +21,7 @@ import org.springframework.batch.core.job.flow.FlowStep;
 import org.springframework.batch.core.step.ListableStepLocator;
 import org.springframework.batch.core.step.Step;
 import org.springframework.batch.core.step.StepHolder;
-import org.springframework.batch.core.step.StepLocator;
 import org.springframework.batch.core.step.job.JobStep;
-import org.springframework.batch.core.step.tasklet.TaskletStep;
 import org.springframework.beans.factory.BeanCreationException;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.util.function.SingletonSupplier;
@@ -32,9 +31,11 @@ public final class JobCatalog {
 
     private final Supplier<Map<String, Job>> beans;
     private final ObjectProvider<JobRegistry> registry;
+    private final StepInstrumenter instrumenter;
     private final Map<String, Job> launched = new ConcurrentHashMap<>();
 
-    JobCatalog(ObjectProvider<Job> jobs, ObjectProvider<JobRegistry> registry) {
+    JobCatalog(ObjectProvider<Job> jobs, ObjectProvider<JobRegistry> registry, StepInstrumenter instrumenter) {
+        this.instrumenter = instrumenter;
         // Lazily, because jobs depend on the repository, which depends on this.
         this.beans = SingletonSupplier.of(() -> jobs.stream()
                 .collect(Collectors.toMap(Job::getName, job -> job, (first, second) -> first, TreeMap::new)));
@@ -85,18 +86,8 @@ public final class JobCatalog {
         }
     }
 
-    Optional<TaskletStep> taskletStep(String name, String step) {
-        try {
-            // The job's own lookup goes first, because it creates no scoped step that comes later.
-            return find(name)
-                    .flatMap(job -> Optional.ofNullable(job instanceof StepLocator steps ? steps.getStep(step) : null)
-                            .or(() -> stepsOf(job)
-                                    .filter(inner -> inner.getName().equals(step))
-                                    .findFirst()))
-                    .map(found -> Internals.target(found) instanceof TaskletStep tasklet ? tasklet : null);
-        } catch (BeanCreationException scoped) {
-            return Optional.empty();
-        }
+    void instrument(String name) {
+        find(name).ifPresent(instrumenter::instrument);
     }
 
     /** Returns the steps without their proxies, and in place of a FlowStep the steps of its flow. */

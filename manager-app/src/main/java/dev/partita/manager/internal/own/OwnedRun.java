@@ -2,6 +2,7 @@ package dev.partita.manager.internal.own;
 
 import dev.partita.ContextPropagator;
 import dev.partita.internal.context.RunContexts;
+import dev.partita.internal.fence.BatchRepository;
 import dev.partita.internal.fence.GuardedStepExecution;
 import dev.partita.internal.fence.TransactionWatch;
 import dev.partita.internal.ledger.Ledger;
@@ -12,16 +13,18 @@ import dev.partita.internal.node.Heartbeat;
 import dev.partita.internal.node.Signal;
 import dev.partita.internal.step.Failure;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.ExitStatus;
 import org.springframework.batch.core.job.JobExecution;
-import org.springframework.batch.core.repository.JobRepository;
 import org.springframework.batch.core.step.StepExecution;
+import org.springframework.dao.DataAccessException;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /** This manager's hold on a run: its tenure, the orders that operators have given, and whether it has let go. */
@@ -34,7 +37,7 @@ public final class OwnedRun {
 
     record Services(
             Ledger ledger,
-            JobRepository plain,
+            BatchRepository batch,
             TransactionTemplate transaction,
             TransactionWatch watch,
             Heartbeat heartbeat,
@@ -122,10 +125,14 @@ public final class OwnedRun {
 
     /** Notes that the run is not one that kills every manager that adopts it. */
     public void noteProgress() {
-        if (!progressed && wasAdopted()) {
-            services.ledger().runs().noteProgress(tenure);
+        try {
+            if (!progressed && wasAdopted()) {
+                services.ledger().runs().resetAdoptions(List.of(tenure.run()));
+            }
+            progressed = true;
+        } catch (DataAccessException e) {
+            LoggerFactory.getLogger(OwnedRun.class).debug("Progress will be noted the next time", e);
         }
-        progressed = true;
     }
 
     void beginHandover() {

@@ -26,6 +26,7 @@ import org.slf4j.LoggerFactory;
 import org.springframework.batch.core.job.Job;
 import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.job.JobInterruptedException;
+import org.springframework.dao.DataAccessException;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -60,7 +61,7 @@ public final class OwnedRuns implements AutoCloseable {
         TransactionTemplate transaction = new TransactionTemplate(batch.transactionManager());
         transaction.setIsolationLevel(TransactionDefinition.ISOLATION_READ_COMMITTED);
         this.services = new OwnedRun.Services(
-                ledger, batch.plain(), transaction, watch, heartbeat, catalog, contexts, settler, this::release);
+                ledger, batch, transaction, watch, heartbeat, catalog, contexts, settler, this::release);
         this.newTransaction = new TransactionTemplate(batch.transactionManager(), transaction);
         newTransaction.setPropagationBehavior(TransactionDefinition.PROPAGATION_REQUIRES_NEW);
     }
@@ -75,6 +76,8 @@ public final class OwnedRuns implements AutoCloseable {
             newTransaction.executeWithoutResult(status -> {
                 services.watch().nameSession();
                 transaction.get().ifPresent(won -> {
+                    services.catalog()
+                            .instrument(won.execution().getJobInstance().getJobName());
                     OwnedRun run = new OwnedRun(won.tenure(), won.execution(), services);
                     runs.put(won.tenure(), run);
                     acquired.add(run);
@@ -100,6 +103,7 @@ public final class OwnedRuns implements AutoCloseable {
     public Runnable work(OwnedRun run, Job job) {
         Runnable work = () -> {
             try {
+                readOrders(run);
                 executeInContext(run, job);
             } catch (RunHandedOverException e) {
                 log.info("{}", e.getMessage());
@@ -116,6 +120,15 @@ public final class OwnedRuns implements AutoCloseable {
             work = observer.around(run, work);
         }
         return work;
+    }
+
+    /** A run that was capped, paused or stopped before this tenure must know it before its first step. */
+    private void readOrders(OwnedRun run) {
+        if (run.tenure().epoch() > 1) {
+            synchronized (this) {
+                services.ledger().runs().find(run.tenure().run()).ifPresent(run::observe);
+            }
+        }
     }
 
     private static void executeInContext(OwnedRun run, Job job) throws JobInterruptedException {
@@ -173,12 +186,28 @@ public final class OwnedRuns implements AutoCloseable {
     /** Lets every run go, once its steps on this manager have reached a checkpoint or the time is up. */
     public void handOver(Duration patience) {
         closed = true;
+        List<Long> adopted = all().stream()
+                .filter(OwnedRun::wasAdopted)
+                .map(run -> run.tenure().run())
+                .toList();
         all().forEach(OwnedRun::beginHandover);
+        resetAdoptions(adopted);
         long deadline = System.nanoTime() + patience.toNanos();
         while (!runs.isEmpty() && released.await(Duration.ofNanos(deadline - System.nanoTime()))) {
             log.debug("{} runs are still to be handed over", runs.size());
         }
         all().forEach(OwnedRun::letGo);
+    }
+
+    /** These runs have not killed this manager, so no number of deploys may fail them. */
+    private void resetAdoptions(List<Long> adopted) {
+        try {
+            if (!adopted.isEmpty()) {
+                services.ledger().runs().resetAdoptions(adopted);
+            }
+        } catch (DataAccessException e) {
+            log.warn("Could not note that the runs are handed over in good order: {}", e.getMessage());
+        }
     }
 
     @Override

@@ -3,42 +3,49 @@ package dev.partita.manager.internal.own;
 import static java.util.Objects.requireNonNull;
 
 import dev.partita.internal.fence.Custodian;
-import dev.partita.internal.fence.FinishOnce;
 import dev.partita.internal.fence.GuardedJobExecution;
 import dev.partita.internal.fence.GuardedStepExecution;
 import dev.partita.internal.fence.Internals;
+import dev.partita.internal.ledger.Counts;
+import dev.partita.internal.ledger.JournalTable;
 import dev.partita.internal.ledger.Tenure;
-import dev.partita.internal.step.Failure;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
+import org.springframework.batch.core.ExitStatus;
 import org.springframework.batch.core.job.AbstractJob;
 import org.springframework.batch.core.job.JobExecution;
-import org.springframework.batch.core.job.JobInstance;
+import org.springframework.batch.core.job.flow.FlowExecutionStatus;
+import org.springframework.batch.core.repository.JobRepository;
 import org.springframework.batch.core.step.StepExecution;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
 
 /**
- * Stores what a job execution on this manager tells its JobRepository. Each write checks the tenure in its transaction,
- * and the end of a step or of the job is stored only after its listeners have run.
- *
- * <p>When a write is cut off by an outage, nobody knows what was stored. The manager then lets go, and the run is adopted
- * like any orphan, often by the same manager.
+ * Stores what a job execution on this manager tells its JobRepository. The end of a step or of the job is stored only
+ * after its listeners have run and its streams have closed.
  */
 public final class RunCustodian implements Custodian {
 
     private final OwnedRun run;
     private final Tenure tenure;
     private final OwnedRun.Services services;
-    private final JobExecution execution;
-    private final StepHistory history;
+    private final JobRepository plain;
+    private final GuardedJobExecution execution;
+    private final SharedJobContext jobContext;
+    private final RunWrites writes;
+    private final RunJournal history;
     private final ThreadContexts contexts;
 
-    /** Steps that have said once that they ended, and the threads on which their listeners are now running. */
+    /** Steps that have said that they ended, and the threads on which their listeners are now running. */
     private final Map<StepExecution, Thread> ending = new ConcurrentHashMap<>();
+
+    /** The steps whose end has not been stored, and the contexts that they started from. */
+    private final Map<StepExecution, ExecutionContext> running = new ConcurrentHashMap<>();
 
     private volatile boolean inAfterJob;
     private volatile boolean ended;
@@ -47,9 +54,13 @@ public final class RunCustodian implements Custodian {
         this.run = run;
         this.tenure = run.tenure();
         this.services = services;
+        this.plain = services.batch().plain();
         this.execution = new GuardedJobExecution(created, this);
-        this.history = new StepHistory(tenure, execution, services.ledger().steps(), services.plain());
+        this.jobContext = new SharedJobContext(created.getExecutionContext(), running::containsKey);
+        this.writes = new RunWrites(run, execution, services);
+        this.history = new RunJournal(tenure, execution, services.ledger(), services.batch());
         this.contexts = new ThreadContexts(services.contexts(), created);
+        execution.setExecutionContext(jobContext);
     }
 
     ThreadContexts contexts() {
@@ -64,7 +75,8 @@ public final class RunCustodian implements Custodian {
         return execution;
     }
 
-    boolean hasEnded() {
+    @Override
+    public boolean hasEnded() {
         return ended;
     }
 
@@ -79,83 +91,151 @@ public final class RunCustodian implements Custodian {
     }
 
     @Override
-    public StepExecution createStepExecution(String name, JobExecution job, ExecutionContext context) {
-        run.requireHeld();
-        services.catalog().taskletStep(job.getJobInstance().getJobName(), name).ifPresent(FinishOnce::installIn);
-        JobExecution scratch = new JobExecution(job.getId(), job.getJobInstance(), job.getJobParameters());
-        write(() -> services.ledger()
-                .steps()
-                .add(
-                        tenure,
-                        services.plain()
-                                .createStepExecution(name, scratch, context)
-                                .getId()));
+    public @Nullable StepExecution arriveAt(String step) {
+        return writes.letGoOnOutage(() -> Optional.ofNullable(history.arriveAt(step)))
+                .orElse(null);
+    }
 
+    @Override
+    public long startsOf(String step) {
+        return writes.letGoOnOutage(() -> history.startsOf(step));
+    }
+
+    @Override
+    public FlowExecutionStatus decide(String name, Supplier<FlowExecutionStatus> decider) {
+        run.requireHeld();
+        jobContext.release(GuardedStepExecution.current());
+        try {
+            return writes.letGoOnOutage(history::journal)
+                    .decide(name, () -> jobContext.whileDeciding(decider), decision -> {
+                        var answer = new JournalTable.Answer(decision.name(), decision.key(), decision.answer());
+                        writes.writeWithJobContext(
+                                Thread.currentThread(),
+                                () -> services.ledger().journal().add(tenure, answer));
+                    });
+        } catch (RuntimeException e) {
+            if (run.wasCutOffBy(e)) {
+                run.letGo();
+            }
+            throw e;
+        } finally {
+            jobContext.release(Thread.currentThread());
+        }
+    }
+
+    @Override
+    public StepExecution createStepExecution(String name, ExecutionContext context) {
+        run.requireHeld();
+        // What an enclosing step's listeners have put there commits with its first inner step.
+        jobContext.release(GuardedStepExecution.current());
+        String visit = writes.letGoOnOutage(history::journal).begin(name);
+        JobExecution scratch =
+                new JobExecution(execution.getId(), execution.getJobInstance(), execution.getJobParameters());
+        writes.write(() -> {
+            StepExecution created = plain.createStepExecution(name, scratch, context);
+            services.ledger().steps().add(tenure, created.getId(), visit);
+            history.countsHandedOver(visit).ifPresent(counts -> {
+                counts.applyTo(created);
+                plain.update(created);
+            });
+        });
         StepExecution created = scratch.getStepExecutions().iterator().next();
-        StepExecution step = new GuardedStepExecution(created.getId(), name, job, this);
+
+        StepExecution step = new GuardedStepExecution(created.getId(), name, execution, visit);
         step.setVersion(requireNonNull(created.getVersion()));
         step.setCreateTime(created.getCreateTime());
         step.setExecutionContext(created.getExecutionContext());
-        job.addStepExecution(step);
+        Counts.of(created).applyTo(step);
+        execution.addStepExecution(step);
+        running.put(step, new ExecutionContext(context));
         return step;
     }
 
     @Override
-    public void update(StepExecution step) {
+    public Runnable checkpoint(GuardedStepExecution step) {
+        if (run.isGone()) {
+            throw run.deposed();
+        }
+        boolean inChunk = services.watch().connection() != null;
+        if (inChunk) {
+            storeCheckpoint(step);
+        }
+        return () -> {
+            if (!inChunk) {
+                storeCheckpoint(step);
+            }
+            jobContext.release(step);
+            if (!Objects.equals(running.get(step), step.getExecutionContext())) {
+                run.noteProgress();
+            }
+        };
+    }
+
+    @Override
+    public void streamsOpened(GuardedStepExecution step) {
+        updateContext(step);
+    }
+
+    @Override
+    public void update(GuardedStepExecution step) {
         if (step.getEndTime() == null) {
-            write(() -> {
-                services.plain().update(step);
-                // A tasklet that has finished never runs again, so what it gave the job must commit with it.
-                if (step.getExecutionContext().containsKey(FinishOnce.MARK)
-                        && execution.getExecutionContext().isDirty()) {
-                    services.plain().updateExecutionContext(execution);
-                }
-            });
+            writes.write(() -> plain.update(step));
             contexts.stepRuns(step);
             return;
         }
         contexts.stepEnds(step);
-        if (ending.putIfAbsent(step, Thread.currentThread()) != null) {
+        if (ending.putIfAbsent(step, Thread.currentThread()) == null) {
+            beforeListeners(step);
+        } else if (!step.isFenced()) {
             storeEnd(step);
-        } else if (step.getFailureExceptions().stream().anyMatch(run::wasCutOffBy)) {
-            run.letGo();
         }
     }
 
     @Override
-    public void updateContext(StepExecution step) {
+    public void streamsClosed(GuardedStepExecution step) {
+        if (ending.containsKey(step)) {
+            storeEnd(step);
+        }
+    }
+
+    @Override
+    public void updateContext(GuardedStepExecution step) {
         if (step.getEndTime() == null) {
-            write(() -> services.plain().updateExecutionContext(step));
+            writes.write(() -> plain.updateExecutionContext(step));
+        }
+    }
+
+    @Override
+    public void abandon(StepExecution step) {
+        if (!run.hasLetGo()) {
+            writes.write(() -> plain.update(step));
         }
     }
 
     @Override
     public void updateContext(JobExecution job) {
         Map.copyOf(ending).forEach((step, thread) -> {
-            if (thread.equals(Thread.currentThread())) {
+            if (thread.equals(Thread.currentThread()) && !Objects.equals(GuardedStepExecution.current(), step)) {
                 storeEnd(step);
             }
         });
         // A job that has been let go stops at its next step. An exception here would be logged as a fatal error.
         if (!run.hasLetGo()) {
-            write(() -> services.plain().updateExecutionContext(job));
-            job.getExecutionContext().clearDirtyFlag();
+            jobContext.release(GuardedStepExecution.current());
+            writes.writeWithJobContext(Thread.currentThread(), () -> {});
         }
     }
 
     @Override
     public void update(JobExecution job) {
-        if (ended) {
-            return;
-        }
         try {
             if (job.getEndTime() == null) {
                 run.requireHeld();
-                write(() -> services.plain().update(job));
+                writes.write(() -> plain.update(job));
             } else if (!inAfterJob && hasAfterJob(job)) {
                 run.requireHeld();
                 services.settler().settle(run);
-                write(() -> {});
+                writes.write(() -> {});
                 inAfterJob = true;
             } else {
                 endIfOpen();
@@ -164,16 +244,6 @@ public final class RunCustodian implements Custodian {
             run.letGo();
             throw e;
         }
-    }
-
-    @Override
-    public @Nullable StepExecution lastStepExecution(JobInstance instance, String name) {
-        return letGoOnOutage(() -> history.last(name)).orElse(null);
-    }
-
-    @Override
-    public long countStepExecutions(JobInstance instance, String name) {
-        return letGoOnOutage(() -> history.starts(name));
     }
 
     /** Ends the run with the status of its job execution. */
@@ -187,55 +257,72 @@ public final class RunCustodian implements Custodian {
         }
         List.copyOf(ending.keySet()).forEach(this::storeEnd);
         RunEnd end = RunEnd.of(execution);
-        write(() -> {
+        writes.write(() -> {
+            if (end.status() != BatchStatus.COMPLETED && !run.stopRequested()) {
+                services.ledger()
+                        .journal()
+                        .forgetAnswers(tenure, history.journal().decisionsToAskAgain());
+            }
             services.ledger().steps().failRunningSteps(tenure.run(), "Its end could not be stored", false);
-            services.plain().update(execution);
+            plain.update(execution);
             services.ledger().ownership().end(tenure, end.status(), end.result(), end.error());
         });
         ended = true;
         services.release().accept(run);
     }
 
+    private void storeCheckpoint(StepExecution step) {
+        Runnable ofStep = () -> {
+            plain.updateExecutionContext(step);
+            plain.update(step);
+        };
+        if (jobContext.mayHaveChanged(step)) {
+            writes.writeWithJobContext(step, ofStep);
+        } else {
+            writes.write(ofStep);
+        }
+    }
+
+    private void beforeListeners(StepExecution step) {
+        if (step.getFailureExceptions().stream().anyMatch(run::wasCutOffBy)) {
+            run.letGo();
+        } else if (step.getStatus() == BatchStatus.STOPPED && step.getRollbackCount() > 0) {
+            // The stop rolled its work back. A restart repeats that work, with its changes to the job's context.
+            jobContext.undo(step);
+        }
+    }
+
     /** A step's end commits with the job's context, where its listeners may have put what later steps need. */
     private void storeEnd(StepExecution step) {
         ending.remove(step);
+        running.remove(step);
         boolean completed = step.getStatus() == BatchStatus.COMPLETED;
         if (run.isGone() || (run.hasLetGo() && !completed)) {
             return;
         }
         step.setExitStatus(RunEnd.storable(step.getExitStatus()));
-        write(() -> {
-            services.plain().update(step);
-            // After a failure, the context in memory may be ahead of what has committed.
-            if (completed) {
-                services.plain().updateExecutionContext(step);
-            }
-            services.plain().updateExecutionContext(execution);
-        });
-    }
-
-    private void write(Runnable writes) {
-        if (run.isGone()) {
-            throw run.deposed();
-        }
-        letGoOnOutage(() -> requireNonNull(services.transaction().execute(status -> {
-            services.watch().nameSession();
-            if (!services.ledger().ownership().holds(tenure)) {
-                throw run.deposed();
-            }
-            writes.run();
-            return status;
-        })));
-    }
-
-    private <T> T letGoOnOutage(Supplier<T> work) {
         try {
-            return work.get();
+            writes.writeWithJobContext(step, () -> {
+                plain.update(step);
+                if (completed) {
+                    plain.updateExecutionContext(step);
+                } else if (step.getStatus() == BatchStatus.FAILED) {
+                    // It may be ahead of what has committed, so it is for the flow alone, and no restart resumes from
+                    // it.
+                    Optional.ofNullable(services.batch().contexts().writeIfReadable(step.getExecutionContext()))
+                            .ifPresent(context ->
+                                    services.ledger().steps().setFailedContext(tenure, step.getId(), context));
+                }
+            });
         } catch (RuntimeException e) {
-            if (Failure.isOutage(e)) {
-                run.letGo();
-            }
+            step.setStatus(BatchStatus.UNKNOWN);
+            step.setExitStatus(step.getExitStatus().and(ExitStatus.UNKNOWN));
             throw e;
+        } finally {
+            jobContext.release(step);
+        }
+        if (completed) {
+            run.noteProgress();
         }
     }
 

@@ -50,15 +50,29 @@ public final class Planner {
         if (stored == null || isSpent(stored, history) || isReplaced(stored, tenure, policy)) {
             return make(run, step, policy, history);
         }
-        boolean adopted = stored.launch() == tenure.launch()
-                && history.get(history.size() - 2).handedOver();
-        if (adopted) {
+        if (stored.launch() == tenure.launch() && wasOnlyHandedOver(stored, history)) {
             return stored;
         }
         if (!stored.selective()) {
             ledger.partitions().reopen(tenure, stored.id());
         }
-        return ledger.plans().open(tenure, stored.id(), policy).orElseThrow(run::deposed);
+        return ledger.plans()
+                .open(tenure, stored.id(), policy, present(history))
+                .orElseThrow(run::deposed);
+    }
+
+    private static long present(List<StepTable.Entry> history) {
+        return history.get(history.size() - 1).id();
+    }
+
+    /** Otherwise the step has ended since the plan was opened, and the flow has come back to it. */
+    private static boolean wasOnlyHandedOver(Plan plan, List<StepTable.Entry> history) {
+        List<StepTable.Entry> earlier = history.subList(0, history.size() - 1);
+        long since = plan.openedBy() != 0
+                ? plan.openedBy()
+                : earlier.get(earlier.size() - 1).id();
+        return plan.state() != Plan.State.CLOSED
+                || earlier.stream().filter(entry -> entry.id() >= since).allMatch(StepTable.Entry::handedOver);
     }
 
     private static boolean isSpent(Plan plan, List<StepTable.Entry> history) {
@@ -88,7 +102,9 @@ public final class Planner {
             }
             throw e;
         }
-        return ledger.plans().open(run.tenure(), plan.id(), policy).orElseThrow(run::deposed);
+        return ledger.plans()
+                .open(run.tenure(), plan.id(), policy, present(history))
+                .orElseThrow(run::deposed);
     }
 
     private void split(OwnedRun run, StepDefinition step, Plan plan) {

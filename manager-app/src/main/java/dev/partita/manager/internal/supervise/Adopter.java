@@ -70,12 +70,7 @@ public final class Adopter {
         }
         adopted.ifPresent(run -> {
             log.info("Adopted run {} of job '{}'", orphan.id(), orphan.job());
-            try {
-                // A run that is stopping or paused must know it before its first step.
-                owned.refresh();
-            } finally {
-                owned.execute(jobFor(orphan), run);
-            }
+            owned.execute(jobFor(orphan), run);
         });
     }
 

@@ -5,6 +5,7 @@ import dev.partita.internal.ledger.Claim;
 import dev.partita.internal.ledger.Ending;
 import dev.partita.internal.step.Failure;
 import dev.partita.internal.step.Outcome;
+import dev.partita.internal.step.PartitionState;
 import dev.partita.internal.step.Policy;
 import dev.partita.internal.step.Verdict;
 import java.sql.Connection;
@@ -61,7 +62,7 @@ public final class Attempt {
         }
     }
 
-    /** Passes a stop on to a tasklet that wants to be told. That runs the user's code, so no lock may be held. */
+    /** Passes a stop on to a tasklet that wants to be told. */
     public void relayStop() {
         GuardedStepExecution running = execution;
         if (stopAs != null && running != null) {
@@ -93,12 +94,19 @@ public final class Attempt {
                 : lost("Its worker shut down before it had finished");
     }
 
-    Ending ending(Outcome outcome, long rollbacks, @Nullable Failure failure, Ending.@Nullable Completion completion) {
-        Verdict.Setbacks setbacks = progressed ? claim.setbacks().afterProgress() : claim.setbacks();
-        Verdict verdict = Verdict.of(outcome, setbacks, policy());
+    Ending ending(Outcome outcome, long rollbacks, @Nullable Failure failure, Ending.@Nullable Report report) {
+        Verdict verdict = verdictOn(outcome);
         Failure explained =
                 failure != null && outcome == Outcome.LOST ? Ending.explainLoss(failure, verdict, policy()) : failure;
-        return new Ending(claim.key(), outcome, verdict, rollbacks, explained, completion);
+        return new Ending(claim.key(), outcome, verdict, rollbacks, explained, report);
+    }
+
+    boolean hasRetryLeft() {
+        return verdictOn(Outcome.FAILED).state() == PartitionState.RETURNED;
+    }
+
+    private Verdict verdictOn(Outcome outcome) {
+        return Verdict.of(outcome, progressed ? claim.setbacks().afterProgress() : claim.setbacks(), policy());
     }
 
     @Nullable

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.partita.ContextPropagator;
 import dev.partita.internal.fence.BatchRepository;
 import dev.partita.internal.fence.Custodian;
+import dev.partita.internal.fence.GuardedJobExecution;
 import dev.partita.internal.fence.GuardedStepExecution;
 import dev.partita.internal.fence.Internals;
 import dev.partita.internal.fence.TransactionWatch;
@@ -20,7 +21,6 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
-import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.job.JobInterruptedException;
 import org.springframework.batch.core.job.flow.FlowStep;
 import org.springframework.batch.core.step.Step;
@@ -85,7 +85,7 @@ public final class AttemptRunner {
             attempt.runsOn(Thread.currentThread());
             try (ContextPropagator.Scope ignored = jobs.openContext(attempt.claim())) {
                 Checkpoints checkpoints = new Checkpoints(attempt, fence);
-                AttemptCustodian custodian = new AttemptCustodian(attempt, checkpoints);
+                AttemptCustodian custodian = new AttemptCustodian(attempt, checkpoints, ledger.runs());
                 return execute(attempt, checkpoints, custodian, enter(attempt.claim(), custodian));
             } catch (Throwable e) {
                 return attempt.ending(Failure.isOutage(e) ? Outcome.LOST : Outcome.FAILED, 0, Failure.of(e), null);
@@ -95,7 +95,7 @@ public final class AttemptRunner {
             }
         }
 
-        private JobExecution enter(Claim claim, Custodian custodian) {
+        private GuardedJobExecution enter(Claim claim, Custodian custodian) {
             JobScopes.Visit current = visit;
             if (current == null || !current.isFor(claim)) {
                 leave();
@@ -119,19 +119,19 @@ public final class AttemptRunner {
         }
     }
 
-    private Ending execute(Attempt attempt, Checkpoints checkpoints, AttemptCustodian custodian, JobExecution job) {
+    private Ending execute(
+            Attempt attempt, Checkpoints checkpoints, AttemptCustodian custodian, GuardedJobExecution job) {
         Claim claim = attempt.claim();
         String key = ledger.id() + "/" + claim.key().partition();
-        PartitionExecution execution =
-                new PartitionExecution(claim.terms().workerStep() + ":" + claim.name(), claim, job, workerName, key);
-        claim.counts().applyTo(execution);
-        execution.setExecutionContext(checkpoints.load());
+        PartitionExecution execution = new PartitionExecution(
+                claim.terms().workerStep() + ":" + claim.name(), null, claim, job, workerName, key);
+        checkpoints.resume(execution);
         Step step = steps.prepared(claim.terms().workerStep(), attempt.policy().atLeastOnce());
         InnerSteps flow = null;
         if (Internals.target(step) instanceof FlowStep) {
             flow = new InnerSteps(attempt, execution, checkpoints, fence.contexts());
             custodian.runFlowWith(flow);
-            refuseIfBegunUnderStock(attempt, flow);
+            refuseIfBegunUnderStock(attempt, checkpoints);
         }
         attempt.runsAs(execution);
         if (!attempt.policy().failover().enabled()) {
@@ -145,13 +145,26 @@ public final class AttemptRunner {
         if (flow != null && execution.getStatus() == BatchStatus.FAILED) {
             Optional.ofNullable(flow.failure()).ifPresent(execution::addFailureException);
         }
-        return judge(attempt, execution, checkpoints);
+        Ending ending = judge(attempt, execution, checkpoints);
+        if (flow != null && asksDecidersAgain(attempt, ending, flow)) {
+            flow.forgetDecisions();
+        }
+        return ending;
     }
 
-    private void refuseIfBegunUnderStock(Attempt attempt, InnerSteps flow) {
+    /** The retry of a failed step must come back to that step, as must the attempt that follows an interruption. */
+    private static boolean asksDecidersAgain(Attempt attempt, Ending ending, InnerSteps flow) {
+        return switch (ending.outcome()) {
+            case FAILED -> flow.failure() == null || !attempt.hasRetryLeft();
+            case STOPPED -> attempt.stopAs() == null;
+            default -> false;
+        };
+    }
+
+    private void refuseIfBegunUnderStock(Attempt attempt, Checkpoints checkpoints) {
         AttemptKey key = attempt.claim().key();
         if (key.number() > 1
-                && flow.isAtStart()
+                && checkpoints.journal().visits().isEmpty()
                 && !attempt.policy().atLeastOnce()
                 && ledger.attempts().startedUnderStock(key.partition())) {
             throw new IllegalStateException(
@@ -168,21 +181,18 @@ public final class AttemptRunner {
             Failure failure = cause == null ? Failure.of("The outcome of a commit is unknown") : Failure.of(cause);
             return attempt.ending(Outcome.LOST, rollbacks, failure, null);
         }
-        if (cause != null) {
-            return attempt.ending(Outcome.FAILED, rollbacks, Failure.of(cause), null);
+        if (cause == null && status == BatchStatus.COMPLETED) {
+            return attempt.ending(Outcome.COMPLETED, rollbacks, null, checkpoints.completed(execution));
         }
-        return switch (status) {
-            case COMPLETED -> attempt.ending(Outcome.COMPLETED, rollbacks, null, checkpoints.completion(execution));
-            case STOPPED, STOPPING ->
-                attempt.ending(requireNonNullElse(attempt.stopAs(), Outcome.STOPPED), rollbacks, null, null);
-            default ->
-                attempt.ending(
-                        Outcome.FAILED,
-                        rollbacks,
-                        Failure.of("The step ended as %s. %s"
-                                .formatted(status, execution.getExitStatus().getExitDescription())
-                                .strip()),
-                        null);
-        };
+        if (cause == null && (status == BatchStatus.STOPPED || status == BatchStatus.STOPPING)) {
+            return attempt.ending(requireNonNullElse(attempt.stopAs(), Outcome.STOPPED), rollbacks, null, null);
+        }
+        Failure failure = cause != null
+                ? Failure.of(cause)
+                : Failure.of("The step ended as %s. %s"
+                        .formatted(status, execution.getExitStatus().getExitDescription())
+                        .strip());
+        return attempt.ending(
+                Outcome.FAILED, rollbacks, failure, attempt.hasRetryLeft() ? null : checkpoints.failed(execution));
     }
 }

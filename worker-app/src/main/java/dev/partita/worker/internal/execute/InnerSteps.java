@@ -1,34 +1,29 @@
 package dev.partita.worker.internal.execute;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.partita.internal.fence.ContextCodec;
-import dev.partita.internal.fence.Custodian;
 import dev.partita.internal.fence.GuardedStepExecution;
-import dev.partita.internal.fence.Replay;
+import dev.partita.internal.fence.Journal;
 import dev.partita.internal.ledger.Counts;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Objects;
+import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.ExitStatus;
 import org.springframework.batch.core.job.JobExecution;
+import org.springframework.batch.core.job.flow.FlowExecutionStatus;
 import org.springframework.batch.core.step.StepExecution;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
 
-/**
- * The steps of a worker step that is a {@code FlowStep}. Each attempt walks the flow from its start: a step that has
- * ended answers with its stored exit code, and the first that has not resumes at its checkpoint.
- */
+/** The steps and deciders of a worker step that is a {@code FlowStep}. Their {@link Journal} is part of each checkpoint. */
 final class InnerSteps {
 
     private final Attempt attempt;
     private final PartitionExecution outer;
     private final Checkpoints checkpoints;
     private final ContextCodec contexts;
-    private final Map<String, Object> managersJobContext;
-    private final Map<String, Integer> arrivals = new HashMap<>();
-    private Journal journal;
-    private String visit = "";
+    private final Journal journal;
     private @Nullable PartitionExecution running;
     private @Nullable PartitionExecution failed;
     private Counts countedForVisit = Counts.NONE;
@@ -38,17 +33,11 @@ final class InnerSteps {
         this.outer = outer;
         this.checkpoints = checkpoints;
         this.contexts = contexts;
-        this.managersJobContext = Map.copyOf(jobContext().toMap());
-        this.journal = Journal.in(outer.getExecutionContext());
-        Journal.removeFrom(outer.getExecutionContext());
-        if (journal.jobContext() != null) {
-            contexts.read(journal.jobContext()).toMap().forEach(jobContext()::put);
-        }
-    }
-
-    /** Tells whether no attempt has left anything to resume from. */
-    boolean isAtStart() {
-        return journal.visits().isEmpty();
+        this.journal = new Journal(
+                outer.job(),
+                checkpoints.journal().visits().entrySet().stream()
+                        .map(entry -> visit(entry.getKey(), entry.getValue()))
+                        .toList());
     }
 
     boolean isInStep() {
@@ -61,41 +50,28 @@ final class InnerSteps {
         return failed == null ? null : failed.firstFailure();
     }
 
-    /** Returns what earlier attempts made of the step that the flow has come to. */
     @Nullable
     StepExecution arriveAt(String name) {
-        visit = name + "#" + arrivals.merge(name, 1, Integer::sum);
-        Journal.Visit earlier = journal.visits().get(visit);
-        if (earlier == null) {
-            return null;
-        }
-        JobExecution job = outer.getJobExecution();
-        // Under the present job execution's id, Spring Batch would take it for a loop and start the step afresh.
-        StepExecution stored = new GuardedStepExecution(
-                outer.getId(),
+        return journal.arriveAt(name);
+    }
+
+    FlowExecutionStatus decide(String name, Supplier<FlowExecutionStatus> decider) {
+        return journal.decide(
                 name,
-                new JobExecution(-1, job.getJobInstance(), job.getJobParameters()),
-                outer.custodian());
-        stored.setStatus(earlier.status());
-        stored.setExitStatus(new ExitStatus(earlier.exitCode()));
-        stored.setExecutionContext(contexts.read(earlier.context()));
-        earlier.counts().applyTo(stored);
-        if (earlier.status() == BatchStatus.STARTED || earlier.launch() != launch()) {
-            return stored;
-        }
-        // After a takeover or a retry, the flow must see what it saw then, and start no step that may start if
-        // complete.
-        if (earlier.status() == BatchStatus.ABANDONED) {
-            stored.setStatus(BatchStatus.FAILED);
-        }
-        job.addStepExecution(stored);
-        return new GuardedReplay(stored, outer.custodian());
+                decider,
+                decision -> checkpoints.store(
+                        Counts.of(outer),
+                        outer.getExecutionContext(),
+                        checkpoints
+                                .journal()
+                                .with(decision.key(), StoredJournal.Visit.decision(launch(), decision.answer()))));
     }
 
     StepExecution start(String name, ExecutionContext context) {
-        Journal.Visit earlier = journal.visits().get(visit);
+        String key = journal.begin(name);
+        StoredJournal.Visit earlier = checkpoints.journal().visits().get(key);
         countedForVisit = earlier == null || earlier.status() == BatchStatus.COMPLETED ? Counts.NONE : earlier.counts();
-        PartitionExecution step = outer.inner(name);
+        PartitionExecution step = outer.inner(name, key);
         step.setExecutionContext(context);
         countedForVisit.applyTo(step);
         outer.getJobExecution().addStepExecution(step);
@@ -104,15 +80,18 @@ final class InnerSteps {
         return step;
     }
 
-    void update(StepExecution step, boolean inChunk) {
-        if (inChunk && Objects.equals(step, running)) {
-            Journal next = journalWith(visitOf(step, BatchStatus.STARTED));
-            Counts counts = Counts.of(step);
-            checkpoints.storeWithChunk(
-                    totalsWith(counts), next.addedTo(outer.getExecutionContext()), () -> advance(next, counts));
-        } else if (Objects.equals(step, failed) && step.getStatus() == BatchStatus.ABANDONED) {
-            goOnFrom(step);
-        }
+    Runnable checkpoint(GuardedStepExecution step) {
+        Counts counts = Counts.of(step);
+        Runnable afterCommit = checkpoints.storeWithChunk(
+                totalsWith(counts), outer.getExecutionContext(), journalWith(step, BatchStatus.STARTED, counts));
+        return () -> {
+            afterCommit.run();
+            count(counts);
+        };
+    }
+
+    void streamsOpened(GuardedStepExecution step) {
+        checkpoints.storeContext(outer.getExecutionContext(), journalWith(step, BatchStatus.STARTED, countedForVisit));
     }
 
     /** Stores the end of a step, once its listeners have run and its streams have closed. */
@@ -134,36 +113,46 @@ final class InnerSteps {
             step.setExitStatus(ExitStatus.FAILED);
         }
         if (step.getStatus() == BatchStatus.COMPLETED) {
-            store(visitOf(step, BatchStatus.COMPLETED));
+            storeEnd(step, Counts.of(step));
         } else {
             failed = step;
         }
     }
 
     /** The flow has a transition for the failure, so no later attempt may take the step up again. */
-    private void goOnFrom(StepExecution step) {
-        failed = null;
-        store(new Journal.Visit(
-                launch(),
-                BatchStatus.ABANDONED,
-                step.getExitStatus().getExitCode(),
-                countedForVisit,
-                contexts.write(step.getExecutionContext())));
+    void abandon(StepExecution step) {
+        PartitionExecution left = failed;
+        if (left != null && left.equals(step)) {
+            failed = null;
+            storeEnd(left, countedForVisit);
+        }
     }
 
-    private void store(Journal.Visit ended) {
-        Journal next = journalWith(ended);
-        checkpoints.store(totalsWith(ended.counts()), next.addedTo(outer.getExecutionContext()));
-        advance(next, ended.counts());
+    /** See {@link Journal#decisionsToAskAgain}. */
+    void forgetDecisions() {
+        List<String> keys = journal.decisionsToAskAgain();
+        if (!keys.isEmpty()) {
+            checkpoints.storeContext(
+                    outer.getExecutionContext(), checkpoints.journal().without(keys));
+        }
     }
 
-    private Journal journalWith(Journal.Visit latest) {
-        boolean untouched = jobContext().toMap().equals(managersJobContext);
-        return journal.with(visit, latest, untouched ? null : contexts.write(jobContext()));
+    private void storeEnd(PartitionExecution step, Counts counts) {
+        checkpoints.store(totalsWith(counts), outer.getExecutionContext(), journalWith(step, step.getStatus(), counts));
+        count(counts);
     }
 
-    private void advance(Journal stored, Counts ofVisit) {
-        journal = stored;
+    private StoredJournal journalWith(GuardedStepExecution step, BatchStatus status, Counts counts) {
+        String context = contexts.write(step.getExecutionContext());
+        return checkpoints
+                .journal()
+                .with(
+                        requireNonNull(step.visit()),
+                        new StoredJournal.Visit(
+                                launch(), status, step.getExitStatus().getExitCode(), counts, context));
+    }
+
+    private void count(Counts ofVisit) {
         totalsWith(ofVisit).applyTo(outer);
         countedForVisit = ofVisit;
     }
@@ -173,35 +162,31 @@ final class InnerSteps {
         return Counts.of(outer).plus(ofVisit.minus(countedForVisit));
     }
 
-    private Journal.Visit visitOf(StepExecution step, BatchStatus status) {
-        return new Journal.Visit(
-                launch(),
-                status,
-                step.getExitStatus().getExitCode(),
-                Counts.of(step),
-                contexts.write(step.getExecutionContext()));
+    private Journal.Visit visit(String key, StoredJournal.Visit stored) {
+        String name = key.substring(0, key.lastIndexOf('#'));
+        if (StoredJournal.Visit.isDecision(stored)) {
+            return new Journal.Decision(name, key, stored.exitCode());
+        }
+        Journal.Stage ended = stored.launch() == launch() ? Journal.Stage.ENDED : Journal.Stage.ENDED_BEFORE_RESTART;
+        return new Journal.StepVisit(
+                name,
+                key,
+                stored.status() == BatchStatus.STARTED ? Journal.Stage.INTERRUPTED : ended,
+                () -> execution(name, stored));
     }
 
-    private ExecutionContext jobContext() {
-        return outer.getJobExecution().getExecutionContext();
+    private StepExecution execution(String name, StoredJournal.Visit stored) {
+        JobExecution job = outer.getJobExecution();
+        StepExecution execution = new StepExecution(
+                outer.getId(), name, new JobExecution(-1, job.getJobInstance(), job.getJobParameters()));
+        execution.setStatus(stored.status());
+        execution.setExitStatus(new ExitStatus(stored.exitCode()));
+        execution.setExecutionContext(contexts.read(stored.context()));
+        stored.counts().applyTo(execution);
+        return execution;
     }
 
     private long launch() {
         return attempt.claim().terms().launch();
-    }
-
-    /** The flow stores a failed step again when it goes on from it, and that must not reach the partition's row. */
-    private static final class GuardedReplay extends Replay implements Custodian.Ward {
-        private final transient Custodian custodian;
-
-        GuardedReplay(StepExecution stored, Custodian custodian) {
-            super(stored);
-            this.custodian = custodian;
-        }
-
-        @Override
-        public Custodian custodian() {
-            return custodian;
-        }
     }
 }

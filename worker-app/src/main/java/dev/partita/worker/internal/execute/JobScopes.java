@@ -23,10 +23,10 @@ import org.springframework.util.function.SingletonSupplier;
  */
 public final class JobScopes {
 
-    private record Key(long plan, long jobExecution) {
+    private record Key(long plan, long openedBy, long jobExecution) {
 
         static Key of(Claim claim) {
-            return new Key(claim.terms().plan(), claim.jobExecutionId());
+            return new Key(claim.terms().plan(), claim.terms().openedBy(), claim.jobExecutionId());
         }
     }
 
@@ -40,7 +40,7 @@ public final class JobScopes {
     private final Map<Key, Scope> scopes = new HashMap<>();
 
     JobScopes(BatchRepository batch, RunContexts contexts) {
-        // A step's context is final by the time its plan opens, so a plan's copy never goes stale.
+        // The job's context is stored before a plan's first dispatch, so a copy holds until the plan is opened again.
         // The cache would load it once for each of the slots that start together.
         this.stored =
                 new ConcurrentLruCache<>(64, key -> SingletonSupplier.of(() -> batch.jobExecution(key.jobExecution())));
@@ -84,7 +84,7 @@ public final class JobScopes {
         }
 
         /** Returns a copy for one attempt, so that no attempt sees what another puts in the job's context. */
-        JobExecution executionFor(Custodian custodian) {
+        GuardedJobExecution executionFor(Custodian custodian) {
             return new ScopedJobExecution(job, custodian, scope);
         }
 

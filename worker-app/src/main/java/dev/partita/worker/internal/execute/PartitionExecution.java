@@ -1,13 +1,12 @@
 package dev.partita.worker.internal.execute;
 
 import dev.partita.PartitionAttempt;
-import dev.partita.internal.fence.Custodian;
+import dev.partita.internal.fence.GuardedJobExecution;
 import dev.partita.internal.fence.GuardedStepExecution;
 import dev.partita.internal.ledger.Claim;
 import dev.partita.internal.step.Failure;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
-import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.job.JobInterruptedException;
 
 /** A partition's step execution during one attempt, or that of a step in its flow. */
@@ -18,8 +17,14 @@ final class PartitionExecution extends GuardedStepExecution implements Partition
     private final String idempotencyKey;
     private transient volatile @Nullable Throwable firstFailure;
 
-    PartitionExecution(String step, Claim claim, JobExecution job, String workerName, String idempotencyKey) {
-        super(claim.stepExecutionId(), step, job, ((Custodian.Ward) job).custodian());
+    PartitionExecution(
+            String step,
+            @Nullable String visit,
+            Claim claim,
+            GuardedJobExecution job,
+            String workerName,
+            String idempotencyKey) {
+        super(claim.stepExecutionId(), step, job, visit);
         this.claim = claim;
         this.workerName = workerName;
         this.idempotencyKey = idempotencyKey;
@@ -27,8 +32,12 @@ final class PartitionExecution extends GuardedStepExecution implements Partition
     }
 
     /** Returns an execution for a step of this one's flow. */
-    PartitionExecution inner(String step) {
-        return new PartitionExecution(step, claim, getJobExecution(), workerName, idempotencyKey);
+    PartitionExecution inner(String step, String visit) {
+        return new PartitionExecution(step, visit, claim, job(), workerName, idempotencyKey);
+    }
+
+    GuardedJobExecution job() {
+        return (GuardedJobExecution) getJobExecution();
     }
 
     /** Tells whether the step lost its connection, or never learnt how a commit went. */

@@ -1,8 +1,8 @@
 package dev.partita.worker.internal.execute;
 
-import dev.partita.internal.fence.FinishOnce;
 import dev.partita.internal.fence.Internals;
 import dev.partita.internal.fence.RepositoryWrapper;
+import dev.partita.internal.fence.StepInstrumenter;
 import dev.partita.internal.fence.TransactionWatch;
 import dev.partita.internal.step.PartitionedStep;
 import java.util.Collections;
@@ -13,23 +13,25 @@ import org.springframework.batch.core.partition.PartitionStep;
 import org.springframework.batch.core.step.AbstractStep;
 import org.springframework.batch.core.step.Step;
 import org.springframework.batch.core.step.item.ChunkOrientedStep;
+import org.springframework.batch.core.step.job.JobStep;
 import org.springframework.batch.core.step.tasklet.TaskletStep;
-import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.TransactionStatus;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
-/** Fits each step for the fence, once. Outside a partition it then behaves as it did before. */
+/** Instruments each worker step once, and finds out whether the fence can hold it. */
 public final class StepFitter {
 
     private final TransactionWatch transactions;
+    private final StepInstrumenter instrumenter;
     private final StepThreads threads;
 
     /** Job-scoped steps come and go. */
     private final Map<Step, String> obstacles = Collections.synchronizedMap(new WeakHashMap<>());
 
-    StepFitter(TransactionWatch transactions, JobScopes jobs) {
+    StepFitter(TransactionWatch transactions, StepInstrumenter instrumenter, JobScopes jobs) {
+        this.instrumenter = instrumenter;
         this.transactions = transactions;
         this.threads = new StepThreads(jobs);
     }
@@ -55,13 +57,18 @@ public final class StepFitter {
                     "Step '%s' is itself partitioned. A partition runs a chunk step, a tasklet step or a flow of those."
                             .formatted(name));
         }
+        if (step instanceof JobStep) {
+            throw new IllegalStateException(
+                    "Step '%s' is refused, because it is a JobStep, whose job no other worker could take over. Run it on the manager, or make that job's steps a FlowStep."
+                            .formatted(name));
+        }
+        instrumenter.instrument(step);
         if (step instanceof AbstractStep standard) {
             if (!(Internals.field(step, "jobRepository", Object.class) instanceof RepositoryWrapper.Wrapped)) {
                 throw new IllegalStateException(
                         "Step '%s' was built with a JobRepository other than the application's bean. Give that bean to its StepBuilder."
                                 .formatted(name));
             }
-            ListenerGuard.installIn(step);
             MutedObservations.installIn(standard);
         }
         if (step instanceof FlowStep) {
@@ -70,20 +77,12 @@ public final class StepFitter {
         if (!(step instanceof TaskletStep || step instanceof ChunkOrientedStep)) {
             return "it is neither a chunk nor a tasklet step, so its transactions are unknown";
         }
-        var manager = Internals.field(step, "transactionManager", PlatformTransactionManager.class);
+        if (step instanceof ChunkOrientedStep<?, ?> chunks) {
+            threads.installIn(chunks);
+        }
+        PlatformTransactionManager manager = StepInstrumenter.transactionManagerOf(step);
         boolean fenced =
                 reachesRepository(manager, Internals.field(step, "transactionAttribute", TransactionDefinition.class));
-        transactions.watch(manager);
-        if (step instanceof TaskletStep tasklet) {
-            FinishOnce.installIn(tasklet);
-            threads.installIn(name, tasklet);
-        } else if (step instanceof ChunkOrientedStep<?, ?> chunks) {
-
-            threads.installIn(chunks);
-            if (fenced && manager instanceof DataSourceTransactionManager) {
-                RetrySavepoints.installIn(chunks, transactions);
-            }
-        }
         return fenced
                 ? ""
                 : ("its %s opens no transaction on the JobRepository's DataSource, so its writes would commit outside the"

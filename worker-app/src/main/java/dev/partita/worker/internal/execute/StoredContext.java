@@ -1,7 +1,7 @@
 package dev.partita.worker.internal.execute;
 
 import dev.partita.internal.fence.ContextCodec;
-import dev.partita.internal.fence.FinishOnce;
+import dev.partita.internal.fence.StepProgress;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -30,7 +30,7 @@ record StoredContext(String text, @Nullable Map<String, Object> plainValues) {
             return null;
         }
         ExecutionContext unmarked = new ExecutionContext(context);
-        unmarked.remove(FinishOnce.MARK);
+        unmarked.remove(StepProgress.FINISHED);
         String written = codec.write(unmarked);
         return written.equals(text) ? null : new StoredContext(written, values);
     }
@@ -41,7 +41,7 @@ record StoredContext(String text, @Nullable Map<String, Object> plainValues) {
         }
         Map<String, Object> values = new HashMap<>(context.toMap());
         NOTES.forEach(values::remove);
-        values.remove(FinishOnce.MARK);
+        values.remove(StepProgress.FINISHED);
         return values;
     }
 }

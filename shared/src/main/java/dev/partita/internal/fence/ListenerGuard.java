@@ -1,6 +1,6 @@
-package dev.partita.worker.internal.execute;
+package dev.partita.internal.fence;
 
-import dev.partita.internal.fence.Internals;
+import dev.partita.PartitionAttempt;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.ExitStatus;
@@ -8,13 +8,20 @@ import org.springframework.batch.core.listener.CompositeStepExecutionListener;
 import org.springframework.batch.core.listener.StepExecutionListener;
 import org.springframework.batch.core.step.Step;
 import org.springframework.batch.core.step.StepExecution;
+import org.springframework.batch.core.step.item.ChunkTaskExecutorItemWriter;
 
-/** Lets an exception from an {@code afterStep} listener fail the partition. Spring Batch would only log it. */
+/**
+ * Stands in for a step's listeners. It lets an exception from {@code afterStep} fail a partition, which Spring Batch
+ * would only log, and refuses a writer that is a listener in order to write after its chunk has committed.
+ */
 final class ListenerGuard implements StepExecutionListener {
 
     private final CompositeStepExecutionListener listeners = new CompositeStepExecutionListener();
 
+    private final List<?> original;
+
     private ListenerGuard(List<?> original) {
+        this.original = List.copyOf(original);
         original.forEach(listener -> listeners.register((StepExecutionListener) listener));
     }
 
@@ -28,6 +35,14 @@ final class ListenerGuard implements StepExecutionListener {
 
     @Override
     public void beforeStep(StepExecution execution) {
+        if (execution instanceof GuardedStepExecution
+                && original.stream().map(Internals::target).anyMatch(ChunkTaskExecutorItemWriter.class::isInstance)) {
+            throw new IllegalStateException(
+                    ("Step '%s' is refused, because its ChunkTaskExecutorItemWriter writes a chunk"
+                                    + " after its checkpoint has committed, so an interruption would lose it. Give the step the"
+                                    + " writer itself, and partition it for speed.")
+                            .formatted(execution.getStepName()));
+        }
         listeners.beforeStep(execution);
     }
 
@@ -36,7 +51,7 @@ final class ListenerGuard implements StepExecutionListener {
         try {
             return listeners.afterStep(execution);
         } catch (RuntimeException e) {
-            if (execution instanceof PartitionExecution) {
+            if (execution instanceof PartitionAttempt) {
                 execution.addFailureException(e);
             }
             throw e;

@@ -1,7 +1,5 @@
-package dev.partita.worker.internal.execute;
+package dev.partita.internal.fence;
 
-import dev.partita.internal.fence.Internals;
-import dev.partita.internal.fence.TransactionWatch;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Savepoint;
@@ -13,6 +11,8 @@ import org.springframework.core.retry.RetryListener;
 import org.springframework.core.retry.RetryPolicy;
 import org.springframework.core.retry.Retryable;
 import org.springframework.jdbc.UncategorizedSQLException;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /**
  * Undoes a failed write before a fault-tolerant step retries it. Spring Batch retries in the same transaction, which
@@ -29,18 +29,26 @@ final class RetrySavepoints<O> implements ItemWriteListener<O>, RetryListener {
     }
 
     static <O> void installIn(ChunkOrientedStep<?, O> step, TransactionWatch transactions) {
-        if (Internals.field(step, "faultTolerant", Boolean.class)) {
-            RetrySavepoints<O> savepoints = new RetrySavepoints<>(transactions);
-            step.registerItemWriteListener(savepoints);
-            step.registerRetryListener(savepoints);
-        }
+        RetrySavepoints<O> savepoints = new RetrySavepoints<>(transactions);
+        step.registerItemWriteListener(savepoints);
+        step.registerRetryListener(savepoints);
     }
 
     @Override
     public void beforeWrite(Chunk<? extends O> items) {
-        Connection connection = transactions.connection();
+        Connection connection = GuardedStepExecution.current() == null ? null : transactions.connection();
+        if (connection == null) {
+            return;
+        }
+        // No listener hears of a write that a scan skips.
+        TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+            @Override
+            public void afterCompletion(int status) {
+                beforeWrite.remove();
+            }
+        });
         try {
-            beforeWrite.set(connection == null ? null : connection.setSavepoint());
+            beforeWrite.set(connection.setSavepoint());
         } catch (SQLException e) {
             throw new UncategorizedSQLException("Setting a savepoint", null, e);
         }
