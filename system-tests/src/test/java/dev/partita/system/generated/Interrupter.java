@@ -1,0 +1,172 @@
+package dev.partita.system.generated;
+
+import static org.awaitility.Awaitility.await;
+
+import dev.partita.PartitionAttempt;
+import dev.partita.internal.ledger.Ending;
+import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.NodeId;
+import dev.partita.manager.internal.own.OwnedRun;
+import dev.partita.manager.internal.own.OwnedRuns;
+import dev.partita.system.generated.Interruption.Kind;
+import dev.partita.system.support.InProcessCluster;
+import java.time.Duration;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+/** Carries out the interruptions of one case. The job's thread waits at its place until the interruption has landed. */
+final class Interrupter {
+
+    /** The job's thread may hold a lock that the interruption needs. After this time it goes on, and frees the lock. */
+    private static final Duration PATIENCE = Duration.ofSeconds(5);
+
+    /** On the job's thread, statements would join the step's transaction. */
+    private static final Executor OTHER_THREAD = task -> new Thread(task, "interrupter").start();
+
+    private static final class Killed extends RuntimeException {
+        Killed(Interruption interruption) {
+            super("The test ended this thread's work: " + interruption);
+        }
+    }
+
+    private final InProcessCluster cluster;
+    private final JdbcClient jdbc;
+    private final JobSpec job;
+    private final Queue<Interruption> pending;
+    private final List<Interruption> landed = new CopyOnWriteArrayList<>();
+    private final Queue<CompletableFuture<?>> background = new ConcurrentLinkedQueue<>();
+
+    Interrupter(InProcessCluster cluster, JobSpec job, List<Interruption> interruptions) {
+        this.cluster = cluster;
+        this.jdbc = cluster.manager().getBean(JdbcClient.class);
+        this.job = job;
+        this.pending = new ConcurrentLinkedQueue<>(interruptions);
+    }
+
+    void onArrival(Place place, int arrival) {
+        for (Interruption due : pending) {
+            if (due.place().equals(place) && due.arrival() <= arrival && pending.remove(due)) {
+                interrupt(due);
+            }
+        }
+    }
+
+    /** Waits until the cluster is whole again, and returns the interruptions that landed. */
+    List<Interruption> finish() {
+        pending.clear();
+        while (!background.isEmpty()) {
+            background.remove().join();
+        }
+        return List.copyOf(landed);
+    }
+
+    private void interrupt(Interruption due) {
+        PartitionAttempt attempt = due.place().onWorker() ? PartitionAttempt.current() : null;
+        CompletableFuture<Boolean> landing =
+                CompletableFuture.supplyAsync(() -> carryOut(due.kind(), attempt) && landed.add(due), OTHER_THREAD);
+        background.add(landing);
+        boolean hasLanded = landing.copy()
+                .completeOnTimeout(false, PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
+                .exceptionally(reportedByFinish -> false)
+                .join();
+        if (hasLanded && due.kind() == (attempt == null ? Kind.MANAGER_KILLED : Kind.WORKER_KILLED)) {
+            throw new Killed(due);
+        }
+    }
+
+    /** Returns false if an earlier interruption has left nothing to interrupt. */
+    private boolean carryOut(Kind kind, PartitionAttempt attempt) {
+        return switch (kind) {
+            case WORKER_KILLED, WORKER_FROZEN -> takeOver(attempt);
+            case WORKER_DRAINED -> drainWorker(attempt);
+            case MANAGER_KILLED, MANAGER_FROZEN -> deposeManager();
+            case MANAGER_DRAINED -> drainManager();
+            case STOPPED -> stop(attempt);
+        };
+    }
+
+    /** Ends the attempt in the ledger, as a manager does for a dead worker. */
+    private boolean takeOver(PartitionAttempt attempt) {
+        Ledger ledger = cluster.manager().getBean(Ledger.class);
+        String node = jdbc.sql("select id from partita_node where name = ? and status = 'UP'")
+                .param(attempt.workerName())
+                .query(String.class)
+                .single();
+        List<Ending> endings = ledger.attempts().openOn(new NodeId(node)).stream()
+                .filter(open ->
+                        attempt.idempotencyKey().endsWith("/" + open.key().partition())
+                                && open.key().number() == attempt.number())
+                .map(open -> Ending.lost(open, "Its worker was lost, as the test asked"))
+                .toList();
+        return !endings.isEmpty() && ledger.attempts().end(endings) == 1;
+    }
+
+    /** One drain at a time, or one's resume would cancel the other's order. */
+    private synchronized boolean drainWorker(PartitionAttempt attempt) {
+        if (attempt.stopRequested()) {
+            return false;
+        }
+        String worker = "/workers/" + attempt.workerName();
+        cluster.api().send("POST", worker + "/drain", null).expect(202);
+        try {
+            awaitThat("the drain to reach the attempt", attempt::stopRequested);
+        } finally {
+            cluster.api().send("POST", worker + "/resume", null).expect(202);
+        }
+        return true;
+    }
+
+    /** With a higher epoch, the old threads can store nothing, and the manager adopts the runs anew. */
+    private boolean deposeManager() {
+        return jdbc.sql(
+                                "update partita_run set epoch = epoch + 1 where ended_at is null and split_part(job, '-', 1) = ?")
+                        .param(job.name())
+                        .update()
+                > 0;
+    }
+
+    private synchronized boolean drainManager() {
+        OwnedRuns runs = cluster.manager().getBean(OwnedRuns.class);
+        List<OwnedRun> owned = List.copyOf(runs.all());
+        if (!runs.isOpen() || owned.isEmpty()) {
+            return false;
+        }
+        background.add(CompletableFuture.runAsync(
+                () -> {
+                    runs.handOver(PATIENCE);
+                    runs.open();
+                },
+                OTHER_THREAD));
+        awaitThat("the handover to begin", () -> owned.stream().allMatch(run -> run.wantsStop() || run.hasEnded()));
+        return true;
+    }
+
+    private boolean stop(PartitionAttempt attempt) {
+        long run = jdbc.sql("select id from partita_run where job = ?")
+                .param(job.name())
+                .query(Long.class)
+                .single();
+        boolean accepted =
+                cluster.api().send("POST", "/runs/" + run + "/stop", null).status() == 202;
+        if (accepted && attempt != null) {
+            awaitThat("the stop to reach the attempt", attempt::stopRequested);
+        }
+        return accepted;
+    }
+
+    private static void awaitThat(String what, Callable<Boolean> condition) {
+        await(what)
+                .dontCatchUncaughtExceptions()
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(5))
+                .atMost(PATIENCE)
+                .until(condition);
+    }
+}

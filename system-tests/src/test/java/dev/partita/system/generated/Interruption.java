@@ -1,0 +1,67 @@
+package dev.partita.system.generated;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** What happens when the job's code comes to a place for the given time, counted from 1. */
+record Interruption(Kind kind, Place place, int arrival) {
+
+    enum Kind {
+        /** The attempt is taken over, and its thread throws. */
+        WORKER_KILLED,
+        /** The attempt is taken over, and its thread goes on as after a freeze. Only the fence stops it. */
+        WORKER_FROZEN,
+        WORKER_DRAINED,
+        /** The manager loses the case's runs. If the place is on the manager, its thread throws. */
+        MANAGER_KILLED,
+        /** The manager loses the case's runs, and its threads go on as after a freeze. */
+        MANAGER_FROZEN,
+        MANAGER_DRAINED,
+        /** An operator stops the run, and restarts it once it has stopped. */
+        STOPPED;
+
+        boolean needsWorker() {
+            return this == WORKER_KILLED || this == WORKER_FROZEN || this == WORKER_DRAINED;
+        }
+
+        /** A drain hits every run on its node. */
+        boolean disturbsOtherCases() {
+            return this == WORKER_DRAINED || this == MANAGER_DRAINED;
+        }
+    }
+
+    /**
+     * Chooses none, one or two, at places that the uninterrupted job came to.
+     *
+     * @param arrivals how often it came to each
+     */
+    static List<Interruption> choose(JobSpec job, Map<Place, Integer> arrivals) {
+        Dice dice = new Dice(~job.seed());
+        List<Place> places = arrivals.keySet().stream()
+                .sorted(Comparator.comparing(Place::toString))
+                .toList();
+        List<Place> onWorkers = places.stream().filter(Place::onWorker).toList();
+        // After a restart, a step that may start if complete runs again, as it should.
+        boolean mayStop = job.steps().noneMatch(step -> step.has(StepSpec.Trait.ALLOWS_START_IF_COMPLETE));
+        List<Kind> kinds = Stream.of(Kind.values())
+                .filter(kind -> kind.needsWorker() ? !onWorkers.isEmpty() : mayStop || kind != Kind.STOPPED)
+                .toList();
+
+        List<Interruption> chosen = new ArrayList<>();
+        int count = dice.oneOf(List.of(0, 1, 1, 1, 1, 1, 1, 2, 2, 2));
+        for (int i = 0; i < count; i++) {
+            Kind kind = dice.oneOf(kinds);
+            Place place = dice.oneOf(kind.needsWorker() ? onWorkers : places);
+            chosen.add(new Interruption(kind, place, dice.between(1, arrivals.get(place))));
+        }
+        return chosen;
+    }
+
+    @Override
+    public String toString() {
+        return "%s at %s, arrival %d".formatted(kind, place, arrival);
+    }
+}

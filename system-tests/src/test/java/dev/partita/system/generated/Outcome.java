@@ -1,0 +1,85 @@
+package dev.partita.system.generated;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+/**
+ * All that is compared.
+ *
+ * @param end the job's status and exit code
+ * @param paths for each branch, the manager's steps with their exit codes, in the order in which they ended
+ */
+record Outcome(String end, List<String> rows, Map<String, List<String>> paths, List<String> aggregatorInput) {
+
+    /**
+     * @param branches the branch of each of the manager's steps, by name
+     * @param cutOff the ids of the step executions that a change of manager cut off
+     */
+    static Outcome read(JdbcClient jdbc, Trial trial, Map<String, String> branches, Set<Long> cutOff) {
+        JobSpec job = trial.job();
+        String end = jdbc.sql("""
+                select status || '/' || exit_code from batch_job_execution join batch_job_instance using (job_instance_id)
+                where job_name = ? order by job_execution_id desc limit 1
+                """).param(job.name()).query(String.class).single();
+        Map<String, List<String>> paths = new TreeMap<>();
+        // Not by id: a FlowStep that resumes gets a later id than the steps that had ended inside it.
+        jdbc.sql("""
+                select step_execution_id, step_name, step.exit_code
+                from batch_job_instance
+                    join batch_job_execution using (job_instance_id)
+                    join batch_step_execution step using (job_execution_id)
+                where split_part(job_name, '-', 1) = ? and step.status <> 'STOPPED'
+                order by step.end_time
+                """).param(job.name()).query(row -> {
+            String step = row.getString("step_name");
+            if (branches.containsKey(step) && !cutOff.contains(row.getLong("step_execution_id"))) {
+                paths.computeIfAbsent(branches.get(step), branch -> new ArrayList<>())
+                        .add(step + "=" + row.getString("exit_code"));
+            }
+        });
+        return new Outcome(end, new Rows(jdbc, job.seed()).all(), paths, trial.aggregatorInput());
+    }
+
+    /** Returns a line for each difference, or none. */
+    List<String> differencesFrom(Outcome stock) {
+        List<String> lines = new ArrayList<>();
+        compareInOrder("end", stock.end, end, lines);
+        Set<String> branches = new TreeSet<>(paths.keySet());
+        branches.addAll(stock.paths.keySet());
+        branches.forEach(branch -> compareInOrder("path " + branch, stock.paths.get(branch), paths.get(branch), lines));
+        compareInAnyOrder("rows", stock.rows, rows, lines);
+        compareInAnyOrder("aggregator input", stock.aggregatorInput, aggregatorInput, lines);
+        return lines;
+    }
+
+    private static void compareInOrder(String what, Object stock, Object partita, List<String> lines) {
+        if (!Objects.equals(stock, partita)) {
+            lines.add(what + " on stock:   " + stock);
+            lines.add(what + " on Partita: " + partita);
+        }
+    }
+
+    private static void compareInAnyOrder(String what, List<String> stock, List<String> partita, List<String> lines) {
+        List<String> missing = without(stock, partita);
+        List<String> extra = without(partita, stock);
+        if (!missing.isEmpty()) {
+            lines.add(what + " missing: " + missing);
+        }
+        if (!extra.isEmpty()) {
+            lines.add(what + " extra:   " + extra);
+        }
+    }
+
+    private static List<String> without(List<String> all, List<String> others) {
+        List<String> rest = new ArrayList<>(all);
+        others.forEach(rest::remove);
+        rest.sort(null);
+        return rest;
+    }
+}

@@ -1,0 +1,123 @@
+package dev.partita.system.generated;
+
+import static org.awaitility.Awaitility.await;
+
+import dev.partita.Partita;
+import dev.partita.system.support.InProcessCluster;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.awaitility.core.ConditionTimeoutException;
+import org.springframework.batch.core.configuration.JobRegistry;
+import org.springframework.batch.core.configuration.support.MapJobRegistry;
+import org.springframework.batch.core.job.Job;
+import org.springframework.batch.core.launch.JobOperator;
+import org.springframework.batch.core.repository.JobRepository;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.annotation.Bean;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.transaction.PlatformTransactionManager;
+
+/** Runs generated jobs on a cluster in this JVM, and restarts those that an interruption stops. */
+final class PartitaRunner implements AutoCloseable {
+
+    private static final Duration TIME_LIMIT = Duration.ofSeconds(45);
+
+    /** @param view the run as the REST API shows it at the end, with its error or what it waits for */
+    record Result(Outcome outcome, List<Interruption> landed, int restarts, String view) {}
+
+    static class Registry {
+        @Bean
+        JobRegistry jobRegistry() {
+            return new MapJobRegistry();
+        }
+    }
+
+    private final InProcessCluster cluster;
+    private final Platform platform;
+
+    PartitaRunner(String logLevel) {
+        cluster = new InProcessCluster(WorkerStepBeans.class, Registry.class)
+                .with("logging.level.dev.partita", logLevel)
+                .with("logging.level.org.springframework.batch", logLevel)
+                .with("logging.level.org.springframework.batch.core.step", logLevel)
+                .with("spring.datasource.hikari.maximum-pool-size", "16")
+                .startAll();
+        ApplicationContext manager = cluster.manager();
+        platform = new Platform(
+                manager.getBean(Partita.class),
+                manager.getBean(JobRepository.class),
+                manager.getBean(PlatformTransactionManager.class),
+                manager.getBean(JdbcClient.class),
+                manager.getBean(JobOperator.class));
+        Rows.createTable(platform.jdbc());
+    }
+
+    Result run(JobSpec job, List<Interruption> interruptions) throws Exception {
+        Interrupter interrupter = new Interrupter(cluster, job, interruptions);
+        Trial trial = new Trial(job, interrupter::onArrival);
+        WorkerStepBeans.TRIALS.put(job.seed(), trial);
+        JobAssembler assembler = new JobAssembler(platform, trial);
+        String name = assembler.job().getName();
+        for (Job built : assembler.jobs()) {
+            cluster.manager().getBean(JobRegistry.class).register(built);
+        }
+
+        long run = cluster.api()
+                .launch(name, Map.of(JobAssembler.SEED, job.seed()))
+                .path("id")
+                .asLong();
+        long stops = interruptions.stream()
+                .filter(interruption -> interruption.kind() == Interruption.Kind.STOPPED)
+                .count();
+        int restarts = 0;
+        while (awaitEnd(run).equals("STOPPED") && restarts < stops) {
+            cluster.api().send("POST", "/runs/" + run + "/restart", null).expect(202);
+            restarts++;
+        }
+        List<Interruption> landed = interrupter.finish();
+        Outcome outcome = Outcome.read(platform.jdbc(), trial, assembler.branchesOfManagerSteps(), cutOffSteps(job));
+        String view = cluster.api().run(run).toString();
+        if (!hasEnded(run)) {
+            // It must not go on into the later cases.
+            cluster.api().send("POST", "/runs/" + run + "/stop", null);
+        }
+        return new Result(outcome, landed, restarts, view);
+    }
+
+    /** Returns the run's status, which after the time limit may be that of a run that is still going. */
+    private String awaitEnd(long run) {
+        try {
+            await().dontCatchUncaughtExceptions().atMost(TIME_LIMIT).until(() -> hasEnded(run));
+        } catch (ConditionTimeoutException stuck) {
+            System.out.printf("Run %d has not ended after %d s%n", run, TIME_LIMIT.toSeconds());
+        }
+        return status(run);
+    }
+
+    private boolean hasEnded(long run) {
+        return !Set.of("STARTED", "STOPPING").contains(status(run));
+    }
+
+    private String status(long run) {
+        return platform.jdbc()
+                .sql("select status from partita_run where id = ?")
+                .param(run)
+                .query(String.class)
+                .single();
+    }
+
+    private Set<Long> cutOffSteps(JobSpec job) {
+        return platform.jdbc().sql("""
+                select step_execution_id from partita_step join partita_run run on run.id = run_id
+                where handed_over and split_part(job, '-', 1) = ?
+                """).param(job.name()).query(Long.class).set();
+    }
+
+    @Override
+    public void close() {
+        cluster.close();
+        WorkerStepBeans.TRIALS.clear();
+    }
+}

@@ -1,0 +1,104 @@
+package dev.partita.system.generated;
+
+import dev.partita.PartitionedStepBuilder;
+import dev.partita.system.generated.Place.Point;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import org.springframework.batch.core.BatchStatus;
+import org.springframework.batch.core.partition.support.DefaultStepExecutionAggregator;
+import org.springframework.batch.core.step.Step;
+import org.springframework.batch.core.step.StepExecution;
+import org.springframework.batch.infrastructure.item.ExecutionContext;
+
+/** Builds the step of {@link Work.Partitioned}, with local partitioning or with Partita's. */
+record PartitionedSteps(Platform platform, StepCode code, Work.Partitioned work) {
+
+    /** @param localWorker is needed only by stock Spring Batch. Partita's workers build their own */
+    Step build(Supplier<Step> localWorker) {
+        if (platform.isStock()) {
+            return code.builderOn(platform.repository())
+                    .partitioner(work.worker().name(), this::partition)
+                    .step(localWorker.get())
+                    .gridSize(work.partitions())
+                    .aggregator(this::aggregateThisPass)
+                    .build();
+        }
+        PartitionedStepBuilder builder = platform.partita()
+                .step(code.spec().name())
+                .partitioner(work.workerBean(), this::partition)
+                .gridSize(work.partitions())
+                .allowStartIfComplete(code.spec().has(StepSpec.Trait.ALLOWS_START_IF_COMPLETE));
+        code.listeners().forEach(builder::listener);
+        if (work.aggregator()) {
+            builder.aggregator(this::aggregate);
+        }
+        return builder.build();
+    }
+
+    /** The names differ from pass to pass, or stock Spring Batch would give a partition its context of the last. */
+    private Map<String, ExecutionContext> partition(int count) {
+        Map<String, ExecutionContext> partitions = new LinkedHashMap<>();
+        for (int number = 0; number < count; number++) {
+            String name = Scope.partitionName(number, code.pass());
+            partitions.put(
+                    name, new ExecutionContext(Map.of(Scope.PARTITION_NAME, name, Scope.PARTITION_NUMBER, number)));
+        }
+        code.arriveAt(Point.PARTITIONER);
+        return partitions;
+    }
+
+    /** Stock Spring Batch adds the completed partitions of earlier passes, as it would after a restart. */
+    private void aggregateThisPass(StepExecution step, Collection<StepExecution> partitions) {
+        String pass = code.pass();
+        List<StepExecution> ofThisPass = partitions.stream()
+                .filter(partition -> Scope.passOfPartition(nameOf(partition)).equals(pass))
+                .toList();
+        if (work.aggregator()) {
+            aggregate(step, ofThisPass);
+        } else {
+            new DefaultStepExecutionAggregator().aggregate(step, ofThisPass);
+        }
+    }
+
+    private void aggregate(StepExecution step, Collection<StepExecution> partitions) {
+        code.trial()
+                .recordAggregatorInput(
+                        code.spec().name() + code.pass(),
+                        partitions.stream().map(this::describe).toList());
+        code.arriveAt(Point.AGGREGATOR);
+        new DefaultStepExecutionAggregator().aggregate(step, partitions);
+    }
+
+    private static String nameOf(StepExecution partition) {
+        return partition.getStepName().substring(partition.getStepName().indexOf(':') + 1);
+    }
+
+    private String describe(StepExecution partition) {
+        Map<String, Object> context =
+                new TreeMap<>(partition.getExecutionContext().toMap());
+        context.keySet().removeIf(key -> !key.startsWith(Scope.USER_KEY));
+        String description = "%s %s %s/%s %s"
+                .formatted(
+                        code.spec().name(),
+                        nameOf(partition),
+                        partition.getStatus(),
+                        partition.getExitStatus().getExitCode(),
+                        context);
+        // Partita gives a FlowStep the sums of its steps' counts, where stock Spring Batch leaves zeros.
+        if (partition.getStatus() != BatchStatus.COMPLETED || work.worker().work() instanceof Work.InnerFlow) {
+            return description;
+        }
+        return "%s written=%d filtered=%d skipped=%d/%d/%d"
+                .formatted(
+                        description,
+                        partition.getWriteCount(),
+                        partition.getFilterCount(),
+                        partition.getReadSkipCount(),
+                        partition.getProcessSkipCount(),
+                        partition.getWriteSkipCount());
+    }
+}

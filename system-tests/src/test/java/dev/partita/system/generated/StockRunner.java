@@ -1,0 +1,74 @@
+package dev.partita.system.generated;
+
+import com.zaxxer.hikari.HikariDataSource;
+import dev.partita.system.support.Services;
+import java.util.Set;
+import org.springframework.batch.core.configuration.support.MapJobRegistry;
+import org.springframework.batch.core.job.parameters.JobParametersBuilder;
+import org.springframework.batch.core.launch.support.TaskExecutorJobOperator;
+import org.springframework.batch.core.repository.JobRepository;
+import org.springframework.batch.core.repository.support.JdbcJobRepositoryFactoryBean;
+import org.springframework.core.io.ClassPathResource;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.datasource.init.ResourceDatabasePopulator;
+import org.springframework.jdbc.support.JdbcTransactionManager;
+import org.springframework.transaction.annotation.Isolation;
+
+/** The oracle: stock Spring Batch with local partitioning, on a database that Partita has never seen. */
+final class StockRunner implements AutoCloseable {
+
+    private final HikariDataSource dataSource = new HikariDataSource();
+    private final Platform platform;
+
+    StockRunner() throws Exception {
+        dataSource.setDataSource(Services.database().dataSource(Services.newDatabase()));
+        dataSource.setMinimumIdle(1);
+        dataSource.setMaximumPoolSize(20);
+        dataSource.setConnectionInitSql("set synchronous_commit = off");
+        JdbcClient jdbc = JdbcClient.create(dataSource);
+        createTables(jdbc);
+
+        JdbcTransactionManager transactions = new JdbcTransactionManager(dataSource);
+        JdbcJobRepositoryFactoryBean factory = new JdbcJobRepositoryFactoryBean();
+        factory.setDataSource(dataSource);
+        factory.setTransactionManager(transactions);
+        // Under the default, SERIALIZABLE, cases that start together fail each other.
+        factory.setIsolationLevelForCreateEnum(Isolation.READ_COMMITTED);
+        factory.afterPropertiesSet();
+        JobRepository repository = factory.getObject();
+
+        TaskExecutorJobOperator operator = new TaskExecutorJobOperator();
+        operator.setJobRepository(repository);
+        operator.setJobRegistry(new MapJobRegistry());
+        operator.afterPropertiesSet();
+        platform = new Platform(null, repository, transactions, jdbc, operator);
+    }
+
+    private void createTables(JdbcClient jdbc) {
+        new ResourceDatabasePopulator(new ClassPathResource("org/springframework/batch/core/schema-postgresql.sql"))
+                .execute(dataSource);
+        // Without these, each case is slower than the one before.
+        jdbc.sql("""
+                create index on batch_job_execution (job_instance_id);
+                create index on batch_job_execution_params (job_execution_id);
+                create index on batch_step_execution (job_execution_id)
+                """).update();
+        Rows.createTable(jdbc);
+    }
+
+    Outcome run(Trial trial) throws Exception {
+        JobAssembler assembler = new JobAssembler(platform, trial);
+        platform.operator()
+                .start(
+                        assembler.job(),
+                        new JobParametersBuilder()
+                                .addLong(JobAssembler.SEED, trial.job().seed())
+                                .toJobParameters());
+        return Outcome.read(platform.jdbc(), trial, assembler.branchesOfManagerSteps(), Set.of());
+    }
+
+    @Override
+    public void close() {
+        dataSource.close();
+    }
+}

@@ -1,0 +1,56 @@
+package dev.partita.system.generated;
+
+import dev.partita.system.generated.Place.Point;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.ObjIntConsumer;
+
+/** One run of a generated job, on stock Spring Batch or on Partita: what its code reports while it runs. */
+final class Trial {
+
+    record WorkerStep(StepSpec spec, Scope scope) {}
+
+    private final JobSpec job;
+    private final ObjIntConsumer<Place> onArrival;
+    private final Map<Place, Integer> arrivals = new ConcurrentHashMap<>();
+    private final Map<String, WorkerStep> workerSteps = new ConcurrentHashMap<>();
+    private final Map<String, List<String>> aggregated = new ConcurrentHashMap<>();
+
+    /** @param onArrival is told each place that the job comes to, and which time that is, from 1 */
+    Trial(JobSpec job, ObjIntConsumer<Place> onArrival) {
+        this.job = job;
+        this.onArrival = onArrival;
+    }
+
+    JobSpec job() {
+        return job;
+    }
+
+    /** The manager notes this when it builds the job, for the workers that build their steps later. */
+    void addWorkerStep(String bean, WorkerStep step) {
+        workerSteps.put(bean, step);
+    }
+
+    WorkerStep workerStep(String bean) {
+        return workerSteps.get(bean);
+    }
+
+    void arriveAt(Point point, String owner, Scope scope) {
+        Place place = new Place(point, owner, scope.partition());
+        onArrival.accept(place, arrivals.merge(place, 1, Integer::sum));
+    }
+
+    Map<Place, Integer> arrivals() {
+        return Map.copyOf(arrivals);
+    }
+
+    /** An aggregator runs at least once for each pass. Its last input counts. */
+    void recordAggregatorInput(String stepAndPass, List<String> partitions) {
+        aggregated.put(stepAndPass, partitions);
+    }
+
+    List<String> aggregatorInput() {
+        return aggregated.values().stream().flatMap(List::stream).toList();
+    }
+}
