@@ -1,5 +1,7 @@
 package dev.partita.system.generated;
 
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -30,7 +32,9 @@ record Case(JobSpec job, Outcome expected, List<Interruption> interruptions) {
                     : report(result.landed(), String.join("\n", differences) + "\nrun: " + result.view());
             return new Verdict(this, result.landed(), result.restarts(), report);
         } catch (Exception e) {
-            return new Verdict(this, List.of(), 0, report(List.of(), "It could not be run to its end: " + e));
+            StringWriter trace = new StringWriter();
+            e.printStackTrace(new PrintWriter(trace));
+            return new Verdict(this, List.of(), 0, report(List.of(), "The test itself failed: " + trace));
         }
     }
 

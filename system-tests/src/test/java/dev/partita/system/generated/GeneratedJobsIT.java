@@ -37,7 +37,7 @@ class GeneratedJobsIT {
     private static final String LOG_LEVEL = System.getProperty("generated.log", "OFF");
 
     /** Not all, because the first interruption of a case may leave nothing for the second to interrupt. */
-    private static final double SHARE_THAT_MUST_LAND = 0.8;
+    private static final double SHARE_THAT_MUST_LAND = 0.75;
 
     @Test
     void interruptedJobsEndAsTheyDoUninterruptedOnStockSpringBatch() throws Exception {

@@ -1,5 +1,6 @@
 package dev.partita.system.generated;
 
+import dev.partita.system.generated.Place.Point;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -54,10 +55,21 @@ record Interruption(Kind kind, Place place, int arrival) {
         int count = dice.oneOf(List.of(0, 1, 1, 1, 1, 1, 1, 2, 2, 2));
         for (int i = 0; i < count; i++) {
             Kind kind = dice.oneOf(kinds);
-            Place place = dice.oneOf(kind.needsWorker() ? onWorkers : places);
+            Place place = choosePlace(dice, kind.needsWorker() ? onWorkers : places);
             chosen.add(new Interruption(kind, place, dice.between(1, arrivals.get(place))));
         }
         return chosen;
+    }
+
+    /** The point is chosen first, or the many listeners would crowd out the rare points. */
+    private static Place choosePlace(Dice dice, List<Place> places) {
+        List<Point> points = places.stream().map(Place::point).distinct().toList();
+        // The writer is favoured, since it alone is reached in every stage of a retry or a scan.
+        Point point = points.contains(Point.WRITER_AFTER_INSERT) && dice.percent(20)
+                ? Point.WRITER_AFTER_INSERT
+                : dice.oneOf(points);
+        return dice.oneOf(
+                places.stream().filter(place -> place.point() == point).toList());
     }
 
     @Override

@@ -17,6 +17,8 @@ import org.springframework.jdbc.core.simple.JdbcClient;
  */
 record Outcome(String end, List<String> rows, Map<String, List<String>> paths, List<String> aggregatorInput) {
 
+    private static final int MAX_LINE = 2_000;
+
     /**
      * @param branches the branch of each of the manager's steps, by name
      * @param cutOff the ids of the step executions that a change of manager cut off
@@ -55,6 +57,8 @@ record Outcome(String end, List<String> rows, Map<String, List<String>> paths, L
         branches.forEach(branch -> compareInOrder("path " + branch, stock.paths.get(branch), paths.get(branch), lines));
         compareInAnyOrder("rows", stock.rows, rows, lines);
         compareInAnyOrder("aggregator input", stock.aggregatorInput, aggregatorInput, lines);
+        // A job that loops for ever leaves thousands of rows.
+        lines.replaceAll(line -> line.length() > MAX_LINE ? line.substring(0, MAX_LINE) + "..." : line);
         return lines;
     }
 

@@ -22,7 +22,7 @@ import org.springframework.transaction.PlatformTransactionManager;
 /** Runs generated jobs on a cluster in this JVM, and restarts those that an interruption stops. */
 final class PartitaRunner implements AutoCloseable {
 
-    private static final Duration TIME_LIMIT = Duration.ofSeconds(45);
+    private static final Duration TIME_LIMIT = Duration.ofSeconds(30);
 
     /** @param view the run as the REST API shows it at the end, with its error or what it waits for */
     record Result(Outcome outcome, List<Interruption> landed, int restarts, String view) {}
