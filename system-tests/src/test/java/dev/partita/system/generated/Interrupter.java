@@ -51,7 +51,7 @@ final class Interrupter {
     }
 
     void onArrival(Place place, int arrival) {
-        for (Interruption due : pending) {
+        for (Interruption due : List.copyOf(pending)) {
             if (due.place().equals(place) && due.arrival() <= arrival && pending.remove(due)) {
                 interrupt(due);
             }
