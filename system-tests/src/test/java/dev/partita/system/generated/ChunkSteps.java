@@ -21,7 +21,9 @@ final class ChunkSteps {
     private static final int SKIP_LIMIT = 100;
     private static final int RETRY_LIMIT = 3;
 
-    private static final class Skippable extends RuntimeException {}
+    private static final class Skippable extends RuntimeException {
+        boolean rejected;
+    }
 
     private static final class Retryable extends RuntimeException {}
 
@@ -174,32 +176,42 @@ final class ChunkSteps {
 
         @Override
         public void onSkipInRead(Throwable failure) {
-            reject("rejected in read");
+            reject("rejected in read", failure);
         }
 
         @Override
         public void onSkipInProcess(Item item, Throwable failure) {
-            reject("rejected in process " + item.number);
+            reject("rejected in process " + item.number, failure);
         }
 
         @Override
         public void onSkipInWrite(Item item, Throwable failure) {
-            Runnable reject = () -> reject("rejected in write " + item.number);
-            if (platform.isStock() && work.builder() == Work.Builder.NEW) {
-                // Stock Spring Batch rolls this row back with the skipped item. Partita commits it, on purpose.
-                TransactionTemplate apart = new TransactionTemplate(platform.transactions());
-                apart.setPropagationBehavior(TransactionDefinition.PROPAGATION_REQUIRES_NEW);
-                apart.executeWithoutResult(status -> reject.run());
-            } else {
-                reject.run();
-            }
+            reject("rejected in write " + item.number, failure);
         }
 
-        private void reject(String what) {
-            if (work.rejectRows()) {
+        private void reject(String what, Throwable failure) {
+            if (work.rejectRows() && platform.isStock() && work.skipsInWrite()) {
+                insertOnceAndApart(what, failure);
+            } else if (work.rejectRows()) {
                 code.insert(what);
             }
             code.arriveAt(Point.SKIP_LISTENER);
+        }
+
+        /**
+         * In a chunk with a failed write, stock Spring Batch rolls these rows back under the new builder, and repeats
+         * those for read errors under the old. Partita commits each once, on purpose.
+         */
+        private void insertOnceAndApart(String what, Throwable failure) {
+            if (failure instanceof Skippable skipped) {
+                if (skipped.rejected) {
+                    return;
+                }
+                skipped.rejected = true;
+            }
+            TransactionTemplate apart = new TransactionTemplate(platform.transactions());
+            apart.setPropagationBehavior(TransactionDefinition.PROPAGATION_REQUIRES_NEW);
+            apart.executeWithoutResult(status -> code.insert(what));
         }
     }
 }

@@ -220,16 +220,18 @@ final class JobGenerator {
             kinds.add(dice.oneOf(List.copyOf(EnumSet.complementOf(EnumSet.of(Special.FAILS_IN_WRITE)))));
         }
         if (fails) {
-            // Resuming inside a scan moves the chunks' bounds, and with them the rows that a later failure rolls back.
-            kinds.removeAll(EnumSet.of(Special.SKIPPED_IN_WRITE, Special.VIOLATES_CONSTRAINT));
             kinds.add(Special.FAILS_IN_WRITE);
         }
         SortedMap<Integer, Special> specials = new TreeMap<>();
         if (items > 0) {
             kinds.forEach(kind -> specials.put(dice.between(0, items - 1), kind));
         }
-        return new Work.Chunks(
+        Work.Chunks work = new Work.Chunks(
                 dice.oneOf(Work.Builder.values()), items, dice.between(2, 6), specials, dice.percent(70));
+        // The oracle commits the reject rows of such a step apart, so the failure would not roll them back there.
+        return fails && work.skipsInWrite()
+                ? new Work.Chunks(work.builder(), items, work.size(), specials, false)
+                : work;
     }
 
     private static boolean keepsCursor(Work work) {

@@ -72,7 +72,7 @@ final class PartitaRunner implements AutoCloseable {
                 .filter(interruption -> interruption.kind() == Interruption.Kind.STOPPED)
                 .count();
         int restarts = 0;
-        while (awaitEnd(run).equals("STOPPED") && restarts < stops) {
+        while (endsByStop(run) && restarts < stops) {
             cluster.api().send("POST", "/runs/" + run + "/restart", null).expect(202);
             restarts++;
         }
@@ -86,14 +86,18 @@ final class PartitaRunner implements AutoCloseable {
         return new Result(outcome, landed, restarts, view);
     }
 
-    /** Returns the run's status, which after the time limit may be that of a run that is still going. */
-    private String awaitEnd(long run) {
+    /** A step that fails while its run is stopping leaves the run FAILED with the exit code STOPPED, as in Spring Batch. */
+    private boolean endsByStop(long run) {
         try {
             await().dontCatchUncaughtExceptions().atMost(TIME_LIMIT).until(() -> hasEnded(run));
         } catch (ConditionTimeoutException stuck) {
             System.out.printf("Run %d has not ended after %d s%n", run, TIME_LIMIT.toSeconds());
         }
-        return status(run);
+        return hasEnded(run)
+                && platform.jdbc().sql("""
+                select run.status = 'STOPPED' or exit_code = 'STOPPED'
+                from partita_run run join batch_job_execution using (job_execution_id) where run.id = ?
+                """).param(run).query(Boolean.class).single();
     }
 
     private boolean hasEnded(long run) {
@@ -108,10 +112,15 @@ final class PartitaRunner implements AutoCloseable {
                 .single();
     }
 
+    /** Includes a failed step that the flow had not gone on from when it was stopped, since a restart tries that again. */
     private Set<Long> cutOffSteps(JobSpec job) {
         return platform.jdbc().sql("""
-                select step_execution_id from partita_step join partita_run run on run.id = run_id
-                where handed_over and split_part(job, '-', 1) = ?
+                select step_execution_id
+                from partita_step step join partita_run run on run.id = run_id join batch_step_execution tried using (step_execution_id)
+                where split_part(job, '-', 1) = ?
+                  and (handed_over or tried.status = 'FAILED' and tried.job_execution_id < run.launch
+                       and exists (select from partita_step where run_id = run.id and visit = step.visit
+                                   and step_execution_id > step.step_execution_id))
                 """).param(job.name()).query(Long.class).set();
     }
 

@@ -13,7 +13,13 @@ sealed interface Work {
 
     /** A chunk step that writes a row for each item. It is fault-tolerant if it has to skip or retry. */
     record Chunks(Builder builder, int items, int size, SortedMap<Integer, Special> specials, boolean rejectRows)
-            implements Work {}
+            implements Work {
+
+        boolean skipsInWrite() {
+            return specials.containsValue(Special.SKIPPED_IN_WRITE)
+                    || specials.containsValue(Special.VIOLATES_CONSTRAINT);
+        }
+    }
 
     /** A tasklet that writes a row for each of these keys of the job's context, with its value. */
     record Report(List<String> keys) implements Work {}
