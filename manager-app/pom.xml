@@ -116,7 +116,7 @@
                   <version>2.0.4</version>
                   <overWrite>true</overWrite>
                   <includes>**/dist/htmx.min.js</includes>
-                  <outputDirectory>${project.build.outputDirectory}/dev/partita/manager/internal/console/assets</outputDirectory>
+                  <outputDirectory>${project.build.outputDirectory}/dev/partita/manager/internal/web/console/assets</outputDirectory>
                   <fileMappers>
                     <org.codehaus.plexus.components.io.filemappers.FlattenFileMapper/>
                   </fileMappers>

@@ -1,6 +1,6 @@
 package dev.partita;
 
-import dev.partita.internal.step.PolicyDraft;
+import dev.partita.internal.model.PolicyDraft;
 import dev.partita.internal.step.StepDefinition;
 import java.time.Duration;
 import java.util.ArrayList;

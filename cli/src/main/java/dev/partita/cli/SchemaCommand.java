@@ -1,6 +1,6 @@
 package dev.partita.cli;
 
-import dev.partita.internal.ledger.SchemaScript;
+import dev.partita.internal.ledger.schema.SchemaScript;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;

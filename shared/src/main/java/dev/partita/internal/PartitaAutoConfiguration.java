@@ -5,27 +5,27 @@ import static java.util.Objects.requireNonNullElse;
 import dev.partita.ContextPropagator;
 import dev.partita.Partita;
 import dev.partita.internal.context.RunContexts;
-import dev.partita.internal.fence.BatchRepository;
-import dev.partita.internal.fence.Launches;
-import dev.partita.internal.fence.RepositoryWrapper;
-import dev.partita.internal.fence.StepInstrumenter;
-import dev.partita.internal.fence.TransactionWatch;
-import dev.partita.internal.ledger.ApplicationFlyway;
 import dev.partita.internal.ledger.Ledger;
-import dev.partita.internal.ledger.NodeId;
+import dev.partita.internal.ledger.schema.ApplicationFlyway;
 import dev.partita.internal.mapreduce.MapReduceFactory;
-import dev.partita.internal.message.RabbitTransport;
-import dev.partita.internal.message.Transport;
+import dev.partita.internal.model.NodeId;
 import dev.partita.internal.node.BrokerHealth;
 import dev.partita.internal.node.Heartbeat;
 import dev.partita.internal.node.LedgerHealth;
 import dev.partita.internal.node.PartitaEndpoint;
 import dev.partita.internal.node.WorkerRole;
-import dev.partita.internal.step.Drafts;
-import dev.partita.internal.step.FenceDemands;
+import dev.partita.internal.springbatch.repository.BatchRepository;
+import dev.partita.internal.springbatch.repository.Launches;
+import dev.partita.internal.springbatch.repository.RepositoryWrapper;
+import dev.partita.internal.springbatch.step.StepInstrumenter;
+import dev.partita.internal.springbatch.step.TransactionWatch;
+import dev.partita.internal.step.PartitionSerializer;
 import dev.partita.internal.step.PartitionedStep;
 import dev.partita.internal.step.PlanRunner;
 import dev.partita.internal.step.StepDefinition;
+import dev.partita.internal.step.WorkerStepsToFence;
+import dev.partita.internal.transport.RabbitTransport;
+import dev.partita.internal.transport.Transport;
 import java.util.function.Function;
 import org.springframework.batch.core.repository.JobRepository;
 import org.springframework.batch.core.step.Step;
@@ -64,7 +64,7 @@ public class PartitaAutoConfiguration {
             Environment environment,
             ObjectProvider<PlanRunner> runner,
             MapReduceFactory mapReduce,
-            FenceDemands demands) {
+            WorkerStepsToFence demands) {
         Function<StepDefinition, Step> steps =
                 step -> demands.note(new PartitionedStep(step, repository, Binder.get(environment), runner));
         // The constructor is not public, because whatever is public in the API stays for good.
@@ -73,13 +73,13 @@ public class PartitaAutoConfiguration {
 
     @Bean
     MapReduceFactory partitaMapReduceFactory(
-            JobRepository repository, Ledger ledger, BatchRepository batch, Drafts drafts) {
-        return new MapReduceFactory(repository, ledger, batch, drafts);
+            JobRepository repository, Ledger ledger, BatchRepository batch, PartitionSerializer serializer) {
+        return new MapReduceFactory(repository, ledger, batch, serializer);
     }
 
     @Bean
-    FenceDemands partitaFenceDemands() {
-        return new FenceDemands();
+    WorkerStepsToFence partitaFenceDemands() {
+        return new WorkerStepsToFence();
     }
 
     @Bean
@@ -116,8 +116,8 @@ public class PartitaAutoConfiguration {
     }
 
     @Bean
-    Drafts partitaDrafts(BatchRepository batch, PartitaProperties properties) {
-        return new Drafts(batch.contexts(), properties.maxPartitions(), properties.maxContextSize());
+    PartitionSerializer partitaDrafts(BatchRepository batch, PartitaProperties properties) {
+        return new PartitionSerializer(batch.contexts(), properties.maxPartitions(), properties.maxContextSize());
     }
 
     @Bean

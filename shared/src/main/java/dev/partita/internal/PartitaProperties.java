@@ -1,6 +1,6 @@
 package dev.partita.internal;
 
-import dev.partita.internal.ledger.SchemaMode;
+import dev.partita.internal.ledger.schema.SchemaMode;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.rabbitmq.client.GetResponse;
-import dev.partita.internal.ledger.PartitionIds;
-import dev.partita.internal.message.Transport;
+import dev.partita.internal.model.PartitionIds;
+import dev.partita.internal.transport.Transport;
 import dev.partita.system.rehearsal.Gates;
 import dev.partita.system.support.InProcessCluster;
 import dev.partita.system.support.Queues;

@@ -1,11 +1,14 @@
 package dev.partita.system;
 
+import static com.tngtech.archunit.base.DescribedPredicate.alwaysTrue;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.partita.internal.springbatch.PrivateFields;
 import org.junit.jupiter.api.Test;
 
 /** What each module may know of the others. */
@@ -80,10 +83,23 @@ class ModuleBordersTest {
     }
 
     @Test
-    void theManagersPackagesFormNoCycle() {
-        slices().matching("dev.partita.manager.internal.(*)..")
+    void theInternalPackagesFormNoCycle() {
+        slices().matching("dev.partita.(**)")
                 .should()
                 .beFreeOfCycles()
+                // A public package names the internal classes that implement it. The pattern leaves out the core's.
+                .ignoreDependency(resideInAnyPackage("dev.partita.testkit"), alwaysTrue())
+                .check(CLASSES);
+    }
+
+    @Test
+    void onlyTheSpringBatchPackageReachesIntoSpringBatch() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.partita.internal.springbatch..")
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(PrivateFields.class)
                 .check(CLASSES);
     }
 }

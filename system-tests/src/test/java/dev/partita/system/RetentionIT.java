@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.partita.internal.ledger.Ledger;
-import dev.partita.internal.ledger.NodeId;
-import dev.partita.internal.ledger.Purge;
+import dev.partita.internal.ledger.history.Purge;
+import dev.partita.internal.model.NodeId;
 import dev.partita.system.rehearsal.Gates;
 import dev.partita.system.support.InProcessCluster;
 import dev.partita.system.support.TestRun;

@@ -1,7 +1,7 @@
 package dev.partita.testkit;
 
-import dev.partita.internal.ledger.AttemptTable;
 import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.partition.AttemptTable;
 import dev.partita.internal.step.PlanRunner;
 import java.time.Duration;
 import java.util.List;
@@ -44,19 +44,19 @@ public final class PartitaTester {
      */
     public synchronized JobExecution run(Job job, JobParameters parameters, WorkerLoss... losses)
             throws JobExecutionException, InterruptedException {
-        Ambush ambush = new Ambush(ledger, worker.node(), List.of(losses));
-        repository.addAdvice(0, ambush);
+        WorkerLossInjector injector = new WorkerLossInjector(ledger, worker.node(), List.of(losses));
+        repository.addAdvice(0, injector);
         try (RunWatch watch = new RunWatch(ledger, worker)) {
             JobExecution execution = operator.start(job, parameters);
             while (isGoing(execution)) {
                 Thread.sleep(POLL.toMillis());
             }
             watch.check();
-            ambush.settle("It ended as %s, with the failures %s."
+            injector.settle("It ended as %s, with the failures %s."
                     .formatted(execution.getStatus(), execution.getAllFailureExceptions()));
             return execution;
         } finally {
-            repository.removeAdvice(ambush);
+            repository.removeAdvice(injector);
         }
     }
 

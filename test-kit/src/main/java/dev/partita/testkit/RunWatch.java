@@ -1,9 +1,9 @@
 package dev.partita.testkit;
 
-import dev.partita.internal.ledger.AttemptTable;
+import dev.partita.internal.background.BackgroundLoop;
 import dev.partita.internal.ledger.Ledger;
-import dev.partita.internal.ledger.Plan;
-import dev.partita.internal.node.Duty;
+import dev.partita.internal.ledger.partition.AttemptTable;
+import dev.partita.internal.model.Plan;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -12,13 +12,13 @@ final class RunWatch implements AutoCloseable {
 
     private final Ledger ledger;
     private final AttemptTable.Claimant worker;
-    private final Duty duty = Duty.every(Duration.ofMillis(200), "test watch", this::look);
+    private final BackgroundLoop loop = BackgroundLoop.every(Duration.ofMillis(200), "test watch", this::look);
     private volatile @Nullable String hopeless;
 
     RunWatch(Ledger ledger, AttemptTable.Claimant worker) {
         this.ledger = ledger;
         this.worker = worker;
-        duty.start();
+        loop.start();
     }
 
     /** Fails with the cause, if a run had to be stopped. */
@@ -54,6 +54,6 @@ final class RunWatch implements AutoCloseable {
 
     @Override
     public void close() {
-        duty.stop();
+        loop.stop();
     }
 }

@@ -1,6 +1,6 @@
 package dev.partita.testkit;
 
-import dev.partita.internal.ledger.PartitionSearch;
+import dev.partita.internal.ledger.query.PartitionSearch;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.Assert;

@@ -1,25 +1,25 @@
 package dev.partita.manager.internal;
 
-import dev.partita.internal.node.Duty;
+import dev.partita.internal.background.BackgroundLoop;
 import dev.partita.manager.internal.dispatch.Cluster;
-import dev.partita.manager.internal.own.OwnedRuns;
-import dev.partita.manager.internal.supervise.Adopter;
-import dev.partita.manager.internal.supervise.Reaper;
+import dev.partita.manager.internal.failover.Adopter;
+import dev.partita.manager.internal.failover.PartitionRescuer;
+import dev.partita.manager.internal.run.OwnedRuns;
 import java.time.Duration;
 import org.springframework.context.SmartLifecycle;
 
-/** Starts the manager's duties, and hands its runs over on shutdown. */
+/** Starts the manager's loops, and hands its runs over on shutdown. */
 final class Manager implements SmartLifecycle {
 
     private final OwnedRuns runs;
     private final Duration drainTimeout;
-    private final Duty sweeper;
+    private final BackgroundLoop sweeper;
 
-    Manager(OwnedRuns runs, Reaper reaper, Adopter adopter, Cluster cluster, ManagerProperties properties) {
+    Manager(OwnedRuns runs, PartitionRescuer rescuer, Adopter adopter, Cluster cluster, ManagerProperties properties) {
         this.runs = runs;
         this.drainTimeout = properties.drainTimeout();
-        this.sweeper = new Duty("sweeper", () -> {
-            boolean suspicious = reaper.sweep();
+        this.sweeper = new BackgroundLoop("sweeper", () -> {
+            boolean suspicious = rescuer.sweep();
             cluster.refresh();
             adopter.sweep();
             return Duration.ofMillis(suspicious || runs.count() > 0 ? 250 : 500);

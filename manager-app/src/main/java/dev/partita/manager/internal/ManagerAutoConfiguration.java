@@ -3,23 +3,24 @@ package dev.partita.manager.internal;
 import dev.partita.internal.PartitaAutoConfiguration;
 import dev.partita.manager.internal.aggregate.Aggregation;
 import dev.partita.manager.internal.dispatch.Cluster;
-import dev.partita.manager.internal.launch.ChildRuns;
-import dev.partita.manager.internal.launch.Follower;
+import dev.partita.manager.internal.failover.Adopter;
+import dev.partita.manager.internal.failover.PartitionRescuer;
 import dev.partita.manager.internal.launch.Launcher;
-import dev.partita.manager.internal.launch.OperatorWrapper;
 import dev.partita.manager.internal.launch.PartitionControl;
-import dev.partita.manager.internal.launch.Reattachment;
 import dev.partita.manager.internal.launch.RunControl;
 import dev.partita.manager.internal.launch.StockInstances;
 import dev.partita.manager.internal.observe.ManagerObservation;
-import dev.partita.manager.internal.own.Errands;
-import dev.partita.manager.internal.own.JobCatalog;
-import dev.partita.manager.internal.own.OwnedRuns;
+import dev.partita.manager.internal.operator.ChildRuns;
+import dev.partita.manager.internal.operator.OperatorLaunches;
+import dev.partita.manager.internal.operator.OperatorWrapper;
+import dev.partita.manager.internal.operator.RunAttacher;
+import dev.partita.manager.internal.operator.RunWaiter;
+import dev.partita.manager.internal.run.JobCatalog;
+import dev.partita.manager.internal.run.OwnedRuns;
+import dev.partita.manager.internal.run.StartupLaunches;
 import dev.partita.manager.internal.schedule.Scheduling;
-import dev.partita.manager.internal.split.Inheritance;
 import dev.partita.manager.internal.split.Planner;
-import dev.partita.manager.internal.supervise.Adopter;
-import dev.partita.manager.internal.supervise.Reaper;
+import dev.partita.manager.internal.split.StockPlanImporter;
 import dev.partita.manager.internal.supervise.Replies;
 import dev.partita.manager.internal.supervise.Supervisor;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -34,23 +35,24 @@ import org.springframework.context.annotation.Import;
 @Import({
     JobCatalog.class,
     OwnedRuns.class,
-    Errands.class,
+    StartupLaunches.class,
     StockInstances.class,
     Launcher.class,
-    Follower.class,
-    Reattachment.class,
+    OperatorLaunches.class,
+    RunWaiter.class,
+    RunAttacher.class,
     ChildRuns.class,
     RunControl.class,
     PartitionControl.class,
     OperatorWrapper.class,
-    Inheritance.class,
+    StockPlanImporter.class,
     Planner.class,
     Cluster.class,
     Replies.class,
     Supervisor.class,
     Aggregation.class,
     PartitionedSteps.class,
-    Reaper.class,
+    PartitionRescuer.class,
     Adopter.class,
     ManagerObservation.class,
     Scheduling.class,

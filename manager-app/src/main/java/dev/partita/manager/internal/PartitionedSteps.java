@@ -1,15 +1,15 @@
 package dev.partita.manager.internal;
 
-import dev.partita.internal.fence.Custodian;
-import dev.partita.internal.ledger.Plan;
-import dev.partita.internal.ledger.Tally;
+import dev.partita.internal.model.Plan;
+import dev.partita.internal.model.Policy;
+import dev.partita.internal.model.Tally;
+import dev.partita.internal.springbatch.step.FencedExecution;
 import dev.partita.internal.step.PlanRunner;
-import dev.partita.internal.step.Policy;
 import dev.partita.internal.step.StepDefinition;
 import dev.partita.manager.internal.aggregate.Aggregation;
 import dev.partita.manager.internal.dispatch.Cluster;
-import dev.partita.manager.internal.own.OwnedRun;
-import dev.partita.manager.internal.own.RunCustodian;
+import dev.partita.manager.internal.run.OwnedRun;
+import dev.partita.manager.internal.run.RunStore;
 import dev.partita.manager.internal.split.Planner;
 import dev.partita.manager.internal.supervise.Supervisor;
 import org.springframework.batch.core.job.JobExecutionException;
@@ -21,18 +21,18 @@ record PartitionedSteps(Planner planner, Supervisor supervisor, Aggregation aggr
 
     @Override
     public void run(StepDefinition step, Policy policy, StepExecution execution) throws JobExecutionException {
-        if (!(execution instanceof Custodian.Ward ward && ward.custodian() instanceof RunCustodian custodian)) {
+        if (!(execution instanceof FencedExecution fenced && fenced.store() instanceof RunStore store)) {
             throw new JobExecutionException(("Step '%s' must be part of a job that a JobOperator launches on the"
                             + " application's JobRepository bean, and not be hidden inside another Step.")
                     .formatted(step.name()));
         }
         cluster.refresh();
 
-        OwnedRun run = custodian.run();
+        OwnedRun run = store.run();
         Plan plan = planner.planFor(run, step, policy);
         // The workers read the job's context from the repository, and a listener or the partitioner may have added to
         // it.
-        custodian.updateContext(execution.getJobExecution());
+        store.updateContext(execution.getJobExecution());
         Tally tally =
                 supervisor.seeThrough(run, plan, execution.getJobExecution().getId());
         aggregation.conclude(step, plan, tally, execution);

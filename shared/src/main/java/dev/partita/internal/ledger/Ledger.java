@@ -1,7 +1,37 @@
 package dev.partita.internal.ledger;
 
 import com.zaxxer.hikari.HikariDataSource;
-import dev.partita.internal.fence.BatchRepository;
+import dev.partita.internal.ledger.fence.AttemptFence;
+import dev.partita.internal.ledger.fence.RunFence;
+import dev.partita.internal.ledger.history.AuditTable;
+import dev.partita.internal.ledger.history.LogTable;
+import dev.partita.internal.ledger.history.Purge;
+import dev.partita.internal.ledger.history.TraceTable;
+import dev.partita.internal.ledger.node.DumpTable;
+import dev.partita.internal.ledger.node.NodeTable;
+import dev.partita.internal.ledger.partition.AttemptTable;
+import dev.partita.internal.ledger.partition.PartitionTable;
+import dev.partita.internal.ledger.partition.PlanTable;
+import dev.partita.internal.ledger.partition.StockPartitions;
+import dev.partita.internal.ledger.query.ClusterCounts;
+import dev.partita.internal.ledger.query.PartitionSearch;
+import dev.partita.internal.ledger.query.PlanMap;
+import dev.partita.internal.ledger.query.PlanResults;
+import dev.partita.internal.ledger.query.PlanTimeline;
+import dev.partita.internal.ledger.query.StoredValues;
+import dev.partita.internal.ledger.run.JournalTable;
+import dev.partita.internal.ledger.run.RunOwnership;
+import dev.partita.internal.ledger.run.RunTable;
+import dev.partita.internal.ledger.run.ScheduleTable;
+import dev.partita.internal.ledger.run.StepTable;
+import dev.partita.internal.ledger.run.StockExecutions;
+import dev.partita.internal.ledger.schema.LedgerSchema;
+import dev.partita.internal.ledger.schema.SchemaMode;
+import dev.partita.internal.ledger.sql.LedgerPools;
+import dev.partita.internal.ledger.sql.Sql;
+import dev.partita.internal.model.NodeId;
+import dev.partita.internal.model.OwnershipToken;
+import dev.partita.internal.springbatch.repository.BatchRepository;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
@@ -57,6 +87,10 @@ public final class Ledger implements AutoCloseable {
         return new JournalTable(joined);
     }
 
+    public RunFence runFence() {
+        return new RunFence(joined);
+    }
+
     public PlanTable plans() {
         return new PlanTable(own);
     }
@@ -70,16 +104,16 @@ public final class Ledger implements AutoCloseable {
         return new StockExecutions(joined);
     }
 
-    public StockPartitions stockPartitions(Tenure tenure, List<Long> managerStepExecutions) {
-        return new StockPartitions(own, tenure, managerStepExecutions);
+    public StockPartitions stockPartitions(OwnershipToken token, List<Long> managerStepExecutions) {
+        return new StockPartitions(own, token, managerStepExecutions);
     }
 
     public AttemptTable attempts() {
         return new AttemptTable(own, batch.contexts());
     }
 
-    public CheckpointTable checkpoints() {
-        return new CheckpointTable(own, joined, batch.contexts());
+    public AttemptFence attemptFence() {
+        return new AttemptFence(own, joined, batch.contexts());
     }
 
     public PlanMap map() {
@@ -126,8 +160,8 @@ public final class Ledger implements AutoCloseable {
         return new Purge(own);
     }
 
-    public Census census() {
-        return new Census(own);
+    public ClusterCounts clusterCounts() {
+        return new ClusterCounts(own);
     }
 
     @Override

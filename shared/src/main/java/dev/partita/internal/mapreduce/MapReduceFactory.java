@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.partita.Partition;
 import dev.partita.PartitionedStepBuilder;
 import dev.partita.SubtaskOutcome;
-import dev.partita.internal.fence.BatchRepository;
-import dev.partita.internal.fence.GuardedStepExecution;
 import dev.partita.internal.ledger.Ledger;
-import dev.partita.internal.step.Drafts;
+import dev.partita.internal.springbatch.repository.BatchRepository;
+import dev.partita.internal.springbatch.step.FencedStepExecution;
+import dev.partita.internal.step.PartitionSerializer;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Map;
@@ -30,14 +30,15 @@ public final class MapReduceFactory {
     private final JobRepository repository;
     private final Ledger ledger;
     private final BatchRepository batch;
-    private final Drafts drafts;
+    private final PartitionSerializer serializer;
     private final Map<String, Step> workerSteps = new ConcurrentHashMap<>();
 
-    public MapReduceFactory(JobRepository repository, Ledger ledger, BatchRepository batch, Drafts drafts) {
+    public MapReduceFactory(
+            JobRepository repository, Ledger ledger, BatchRepository batch, PartitionSerializer serializer) {
         this.repository = repository;
         this.ledger = ledger;
         this.batch = batch;
-        this.drafts = drafts;
+        this.serializer = serializer;
     }
 
     public JobRepository repository() {
@@ -56,7 +57,7 @@ public final class MapReduceFactory {
             BiFunction<A, SubtaskOutcome<R>, A> reduce) {
         String workerStep = name + "Subtask";
         Step worker = new StepBuilder(workerStep, repository)
-                .tasklet(new SubtaskTasklet(job, ledger, drafts), batch.transactionManager())
+                .tasklet(new SubtaskTasklet(job, ledger, serializer), batch.transactionManager())
                 .build();
         if (workerSteps.putIfAbsent(workerStep, worker) != null) {
             throw new IllegalArgumentException(
@@ -77,7 +78,7 @@ public final class MapReduceFactory {
 
     private static Stream<Partition> roots(MapReduce<?> job) {
         JobParameters parameters =
-                requireNonNull(GuardedStepExecution.current()).getJobExecution().getJobParameters();
+                requireNonNull(FencedStepExecution.current()).getJobExecution().getJobParameters();
         return job.levels()
                 .get(0)
                 .source()

@@ -1,10 +1,10 @@
 package dev.partita.internal.mapreduce;
 
-import dev.partita.internal.ledger.Claim;
 import dev.partita.internal.ledger.Ledger;
-import dev.partita.internal.ledger.PartitionIds;
-import dev.partita.internal.ledger.PartitionTable;
-import dev.partita.internal.step.Drafts;
+import dev.partita.internal.ledger.partition.PartitionTable;
+import dev.partita.internal.model.Claim;
+import dev.partita.internal.model.PartitionIds;
+import dev.partita.internal.step.PartitionSerializer;
 import java.util.List;
 import java.util.stream.Stream;
 import org.springframework.batch.core.job.parameters.JobParameters;
@@ -15,7 +15,7 @@ import org.springframework.batch.core.step.tasklet.Tasklet;
 import org.springframework.batch.infrastructure.repeat.RepeatStatus;
 
 /** Runs one subtask in one fenced transaction, which also holds its children or its result. */
-record SubtaskTasklet(MapReduce<?> job, Ledger ledger, Drafts drafts) implements Tasklet {
+record SubtaskTasklet(MapReduce<?> job, Ledger ledger, PartitionSerializer serializer) implements Tasklet {
 
     @Override
     public RepeatStatus execute(StepContribution contribution, ChunkContext chunk) {
@@ -29,13 +29,13 @@ record SubtaskTasklet(MapReduce<?> job, Ledger ledger, Drafts drafts) implements
         if (job.isLast(context.depth())) {
             Object result = job.map().apply(subtask, parameters);
             if (result != null) {
-                context.putResult(claim.name(), result, job.resultType(), drafts.maxContextSize());
+                context.putResult(claim.name(), result, job.resultType(), serializer.maxContextSize());
             }
             contribution.incrementWriteCount(1);
         } else {
             int depth = context.depth() + 1;
             try (Stream<?> children = job.levels().get(depth).source().apply(subtask, parameters)) {
-                drafts.store(
+                serializer.store(
                         claim.terms().workerStep(),
                         children.map(SubtaskContext.partitions(job, depth, claim.name() + ".", context.labels())),
                         batch -> insert(claim.terms().plan(), batch));
@@ -46,7 +46,7 @@ record SubtaskTasklet(MapReduce<?> job, Ledger ledger, Drafts drafts) implements
 
     private void insert(long plan, List<PartitionTable.Draft> batch) {
         int first = ledger.plans().takeNumbers(plan, batch.size()).orElseThrow();
-        drafts.checkPlanSize(first - 1L + batch.size());
+        serializer.checkPlanSize(first - 1L + batch.size());
         ledger.partitions().insertInChunk(PartitionIds.of(plan, first), batch);
     }
 }

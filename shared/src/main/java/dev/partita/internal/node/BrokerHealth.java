@@ -1,6 +1,6 @@
 package dev.partita.internal.node;
 
-import dev.partita.internal.message.Transport;
+import dev.partita.internal.transport.Transport;
 import java.time.Duration;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;

@@ -1,7 +1,8 @@
 package dev.partita.internal.node;
 
-import dev.partita.internal.ledger.NodeId;
-import dev.partita.internal.ledger.NodeTable;
+import dev.partita.internal.background.BackgroundLoop;
+import dev.partita.internal.ledger.node.NodeTable;
+import dev.partita.internal.model.NodeId;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +21,7 @@ public final class Heartbeat implements SmartLifecycle, AutoCloseable {
     private final boolean manager;
     private final @Nullable WorkerRole worker;
     private final String name;
-    private final Duty duty;
+    private final BackgroundLoop loop;
 
     private volatile long renewedAt;
     private volatile long failedAt = System.nanoTime();
@@ -35,10 +36,10 @@ public final class Heartbeat implements SmartLifecycle, AutoCloseable {
         this.worker = worker;
         this.name = worker != null ? worker.name() : defaultName();
         Duration quarter = lease.dividedBy(4);
-        this.duty = Duty.every(
+        this.loop = BackgroundLoop.every(
                 quarter.compareTo(LONGEST_INTERVAL) < 0 ? quarter : LONGEST_INTERVAL, "heartbeat", this::beat);
         beat();
-        duty.start();
+        loop.start();
     }
 
     /** Returns the process id and host name. */
@@ -76,7 +77,7 @@ public final class Heartbeat implements SmartLifecycle, AutoCloseable {
 
     /** Tells the cluster of a change without waiting for the next beat. */
     public void beatSoon() {
-        duty.wake();
+        loop.wake();
     }
 
     private synchronized void beat() {
@@ -97,15 +98,15 @@ public final class Heartbeat implements SmartLifecycle, AutoCloseable {
 
     @Override
     public void start() {
-        if (!duty.isRunning()) {
-            duty.start();
+        if (!loop.isRunning()) {
+            loop.start();
         }
-        duty.wake();
+        loop.wake();
     }
 
     @Override
     public void stop() {
-        duty.stop();
+        loop.stop();
         try {
             nodes.leave(node);
         } catch (DataAccessException e) {
@@ -117,12 +118,12 @@ public final class Heartbeat implements SmartLifecycle, AutoCloseable {
     /** Ends the heartbeat of an application that failed to start. */
     @Override
     public void close() {
-        duty.stop();
+        loop.stop();
     }
 
     @Override
     public boolean isRunning() {
-        return duty.isRunning();
+        return loop.isRunning();
     }
 
     /** Stops after the roles have handed their work over. */

@@ -1,10 +1,10 @@
 package dev.partita.internal.node;
 
 import dev.partita.internal.ledger.Ledger;
-import dev.partita.internal.ledger.NodeTable;
-import dev.partita.internal.ledger.Plan;
-import dev.partita.internal.ledger.Run;
-import dev.partita.internal.step.PartitionState;
+import dev.partita.internal.ledger.node.NodeTable;
+import dev.partita.internal.model.PartitionState;
+import dev.partita.internal.model.Plan;
+import dev.partita.internal.model.Run;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

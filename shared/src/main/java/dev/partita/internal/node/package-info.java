@@ -1,4 +1,4 @@
-/** A process's membership of the cluster: its lease, its health, and its background threads. */
+/** A process's membership of the cluster: its lease and its health. */
 @NullMarked
 package dev.partita.internal.node;
 

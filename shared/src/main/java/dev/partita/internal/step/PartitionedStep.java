@@ -1,6 +1,8 @@
 package dev.partita.internal.step;
 
-import dev.partita.internal.fence.GuardedStepExecution;
+import dev.partita.internal.model.Policy;
+import dev.partita.internal.model.PolicyDraft;
+import dev.partita.internal.springbatch.step.FencedStepExecution;
 import org.springframework.batch.core.job.JobExecutionException;
 import org.springframework.batch.core.listener.StepExecutionListener;
 import org.springframework.batch.core.repository.JobRepository;
@@ -61,8 +63,8 @@ public final class PartitionedStep extends AbstractStep {
     /** A step that another manager will finish has not ended, so its listeners must not hear that it has. */
     @Override
     protected StepExecutionListener getCompositeListener() {
-        GuardedStepExecution execution = GuardedStepExecution.current();
-        return execution != null && execution.custodian().hasLetGo() ? SILENT : super.getCompositeListener();
+        FencedStepExecution execution = FencedStepExecution.current();
+        return execution != null && execution.store().hasLetGo() ? SILENT : super.getCompositeListener();
     }
 
     private Policy overridden(PolicyDraft draft) {

@@ -1,5 +1,6 @@
 package dev.partita.internal.step;
 
+import dev.partita.internal.model.Policy;
 import org.springframework.batch.core.job.JobExecutionException;
 import org.springframework.batch.core.step.StepExecution;
 

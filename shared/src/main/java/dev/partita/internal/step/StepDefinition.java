@@ -2,6 +2,7 @@ package dev.partita.internal.step;
 
 import dev.partita.PartitionedStepBuilder;
 import dev.partita.StreamingPartitioner;
+import dev.partita.internal.model.PolicyDraft;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Function;

@@ -1,4 +1,4 @@
-/** A partitioned step as its author defined it, and the rules that follow from the definition. */
+/** The partitioned step that jobs contain, as its author defined it. */
 @NullMarked
 package dev.partita.internal.step;
 

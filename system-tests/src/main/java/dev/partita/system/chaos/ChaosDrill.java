@@ -82,10 +82,10 @@ public final class ChaosDrill implements Callable<Integer> {
             fleet.heal();
             Report report = new Report();
             Workload workload = new Workload(fleet, jdbc, SHAPES);
-            Saboteur saboteur = new Saboteur(fleet, database, broker, jdbc, lease, new Random(seed), report);
+            FaultInjector injector = new FaultInjector(fleet, database, broker, jdbc, lease, new Random(seed), report);
             try (workload) {
                 while (report.faults() < faults) {
-                    saboteur.strike();
+                    injector.strike();
                 }
             }
             // A node that was starting while the database was down has yet to exit.

@@ -3,11 +3,11 @@ package dev.partita.system.generated;
 import static org.awaitility.Awaitility.await;
 
 import dev.partita.PartitionAttempt;
-import dev.partita.internal.ledger.Ending;
 import dev.partita.internal.ledger.Ledger;
-import dev.partita.internal.ledger.NodeId;
-import dev.partita.manager.internal.own.OwnedRun;
-import dev.partita.manager.internal.own.OwnedRuns;
+import dev.partita.internal.ledger.partition.Ending;
+import dev.partita.internal.model.NodeId;
+import dev.partita.manager.internal.run.OwnedRun;
+import dev.partita.manager.internal.run.OwnedRuns;
 import dev.partita.system.generated.Interruption.Kind;
 import dev.partita.system.support.InProcessCluster;
 import java.time.Duration;

@@ -3,7 +3,7 @@ package dev.partita.system.host;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.partita.internal.message.Transport;
+import dev.partita.internal.transport.Transport;
 import dev.partita.system.support.InProcessCluster;
 import dev.partita.system.support.Services;
 import java.nio.file.Path;

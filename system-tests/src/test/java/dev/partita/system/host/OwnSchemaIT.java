@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import db.callback.HostCallback;
-import dev.partita.internal.ledger.SchemaScript;
+import dev.partita.internal.ledger.schema.SchemaScript;
 import dev.partita.system.support.InProcessCluster;
 import dev.partita.system.support.Services;
 import java.nio.charset.StandardCharsets;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.partita.internal.ledger.Ledger;
-import dev.partita.manager.internal.own.OwnedRuns;
+import dev.partita.manager.internal.run.OwnedRuns;
 import dev.partita.system.rehearsal.Audit;
 import dev.partita.system.rehearsal.Gates;
 import dev.partita.system.support.InProcessCluster;

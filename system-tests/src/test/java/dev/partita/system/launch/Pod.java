@@ -2,7 +2,7 @@ package dev.partita.system.launch;
 
 import static org.awaitility.Awaitility.await;
 
-import dev.partita.manager.internal.own.Errands;
+import dev.partita.manager.internal.run.StartupLaunches;
 import dev.partita.system.support.TestRun;
 import java.util.List;
 import java.util.Optional;
@@ -19,7 +19,7 @@ record Pod(
 
     void awaitAttachment(TestRun run) {
         await().until(() -> application.isDone()
-                && application.join().getBean(Errands.class).include(run.id()));
+                && application.join().getBean(StartupLaunches.class).include(run.id()));
     }
 
     List<String> nonDaemonThreads() {

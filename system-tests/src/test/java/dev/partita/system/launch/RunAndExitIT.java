@@ -3,7 +3,7 @@ package dev.partita.system.launch;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.partita.manager.internal.own.OwnedRuns;
+import dev.partita.manager.internal.run.OwnedRuns;
 import dev.partita.system.rehearsal.Audit;
 import dev.partita.system.rehearsal.Fleet;
 import dev.partita.system.rehearsal.Gates;

@@ -3,10 +3,10 @@ package dev.partita.system.monitoring;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.partita.internal.ledger.AttemptTable;
 import dev.partita.internal.ledger.Ledger;
-import dev.partita.internal.ledger.NodeId;
-import dev.partita.internal.ledger.NodeTable;
+import dev.partita.internal.ledger.node.NodeTable;
+import dev.partita.internal.ledger.partition.AttemptTable;
+import dev.partita.internal.model.NodeId;
 import dev.partita.system.rehearsal.Gates;
 import dev.partita.system.support.InProcessCluster;
 import dev.partita.system.support.TestRun;

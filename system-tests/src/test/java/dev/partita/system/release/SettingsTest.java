@@ -2,7 +2,7 @@ package dev.partita.system.release;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.partita.internal.step.PolicyDraft;
+import dev.partita.internal.model.PolicyDraft;
 import java.beans.PropertyDescriptor;
 import java.io.IOException;
 import java.util.ArrayList;

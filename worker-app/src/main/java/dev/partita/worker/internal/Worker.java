@@ -1,39 +1,40 @@
 package dev.partita.worker.internal;
 
-import dev.partita.internal.node.Duty;
+import dev.partita.internal.background.BackgroundLoop;
+import dev.partita.internal.background.Signal;
 import dev.partita.internal.node.Heartbeat;
-import dev.partita.internal.node.Signal;
-import dev.partita.worker.internal.consume.LedgerPoller;
-import dev.partita.worker.internal.consume.RequestConsumer;
-import dev.partita.worker.internal.execute.Finisher;
-import dev.partita.worker.internal.execute.Recorder;
+import dev.partita.worker.internal.checkpoint.FinishedMarkWriter;
+import dev.partita.worker.internal.claim.LedgerPoller;
+import dev.partita.worker.internal.claim.RequestConsumer;
 import dev.partita.worker.internal.execute.Slots;
 import dev.partita.worker.internal.heartbeat.Reconciler;
 import dev.partita.worker.internal.heartbeat.Watchdog;
+import dev.partita.worker.internal.report.OutcomeRecorder;
+import dev.partita.worker.internal.settings.WorkerProperties;
 import java.time.Duration;
 import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.SmartLifecycle;
 
-/** Starts the worker's duties, and drains it on shutdown. */
+/** Starts the worker's loops, and drains it on shutdown. */
 final class Worker implements SmartLifecycle {
 
     private static final Logger log = LoggerFactory.getLogger(Worker.class);
 
     private final Slots slots;
-    private final Recorder recorder;
+    private final OutcomeRecorder recorder;
     private final RequestConsumer consumer;
     private final Heartbeat heartbeat;
     private final Duration drainTimeout;
-    private final List<Duty> duties;
+    private final List<BackgroundLoop> loops;
     private volatile boolean running;
     private final Signal stopped = new Signal();
 
     Worker(
             Slots slots,
-            Finisher finisher,
-            Recorder recorder,
+            FinishedMarkWriter finishedMarks,
+            OutcomeRecorder recorder,
             RequestConsumer consumer,
             LedgerPoller poller,
             Watchdog watchdog,
@@ -45,13 +46,13 @@ final class Worker implements SmartLifecycle {
         this.consumer = consumer;
         this.heartbeat = heartbeat;
         this.drainTimeout = properties.drainTimeout();
-        this.duties = List.of(poller.duty(), watchdog.duty(), reconciler.duty(), finisher.duty(), recorder.duty());
+        this.loops = List.of(poller.loop(), watchdog.loop(), reconciler.loop(), finishedMarks.loop(), recorder.loop());
     }
 
     @Override
     public void start() {
         running = true;
-        duties.forEach(Duty::start);
+        loops.forEach(BackgroundLoop::start);
         slots.open();
         consumer.subscribe();
         heartbeat.beatSoon();
@@ -85,7 +86,7 @@ final class Worker implements SmartLifecycle {
                     drainTimeout);
             slots.running().forEach(attempt -> slots.abandon(attempt, attempt.unfinishedAtShutdown()));
         }
-        duties.forEach(Duty::stop);
+        loops.forEach(BackgroundLoop::stop);
         recorder.flushAtShutdown();
     }
 

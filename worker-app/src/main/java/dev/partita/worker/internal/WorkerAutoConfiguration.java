@@ -1,25 +1,26 @@
 package dev.partita.worker.internal;
 
 import dev.partita.internal.PartitaAutoConfiguration;
-import dev.partita.internal.ledger.AttemptTable;
-import dev.partita.internal.ledger.NodeId;
+import dev.partita.internal.ledger.partition.AttemptTable;
 import dev.partita.internal.mapreduce.MapReduceFactory;
+import dev.partita.internal.model.NodeId;
 import dev.partita.internal.node.Heartbeat;
-import dev.partita.worker.internal.consume.Intake;
-import dev.partita.worker.internal.consume.LedgerPoller;
-import dev.partita.worker.internal.consume.RequestConsumer;
+import dev.partita.worker.internal.checkpoint.FinishedMarkWriter;
+import dev.partita.worker.internal.claim.LedgerPoller;
+import dev.partita.worker.internal.claim.PartitionClaimer;
+import dev.partita.worker.internal.claim.RequestConsumer;
 import dev.partita.worker.internal.execute.AttemptRunner;
-import dev.partita.worker.internal.execute.Claims;
-import dev.partita.worker.internal.execute.Finisher;
 import dev.partita.worker.internal.execute.JobScopes;
-import dev.partita.worker.internal.execute.Recorder;
 import dev.partita.worker.internal.execute.Slots;
-import dev.partita.worker.internal.execute.StepFitter;
+import dev.partita.worker.internal.execute.WorkerStepChecker;
 import dev.partita.worker.internal.execute.WorkerSteps;
 import dev.partita.worker.internal.heartbeat.Membership;
 import dev.partita.worker.internal.heartbeat.Reconciler;
 import dev.partita.worker.internal.heartbeat.Watchdog;
 import dev.partita.worker.internal.observe.WorkerObservation;
+import dev.partita.worker.internal.report.HeldClaims;
+import dev.partita.worker.internal.report.OutcomeRecorder;
+import dev.partita.worker.internal.settings.WorkerProperties;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -37,14 +38,14 @@ import org.springframework.context.annotation.Import;
 @EnableConfigurationProperties(WorkerProperties.class)
 @Import({
     WorkerSteps.class,
-    StepFitter.class,
+    WorkerStepChecker.class,
     JobScopes.class,
     AttemptRunner.class,
-    Finisher.class,
-    Recorder.class,
+    FinishedMarkWriter.class,
+    OutcomeRecorder.class,
     Slots.class,
-    Claims.class,
-    Intake.class,
+    HeldClaims.class,
+    PartitionClaimer.class,
     RequestConsumer.class,
     LedgerPoller.class,
     Membership.class,

@@ -1,14 +1,14 @@
 package dev.partita.manager.internal.aggregate;
 
-import dev.partita.internal.ledger.Counts;
 import dev.partita.internal.ledger.Ledger;
-import dev.partita.internal.ledger.PartitionSearch;
-import dev.partita.internal.ledger.Plan;
-import dev.partita.internal.ledger.PlanResults;
-import dev.partita.internal.ledger.Tally;
-import dev.partita.internal.step.PartitionState;
+import dev.partita.internal.ledger.query.PartitionSearch;
+import dev.partita.internal.ledger.query.PlanResults;
+import dev.partita.internal.model.Counts;
+import dev.partita.internal.model.PartitionState;
+import dev.partita.internal.model.Plan;
+import dev.partita.internal.model.Tally;
 import dev.partita.internal.step.StepDefinition;
-import dev.partita.manager.internal.own.RunEnd;
+import dev.partita.manager.internal.run.RunEnd;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

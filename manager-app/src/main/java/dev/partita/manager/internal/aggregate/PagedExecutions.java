@@ -1,7 +1,7 @@
 package dev.partita.manager.internal.aggregate;
 
-import dev.partita.internal.ledger.Plan;
-import dev.partita.internal.ledger.PlanResults;
+import dev.partita.internal.ledger.query.PlanResults;
+import dev.partita.internal.model.Plan;
 import java.util.AbstractCollection;
 import java.util.Iterator;
 import java.util.List;

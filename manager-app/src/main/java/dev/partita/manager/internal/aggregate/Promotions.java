@@ -1,8 +1,8 @@
 package dev.partita.manager.internal.aggregate;
 
-import dev.partita.internal.ledger.Plan;
-import dev.partita.internal.ledger.PlanResults;
-import dev.partita.internal.step.Failure;
+import dev.partita.internal.ledger.query.PlanResults;
+import dev.partita.internal.model.Failure;
+import dev.partita.internal.model.Plan;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -3,17 +3,17 @@ package dev.partita.manager.internal.dispatch;
 import static java.util.Objects.requireNonNull;
 
 import dev.partita.internal.ledger.Ledger;
-import dev.partita.internal.ledger.NodeTable;
-import dev.partita.internal.ledger.PartitionTable;
-import dev.partita.internal.ledger.Plan;
-import dev.partita.internal.ledger.Tally;
-import dev.partita.internal.message.Address;
-import dev.partita.internal.message.PartitionRequest;
-import dev.partita.internal.message.Transport;
-import dev.partita.internal.step.PartitionState;
-import dev.partita.internal.step.Policy;
-import dev.partita.internal.step.Throughput;
-import dev.partita.manager.internal.own.OwnedRun;
+import dev.partita.internal.ledger.node.NodeTable;
+import dev.partita.internal.ledger.partition.PartitionTable;
+import dev.partita.internal.model.PartitionState;
+import dev.partita.internal.model.Plan;
+import dev.partita.internal.model.Policy;
+import dev.partita.internal.model.Tally;
+import dev.partita.internal.model.Throughput;
+import dev.partita.internal.transport.Address;
+import dev.partita.internal.transport.PartitionRequest;
+import dev.partita.internal.transport.Transport;
+import dev.partita.manager.internal.run.OwnedRun;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -67,7 +67,7 @@ public final class Dispatcher {
         List<String> recipients = workers.stream().map(NodeTable.Node::id).toList();
         boolean misdealt = placement.pinsPartitions() && (dealtTo == null || !recipients.containsAll(dealtTo));
         if (tally.of(PartitionState.QUEUED) > 0 && (misdealt || tally.inFlight() > cap || share == 0)) {
-            ledger.partitions().recall(run.tenure(), plan.id());
+            ledger.partitions().recall(run.token(), plan.id());
             dealtTo = recipients;
             return;
         }
@@ -116,7 +116,7 @@ public final class Dispatcher {
                 .toList();
         List<String> chosen = Placement.members(members, idlestFirst, limit);
         if (!chosen.equals(members)) {
-            ledger.plans().setMembers(run.tenure(), plan.id(), chosen);
+            ledger.plans().setMembers(run.token(), plan.id(), chosen);
             members = chosen;
         }
         return live.stream().filter(node -> chosen.contains(node.id())).toList();
@@ -158,7 +158,7 @@ public final class Dispatcher {
         }
         boolean requested = workers == null ? transport.isUp() : transport.reachesNodes();
         Duration pollAfter = requested ? REQUEST_OVERDUE : Duration.ZERO;
-        return ledger.partitions().queue(run.tenure(), plan, jobExecution, assignments, pollAfter);
+        return ledger.partitions().queue(run.token(), plan, jobExecution, assignments, pollAfter);
     }
 
     private void send(List<PartitionTable.Queued> queued, int batch, int workers) {

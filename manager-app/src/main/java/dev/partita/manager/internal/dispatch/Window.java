@@ -1,7 +1,7 @@
 package dev.partita.manager.internal.dispatch;
 
 import dev.partita.Distribution;
-import dev.partita.internal.step.Policy;
+import dev.partita.internal.model.Policy;
 
 /**
  * How much of a plan is in flight. Long partitions get one request per slot. Short ones get enough to bridge the way to

@@ -1,7 +1,7 @@
 package dev.partita.manager.internal.launch;
 
 import dev.partita.TypedParameters;
-import dev.partita.internal.fence.BatchRepository;
+import dev.partita.internal.springbatch.repository.BatchRepository;
 import java.lang.reflect.RecordComponent;
 import java.math.BigDecimal;
 import java.time.temporal.Temporal;

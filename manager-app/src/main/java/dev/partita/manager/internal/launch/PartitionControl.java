@@ -1,12 +1,12 @@
 package dev.partita.manager.internal.launch;
 
 import dev.partita.internal.ledger.Ledger;
-import dev.partita.internal.ledger.PartitionIds;
-import dev.partita.internal.ledger.PartitionSearch;
-import dev.partita.internal.ledger.Plan;
-import dev.partita.internal.ledger.Run;
-import dev.partita.internal.ledger.StepTable;
-import dev.partita.internal.step.PartitionState;
+import dev.partita.internal.ledger.query.PartitionSearch;
+import dev.partita.internal.ledger.run.StepTable;
+import dev.partita.internal.model.PartitionIds;
+import dev.partita.internal.model.PartitionState;
+import dev.partita.internal.model.Plan;
+import dev.partita.internal.model.Run;
 import java.util.List;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package dev.partita.manager.internal.launch;
 
-import dev.partita.internal.step.Failure;
+import dev.partita.internal.model.Failure;
 
 /** Says why an operator's request cannot be granted. */
 public final class Refusal extends RuntimeException {

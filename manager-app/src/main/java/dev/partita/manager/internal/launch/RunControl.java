@@ -1,11 +1,11 @@
 package dev.partita.manager.internal.launch;
 
-import dev.partita.internal.fence.BatchRepository;
 import dev.partita.internal.ledger.Ledger;
-import dev.partita.internal.ledger.Run;
-import dev.partita.manager.internal.own.JobCatalog;
-import dev.partita.manager.internal.own.OwnedRun;
-import dev.partita.manager.internal.own.OwnedRuns;
+import dev.partita.internal.model.Run;
+import dev.partita.internal.springbatch.repository.BatchRepository;
+import dev.partita.manager.internal.run.JobCatalog;
+import dev.partita.manager.internal.run.OwnedRun;
+import dev.partita.manager.internal.run.OwnedRuns;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongConsumer;
@@ -59,7 +59,7 @@ public final class RunControl {
     public long launch(Job job, Map<String, ?> values, LongConsumer alongside) {
         OwnedRun run = launcher.startRun(job.getName(), LaunchParameters.of(job, values, batch), alongside);
         owned.execute(job, run);
-        return run.tenure().run();
+        return run.token().run();
     }
 
     /** Refuses parameters that no later launch could accept. */
@@ -86,7 +86,9 @@ public final class RunControl {
 
     private void restart(Job job, JobExecution last) {
         owned.execute(
-                job, launcher.restartRun(last.getJobInstance(), last.getJobParameters(), last.getExecutionContext()));
+                job,
+                launcher.restartRun(
+                        last.getJobInstance(), last.getJobParameters(), last.getExecutionContext(), id -> {}));
     }
 
     public void stop(long id) {
@@ -107,7 +109,7 @@ public final class RunControl {
         owned.refresh();
     }
 
-    boolean requestStop(long id) {
+    public boolean requestStop(long id) {
         boolean going = ledger.runs().requestStop(id);
         if (going) {
             ledger.steps().children(id).forEach(this::requestStop);
@@ -117,12 +119,12 @@ public final class RunControl {
     }
 
     /** Returns the run of a job execution, current or adopted from, if that run has not ended. */
-    Optional<Long> activeRunOf(long jobExecution) {
+    public Optional<Long> activeRunOf(long jobExecution) {
         return Optional.ofNullable(batch.jobExecutions().getJobExecution(jobExecution))
                 .flatMap(execution ->
                         ledger.runs().find(execution.getJobInstance().getId()))
                 .filter(run ->
-                        run.endedAt() == null && jobExecution >= run.tenure().launch())
+                        run.endedAt() == null && jobExecution >= run.token().launch())
                 .map(Run::id);
     }
 

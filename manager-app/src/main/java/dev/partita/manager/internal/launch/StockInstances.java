@@ -1,8 +1,8 @@
 package dev.partita.manager.internal.launch;
 
-import dev.partita.internal.fence.BatchRepository;
 import dev.partita.internal.ledger.Ledger;
-import dev.partita.manager.internal.own.JobCatalog;
+import dev.partita.internal.springbatch.repository.BatchRepository;
+import dev.partita.manager.internal.run.JobCatalog;
 import java.util.Optional;
 import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.job.JobExecution;
@@ -40,7 +40,7 @@ public final class StockInstances {
     }
 
     /** Returns the job execution as recovered, or nothing if Spring Batch's own {@code recover} should deal with it. */
-    Optional<JobExecution> recoverInstanceOf(long jobExecution) {
+    public Optional<JobExecution> recoverInstanceOf(long jobExecution) {
         return Optional.ofNullable(batch.jobExecutions().getJobExecution(jobExecution))
                 .map(JobExecution::getJobInstance)
                 .filter(instance -> catalog.mayBePartitioned(instance.getJobName()))
@@ -53,7 +53,7 @@ public final class StockInstances {
     }
 
     /** Returns the last job execution without its steps, if there is such an instance and it is no run. */
-    Optional<JobExecution> lastExecutionOf(long id) {
+    public Optional<JobExecution> lastExecutionOf(long id) {
         return Optional.ofNullable(batch.plain().getJobInstance(id))
                 .filter(instance -> ledger.runs().find(id).isEmpty())
                 .map(batch.jobExecutions()::getLastJobExecution)

@@ -1,4 +1,4 @@
-/** Starting, stopping and steering runs, through the REST API or Spring Batch's JobOperator. */
+/** Starting, stopping and steering runs. */
 @NullMarked
 package dev.partita.manager.internal.launch;
 

@@ -1,11 +1,11 @@
 package dev.partita.manager.internal.observe;
 
-import dev.partita.internal.ledger.Census;
+import dev.partita.internal.background.BackgroundLoop;
 import dev.partita.internal.ledger.Ledger;
-import dev.partita.internal.ledger.NodeTable;
-import dev.partita.internal.message.Transport;
-import dev.partita.internal.node.Duty;
-import dev.partita.manager.internal.supervise.Reaper;
+import dev.partita.internal.ledger.node.NodeTable;
+import dev.partita.internal.ledger.query.ClusterCounts;
+import dev.partita.internal.transport.Transport;
+import dev.partita.manager.internal.failover.PartitionRescuer;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -27,31 +27,31 @@ final class ClusterGauges implements MeterBinder, AutoCloseable {
 
     private final Ledger ledger;
     private final Transport transport;
-    private final Reaper reaper;
+    private final PartitionRescuer rescuer;
     private final List<MeterRegistry> registries = new CopyOnWriteArrayList<>();
-    private final Duty duty = Duty.every(INTERVAL, "census", this::refresh);
+    private final BackgroundLoop loop = BackgroundLoop.every(INTERVAL, "census", this::refresh);
     private volatile @Nullable Map<Series, Long> values;
 
-    ClusterGauges(Ledger ledger, Transport transport, Reaper reaper) {
+    ClusterGauges(Ledger ledger, Transport transport, PartitionRescuer rescuer) {
         this.ledger = ledger;
         this.transport = transport;
-        this.reaper = reaper;
+        this.rescuer = rescuer;
     }
 
     @Override
     public synchronized void bindTo(MeterRegistry registry) {
-        FunctionCounter.builder("partita.takeovers", reaper, Reaper::takeovers)
+        FunctionCounter.builder("partita.takeovers", rescuer, PartitionRescuer::takeovers)
                 .description("Partitions that this manager has taken from lost workers")
                 .register(registry);
         registries.add(registry);
-        if (!duty.isRunning()) {
-            duty.start();
+        if (!loop.isRunning()) {
+            loop.start();
         }
     }
 
     @Override
     public void close() {
-        duty.stop();
+        loop.stop();
     }
 
     private void refresh() {
@@ -81,14 +81,16 @@ final class ClusterGauges implements MeterBinder, AutoCloseable {
     private Map<Series, Long> read() {
         Map<Series, Long> read = new HashMap<>();
         addToPool(read, "default", 0, 0, 0, 0);
-        ledger.census().pools().forEach(pool -> addToPool(read, pool.name(), pool.waiting(), pool.running(), 0, 0));
+        ledger.clusterCounts()
+                .pools()
+                .forEach(pool -> addToPool(read, pool.name(), pool.waiting(), pool.running(), 0, 0));
         for (NodeTable.Node node : ledger.nodes().all()) {
             NodeTable.WorkerReport worker = node.worker();
             if (worker != null && node.isUp() && !worker.draining()) {
                 addToPool(read, worker.pool(), 0, 0, 1, worker.slots());
             }
         }
-        Census.Runs runs = ledger.census().runs();
+        ClusterCounts.Runs runs = ledger.clusterCounts().runs();
         read.put(new Series("partita.active.runs", Tags.empty()), runs.active());
         read.put(new Series("partita.unowned.runs", Tags.empty()), runs.unowned());
         read.put(new Series("partita.overdue.schedules", Tags.empty()), runs.overdueSchedules());

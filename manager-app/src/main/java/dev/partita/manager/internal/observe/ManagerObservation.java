@@ -1,9 +1,9 @@
 package dev.partita.manager.internal.observe;
 
 import dev.partita.internal.ledger.Ledger;
-import dev.partita.internal.ledger.NodeId;
-import dev.partita.manager.internal.own.OwnedRuns;
-import dev.partita.manager.internal.own.RunObserver;
+import dev.partita.internal.model.NodeId;
+import dev.partita.manager.internal.run.OwnedRuns;
+import dev.partita.manager.internal.run.RunObserver;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.tracing.Tracer;
 import org.springframework.beans.factory.ObjectProvider;

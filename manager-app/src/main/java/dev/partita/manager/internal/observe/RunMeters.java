@@ -1,7 +1,7 @@
 package dev.partita.manager.internal.observe;
 
-import dev.partita.manager.internal.own.OwnedRun;
-import dev.partita.manager.internal.own.RunObserver;
+import dev.partita.manager.internal.run.OwnedRun;
+import dev.partita.manager.internal.run.RunObserver;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;

@@ -1,8 +1,8 @@
 package dev.partita.manager.internal.observe;
 
-import dev.partita.internal.ledger.TraceTable;
-import dev.partita.manager.internal.own.OwnedRun;
-import dev.partita.manager.internal.own.RunObserver;
+import dev.partita.internal.ledger.history.TraceTable;
+import dev.partita.manager.internal.run.OwnedRun;
+import dev.partita.manager.internal.run.RunObserver;
 import io.micrometer.tracing.Span;
 import io.micrometer.tracing.TraceContext;
 import io.micrometer.tracing.Tracer;
@@ -30,7 +30,7 @@ final class RunSpans implements RunObserver {
         try {
             TraceContext context = span.context();
             if (Boolean.TRUE.equals(context.sampled())) {
-                traces.begin(new TraceTable.Origin(run.tenure().run(), context.traceId(), context.spanId()));
+                traces.begin(new TraceTable.Origin(run.token().run(), context.traceId(), context.spanId()));
             }
         } finally {
             span.end();
@@ -62,16 +62,16 @@ final class RunSpans implements RunObserver {
 
     private Optional<TraceTable.Origin> originOf(OwnedRun run) {
         try {
-            return traces.ofRun(run.tenure().run());
+            return traces.ofRun(run.token().run());
         } catch (DataAccessException e) {
             LoggerFactory.getLogger(RunSpans.class)
-                    .debug("Run {} executes without a span", run.tenure().run(), e);
+                    .debug("Run {} executes without a span", run.token().run(), e);
             return Optional.empty();
         }
     }
 
     private static Span describe(Span span, String what, OwnedRun run) {
         return span.name(what + " " + run.execution().getJobInstance().getJobName())
-                .tag("partita.run", run.tenure().run());
+                .tag("partita.run", run.token().run());
     }
 }

@@ -1,8 +1,8 @@
 package dev.partita.manager.internal.observe;
 
-import dev.partita.internal.ledger.DumpTable;
+import dev.partita.internal.background.Signal;
 import dev.partita.internal.ledger.Ledger;
-import dev.partita.internal.node.Signal;
+import dev.partita.internal.ledger.node.DumpTable;
 import dev.partita.manager.internal.launch.Refusal;
 import java.time.Duration;
 import java.util.Optional;

@@ -1,8 +1,8 @@
 package dev.partita.manager.internal.schedule;
 
+import dev.partita.internal.background.BackgroundLoop;
 import dev.partita.internal.ledger.Ledger;
-import dev.partita.internal.ledger.NodeId;
-import dev.partita.internal.node.Duty;
+import dev.partita.internal.model.NodeId;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Comparator;
@@ -31,12 +31,12 @@ final class Purger {
         this.ages = ages;
     }
 
-    Duty duty() {
+    BackgroundLoop loop() {
         Duration idle = Stream.of(ages.retention(), ages.auditRetention(), LONGEST_REST)
                 .filter(Objects::nonNull)
                 .min(Comparator.naturalOrder())
                 .orElseThrow();
-        return new Duty("purger", () -> {
+        return new BackgroundLoop("purger", () -> {
             long start = System.nanoTime();
             return purgeSomeOfARun() || purgeSomeOfTheAudit() ? Duration.ofNanos(System.nanoTime() - start) : idle;
         });

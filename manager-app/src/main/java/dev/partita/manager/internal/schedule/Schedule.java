@@ -1,6 +1,6 @@
 package dev.partita.manager.internal.schedule;
 
-import dev.partita.internal.ledger.ScheduleTable;
+import dev.partita.internal.ledger.run.ScheduleTable;
 import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

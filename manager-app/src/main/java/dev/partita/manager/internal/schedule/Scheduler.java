@@ -1,13 +1,13 @@
 package dev.partita.manager.internal.schedule;
 
+import dev.partita.internal.background.BackgroundLoop;
 import dev.partita.internal.ledger.Ledger;
-import dev.partita.internal.ledger.ScheduleTable;
-import dev.partita.internal.node.Duty;
-import dev.partita.internal.step.Failure;
+import dev.partita.internal.ledger.run.ScheduleTable;
+import dev.partita.internal.model.Failure;
 import dev.partita.manager.internal.launch.Refusal;
 import dev.partita.manager.internal.launch.RunControl;
-import dev.partita.manager.internal.own.Errands;
-import dev.partita.manager.internal.own.JobCatalog;
+import dev.partita.manager.internal.run.JobCatalog;
+import dev.partita.manager.internal.run.StartupLaunches;
 import java.time.Duration;
 import java.time.Instant;
 import org.slf4j.Logger;
@@ -26,22 +26,22 @@ final class Scheduler {
     private final ScheduleTable table;
     private final JobCatalog catalog;
     private final RunControl runs;
-    private final Errands errands;
+    private final StartupLaunches startup;
 
-    Scheduler(Ledger ledger, JobCatalog catalog, RunControl runs, Errands errands) {
+    Scheduler(Ledger ledger, JobCatalog catalog, RunControl runs, StartupLaunches startup) {
         this.table = ledger.schedules();
         this.catalog = catalog;
         this.runs = runs;
-        this.errands = errands;
+        this.startup = startup;
     }
 
-    Duty duty() {
-        return Duty.every(INTERVAL, "scheduler", this::fireAllThatAreDue);
+    BackgroundLoop loop() {
+        return BackgroundLoop.every(INTERVAL, "scheduler", this::fireAllThatAreDue);
     }
 
     /** One that has to wait, such as for the database of its job's validator, must not hold up the others. */
     private void fireAllThatAreDue() {
-        if (!errands.leaveRoomForOtherWork()) {
+        if (!startup.leaveRoomForOtherWork()) {
             return;
         }
         RuntimeException failure = null;

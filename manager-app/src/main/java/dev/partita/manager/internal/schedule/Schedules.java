@@ -1,7 +1,7 @@
 package dev.partita.manager.internal.schedule;
 
 import dev.partita.internal.ledger.Ledger;
-import dev.partita.internal.ledger.ScheduleTable;
+import dev.partita.internal.ledger.run.ScheduleTable;
 import dev.partita.manager.internal.launch.Refusal;
 import dev.partita.manager.internal.launch.RunControl;
 import java.time.Instant;

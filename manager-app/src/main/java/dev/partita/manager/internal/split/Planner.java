@@ -2,18 +2,18 @@ package dev.partita.manager.internal.split;
 
 import dev.partita.Partition;
 import dev.partita.internal.ledger.Ledger;
-import dev.partita.internal.ledger.PartitionIds;
-import dev.partita.internal.ledger.PartitionTable;
-import dev.partita.internal.ledger.Plan;
-import dev.partita.internal.ledger.StepTable;
-import dev.partita.internal.ledger.StockPartitions;
-import dev.partita.internal.ledger.Tenure;
-import dev.partita.internal.step.Drafts;
-import dev.partita.internal.step.Failure;
-import dev.partita.internal.step.Policy;
+import dev.partita.internal.ledger.partition.PartitionTable;
+import dev.partita.internal.ledger.partition.StockPartitions;
+import dev.partita.internal.ledger.run.StepTable;
+import dev.partita.internal.model.Failure;
+import dev.partita.internal.model.OwnershipToken;
+import dev.partita.internal.model.PartitionIds;
+import dev.partita.internal.model.Plan;
+import dev.partita.internal.model.Policy;
+import dev.partita.internal.step.PartitionSerializer;
 import dev.partita.internal.step.StepDefinition;
 import dev.partita.manager.internal.dispatch.Cluster;
-import dev.partita.manager.internal.own.OwnedRun;
+import dev.partita.manager.internal.run.OwnedRun;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
@@ -25,40 +25,38 @@ import org.springframework.batch.core.job.JobInterruptedException;
 public final class Planner {
 
     private final Ledger ledger;
-    private final Drafts drafts;
+    private final PartitionSerializer serializer;
     private final Cluster cluster;
-    private final Inheritance inheritance;
+    private final StockPlanImporter stockPlans;
 
-    Planner(Ledger ledger, Drafts drafts, Cluster cluster, Inheritance inheritance) {
+    Planner(Ledger ledger, PartitionSerializer serializer, Cluster cluster, StockPlanImporter stockPlans) {
         this.ledger = ledger;
-        this.drafts = drafts;
+        this.serializer = serializer;
         this.cluster = cluster;
-        this.inheritance = inheritance;
+        this.stockPlans = stockPlans;
     }
 
     public Plan planFor(OwnedRun run, StepDefinition step, Policy policy) throws JobInterruptedException {
-        Tenure tenure = run.tenure();
-        List<StepTable.Entry> history = ledger.steps().history(tenure.run(), step.name());
-        Plan stored = ledger.plans().of(tenure.run()).stream()
+        OwnershipToken token = run.token();
+        List<StepTable.Entry> history = ledger.steps().history(token.run(), step.name());
+        Plan stored = ledger.plans().of(token.run()).stream()
                 .filter(plan -> plan.step().equals(step.name()))
                 .findFirst()
                 .orElse(null);
         if (stored != null && stored.state() == Plan.State.PLANNING) {
-            ledger.plans().discard(tenure, stored.id());
+            ledger.plans().discard(token, stored.id());
             return make(run, step, policy, history);
         }
-        if (stored == null || isSpent(stored, history) || isReplaced(stored, tenure, policy)) {
+        if (stored == null || isSpent(stored, history) || isReplaced(stored, token, policy)) {
             return make(run, step, policy, history);
         }
-        if (stored.launch() == tenure.launch() && wasOnlyHandedOver(stored, history)) {
+        if (stored.launch() == token.launch() && wasOnlyHandedOver(stored, history)) {
             return stored;
         }
         if (!stored.selective()) {
-            ledger.partitions().reopen(tenure, stored.id());
+            ledger.partitions().reopen(token, stored.id());
         }
-        return ledger.plans()
-                .open(tenure, stored.id(), policy, present(history))
-                .orElseThrow(run::deposed);
+        return ledger.plans().open(token, stored.id(), policy, present(history)).orElseThrow(run::ownershipLost);
     }
 
     private static long present(List<StepTable.Entry> history) {
@@ -79,23 +77,23 @@ public final class Planner {
         return history.stream().skip(plan.generation() - 1L).anyMatch(entry -> entry.status() == BatchStatus.COMPLETED);
     }
 
-    private static boolean isReplaced(Plan plan, Tenure tenure, Policy policy) {
-        return policy.replanOnRestart() && plan.launch() != tenure.launch();
+    private static boolean isReplaced(Plan plan, OwnershipToken token, Policy policy) {
+        return policy.replanOnRestart() && plan.launch() != token.launch();
     }
 
     /** Stores the plan in short statements. It stays hidden until the last, so it appears whole or not at all. */
     private Plan make(OwnedRun run, StepDefinition step, Policy policy, List<StepTable.Entry> history)
             throws JobInterruptedException {
         Optional<StockPartitions> stock =
-                policy.replanOnRestart() ? Optional.empty() : inheritance.find(run, step, history);
+                policy.replanOnRestart() ? Optional.empty() : stockPlans.find(run, step, history);
         Plan plan = ledger.plans()
-                .create(run.tenure(), step.name(), history.size(), step.workerStep(), policy)
-                .orElseThrow(run::deposed);
+                .create(run.token(), step.name(), history.size(), step.workerStep(), policy)
+                .orElseThrow(run::ownershipLost);
         try {
-            stock.ifPresentOrElse(found -> inheritance.fill(run, plan, found), () -> split(run, step, plan));
+            stock.ifPresentOrElse(found -> stockPlans.fill(run, plan, found), () -> split(run, step, plan));
         } catch (RuntimeException e) {
             if (!Failure.isOutage(e)) {
-                ledger.plans().discard(run.tenure(), plan.id());
+                ledger.plans().discard(run.token(), plan.id());
             }
             if (e instanceof CancellationException && run.wantsStop()) {
                 throw new JobInterruptedException("Stopped while planning");
@@ -103,15 +101,15 @@ public final class Planner {
             throw e;
         }
         return ledger.plans()
-                .open(run.tenure(), plan.id(), policy, present(history))
-                .orElseThrow(run::deposed);
+                .open(run.token(), plan.id(), policy, present(history))
+                .orElseThrow(run::ownershipLost);
     }
 
     private void split(OwnedRun run, StepDefinition step, Plan plan) {
         Policy policy = plan.policy();
         int gridSize = policy.gridSize() != null ? policy.gridSize() : Math.max(1, cluster.slotsFor(plan));
         try (Stream<Partition> partitions = step.partitioner().partition(gridSize)) {
-            drafts.store(
+            serializer.store(
                     plan.workerStep(),
                     partitions.map(partition -> unlessStopped(run, partition)),
                     batch -> insert(run, plan, batch));
@@ -122,10 +120,10 @@ public final class Planner {
     }
 
     private void insert(OwnedRun run, Plan plan, List<PartitionTable.Draft> batch) {
-        int first = ledger.plans().takeNumbers(plan.id(), batch.size()).orElseThrow(run::deposed);
-        drafts.checkPlanSize(first - 1L + batch.size());
-        if (!ledger.partitions().insert(run.tenure(), PartitionIds.of(plan.id(), first), batch)) {
-            throw run.deposed();
+        int first = ledger.plans().takeNumbers(plan.id(), batch.size()).orElseThrow(run::ownershipLost);
+        serializer.checkPlanSize(first - 1L + batch.size());
+        if (!ledger.partitions().insert(run.token(), PartitionIds.of(plan.id(), first), batch)) {
+            throw run.ownershipLost();
         }
     }
 

@@ -1,10 +1,10 @@
 package dev.partita.manager.internal.supervise;
 
-import dev.partita.internal.ledger.NodeId;
-import dev.partita.internal.message.Address;
-import dev.partita.internal.message.PartitionReply;
-import dev.partita.internal.message.Transport;
-import dev.partita.internal.node.Signal;
+import dev.partita.internal.background.Signal;
+import dev.partita.internal.model.NodeId;
+import dev.partita.internal.transport.Address;
+import dev.partita.internal.transport.PartitionReply;
+import dev.partita.internal.transport.Transport;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -36,7 +36,7 @@ public final class Replies implements Transport.Receiver<PartitionReply> {
         waiting.remove(signal);
     }
 
-    void wakeAll() {
+    public void wakeAll() {
         waiting.keySet().forEach(Signal::raise);
     }
 }

@@ -1,17 +1,17 @@
 package dev.partita.manager.internal.supervise;
 
+import dev.partita.internal.background.Signal;
 import dev.partita.internal.ledger.Ledger;
-import dev.partita.internal.ledger.Plan;
-import dev.partita.internal.ledger.Run;
-import dev.partita.internal.ledger.Tally;
-import dev.partita.internal.message.Transport;
-import dev.partita.internal.node.Signal;
-import dev.partita.internal.step.Failure;
-import dev.partita.internal.step.PartitionState;
-import dev.partita.internal.step.Policy;
+import dev.partita.internal.model.Failure;
+import dev.partita.internal.model.PartitionState;
+import dev.partita.internal.model.Plan;
+import dev.partita.internal.model.Policy;
+import dev.partita.internal.model.Run;
+import dev.partita.internal.model.Tally;
+import dev.partita.internal.transport.Transport;
 import dev.partita.manager.internal.dispatch.Cluster;
 import dev.partita.manager.internal.dispatch.Dispatcher;
-import dev.partita.manager.internal.own.OwnedRun;
+import dev.partita.manager.internal.run.OwnedRun;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -48,7 +48,7 @@ public final class Supervisor implements OwnedRun.Settler {
 
     @Override
     public void settle(OwnedRun run) {
-        for (Plan plan : ledger.plans().of(run.tenure().run())) {
+        for (Plan plan : ledger.plans().of(run.token().run())) {
             if (plan.state() == Plan.State.OPEN || plan.state() == Plan.State.HALTING) {
                 new Watch(run, plan, null).untilClosed();
             }
@@ -81,7 +81,7 @@ public final class Supervisor implements OwnedRun.Settler {
             try {
                 while (!closesThisTurn()) {
                     if (Thread.currentThread().isInterrupted()) {
-                        throw run.deposed();
+                        throw run.ownershipLost();
                     }
                     signal.await(
                             transport.reachesNodes() && tally.of(PartitionState.RETURNED) == 0 ? LONGEST_REST : rest);
@@ -100,11 +100,11 @@ public final class Supervisor implements OwnedRun.Settler {
                 if (state == Plan.State.CLOSED) {
                     return true;
                 }
-                if (state == Plan.State.OPEN && shouldHalt() && ledger.plans().halt(run.tenure(), plan.id())) {
+                if (state == Plan.State.OPEN && shouldHalt() && ledger.plans().halt(run.token(), plan.id())) {
                     state = Plan.State.HALTING;
                 }
                 if (state == Plan.State.HALTING) {
-                    ledger.partitions().withdraw(run.tenure(), plan.id());
+                    ledger.partitions().withdraw(run.token(), plan.id());
                     return tally.of(PartitionState.RUNNING) == 0 && close();
                 }
                 if (tally.unfinished() == 0) {
@@ -143,7 +143,7 @@ public final class Supervisor implements OwnedRun.Settler {
         }
 
         private boolean close() {
-            if (!ledger.plans().close(run.tenure(), plan.id())) {
+            if (!ledger.plans().close(run.token(), plan.id())) {
                 return false;
             }
             state = Plan.State.CLOSED;

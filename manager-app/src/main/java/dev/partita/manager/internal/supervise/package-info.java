@@ -1,4 +1,4 @@
-/** Watching over plans until they close, and over nodes until they die. */
+/** Watching over a plan until it closes. */
 @NullMarked
 package dev.partita.manager.internal.supervise;
 

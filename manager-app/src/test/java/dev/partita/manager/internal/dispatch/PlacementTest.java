@@ -3,7 +3,7 @@ package dev.partita.manager.internal.dispatch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.partita.Distribution;
-import dev.partita.internal.step.PolicyDraft;
+import dev.partita.internal.model.PolicyDraft;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.ToIntFunction;

@@ -1,6 +1,7 @@
 package dev.partita.worker.internal.execute;
 
-import dev.partita.internal.ledger.Ending;
+import dev.partita.internal.ledger.partition.Ending;
+import dev.partita.worker.internal.attempt.Attempt;
 import java.util.function.Function;
 
 /** Wraps every attempt, on the thread that runs it. An observer must not throw, and must be cheap. */

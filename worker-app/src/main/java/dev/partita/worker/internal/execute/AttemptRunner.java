@@ -3,19 +3,24 @@ package dev.partita.worker.internal.execute;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.partita.ContextPropagator;
-import dev.partita.internal.fence.BatchRepository;
-import dev.partita.internal.fence.Custodian;
-import dev.partita.internal.fence.GuardedJobExecution;
-import dev.partita.internal.fence.GuardedStepExecution;
-import dev.partita.internal.fence.Internals;
-import dev.partita.internal.fence.TransactionWatch;
-import dev.partita.internal.ledger.AttemptKey;
-import dev.partita.internal.ledger.AttemptTable;
-import dev.partita.internal.ledger.Claim;
-import dev.partita.internal.ledger.Ending;
 import dev.partita.internal.ledger.Ledger;
-import dev.partita.internal.step.Failure;
-import dev.partita.internal.step.Outcome;
+import dev.partita.internal.ledger.partition.AttemptTable;
+import dev.partita.internal.ledger.partition.Ending;
+import dev.partita.internal.model.AttemptKey;
+import dev.partita.internal.model.Claim;
+import dev.partita.internal.model.Failure;
+import dev.partita.internal.model.Outcome;
+import dev.partita.internal.springbatch.JobStructure;
+import dev.partita.internal.springbatch.repository.BatchRepository;
+import dev.partita.internal.springbatch.step.ExecutionStore;
+import dev.partita.internal.springbatch.step.FencedJobExecution;
+import dev.partita.internal.springbatch.step.FencedStepExecution;
+import dev.partita.internal.springbatch.step.TransactionWatch;
+import dev.partita.worker.internal.attempt.Attempt;
+import dev.partita.worker.internal.attempt.PartitionExecution;
+import dev.partita.worker.internal.checkpoint.Checkpoints;
+import dev.partita.worker.internal.checkpoint.FinishedMarkWriter;
+import dev.partita.worker.internal.flow.InnerSteps;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -28,7 +33,7 @@ import org.springframework.batch.core.step.Step;
 /** Runs the user's step for an attempt, and judges how it ended. {@code Step.execute} itself does not say. */
 public final class AttemptRunner {
 
-    private static final ThreadLocal<Boolean> ON_SHIFT = ThreadLocal.withInitial(() -> false);
+    private static final ThreadLocal<Boolean> IN_SLOT = ThreadLocal.withInitial(() -> false);
 
     private final Ledger ledger;
     private final Checkpoints.Services fence;
@@ -41,13 +46,13 @@ public final class AttemptRunner {
             Ledger ledger,
             BatchRepository batch,
             TransactionWatch transactions,
-            Finisher finisher,
+            FinishedMarkWriter finishedMarks,
             WorkerSteps steps,
             JobScopes jobs,
             AttemptTable.Claimant claimant,
             List<AttemptObserver> observers) {
         this.ledger = ledger;
-        this.fence = new Checkpoints.Services(ledger.checkpoints(), finisher, batch.contexts(), transactions);
+        this.fence = new Checkpoints.Services(ledger.attemptFence(), finishedMarks, batch.contexts(), transactions);
         this.steps = steps;
         this.jobs = jobs;
         this.workerName = claimant.name();
@@ -56,21 +61,21 @@ public final class AttemptRunner {
 
     /** Tells whether this thread belongs to a slot, or works for a partition's step. */
     static boolean isRunningOnThisThread() {
-        return ON_SHIFT.get() || GuardedStepExecution.current() instanceof PartitionExecution;
+        return IN_SLOT.get() || FencedStepExecution.current() instanceof PartitionExecution;
     }
 
-    Shift beginShift() {
-        return new Shift();
+    SlotThread enterSlotThread() {
+        return new SlotThread();
     }
 
     /** The attempts that one thread runs back to back. It stays in their job's scope between them. */
-    final class Shift implements AutoCloseable {
+    final class SlotThread implements AutoCloseable {
 
         private JobScopes.@Nullable Visit visit;
         private Function<Attempt, Ending> work = this::runUnobserved;
 
-        private Shift() {
-            ON_SHIFT.set(true);
+        private SlotThread() {
+            IN_SLOT.set(true);
             for (AttemptObserver observer : observers) {
                 Function<Attempt, Ending> inner = work;
                 work = attempt -> observer.observe(attempt, inner);
@@ -85,8 +90,8 @@ public final class AttemptRunner {
             attempt.runsOn(Thread.currentThread());
             try (ContextPropagator.Scope ignored = jobs.openContext(attempt.claim())) {
                 Checkpoints checkpoints = new Checkpoints(attempt, fence);
-                AttemptCustodian custodian = new AttemptCustodian(attempt, checkpoints, ledger.runs());
-                return execute(attempt, checkpoints, custodian, enter(attempt.claim(), custodian));
+                AttemptStore store = new AttemptStore(attempt, checkpoints, ledger.runs());
+                return execute(attempt, checkpoints, store, enter(attempt.claim(), store));
             } catch (Throwable e) {
                 return attempt.ending(Failure.isOutage(e) ? Outcome.LOST : Outcome.FAILED, 0, Failure.of(e), null);
             } finally {
@@ -95,14 +100,14 @@ public final class AttemptRunner {
             }
         }
 
-        private GuardedJobExecution enter(Claim claim, Custodian custodian) {
+        private FencedJobExecution enter(Claim claim, ExecutionStore store) {
             JobScopes.Visit current = visit;
             if (current == null || !current.isFor(claim)) {
                 leave();
-                current = jobs.enter(claim, custodian);
+                current = jobs.enter(claim, store);
                 visit = current;
             }
-            return current.executionFor(custodian);
+            return current.executionFor(store);
         }
 
         private void leave() {
@@ -119,8 +124,7 @@ public final class AttemptRunner {
         }
     }
 
-    private Ending execute(
-            Attempt attempt, Checkpoints checkpoints, AttemptCustodian custodian, GuardedJobExecution job) {
+    private Ending execute(Attempt attempt, Checkpoints checkpoints, AttemptStore store, FencedJobExecution job) {
         Claim claim = attempt.claim();
         String key = ledger.id() + "/" + claim.key().partition();
         PartitionExecution execution = new PartitionExecution(
@@ -128,9 +132,9 @@ public final class AttemptRunner {
         checkpoints.resume(execution);
         Step step = steps.prepared(claim.terms().workerStep(), attempt.policy().atLeastOnce());
         InnerSteps flow = null;
-        if (Internals.target(step) instanceof FlowStep) {
+        if (JobStructure.withoutProxies(step) instanceof FlowStep) {
             flow = new InnerSteps(attempt, execution, checkpoints, fence.contexts());
-            custodian.runFlowWith(flow);
+            store.runFlowWith(flow);
             refuseIfBegunUnderStock(attempt, checkpoints);
         }
         attempt.runsAs(execution);

@@ -2,10 +2,10 @@ package dev.partita.worker.internal.execute;
 
 import dev.partita.ContextPropagator;
 import dev.partita.internal.context.RunContexts;
-import dev.partita.internal.fence.BatchRepository;
-import dev.partita.internal.fence.Custodian;
-import dev.partita.internal.fence.GuardedJobExecution;
-import dev.partita.internal.ledger.Claim;
+import dev.partita.internal.model.Claim;
+import dev.partita.internal.springbatch.repository.BatchRepository;
+import dev.partita.internal.springbatch.step.ExecutionStore;
+import dev.partita.internal.springbatch.step.FencedJobExecution;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -55,14 +55,14 @@ public final class JobScopes {
     }
 
     /** Enters the scope on this thread. */
-    Visit enter(Claim claim, Custodian custodian) {
+    Visit enter(Claim claim, ExecutionStore store) {
         Key key = Key.of(claim);
         JobExecution job = stored.get(key).get();
         synchronized (scopes) {
             Scope scope = scopes.computeIfAbsent(key, absent -> new Scope());
             scope.visitors++;
             Visit visit = new Visit(key, job, scope);
-            JobSynchronizationManager.register(visit.executionFor(custodian));
+            JobSynchronizationManager.register(visit.executionFor(store));
             return visit;
         }
     }
@@ -84,8 +84,8 @@ public final class JobScopes {
         }
 
         /** Returns a copy for one attempt, so that no attempt sees what another puts in the job's context. */
-        GuardedJobExecution executionFor(Custodian custodian) {
-            return new ScopedJobExecution(job, custodian, scope);
+        FencedJobExecution executionFor(ExecutionStore store) {
+            return new ScopedJobExecution(job, store, scope);
         }
 
         void close() {
@@ -101,12 +101,12 @@ public final class JobScopes {
     }
 
     /** Job scope is keyed by equality. These are equal while they share a scope, and never to the manager's own. */
-    private static final class ScopedJobExecution extends GuardedJobExecution {
+    private static final class ScopedJobExecution extends FencedJobExecution {
 
         private final transient Scope scope;
 
-        ScopedJobExecution(JobExecution stored, Custodian custodian, Scope scope) {
-            super(stored, custodian);
+        ScopedJobExecution(JobExecution stored, ExecutionStore store, Scope scope) {
+            super(stored, store);
             this.scope = scope;
             setStatus(BatchStatus.STARTED);
             Optional.ofNullable(stored.getStartTime()).ifPresent(this::setStartTime);

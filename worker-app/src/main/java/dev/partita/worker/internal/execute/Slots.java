@@ -1,12 +1,14 @@
 package dev.partita.worker.internal.execute;
 
-import dev.partita.internal.fence.BatchRepository;
-import dev.partita.internal.ledger.Claim;
-import dev.partita.internal.ledger.Ending;
-import dev.partita.internal.ledger.LedgerPools;
-import dev.partita.internal.step.Outcome;
-import dev.partita.internal.step.Throughput;
-import dev.partita.worker.internal.WorkerProperties;
+import dev.partita.internal.ledger.partition.Ending;
+import dev.partita.internal.ledger.sql.LedgerPools;
+import dev.partita.internal.model.Claim;
+import dev.partita.internal.model.Outcome;
+import dev.partita.internal.model.Throughput;
+import dev.partita.internal.springbatch.repository.BatchRepository;
+import dev.partita.worker.internal.attempt.Attempt;
+import dev.partita.worker.internal.report.OutcomeRecorder;
+import dev.partita.worker.internal.settings.WorkerProperties;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -36,12 +38,12 @@ public final class Slots {
     /** How far ahead a worker claims. */
     private static final double LOOKAHEAD_SECONDS = 0.1;
 
-    private static final int MAX_APPETITE = 250;
+    private static final int MAX_CLAIM_BATCH = 250;
     private static final Duration LONGEST_BACKLOG = Duration.ofMillis(500);
     private static final Duration SUSPECT_DELAY = Duration.ofMillis(500);
 
     private final AttemptRunner runner;
-    private final Recorder recorder;
+    private final OutcomeRecorder recorder;
     private final int connections;
     private final ExecutorService threads;
     private final Throughput throughput = new Throughput();
@@ -53,7 +55,7 @@ public final class Slots {
     private boolean drained;
     private long endedAt = System.nanoTime();
 
-    Slots(AttemptRunner runner, Recorder recorder, BatchRepository batch, WorkerProperties properties) {
+    Slots(AttemptRunner runner, OutcomeRecorder recorder, BatchRepository batch, WorkerProperties properties) {
         this.runner = runner;
         this.recorder = recorder;
         this.connections = LedgerPools.sizeOf(batch.dataSource()).orElse(Integer.MAX_VALUE);
@@ -112,17 +114,17 @@ public final class Slots {
     }
 
     /** Returns how many partitions to claim at once. */
-    public int appetite() {
-        return (int) Math.max(1, Math.min(MAX_APPETITE, throughput.perSecond() * LOOKAHEAD_SECONDS));
+    public int claimBatchSize() {
+        return (int) Math.max(1, Math.min(MAX_CLAIM_BATCH, throughput.perSecond() * LOOKAHEAD_SECONDS));
     }
 
     /** Tells whether partitions end so often that a short backlog will be gone in a moment. */
-    public boolean isBrisk() {
-        return appetite() > 1;
+    public boolean shouldPrefetch() {
+        return claimBatchSize() > 1;
     }
 
     public synchronized boolean hasRoomFor(int count) {
-        return free() > 0 || (isAccepting() && count > 1 && backlog.size() < count && isBrisk());
+        return free() > 0 || (isAccepting() && count > 1 && backlog.size() < count && shouldPrefetch());
     }
 
     public synchronized boolean hadFreeSlotWithin(Duration time) {
@@ -141,7 +143,7 @@ public final class Slots {
         for (Claim claim : claims) {
             if (!isAccepting()) {
                 recorder.handBack(claim, Duration.ZERO);
-            } else if (claim.setbacks().suspect() && holdsSuspect()) {
+            } else if (claim.failureCounts().suspect() && holdsSuspect()) {
                 // Apart, only the one that kills workers runs out of takeovers.
                 recorder.handBack(claim, SUSPECT_DELAY);
             } else {
@@ -163,8 +165,8 @@ public final class Slots {
     }
 
     public void handBackStale() {
-        boolean brisk = isBrisk();
-        long patience = (brisk ? LONGEST_BACKLOG : LONGEST_BACKLOG.dividedBy(4)).toNanos();
+        boolean prefetching = shouldPrefetch();
+        long patience = (prefetching ? LONGEST_BACKLOG : LONGEST_BACKLOG.dividedBy(4)).toNanos();
         handBack(attempt -> System.nanoTime() - attempt.claimedAt() > patience);
     }
 
@@ -196,7 +198,7 @@ public final class Slots {
 
     private boolean holdsSuspect() {
         return Stream.concat(running.stream(), backlog.stream())
-                .anyMatch(attempt -> attempt.claim().setbacks().suspect());
+                .anyMatch(attempt -> attempt.claim().failureCounts().suspect());
     }
 
     private void fill() {
@@ -217,9 +219,9 @@ public final class Slots {
     }
 
     private void work(Attempt first) {
-        try (AttemptRunner.Shift shift = runner.beginShift()) {
+        try (AttemptRunner.SlotThread thread = runner.enterSlotThread()) {
             for (Attempt attempt = first; attempt != null; ) {
-                attempt = finish(attempt, shift.run(attempt));
+                attempt = finish(attempt, thread.run(attempt));
             }
         }
     }

@@ -1,11 +1,12 @@
 package dev.partita.worker.internal.execute;
 
 import dev.partita.ContextPropagator;
-import dev.partita.internal.fence.GuardedStepExecution;
+import dev.partita.internal.springbatch.JobStructure;
+import dev.partita.internal.springbatch.step.FencedStepExecution;
+import dev.partita.worker.internal.attempt.PartitionExecution;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
 import org.springframework.batch.core.step.item.ChunkOrientedStep;
-import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.core.task.AsyncTaskExecutor;
 
 /** Gives the threads of a step's task executor the context of the partition's run. */
@@ -13,23 +14,22 @@ record StepThreads(JobScopes jobs) {
 
     /** Such a step processes a chunk's items in parallel, but reads, writes and commits on its own thread. */
     void installIn(ChunkOrientedStep<?, ?> step) {
-        if (new DirectFieldAccessor(step).getPropertyValue("taskExecutor") instanceof AsyncTaskExecutor executor) {
-            step.setTaskExecutor(new AsyncTaskExecutor() {
-                @Override
-                public void execute(Runnable task) {
-                    executor.execute(task);
-                }
+        JobStructure.executorOf(step)
+                .ifPresent(executor -> step.setTaskExecutor(new AsyncTaskExecutor() {
+                    @Override
+                    public void execute(Runnable task) {
+                        executor.execute(task);
+                    }
 
-                @Override
-                public <T> Future<T> submit(Callable<T> task) {
-                    return executor.submit(inRunsContext(task));
-                }
-            });
-        }
+                    @Override
+                    public <T> Future<T> submit(Callable<T> task) {
+                        return executor.submit(inRunsContext(task));
+                    }
+                }));
     }
 
     private <T> Callable<T> inRunsContext(Callable<T> task) {
-        if (!(GuardedStepExecution.current() instanceof PartitionExecution execution)) {
+        if (!(FencedStepExecution.current() instanceof PartitionExecution execution)) {
             return task;
         }
         return () -> {

@@ -1,17 +1,13 @@
 package dev.partita.worker.internal.execute;
 
-import dev.partita.internal.fence.Internals;
 import dev.partita.internal.mapreduce.MapReduceFactory;
-import dev.partita.internal.step.FenceDemands;
+import dev.partita.internal.springbatch.JobStructure;
+import dev.partita.internal.step.WorkerStepsToFence;
 import java.util.Objects;
 import org.slf4j.LoggerFactory;
-import org.springframework.batch.core.job.flow.Flow;
-import org.springframework.batch.core.job.flow.FlowHolder;
 import org.springframework.batch.core.job.flow.FlowStep;
-import org.springframework.batch.core.job.flow.State;
 import org.springframework.batch.core.job.flow.support.state.SplitState;
 import org.springframework.batch.core.step.Step;
-import org.springframework.batch.core.step.StepHolder;
 import org.springframework.batch.integration.partition.BeanFactoryStepLocator;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.SmartInitializingSingleton;
@@ -24,14 +20,14 @@ public final class WorkerSteps implements SmartInitializingSingleton {
     private final BeanFactory beans;
     private final BeanFactoryStepLocator locator = new BeanFactoryStepLocator();
     private final MapReduceFactory mapReduce;
-    private final StepFitter fitter;
-    private final FenceDemands demands;
+    private final WorkerStepChecker checker;
+    private final WorkerStepsToFence demands;
 
-    WorkerSteps(BeanFactory beans, MapReduceFactory mapReduce, StepFitter fitter, FenceDemands demands) {
+    WorkerSteps(BeanFactory beans, MapReduceFactory mapReduce, WorkerStepChecker checker, WorkerStepsToFence demands) {
         this.beans = beans;
         this.mapReduce = mapReduce;
         this.locator.setBeanFactory(beans);
-        this.fitter = fitter;
+        this.checker = checker;
         this.demands = demands;
     }
 
@@ -52,36 +48,32 @@ public final class WorkerSteps implements SmartInitializingSingleton {
 
     Step prepared(String name, boolean atLeastOnce) {
         Step bean = Objects.requireNonNullElseGet(mapReduce.workerSteps().get(name), () -> locator.getStep(name));
-        Step step = (Step) Internals.target(bean);
+        Step step = (Step) JobStructure.withoutProxies(bean);
         prepare(name, step, atLeastOnce);
-        if (step instanceof FlowStep) {
-            prepare(name, Internals.field(step, "flow", Flow.class), atLeastOnce);
+        if (step instanceof FlowStep flow) {
+            prepareInnerSteps(name, flow, atLeastOnce);
         }
         return bean;
     }
 
-    private void prepare(String name, Flow flow, boolean atLeastOnce) {
-        for (State state : Internals.statesOf(flow)) {
-            if (state instanceof SplitState) {
+    private void prepareInnerSteps(String name, FlowStep flow, boolean atLeastOnce) {
+        if (JobStructure.statesOf(flow).anyMatch(SplitState.class::isInstance)) {
+            throw new IllegalStateException(
+                    "Step '%s' is refused, because its flow has a split. Run those steps in sequence, or partition each."
+                            .formatted(name));
+        }
+        for (Step inner : JobStructure.stepsOf(flow).toList()) {
+            if (inner instanceof FlowStep) {
                 throw new IllegalStateException(
-                        "Step '%s' is refused, because its flow has a split. Run those steps in sequence, or partition each."
-                                .formatted(name));
-            } else if (state instanceof FlowHolder holder) {
-                holder.getFlows().forEach(part -> prepare(name, part, atLeastOnce));
-            } else if (state instanceof StepHolder holder) {
-                Step inner = (Step) Internals.target(holder.getStep());
-                if (inner instanceof FlowStep) {
-                    throw new IllegalStateException(
-                            "Step '%s' is refused, because its flow has the FlowStep '%s'. Put that step's flow there instead."
-                                    .formatted(name, inner.getName()));
-                }
-                prepare(name + "/" + inner.getName(), inner, atLeastOnce);
+                        "Step '%s' is refused, because its flow has the FlowStep '%s'. Put that step's flow there instead."
+                                .formatted(name, inner.getName()));
             }
+            prepare(name + "/" + inner.getName(), inner, atLeastOnce);
         }
     }
 
     private void prepare(String name, Step step, boolean atLeastOnce) {
-        String obstacle = fitter.fit(name, step);
+        String obstacle = checker.fit(name, step);
         if (!obstacle.isEmpty() && !atLeastOnce) {
             throw new IllegalStateException(("Step '%s' is refused, because %s. If its chunks may commit twice,"
                             + " declare atLeastOnce() on the partitioned step.")

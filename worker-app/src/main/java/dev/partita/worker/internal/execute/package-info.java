@@ -1,4 +1,4 @@
-/** Running a claimed partition's step under the fence, and recording how it ended. */
+/** Running a claimed partition's step in a slot, and judging how it ended. */
 @NullMarked
 package dev.partita.worker.internal.execute;
 

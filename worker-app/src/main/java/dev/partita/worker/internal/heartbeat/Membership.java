@@ -1,7 +1,7 @@
 package dev.partita.worker.internal.heartbeat;
 
-import dev.partita.internal.ledger.AttemptTable;
-import dev.partita.internal.ledger.NodeTable;
+import dev.partita.internal.ledger.node.NodeTable;
+import dev.partita.internal.ledger.partition.AttemptTable;
 import dev.partita.internal.node.WorkerRole;
 import dev.partita.worker.internal.execute.Slots;
 import dev.partita.worker.internal.observe.ThreadDumper;

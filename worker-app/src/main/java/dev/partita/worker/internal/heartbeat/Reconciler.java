@@ -1,15 +1,15 @@
 package dev.partita.worker.internal.heartbeat;
 
-import dev.partita.internal.ledger.AttemptKey;
-import dev.partita.internal.ledger.AttemptTable;
-import dev.partita.internal.ledger.Ending;
+import dev.partita.internal.background.BackgroundLoop;
 import dev.partita.internal.ledger.Ledger;
-import dev.partita.internal.ledger.NodeId;
-import dev.partita.internal.node.Duty;
-import dev.partita.internal.step.Outcome;
-import dev.partita.worker.internal.execute.Attempt;
-import dev.partita.worker.internal.execute.Claims;
+import dev.partita.internal.ledger.partition.AttemptTable;
+import dev.partita.internal.ledger.partition.Ending;
+import dev.partita.internal.model.AttemptKey;
+import dev.partita.internal.model.NodeId;
+import dev.partita.internal.model.Outcome;
+import dev.partita.worker.internal.attempt.Attempt;
 import dev.partita.worker.internal.execute.Slots;
+import dev.partita.worker.internal.report.HeldClaims;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -21,17 +21,17 @@ public final class Reconciler {
     private final AttemptTable attempts;
     private final NodeId node;
     private final Slots slots;
-    private final Claims claims;
+    private final HeldClaims claims;
 
-    Reconciler(Ledger ledger, NodeId node, Slots slots, Claims claims) {
+    Reconciler(Ledger ledger, NodeId node, Slots slots, HeldClaims claims) {
         this.attempts = ledger.attempts();
         this.node = node;
         this.slots = slots;
         this.claims = claims;
     }
 
-    public Duty duty() {
-        return new Duty("reconciler", this::reconcile);
+    public BackgroundLoop loop() {
+        return new BackgroundLoop("reconciler", this::reconcile);
     }
 
     private Duration reconcile() {

@@ -2,10 +2,10 @@ package dev.partita.worker.internal.heartbeat;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.partita.internal.node.Duty;
+import dev.partita.internal.background.BackgroundLoop;
+import dev.partita.internal.model.Failure;
 import dev.partita.internal.node.Heartbeat;
-import dev.partita.internal.step.Failure;
-import dev.partita.worker.internal.execute.Attempt;
+import dev.partita.worker.internal.attempt.Attempt;
 import dev.partita.worker.internal.execute.Slots;
 import java.time.Duration;
 
@@ -20,8 +20,8 @@ public final class Watchdog {
         this.heartbeat = heartbeat;
     }
 
-    public Duty duty() {
-        return Duty.every(Duration.ofMillis(50), "watchdog", this::watch);
+    public BackgroundLoop loop() {
+        return BackgroundLoop.every(Duration.ofMillis(50), "watchdog", this::watch);
     }
 
     private void watch() {

@@ -2,9 +2,9 @@ package dev.partita.worker.internal.observe;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.partita.internal.ledger.Ending;
-import dev.partita.internal.step.Outcome;
-import dev.partita.worker.internal.execute.Attempt;
+import dev.partita.internal.ledger.partition.Ending;
+import dev.partita.internal.model.Outcome;
+import dev.partita.worker.internal.attempt.Attempt;
 import dev.partita.worker.internal.execute.AttemptObserver;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;

@@ -1,10 +1,10 @@
 package dev.partita.worker.internal.observe;
 
-import dev.partita.internal.ledger.Claim;
-import dev.partita.internal.ledger.Ending;
-import dev.partita.internal.ledger.PartitionIds;
-import dev.partita.internal.ledger.TraceTable;
-import dev.partita.worker.internal.execute.Attempt;
+import dev.partita.internal.ledger.history.TraceTable;
+import dev.partita.internal.ledger.partition.Ending;
+import dev.partita.internal.model.Claim;
+import dev.partita.internal.model.PartitionIds;
+import dev.partita.worker.internal.attempt.Attempt;
 import dev.partita.worker.internal.execute.AttemptObserver;
 import io.micrometer.tracing.Span;
 import io.micrometer.tracing.Tracer;

@@ -1,8 +1,8 @@
 package dev.partita.worker.internal.observe;
 
-import dev.partita.internal.ledger.AttemptKey;
-import dev.partita.internal.ledger.LogTable;
-import dev.partita.internal.step.Failure;
+import dev.partita.internal.ledger.history.LogTable;
+import dev.partita.internal.model.AttemptKey;
+import dev.partita.internal.model.Failure;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -1,9 +1,9 @@
 package dev.partita.worker.internal.observe;
 
+import dev.partita.internal.background.BackgroundLoop;
 import dev.partita.internal.ledger.Ledger;
-import dev.partita.internal.ledger.LogTable;
-import dev.partita.internal.node.Duty;
-import dev.partita.internal.step.Failure;
+import dev.partita.internal.ledger.history.LogTable;
+import dev.partita.internal.model.Failure;
 import java.time.Duration;
 import java.util.List;
 import org.slf4j.Logger;
@@ -21,7 +21,7 @@ final class LogShipper implements SmartLifecycle {
     private final LogTable logs;
     private final LogBuffer buffer;
     private final LogAppender appender;
-    private final Duty duty = Duty.every(GATHERING, "log shipper", this::turn);
+    private final BackgroundLoop loop = BackgroundLoop.every(GATHERING, "log shipper", this::turn);
     private List<LogTable.Excerpt> batch = List.of();
 
     LogShipper(Ledger ledger, LogBuffer buffer, LogAppender appender) {
@@ -34,19 +34,19 @@ final class LogShipper implements SmartLifecycle {
         appender.attach();
         ship();
         if (buffer.holds(BATCH_BYTES)) {
-            duty.wake();
+            loop.wake();
         }
     }
 
     @Override
     public void start() {
         appender.attach();
-        duty.start();
+        loop.start();
     }
 
     @Override
     public void stop() {
-        duty.stop();
+        loop.stop();
         appender.detach();
         try {
             while (ship() > 0) {
@@ -61,7 +61,7 @@ final class LogShipper implements SmartLifecycle {
 
     @Override
     public boolean isRunning() {
-        return duty.isRunning();
+        return loop.isRunning();
     }
 
     /** Starts before the first attempt, and stops after the last. */

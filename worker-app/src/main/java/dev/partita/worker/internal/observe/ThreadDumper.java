@@ -1,11 +1,11 @@
 package dev.partita.worker.internal.observe;
 
-import dev.partita.internal.ledger.AttemptTable;
-import dev.partita.internal.ledger.DumpTable;
+import dev.partita.internal.background.BackgroundLoop;
 import dev.partita.internal.ledger.Ledger;
-import dev.partita.internal.node.Duty;
-import dev.partita.internal.step.Failure;
-import dev.partita.worker.internal.execute.Attempt;
+import dev.partita.internal.ledger.node.DumpTable;
+import dev.partita.internal.ledger.partition.AttemptTable;
+import dev.partita.internal.model.Failure;
+import dev.partita.worker.internal.attempt.Attempt;
 import dev.partita.worker.internal.execute.Slots;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MonitorInfo;
@@ -31,7 +31,7 @@ public final class ThreadDumper {
     private final AttemptTable.Claimant worker;
     private final Slots slots;
     private final AtomicBoolean asked = new AtomicBoolean();
-    private final Duty duty = Duty.every(Duration.ofHours(1), "thread dumper", this::answer);
+    private final BackgroundLoop loop = BackgroundLoop.every(Duration.ofHours(1), "thread dumper", this::answer);
 
     ThreadDumper(Ledger ledger, AttemptTable.Claimant worker, Slots slots) {
         this.dumps = ledger.dumps();
@@ -41,11 +41,11 @@ public final class ThreadDumper {
 
     public void answerSoon() {
         asked.set(true);
-        duty.wake();
+        loop.wake();
     }
 
-    Duty duty() {
-        return duty;
+    BackgroundLoop loop() {
+        return loop;
     }
 
     private void answer() {

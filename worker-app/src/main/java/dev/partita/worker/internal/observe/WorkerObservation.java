@@ -1,9 +1,9 @@
 package dev.partita.worker.internal.observe;
 
-import dev.partita.internal.ledger.AttemptTable;
+import dev.partita.internal.background.LoopLifecycle;
 import dev.partita.internal.ledger.Ledger;
-import dev.partita.internal.ledger.NodeTable;
-import dev.partita.internal.node.OnDuty;
+import dev.partita.internal.ledger.node.NodeTable;
+import dev.partita.internal.ledger.partition.AttemptTable;
 import dev.partita.internal.node.WorkerRole;
 import dev.partita.worker.internal.execute.AttemptObserver;
 import dev.partita.worker.internal.execute.Slots;
@@ -28,8 +28,8 @@ import org.springframework.context.annotation.Import;
 public class WorkerObservation {
 
     @Bean
-    OnDuty partitaThreadDumperDuty(ThreadDumper dumper) {
-        return new OnDuty(dumper.duty());
+    LoopLifecycle partitaThreadDumperDuty(ThreadDumper dumper) {
+        return new LoopLifecycle(dumper.loop());
     }
 
     @Configuration(proxyBeanMethods = false)

@@ -2,8 +2,8 @@ package dev.partita.worker.internal.observe;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.partita.internal.ledger.AttemptKey;
-import dev.partita.internal.ledger.LogTable;
+import dev.partita.internal.ledger.history.LogTable;
+import dev.partita.internal.model.AttemptKey;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

@@ -1,0 +1,112 @@
+package dev.partita.manager.internal.failover;
+
+import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.model.Failure;
+import dev.partita.internal.model.NodeId;
+import dev.partita.internal.model.OwnershipToken;
+import dev.partita.internal.model.Run;
+import dev.partita.internal.springbatch.repository.BatchRepository;
+import dev.partita.manager.internal.run.JobCatalog;
+import dev.partita.manager.internal.run.OwnedRun;
+import dev.partita.manager.internal.run.OwnedRuns;
+import dev.partita.manager.internal.run.StartupLaunches;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.batch.core.BatchStatus;
+import org.springframework.batch.core.ExitStatus;
+import org.springframework.batch.core.job.Job;
+import org.springframework.batch.core.job.JobExecution;
+
+/** Passes operators' orders to this manager's runs, and takes up the runs that nobody is executing. */
+public final class Adopter {
+
+    private static final Logger log = LoggerFactory.getLogger(Adopter.class);
+
+    /** A job that kills every manager that runs it must not take them all down for ever. */
+    private static final int MAX_ADOPTIONS = 10;
+
+    private static final String REASON = "Its manager was lost or shut down. The run goes on in a later job execution.";
+
+    private final Ledger ledger;
+    private final BatchRepository batch;
+    private final NodeId node;
+    private final OwnedRuns owned;
+    private final JobCatalog catalog;
+    private final StartupLaunches startup;
+
+    Adopter(
+            Ledger ledger,
+            BatchRepository batch,
+            NodeId node,
+            OwnedRuns owned,
+            JobCatalog catalog,
+            StartupLaunches startup) {
+        this.ledger = ledger;
+        this.batch = batch;
+        this.node = node;
+        this.owned = owned;
+        this.catalog = catalog;
+        this.startup = startup;
+    }
+
+    public void sweep() {
+        for (Run run : owned.refresh()) {
+            if (isOrphanToTake(run) && (catalog.find(run.job()).isPresent() || run.status() == BatchStatus.STOPPING)) {
+                adopt(run);
+            }
+        }
+    }
+
+    private boolean isOrphanToTake(Run run) {
+        if (run.owner().equals(node.value())) {
+            return !owned.holds(run.token());
+        }
+        return !run.ownerUp() && (startup.leaveRoomForOtherWork() || startup.include(run.id()));
+    }
+
+    private void adopt(Run orphan) {
+        Optional<OwnedRun> adopted;
+        try {
+            adopted = owned.acquire(
+                    () -> ledger.ownership().adopt(orphan.token(), node).map(token -> succeed(orphan, token)));
+        } catch (RuntimeException e) {
+            log.warn("Could not adopt run {}: {}", orphan.id(), Failure.of(e).summary());
+            return;
+        }
+        adopted.ifPresent(run -> {
+            log.info("Adopted run {} of job '{}'", orphan.id(), orphan.job());
+            owned.execute(jobFor(orphan), run);
+        });
+    }
+
+    /** FAILED is what lets Spring Batch go on from where the execution was. The workers never hear of it. */
+    private OwnedRuns.Acquisition succeed(Run orphan, OwnershipToken token) {
+        ledger.steps().failRunningSteps(orphan.id(), REASON, true);
+        ledger.steps().failJobExecution(orphan.jobExecutionId(), REASON);
+        JobExecution former = batch.jobExecution(orphan.jobExecutionId());
+        JobExecution next = batch.plain()
+                .createJobExecution(former.getJobInstance(), former.getJobParameters(), former.getExecutionContext());
+        ledger.ownership().continueWith(token, next.getId());
+        return new OwnedRuns.Acquisition(token, next);
+    }
+
+    private Job jobFor(Run orphan) {
+        Optional<Job> job = catalog.find(orphan.job());
+        if (job.isEmpty()) {
+            // Such a run is adopted only to be stopped.
+            return execution -> {
+                execution.setStatus(BatchStatus.STOPPED);
+                execution.setExitStatus(ExitStatus.STOPPED);
+            };
+        }
+        if (orphan.adoptions() >= MAX_ADOPTIONS) {
+            return execution -> {
+                execution.setStatus(BatchStatus.FAILED);
+                execution.setExitStatus(ExitStatus.FAILED.addExitDescription(
+                        "The run lost its manager %d times without making progress".formatted(orphan.adoptions() + 1)));
+            };
+        }
+        return job.get();
+    }
+}

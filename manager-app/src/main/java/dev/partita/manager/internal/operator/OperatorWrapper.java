@@ -1,0 +1,196 @@
+package dev.partita.manager.internal.operator;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.partita.internal.springbatch.JobStructure;
+import dev.partita.internal.springbatch.repository.Launches;
+import dev.partita.internal.springbatch.step.FencedExecution;
+import dev.partita.internal.springbatch.step.StepInstrumenter;
+import dev.partita.manager.internal.launch.Refusal;
+import dev.partita.manager.internal.launch.RunControl;
+import dev.partita.manager.internal.launch.StockInstances;
+import dev.partita.manager.internal.run.JobCatalog;
+import dev.partita.manager.internal.run.OwnedRuns;
+import dev.partita.manager.internal.run.StartupLaunches;
+import java.lang.reflect.Modifier;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.stream.Stream;
+import org.aopalliance.intercept.MethodInterceptor;
+import org.aopalliance.intercept.MethodInvocation;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.framework.ProxyFactory;
+import org.springframework.aop.support.AopUtils;
+import org.springframework.batch.core.job.Job;
+import org.springframework.batch.core.job.JobExecution;
+import org.springframework.batch.core.job.JobExecutionException;
+import org.springframework.batch.core.job.UnexpectedJobExecutionException;
+import org.springframework.batch.core.job.parameters.JobParameters;
+import org.springframework.batch.core.launch.JobExecutionAlreadyRunningException;
+import org.springframework.batch.core.launch.JobOperator;
+import org.springframework.batch.core.launch.JobRestartException;
+import org.springframework.batch.core.launch.support.TaskExecutorJobOperator;
+import org.springframework.batch.core.scope.context.JobSynchronizationManager;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.core.task.TaskExecutor;
+
+/**
+ * Wraps the application's JobOperator bean. Its own {@code stop} would store STOPPED while partitions still write, and
+ * its {@code recover} would fail live ones, so for a run both go to the ledger instead. A launch answers for the run,
+ * which may outlive the job execution that it created.
+ */
+public final class OperatorWrapper implements BeanPostProcessor {
+
+    private final BeanFactory beans;
+
+    OperatorWrapper(BeanFactory beans) {
+        this.beans = beans;
+    }
+
+    @Override
+    public Object postProcessAfterInitialization(Object bean, String name) {
+        if (!(bean instanceof JobOperator)) {
+            return bean;
+        }
+        Executor executor = takeOverExecutorOf(bean);
+        ProxyFactory proxy = new ProxyFactory(bean);
+        proxy.setProxyTargetClass(
+                !AopUtils.isAopProxy(bean) && !Modifier.isFinal(bean.getClass().getModifiers()));
+        proxy.addAdvice((MethodInterceptor) call -> route(call, executor));
+        return proxy.getProxy();
+    }
+
+    private Executor takeOverExecutorOf(Object bean) {
+        if (!(JobStructure.withoutProxies(bean) instanceof TaskExecutorJobOperator operator)) {
+            return Runnable::run;
+        }
+        TaskExecutor original = JobStructure.executorOf(operator);
+        operator.setTaskExecutor(new RunExecutor(
+                original, beans.getBeanProvider(OwnedRuns.class), beans.getBeanProvider(RunWaiter.class)));
+        return original;
+    }
+
+    private @Nullable Object route(MethodInvocation call, Executor executor) throws Throwable {
+        return switch (call.getMethod().getName()) {
+            case "start", "run", "restart", "startNextInstance" -> {
+                if (call.getArguments()[0] instanceof Job job
+                        && beans.getBean(Launches.class).covers(job.getName())) {
+                    // It need be no bean, and then nothing else has seen it.
+                    beans.getBean(StepInstrumenter.class).instrument(job);
+                }
+                ChildRuns.Parent parent = ChildRuns.Parent.ofThisThread();
+                if (parent != null
+                        && call.getMethod().getName().equals("start")
+                        && call.getArguments()[0] instanceof Job job) {
+                    yield beans.getBean(ChildRuns.class).run(parent, job, executor, earlier -> {
+                        earlier.ifPresent(parameters -> call.getArguments()[1] = parameters);
+                        return (JobExecution) requireNonNull(launch(call, parent));
+                    });
+                }
+                StartupLaunches startup = beans.getBean(StartupLaunches.class);
+                // A launch from within a job is that job's business, although it may be on the runners' thread.
+                boolean byRunner = startup.isRunnerThread() && JobSynchronizationManager.getContext() == null;
+                yield byRunner ? launchAtStartup(call, startup, executor) : launch(call, null);
+            }
+            case "stop" ->
+                activeRun(call)
+                                .map(beans.getBean(RunControl.class)::requestStop)
+                                .orElse(false)
+                        ? true
+                        : call.proceed();
+            case "recover" -> {
+                refuseIfGoing(call);
+                Optional<JobExecution> recovered =
+                        beans.getBean(StockInstances.class).recoverInstanceOf(executionId(call));
+                yield recovered.isPresent() ? recovered.get() : call.proceed();
+            }
+            case "abandon" -> {
+                refuseIfGoing(call);
+                yield call.proceed();
+            }
+            default -> {
+                if (Stream.of(call.getArguments())
+                                .anyMatch(argument -> argument instanceof FencedExecution fenced
+                                        && !fenced.store().hasEnded())
+                        && JobOperator.class.equals(call.getMethod().getDeclaringClass())) {
+                    throw new IllegalStateException(
+                            "JobOperator.%s is refused for a run that is going, because Partita does not know what it would store"
+                                    .formatted(call.getMethod().getName()));
+                }
+                yield call.proceed();
+            }
+        };
+    }
+
+    private @Nullable Object launchAtStartup(MethodInvocation call, StartupLaunches startup, Executor executor)
+            throws Throwable {
+        if (call.getArguments()[0] instanceof Job job) {
+            beans.getBean(JobCatalog.class).addLaunched(job);
+        }
+        startup.begin();
+        try {
+            Optional<JobExecution> attached = attach(call, executor);
+            return attached.isPresent() ? attached.get() : launchOrAttach(call, executor);
+        } finally {
+            startup.end();
+        }
+    }
+
+    /** Of two processes that start at once, the second finds the run only when its own launch is refused. */
+    private @Nullable Object launchOrAttach(MethodInvocation call, Executor executor) throws Throwable {
+        try {
+            return launch(call, null);
+        } catch (JobExecutionException | UnexpectedJobExecutionException | Refusal refused) {
+            return attach(call, executor).orElseThrow(() -> refused);
+        }
+    }
+
+    private Optional<JobExecution> attach(MethodInvocation call, Executor executor) {
+        Object[] arguments = call.getArguments();
+        if (!(arguments[0] instanceof Job job)) {
+            return Optional.empty();
+        }
+        boolean incremented = job.getJobParametersIncrementer() != null
+                && !call.getMethod().getName().equals("run");
+        JobParameters parameters = incremented || arguments.length == 1 ? null : (JobParameters) arguments[1];
+        return beans.getBean(RunAttacher.class).attach(job, parameters, executor);
+    }
+
+    private static @Nullable Object launch(MethodInvocation call, ChildRuns.@Nullable Parent parent) throws Throwable {
+        try (OperatorCall launch = OperatorCall.begin(parent)) {
+            Object created = call.proceed();
+            return launch.outcome()
+                    .<Object>map(last -> created instanceof Long ? last.getId() : last)
+                    .orElse(created);
+        } catch (Refusal refusal) {
+            throw refusal.kind() == Refusal.Kind.CONFLICT ? asDeclaredBy(call, refusal) : refusal;
+        }
+    }
+
+    private static Exception asDeclaredBy(MethodInvocation call, Refusal conflict) {
+        List<Class<?>> declared = List.of(call.getMethod().getExceptionTypes());
+        String reason = String.valueOf(conflict.getMessage());
+        if (declared.contains(JobExecutionAlreadyRunningException.class)) {
+            return new JobExecutionAlreadyRunningException(reason);
+        }
+        return declared.contains(JobRestartException.class) ? new JobRestartException(reason) : conflict;
+    }
+
+    private void refuseIfGoing(MethodInvocation call) {
+        if (activeRun(call).isPresent()) {
+            throw new IllegalStateException(
+                    "This run is still going: a manager adopts it by itself. To end it, stop it.");
+        }
+    }
+
+    private Optional<Long> activeRun(MethodInvocation call) {
+        return beans.getBean(RunControl.class).activeRunOf(executionId(call));
+    }
+
+    private static long executionId(MethodInvocation call) {
+        Object argument = call.getArguments()[0];
+        return argument instanceof JobExecution execution ? execution.getId() : (Long) argument;
+    }
+}

@@ -1,0 +1,87 @@
+package dev.partita.manager.internal.operator;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.partita.internal.background.Signal;
+import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.model.Failure;
+import dev.partita.internal.model.Run;
+import dev.partita.internal.springbatch.repository.BatchRepository;
+import dev.partita.manager.internal.launch.Refusal;
+import dev.partita.manager.internal.run.OwnedRuns;
+import java.time.Duration;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicReference;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.batch.core.BatchStatus;
+import org.springframework.batch.core.ExitStatus;
+import org.springframework.batch.core.job.JobExecution;
+import org.springframework.batch.core.job.JobExecutionException;
+
+/** Waits for the end of a run, whichever manager executes it. */
+public final class RunWaiter {
+
+    private static final Logger log = LoggerFactory.getLogger(RunWaiter.class);
+
+    private static final Duration INTERVAL = Duration.ofMillis(200);
+
+    private final Ledger ledger;
+    private final BatchRepository batch;
+    private final OwnedRuns owned;
+
+    RunWaiter(Ledger ledger, BatchRepository batch, OwnedRuns owned) {
+        this.ledger = ledger;
+        this.batch = batch;
+        this.owned = owned;
+    }
+
+    /** The wait takes the job's place on a JobOperator's executor, so it blocks the caller exactly if the job would. */
+    JobExecution followOn(Executor executor, Run run) {
+        JobExecution going = batch.jobExecution(run.jobExecutionId());
+        AtomicReference<JobExecution> latest = new AtomicReference<>(going);
+        executor.execute(() -> latest.set(follow(going)));
+        return requireNonNull(latest.get());
+    }
+
+    /** Returns the run's last job execution, or a STARTED one if this manager shuts down or the thread is interrupted. */
+    JobExecution follow(JobExecution known) {
+        long id = known.getJobInstance().getId();
+        Signal never = new Signal();
+        do {
+            try {
+                Run run = ledger.runs()
+                        .find(id)
+                        .orElseThrow(() -> Refusal.notFound("Run %d has been purged".formatted(id)));
+                if (run.endedAt() != null) {
+                    return outcomeOf(run);
+                }
+            } catch (RuntimeException e) {
+                if (owned.isOpen() && !Failure.isPassing(e)) {
+                    throw e;
+                }
+                log.debug("The wait for run {} goes on without the database", id, e);
+            }
+        } while (owned.isOpen()
+                && !never.await(INTERVAL)
+                && !Thread.currentThread().isInterrupted());
+
+        log.info("Run {} has not ended, and goes on without the caller that waited for it", id);
+        JobExecution going = new JobExecution(known.getId(), known.getJobInstance(), known.getJobParameters());
+        going.setStatus(BatchStatus.STARTED);
+        going.setExitStatus(ExitStatus.EXECUTING);
+        return going;
+    }
+
+    /** It has the steps that ran on managers, as the job execution that a JobOperator returns does. */
+    JobExecution outcomeOf(Run run) {
+        JobExecution last = batch.jobExecution(run.jobExecutionId());
+        for (long step : ledger.steps().sinceLaunch(run.token())) {
+            last.addStepExecution(requireNonNull(batch.plain().getStepExecution(step)));
+        }
+        if (run.error() != null) {
+            last.addFailureException(new JobExecutionException(run.error()));
+        }
+        return last;
+    }
+}

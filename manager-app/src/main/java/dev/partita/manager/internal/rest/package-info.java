@@ -1,5 +1,0 @@
-/** The REST API, under {@code /partita/api/v1}. */
-@NullMarked
-package dev.partita.manager.internal.rest;
-
-import org.jspecify.annotations.NullMarked;

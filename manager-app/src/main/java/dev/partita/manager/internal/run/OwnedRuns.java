@@ -1,0 +1,224 @@
+package dev.partita.manager.internal.run;
+
+import dev.partita.ContextPropagator;
+import dev.partita.internal.background.Signal;
+import dev.partita.internal.context.RunContexts;
+import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.run.RunTable;
+import dev.partita.internal.model.OwnershipToken;
+import dev.partita.internal.model.Run;
+import dev.partita.internal.node.Heartbeat;
+import dev.partita.internal.springbatch.repository.BatchRepository;
+import dev.partita.internal.springbatch.step.TransactionWatch;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.batch.core.job.Job;
+import org.springframework.batch.core.job.JobExecution;
+import org.springframework.batch.core.job.JobInterruptedException;
+import org.springframework.dao.DataAccessException;
+import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
+import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** The runs that this manager is executing. One that the ledger gives it but that is not here is adopted anew. */
+public final class OwnedRuns implements AutoCloseable {
+
+    private static final Logger log = LoggerFactory.getLogger(OwnedRuns.class);
+
+    private final Map<OwnershipToken, OwnedRun> runs = new ConcurrentHashMap<>();
+    private final Signal released = new Signal();
+    private final ExecutorService threads;
+    private final TransactionTemplate newTransaction;
+    private final OwnedRun.Services services;
+    private final List<RunObserver> observers;
+    private volatile boolean opened;
+    private volatile boolean closed;
+
+    OwnedRuns(
+            Ledger ledger,
+            BatchRepository batch,
+            TransactionWatch watch,
+            Heartbeat heartbeat,
+            JobCatalog catalog,
+            RunContexts contexts,
+            OwnedRun.Settler settler,
+            List<RunObserver> observers) {
+        this.observers = observers;
+        CustomizableThreadFactory factory = new CustomizableThreadFactory("partita-run-");
+        factory.setDaemon(true);
+        this.threads = Executors.newCachedThreadPool(factory);
+        TransactionTemplate transaction = new TransactionTemplate(batch.transactionManager());
+        transaction.setIsolationLevel(TransactionDefinition.ISOLATION_READ_COMMITTED);
+        this.services = new OwnedRun.Services(
+                ledger, batch, transaction, watch, heartbeat, catalog, contexts, settler, this::release);
+        this.newTransaction = new TransactionTemplate(batch.transactionManager(), transaction);
+        newTransaction.setPropagationBehavior(TransactionDefinition.PROPAGATION_REQUIRES_NEW);
+    }
+
+    /** A ownership that has just been won, and the job execution that goes with it. */
+    public record Acquisition(OwnershipToken token, JobExecution execution) {}
+
+    /** Runs a transaction that may win a ownership. The run is known here before the ledger shows it to anyone. */
+    public Optional<OwnedRun> acquire(Supplier<Optional<Acquisition>> transaction) {
+        List<OwnedRun> acquired = new ArrayList<>(1);
+        try {
+            newTransaction.executeWithoutResult(status -> {
+                services.watch().nameSession();
+                transaction.get().ifPresent(won -> {
+                    services.catalog()
+                            .instrument(won.execution().getJobInstance().getJobName());
+                    OwnedRun run = new OwnedRun(won.token(), won.execution(), services);
+                    runs.put(won.token(), run);
+                    acquired.add(run);
+                    observers.forEach(observer -> observer.acquired(run));
+                });
+            });
+        } catch (RuntimeException e) {
+            acquired.forEach(OwnedRun::letGo);
+            throw e;
+        }
+        if (closed) {
+            acquired.forEach(OwnedRun::beginHandover);
+        }
+        return acquired.stream().findFirst();
+    }
+
+    /** Executes the job on a thread of its own. */
+    public void execute(Job job, OwnedRun run) {
+        threads.execute(work(run, job));
+    }
+
+    /** Returns what executes the job, on any thread. Afterwards the run has ended, or has been let go. */
+    public Runnable work(OwnedRun run, Job job) {
+        Runnable work = () -> {
+            try {
+                readOrders(run);
+                executeInContext(run, job);
+            } catch (RunHandedOverException e) {
+                log.info("{}", e.getMessage());
+            } catch (JobInterruptedException | RuntimeException e) {
+                log.error(
+                        "Run {} ended abnormally on this manager, and will be adopted",
+                        run.token().run(),
+                        e);
+            } finally {
+                run.letGo();
+            }
+        };
+        for (RunObserver observer : observers) {
+            work = observer.around(run, work);
+        }
+        return work;
+    }
+
+    /** A run that was capped, paused or stopped before this ownership must know it before its first step. */
+    private void readOrders(OwnedRun run) {
+        if (run.token().epoch() > 1) {
+            synchronized (this) {
+                services.ledger().runs().find(run.token().run()).ifPresent(run::observe);
+            }
+        }
+    }
+
+    private static void executeInContext(OwnedRun run, Job job) throws JobInterruptedException {
+        ContextPropagator.Scope context;
+        try {
+            context = run.enterContext();
+        } catch (RuntimeException e) {
+            log.error("Run {} cannot execute without its context", run.token().run(), e);
+            run.failToStart(e);
+            return;
+        }
+        try (context) {
+            job.execute(run.execution());
+            run.endIfOpen();
+        }
+    }
+
+    public Collection<OwnedRun> all() {
+        return runs.values();
+    }
+
+    public int count() {
+        return runs.size();
+    }
+
+    public boolean holds(OwnershipToken token) {
+        return runs.containsKey(token);
+    }
+
+    /**
+     * Shows each owned run its row, and returns all runs that have not ended. Calls take turns, so that an older reading
+     * never overwrites an operator's order.
+     */
+    public synchronized List<Run> refresh() {
+        RunTable table = services.ledger().runs();
+        List<Run> active = table.active();
+        Map<Long, Run> byId = active.stream().collect(Collectors.toMap(Run::id, run -> run));
+        for (OwnedRun run : all()) {
+            long id = run.token().run();
+            Optional.ofNullable(byId.get(id)).or(() -> table.find(id)).ifPresent(run::observe);
+        }
+        return active;
+    }
+
+    public void open() {
+        opened = true;
+        closed = false;
+    }
+
+    /** Tells whether the manager has started, and is not shutting down. */
+    public boolean isOpen() {
+        return opened && !closed;
+    }
+
+    /** Lets every run go, once its steps on this manager have reached a checkpoint or the time is up. */
+    public void handOver(Duration patience) {
+        closed = true;
+        List<Long> adopted = all().stream()
+                .filter(OwnedRun::wasAdopted)
+                .map(run -> run.token().run())
+                .toList();
+        all().forEach(OwnedRun::beginHandover);
+        resetAdoptions(adopted);
+        long deadline = System.nanoTime() + patience.toNanos();
+        while (!runs.isEmpty() && released.await(Duration.ofNanos(deadline - System.nanoTime()))) {
+            log.debug("{} runs are still to be handed over", runs.size());
+        }
+        all().forEach(OwnedRun::letGo);
+    }
+
+    /** These runs have not killed this manager, so no number of deploys may fail them. */
+    private void resetAdoptions(List<Long> adopted) {
+        try {
+            if (!adopted.isEmpty()) {
+                services.ledger().runs().resetAdoptions(adopted);
+            }
+        } catch (DataAccessException e) {
+            log.warn("Could not note that the runs are handed over in good order: {}", e.getMessage());
+        }
+    }
+
+    @Override
+    public void close() {
+        threads.shutdownNow();
+    }
+
+    private void release(OwnedRun run) {
+        if (runs.remove(run.token()) != null && run.hasEnded()) {
+            observers.forEach(observer -> observer.ended(run));
+        }
+        released.raise();
+    }
+}

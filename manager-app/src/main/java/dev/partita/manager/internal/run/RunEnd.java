@@ -1,0 +1,70 @@
+package dev.partita.manager.internal.run;
+
+import dev.partita.internal.model.Failure;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.util.Comparator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.BatchStatus;
+import org.springframework.batch.core.ExitStatus;
+import org.springframework.batch.core.job.JobExecution;
+import org.springframework.batch.core.step.StepExecution;
+
+/** How a run ends, given how its job execution did. */
+public record RunEnd(
+        BatchStatus status,
+        @Nullable String result,
+        @Nullable String error) {
+
+    /** The key in the job's context under which a step leaves the run's result, as JSON. */
+    public static final String RESULT = "partita.result";
+
+    private static final int MAX_EXIT_TEXT = 2_500;
+
+    /** Also makes the execution fit to be stored: ended, restartable unless complete, and free of NUL. */
+    static RunEnd of(JobExecution job) {
+        switch (job.getStatus()) {
+            case STOPPING -> job.setStatus(BatchStatus.STOPPED);
+            case STARTING, STARTED, UNKNOWN -> {
+                job.setStatus(BatchStatus.FAILED);
+                job.setExitStatus(job.getExitStatus().replaceExitCode(ExitStatus.FAILED.getExitCode()));
+            }
+            default -> {}
+        }
+        if (job.getEndTime() == null) {
+            job.setEndTime(LocalDateTime.now(ZoneId.systemDefault()));
+        }
+        job.setExitStatus(storable(job.getExitStatus()));
+        return switch (job.getStatus()) {
+            case COMPLETED ->
+                new RunEnd(
+                        BatchStatus.COMPLETED,
+                        (String) job.getExecutionContext().get(RESULT),
+                        null);
+            case STOPPED -> new RunEnd(BatchStatus.STOPPED, null, null);
+            default -> new RunEnd(BatchStatus.FAILED, null, errorOf(job));
+        };
+    }
+
+    static ExitStatus storable(ExitStatus exit) {
+        return new ExitStatus(
+                Failure.storable(exit.getExitCode(), MAX_EXIT_TEXT),
+                Failure.storable(exit.getExitDescription(), MAX_EXIT_TEXT),
+                exit.getExitException());
+    }
+
+    private static String errorOf(JobExecution job) {
+        Stream<Throwable> ofSteps = job.getStepExecutions().stream()
+                .sorted(Comparator.comparingLong(StepExecution::getId).reversed())
+                .flatMap(step -> step.getFailureExceptions().stream());
+        String description = job.getExitStatus().getExitDescription();
+        return Stream.concat(job.getFailureExceptions().stream(), ofSteps)
+                .findFirst()
+                .map(failure -> Failure.of(failure).summary())
+                .orElse(
+                        description.isBlank()
+                                ? "The job ended as " + job.getExitStatus().getExitCode()
+                                : description);
+    }
+}

@@ -1,0 +1,16 @@
+package dev.partita.manager.internal.run;
+
+import org.springframework.batch.core.job.JobInterruptedException;
+
+/** Unwinds a job whose run goes on under another job execution. Nothing is wrong with the run. */
+public final class RunHandedOverException extends RuntimeException {
+
+    RunHandedOverException(long run) {
+        this("This manager has let go of run %d. A manager will adopt it, or has already.".formatted(run));
+    }
+
+    /** With this cause, Spring Batch logs an interruption instead of an error. */
+    private RunHandedOverException(String message) {
+        super(message, new JobInterruptedException(message), false, false);
+    }
+}

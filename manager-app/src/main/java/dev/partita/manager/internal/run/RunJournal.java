@@ -1,0 +1,149 @@
+package dev.partita.manager.internal.run;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.run.JournalTable;
+import dev.partita.internal.ledger.run.StepTable;
+import dev.partita.internal.model.Counts;
+import dev.partita.internal.model.OwnershipToken;
+import dev.partita.internal.springbatch.flow.Journal;
+import dev.partita.internal.springbatch.repository.BatchRepository;
+import dev.partita.internal.springbatch.step.FencedJobExecution;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.BatchStatus;
+import org.springframework.batch.core.step.StepExecution;
+import org.springframework.util.function.SingletonSupplier;
+
+/** Reads a run's {@link Journal} from the ledger, when its job execution first needs it. */
+final class RunJournal {
+
+    private final OwnershipToken token;
+    private final Ledger ledger;
+    private final BatchRepository batch;
+    private final Supplier<Journal> journal;
+    private final Map<String, Long> handedOver = new ConcurrentHashMap<>();
+    private final Set<String> arrivedAt = ConcurrentHashMap.newKeySet();
+
+    RunJournal(OwnershipToken token, FencedJobExecution job, Ledger ledger, BatchRepository batch) {
+        this.token = token;
+        this.ledger = ledger;
+        this.batch = batch;
+        this.journal = SingletonSupplier.of(() -> new Journal(job, visits()));
+    }
+
+    Journal journal() {
+        return journal.get();
+    }
+
+    @Nullable
+    StepExecution arriveAt(String step) {
+        StepExecution earlier = journal().arriveAt(step);
+        return arrivedAt.add(step) && earlier == null ? lastUnderStock(step) : earlier;
+    }
+
+    /** An execution that an adoption ended spends nothing of a start limit. */
+    long startsOf(String step) {
+        return ledger.steps().history(token.run(), step).stream()
+                .filter(entry -> !entry.handedOver())
+                .count();
+    }
+
+    /** Returns the counts of the visit's last execution, if an adoption ended that. */
+    Optional<Counts> countsHandedOver(String visit) {
+        return Optional.ofNullable(handedOver.remove(visit)).map(id -> Counts.of(stored(id)));
+    }
+
+    private @Nullable StepExecution lastUnderStock(String step) {
+        List<StepTable.Entry> history = ledger.steps().history(token.run(), step);
+        StepTable.Entry last = history.isEmpty() ? null : history.get(history.size() - 1);
+        return last != null && last.underStock() ? stored(last.id()) : null;
+    }
+
+    /** A visit has the place of its first execution, and the outcome of its last. */
+    private List<Journal.Visit> visits() {
+        List<JournalTable.Row> latest = new ArrayList<>();
+        Map<String, Integer> placeOfKey = new HashMap<>();
+        Map<String, Integer> placeOfName = new HashMap<>();
+        for (JournalTable.Row row : ledger.journal().of(token.run())) {
+            if (!(row instanceof JournalTable.Execution execution)) {
+                latest.add(row);
+                continue;
+            }
+            Integer place = execution.visit() == null ? null : placeOfKey.get(execution.visit());
+            Integer previous = placeOfName.get(execution.name());
+            if (place == null
+                    && previous != null
+                    && latest.get(previous) instanceof JournalTable.Execution before
+                    && continues(before, execution)) {
+                place = previous;
+                execution = execution.visit() == null ? execution.withVisit(before.visit()) : execution;
+            }
+            if (place == null) {
+                place = latest.size();
+                latest.add(execution);
+            }
+            latest.set(place, execution);
+            placeOfName.put(execution.name(), place);
+            if (execution.visit() != null) {
+                placeOfKey.put(execution.visit(), place);
+            }
+        }
+        return latest.stream().map(this::visit).toList();
+    }
+
+    /**
+     * Managers of the first release store no keys. Where one of two executions of a step has none, they are of one visit
+     * if an adoption ended the first, or a restart came between them.
+     */
+    private boolean continues(JournalTable.Execution before, JournalTable.Execution next) {
+        if (before.visit() != null && next.visit() != null) {
+            return false;
+        }
+        boolean restarted =
+                before.jobExecutionId() != next.jobExecutionId() && before.jobExecutionId() < token.launch();
+        boolean over = before.status() == BatchStatus.COMPLETED || before.status() == BatchStatus.ABANDONED;
+        return before.handedOver() || (restarted && (next.visit() == null || !over));
+    }
+
+    private Journal.Visit visit(JournalTable.Row row) {
+        if (row instanceof JournalTable.Answer answer) {
+            return new Journal.Decision(answer.name(), answer.visit(), answer.answer());
+        }
+        JournalTable.Execution execution = (JournalTable.Execution) row;
+        boolean ofThisLaunch = execution.jobExecutionId() >= token.launch();
+        if (execution.handedOver() && ofThisLaunch && execution.visit() != null) {
+            handedOver.put(execution.visit(), execution.id());
+        }
+        Journal.Stage ended = ofThisLaunch ? Journal.Stage.ENDED : Journal.Stage.ENDED_BEFORE_RESTART;
+        Journal.Stage stage = execution.handedOver() ? Journal.Stage.INTERRUPTED : ended;
+        return new Journal.StepVisit(
+                execution.name(),
+                execution.visit(),
+                stage,
+                () -> stage == Journal.Stage.ENDED ? asItEnded(execution.id()) : stored(execution.id()));
+    }
+
+    private StepExecution asItEnded(long id) {
+        StepExecution execution = stored(id);
+        if (execution.getStatus().isUnsuccessful()) {
+            ledger.steps()
+                    .failedContext(token, id)
+                    .map(batch.contexts()::read)
+                    .ifPresent(execution::setExecutionContext);
+        }
+        return execution;
+    }
+
+    private StepExecution stored(long id) {
+        return requireNonNull(batch.plain().getStepExecution(id));
+    }
+}

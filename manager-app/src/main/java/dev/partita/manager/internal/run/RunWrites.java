@@ -1,0 +1,80 @@
+package dev.partita.manager.internal.run;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.partita.internal.model.Failure;
+import java.util.function.Supplier;
+import org.springframework.batch.core.job.JobExecution;
+import org.springframework.util.function.SingletonSupplier;
+
+/**
+ * The manager's fence: each write checks the ownership in its transaction.
+ *
+ * <p>When a write is cut off by an outage, nobody knows what was stored. The manager then lets go, and the run is adopted
+ * like any orphan, often by the same manager.
+ */
+final class RunWrites {
+
+    private final OwnedRun run;
+    private final OwnedRun.Services services;
+    private final JobExecution execution;
+
+    RunWrites(OwnedRun run, JobExecution execution, OwnedRun.Services services) {
+        this.run = run;
+        this.execution = execution;
+        this.services = services;
+    }
+
+    /** Joins this thread's transaction on the JobRepository's DataSource, if it has one. */
+    void write(Runnable writes) {
+        if (run.isGone()) {
+            throw run.ownershipLost();
+        }
+        Supplier<Boolean> fenced = () -> {
+            services.watch().nameSession();
+            if (!services.ledger().runFence().holds(run.token())) {
+                throw run.ownershipLost();
+            }
+            writes.run();
+            return true;
+        };
+        // The repository's transaction manager would not recognise an ORM's transaction, and would commit it early.
+        letGoOnOutage(() -> services.watch().connection() != null
+                ? fenced.get()
+                : requireNonNull(services.transaction().execute(status -> fenced.get())));
+    }
+
+    /** Also stores the job's context, as far as the author may. See {@link SharedJobContext}. */
+    void writeWithJobContext(Object author, Runnable writes) {
+        write(() -> {
+            // First, because Spring Batch's DAOs hold a lock of the whole JVM while they wait for a row.
+            storeJobContext(author);
+            writes.run();
+        });
+    }
+
+    <T> T letGoOnOutage(Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (RuntimeException e) {
+            if (Failure.isOutage(e)) {
+                run.letGo();
+            }
+            throw e;
+        }
+    }
+
+    private void storeJobContext(Object author) {
+        String stored = services.ledger().journal().lockJobContext(execution.getId());
+        JobExecution copy =
+                new JobExecution(execution.getId(), execution.getJobInstance(), execution.getJobParameters());
+        copy.setExecutionContext(
+                execution.getExecutionContext() instanceof SharedJobContext shared
+                        ? shared.toStore(
+                                author,
+                                SingletonSupplier.of(
+                                        () -> services.batch().contexts().read(stored)))
+                        : execution.getExecutionContext());
+        services.batch().plain().updateExecutionContext(copy);
+    }
+}

@@ -1,0 +1,96 @@
+package dev.partita.manager.internal.run;
+
+import dev.partita.internal.springbatch.repository.ContextCodec;
+import dev.partita.internal.springbatch.step.FencedStepExecution;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.step.StepExecution;
+import org.springframework.batch.infrastructure.item.ExecutionContext;
+
+/**
+ * A run's job context. What a step puts here commits with that step's next checkpoint, and with no other write. The steps
+ * of a split run side by side, so it notes who has changed which key: a change that was stored ahead of its step's work
+ * would be made a second time after an interruption.
+ */
+final class SharedJobContext extends ExecutionContext {
+
+    /** For each step or deciding thread, the keys that it has changed since its last commit, and their former values. */
+    private final transient Map<Object, Map<String, @Nullable Object>> uncommitted = new HashMap<>();
+
+    private final transient Set<Thread> deciding = ConcurrentHashMap.newKeySet();
+
+    private final transient Predicate<StepExecution> isRunning;
+
+    SharedJobContext(ExecutionContext stored, Predicate<StepExecution> isRunning) {
+        super(stored);
+        this.isRunning = isRunning;
+    }
+
+    @Override
+    public synchronized void put(String key, @Nullable Object value) {
+        noteChange(key);
+        super.put(key, value);
+    }
+
+    @Override
+    public synchronized @Nullable Object remove(String key) {
+        noteChange(key);
+        return super.remove(key);
+    }
+
+    /** Runs a decider, whose changes then wait for a commit by this thread. */
+    <T> T whileDeciding(Supplier<T> decider) {
+        deciding.add(Thread.currentThread());
+        try {
+            return decider.get();
+        } finally {
+            deciding.remove(Thread.currentThread());
+        }
+    }
+
+    /** Tells whether there may be anything to store. A value that can be changed in place may always have been. */
+    synchronized boolean mayHaveChanged(Object author) {
+        return uncommitted.containsKey(author) || isDirty() || !ContextCodec.isPlain(this);
+    }
+
+    /** Returns what a commit by this author is to store. A key that only others are changing stays as it is stored. */
+    synchronized ExecutionContext toStore(Object author, Supplier<ExecutionContext> stored) {
+        ExecutionContext result = new ExecutionContext(this);
+        Set<String> own = uncommitted.getOrDefault(author, Map.of()).keySet();
+        uncommitted.values().stream()
+                .flatMap(changes -> changes.keySet().stream())
+                .filter(key -> !own.contains(key))
+                .forEach(key -> result.put(key, stored.get().get(key)));
+        clearDirtyFlag();
+        return result;
+    }
+
+    /** Lets any later commit store the author's changes. */
+    synchronized void release(@Nullable Object author) {
+        uncommitted.remove(author);
+    }
+
+    synchronized void undo(Object author) {
+        Optional.ofNullable(uncommitted.remove(author)).ifPresent(changes -> changes.forEach(super::put));
+    }
+
+    private void noteChange(String key) {
+        Object author = deciding.contains(Thread.currentThread())
+                ? Thread.currentThread()
+                : Optional.ofNullable(FencedStepExecution.current())
+                        .filter(isRunning)
+                        .orElse(null);
+        if (author != null) {
+            Map<String, @Nullable Object> changes = uncommitted.computeIfAbsent(author, first -> new HashMap<>());
+            if (!changes.containsKey(key)) {
+                changes.put(key, get(key));
+            }
+        }
+    }
+}

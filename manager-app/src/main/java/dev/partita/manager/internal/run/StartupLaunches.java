@@ -1,0 +1,74 @@
+package dev.partita.manager.internal.run;
+
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.batch.autoconfigure.JobLauncherApplicationRunner;
+import org.springframework.boot.context.event.ApplicationReadyEvent;
+import org.springframework.boot.context.event.ApplicationStartedEvent;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.event.EventListener;
+
+/**
+ * The jobs that Boot's runners launch while the application starts. Such a process may exit as soon as they end, so
+ * meanwhile it takes on no other work, which it would only have to hand over.
+ */
+public final class StartupLaunches {
+
+    /** Long enough for {@code main} to get from the last runner to {@code SpringApplication.exit}. */
+    private static final Duration TIME_TO_EXIT = Duration.ofSeconds(5);
+
+    private final ApplicationContext application;
+    private final Set<Long> runs = ConcurrentHashMap.newKeySet();
+    private volatile @Nullable Thread runnerThread;
+    private volatile boolean pending;
+    private volatile long freeAt = System.nanoTime();
+
+    StartupLaunches(ApplicationContext application) {
+        this.application = application;
+        this.pending = application.containsBean("springApplicationArguments")
+                && application.getBeanNamesForType(JobLauncherApplicationRunner.class, false, false).length > 0;
+    }
+
+    @EventListener
+    void runnersBegin(ApplicationStartedEvent event) {
+        if (event.getApplicationContext().equals(application)) {
+            runnerThread = Thread.currentThread();
+        }
+    }
+
+    @EventListener
+    void runnersHaveReturned(ApplicationReadyEvent event) {
+        if (event.getApplicationContext().equals(application)) {
+            runnerThread = null;
+            pending = false;
+        }
+    }
+
+    public boolean isRunnerThread() {
+        return Thread.currentThread().equals(runnerThread);
+    }
+
+    public void begin() {
+        pending = true;
+    }
+
+    /** Notes a run that a runner has launched or attached to. */
+    public void add(long run) {
+        runs.add(run);
+    }
+
+    public boolean include(long run) {
+        return runs.contains(run);
+    }
+
+    public void end() {
+        freeAt = System.nanoTime() + TIME_TO_EXIT.toNanos();
+        pending = false;
+    }
+
+    public boolean leaveRoomForOtherWork() {
+        return !pending && System.nanoTime() - freeAt >= 0;
+    }
+}

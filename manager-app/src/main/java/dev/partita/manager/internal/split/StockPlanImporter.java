@@ -1,0 +1,82 @@
+package dev.partita.manager.internal.split;
+
+import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.partition.StockPartitions;
+import dev.partita.internal.ledger.run.StepTable;
+import dev.partita.internal.model.PartitionIds;
+import dev.partita.internal.model.Plan;
+import dev.partita.internal.step.PartitionSerializer;
+import dev.partita.internal.step.StepDefinition;
+import dev.partita.manager.internal.run.JobCatalog;
+import dev.partita.manager.internal.run.OwnedRun;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.batch.core.BatchStatus;
+
+/** Makes a plan of the partitions that a step had under stock Spring Batch. */
+public final class StockPlanImporter {
+
+    private static final Logger log = LoggerFactory.getLogger(StockPlanImporter.class);
+
+    private static final int BATCH = 5_000;
+
+    private final Ledger ledger;
+    private final PartitionSerializer serializer;
+    private final JobCatalog catalog;
+
+    StockPlanImporter(Ledger ledger, PartitionSerializer serializer, JobCatalog catalog) {
+        this.ledger = ledger;
+        this.serializer = serializer;
+        this.catalog = catalog;
+    }
+
+    /**
+     * Returns what the step's unfinished executions left, if any of it has started. Stock Spring Batch starts nothing
+     * before its split has ended, so these are then all the partitions. Otherwise they may be only some, and no work is
+     * lost by asking the partitioner.
+     *
+     * @param history the step's executions, the present one last
+     */
+    Optional<StockPartitions> find(OwnedRun run, StepDefinition step, List<StepTable.Entry> history) {
+        List<Long> unfinished = new ArrayList<>();
+        for (StepTable.Entry entry : history.subList(0, history.size() - 1)) {
+            if (entry.status() == BatchStatus.COMPLETED) {
+                unfinished.clear();
+            } else {
+                unfinished.add(entry.id());
+            }
+        }
+        StockPartitions stock = ledger.stockPartitions(run.token(), unfinished);
+        if (stock.haveStarted(step.workerStep())) {
+            return Optional.of(stock);
+        }
+        String job = run.execution().getJobInstance().getJobName();
+        stock.startedOutside(catalog.workerStepsOf(job)).ifPresent(name -> {
+            throw new IllegalStateException(
+                    ("Step '%s' ran without Partita as partitions such as '%s', but its worker step"
+                                    + " is now '%s'. Give the worker step its former name, or set replan-on-restart to run all again.")
+                            .formatted(step.name(), name, step.workerStep()));
+        });
+        return Optional.empty();
+    }
+
+    void fill(OwnedRun run, Plan plan, StockPartitions stock) {
+        log.info("Step '{}' of run {} inherits the partitions that it had without Partita", plan.step(), plan.run());
+        List<String> names = stock.names(plan.workerStep(), "", BATCH);
+        while (!names.isEmpty()) {
+            if (run.wantsStop()) {
+                throw new CancellationException();
+            }
+            int first = ledger.plans().takeNumbers(plan.id(), names.size()).orElseThrow(run::ownershipLost);
+            serializer.checkPlanSize(first - 1L + names.size());
+            if (!stock.insert(plan, PartitionIds.of(plan.id(), first), names)) {
+                throw run.ownershipLost();
+            }
+            names = stock.names(plan.workerStep(), names.get(names.size() - 1), BATCH);
+        }
+    }
+}

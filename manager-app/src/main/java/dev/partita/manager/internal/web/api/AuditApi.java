@@ -1,0 +1,31 @@
+package dev.partita.manager.internal.web.api;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.history.AuditTable;
+import org.jspecify.annotations.Nullable;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+/** Reading who did what. */
+@RestController
+final class AuditApi {
+
+    private final AuditTable audit;
+
+    AuditApi(Ledger ledger) {
+        this.audit = ledger.audit();
+    }
+
+    @GetMapping(ApiAutoConfiguration.BASE + "/audit")
+    Page<AuditTable.Entry> audit(
+            @RequestParam(required = false) @Nullable Long cursor, @RequestParam(defaultValue = "100") int limit) {
+        int size = Page.limit(limit);
+        return Page.of(
+                audit.page(requireNonNullElse(cursor, Long.MAX_VALUE), size + 1),
+                size,
+                entry -> Long.toString(entry.id()));
+    }
+}

@@ -1,0 +1,63 @@
+package dev.partita.manager.internal.web.api;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.partita.internal.ledger.history.AuditTable;
+import dev.partita.internal.model.Failure;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.security.Principal;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.dao.DataAccessException;
+import org.springframework.http.HttpHeaders;
+import org.springframework.web.servlet.DispatcherServlet;
+import org.springframework.web.servlet.HandlerInterceptor;
+
+/** Records each change that the API or the console has granted. Bodies stay out of it: they may hold secrets. */
+final class Auditor implements HandlerInterceptor {
+
+    private static final Logger log = LoggerFactory.getLogger(Auditor.class);
+    private static final Set<String> READING = Set.of("GET", "HEAD", "OPTIONS", "TRACE");
+    private static final int MAX_LENGTH = 2_000;
+
+    private final AuditTable audit;
+
+    Auditor(AuditTable audit) {
+        this.audit = audit;
+    }
+
+    @Override
+    public void afterCompletion(
+            HttpServletRequest request, HttpServletResponse response, Object handler, @Nullable Exception failure) {
+        Principal user = request.getUserPrincipal();
+        boolean granted = failure == null
+                && response.getStatus() < 400
+                && request.getAttribute(DispatcherServlet.EXCEPTION_ATTRIBUTE) == null;
+        if (user == null || !granted || READING.contains(request.getMethod())) {
+            return;
+        }
+        String action = actionOf(request, response);
+        try {
+            audit.add(Failure.storable(user.getName(), MAX_LENGTH), Failure.storable(action, MAX_LENGTH));
+        } catch (DataAccessException e) {
+            log.warn(
+                    "Could not record that '{}' did {}: {}",
+                    user.getName().replaceAll("\\p{Cntrl}", "?"),
+                    action,
+                    e.getMostSpecificCause().getMessage());
+        }
+    }
+
+    /** What a call has created is named only by where its answer points. */
+    private static String actionOf(HttpServletRequest request, HttpServletResponse response) {
+        String path = request.getRequestURI().substring(request.getContextPath().length());
+        String query = request.getQueryString() == null ? "" : "?" + request.getQueryString();
+        String location = requireNonNullElse(response.getHeader(HttpHeaders.LOCATION), "");
+        String target = location.substring(Math.max(0, location.indexOf("/partita/")));
+        return request.getMethod() + " " + path + query
+                + (target.isEmpty() || path.startsWith(target + "/") ? "" : " -> " + target);
+    }
+}

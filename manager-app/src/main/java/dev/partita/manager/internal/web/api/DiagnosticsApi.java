@@ -1,0 +1,47 @@
+package dev.partita.manager.internal.web.api;
+
+import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.history.LogTable;
+import dev.partita.manager.internal.observe.ThreadDumps;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+/** Looking into one partition: its log lines and its worker's threads. */
+@RestController
+@RequestMapping(ApiAutoConfiguration.BASE + "/runs/{run}/partitions/{id}")
+final class DiagnosticsApi {
+
+    record ThreadDump(String text) {}
+
+    private final PartitionsApi partitions;
+    private final LogTable logs;
+    private final ThreadDumps dumps;
+
+    DiagnosticsApi(PartitionsApi partitions, Ledger ledger, ThreadDumps dumps) {
+        this.partitions = partitions;
+        this.logs = ledger.logs();
+        this.dumps = dumps;
+    }
+
+    @GetMapping("/logs")
+    Page<LogTable.Line> logs(
+            @PathVariable long run,
+            @PathVariable long id,
+            @RequestParam(defaultValue = "0") long cursor,
+            @RequestParam(defaultValue = "200") int limit) {
+        int size = Page.limit(limit);
+        return Page.of(
+                logs.read(partitions.one(run, id).id(), cursor, size + 1),
+                size,
+                line -> Long.toString(line.sequence()));
+    }
+
+    @PostMapping("/thread-dump")
+    ThreadDump threadDump(@PathVariable long run, @PathVariable long id) {
+        return new ThreadDump(dumps.of(partitions.one(run, id).id()));
+    }
+}

@@ -1,0 +1,123 @@
+package dev.partita.manager.internal.web.api;
+
+import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.query.PlanMap;
+import dev.partita.internal.ledger.query.PlanTimeline;
+import dev.partita.internal.model.Plan;
+import dev.partita.internal.model.Policy;
+import dev.partita.internal.transport.Transport;
+import dev.partita.manager.internal.launch.Refusal;
+import dev.partita.manager.internal.launch.RunControl;
+import dev.partita.manager.internal.run.JobCatalog;
+import java.util.List;
+import java.util.Map;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+/** What the console shows of jobs, the cluster and a run's course. */
+@RestController
+@RequestMapping(ApiAutoConfiguration.BASE)
+final class OverviewApi {
+
+    private static final int MAX_CELLS = 2_000;
+
+    record PlanView(String step, String workerStep, Policy policy, RunView.Partitions partitions) {}
+
+    record StepMap(String step, PlanMap.Grid map) {}
+
+    record StepTimeline(String step, PlanTimeline.Sample timeline) {}
+
+    private final JobCatalog catalog;
+    private final RunControl control;
+    private final RunViews views;
+    private final RunRates rates;
+    private final Ledger ledger;
+    private final Transport transport;
+
+    OverviewApi(
+            JobCatalog catalog,
+            RunControl control,
+            RunViews views,
+            RunRates rates,
+            Ledger ledger,
+            Transport transport) {
+        this.catalog = catalog;
+        this.control = control;
+        this.views = views;
+        this.rates = rates;
+        this.ledger = ledger;
+        this.transport = transport;
+    }
+
+    @GetMapping("/jobs")
+    Page<JobViews.JobView> jobs() {
+        return new Page<>(catalog.all().stream().map(JobViews::of).toList(), null);
+    }
+
+    @GetMapping("/jobs/{job}")
+    JobViews.JobView job(@PathVariable String job) {
+        return JobViews.of(control.job(job));
+    }
+
+    @GetMapping("/cluster")
+    ClusterView cluster() {
+        return ClusterView.of(ledger.nodes(), transport);
+    }
+
+    @GetMapping("/runs/{id}/parameters")
+    Map<String, String> parameters(@PathVariable long id) {
+        return ledger.values().parametersOf(control.run(id));
+    }
+
+    @GetMapping("/runs/{id}/pace")
+    RunRates.Pace pace(@PathVariable long id) {
+        return rates.of(views.of(control.run(id)));
+    }
+
+    @GetMapping("/runs/{id}/steps")
+    Page<PlanView> steps(@PathVariable long id) {
+        return new Page<>(plansOf(id).stream().map(this::view).toList(), null);
+    }
+
+    @GetMapping("/runs/{id}/map")
+    Page<StepMap> map(@PathVariable long id, @RequestParam(defaultValue = "500") int cells) {
+        if (cells < 1 || cells > MAX_CELLS) {
+            throw Refusal.invalid("cells is %d, but must be from 1 to %d".formatted(cells, MAX_CELLS));
+        }
+        return new Page<>(
+                plansOf(id).stream()
+                        .map(plan -> new StepMap(plan.step(), ledger.map().grid(plan.id(), cells)))
+                        .toList(),
+                null);
+    }
+
+    @GetMapping("/runs/{id}/timeline")
+    Page<StepTimeline> timeline(@PathVariable long id) {
+        return new Page<>(
+                plansOf(id).stream()
+                        .map(plan ->
+                                new StepTimeline(plan.step(), ledger.timeline().sample(plan.id())))
+                        .toList(),
+                null);
+    }
+
+    @GetMapping("/runs/{run}/partitions/{id}/context")
+    Map<String, String> context(@PathVariable long run, @PathVariable long id) {
+        return ledger.values().contextOf(views.partition(control.run(run), id).id());
+    }
+
+    private PlanView view(Plan plan) {
+        return new PlanView(
+                plan.step(),
+                plan.workerStep(),
+                plan.policy(),
+                RunView.Partitions.of(ledger.plans().tally(plan.id())));
+    }
+
+    private List<Plan> plansOf(long run) {
+        return views.plansOf(control.run(run));
+    }
+}

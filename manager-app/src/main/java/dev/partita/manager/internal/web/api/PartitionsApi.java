@@ -1,0 +1,128 @@
+package dev.partita.manager.internal.web.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.query.PartitionSearch;
+import dev.partita.internal.model.PartitionIds;
+import dev.partita.internal.model.Plan;
+import dev.partita.manager.internal.launch.PartitionControl;
+import dev.partita.manager.internal.launch.Refusal;
+import dev.partita.manager.internal.launch.RunControl;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import org.springframework.http.HttpStatus;
+import org.springframework.util.Assert;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+
+/** Finding a run's partitions, and stopping or rerunning some of them. */
+@RestController
+@RequestMapping(ApiAutoConfiguration.BASE + "/runs/{run}/partitions")
+final class PartitionsApi {
+
+    record Affected(int partitions) {}
+
+    private static final PartitionSearch.Filter ALL = new PartitionSearch.Filter(null, null, null);
+
+    private final RunControl runs;
+    private final RunViews views;
+    private final PartitionControl control;
+    private final Ledger ledger;
+
+    PartitionsApi(RunControl runs, RunViews views, PartitionControl control, Ledger ledger) {
+        this.runs = runs;
+        this.views = views;
+        this.control = control;
+        this.ledger = ledger;
+    }
+
+    @GetMapping
+    Page<PartitionSearch.Item> list(
+            @PathVariable long run,
+            PartitionQuery query,
+            @RequestParam(defaultValue = "100") int limit,
+            @RequestParam(defaultValue = "") String cursor) {
+        PartitionSearch.Filter filter = query.toFilter();
+        PartitionSearch.Position position = positionOf(cursor);
+        int size = Page.limit(limit);
+        List<PartitionSearch.Item> found = new ArrayList<>();
+        for (Plan plan : plansOf(run)) {
+            long cursorPlan = PartitionIds.planOf(position.id());
+            if (plan.id() >= cursorPlan && found.size() <= size) {
+                found.addAll(ledger.search()
+                        .find(
+                                plan.id(),
+                                filter,
+                                plan.id() == cursorPlan ? position : PartitionSearch.Position.START,
+                                size + 1 - found.size()));
+            }
+        }
+        return Page.of(found, size, item -> cursorOf(filter.positionOf(item)));
+    }
+
+    @GetMapping("/{id}")
+    PartitionSearch.Item one(@PathVariable long run, @PathVariable long id) {
+        return views.partition(runs.run(run), id);
+    }
+
+    @GetMapping("/{id}/attempts")
+    Page<PartitionSearch.Attempt> attempts(@PathVariable long run, @PathVariable long id) {
+        return new Page<>(ledger.search().attempts(one(run, id).id()), null);
+    }
+
+    @PostMapping("/stop")
+    @ResponseStatus(HttpStatus.ACCEPTED)
+    Affected stopMatching(@PathVariable long run, PartitionQuery query) {
+        return new Affected(control.stop(run, new PartitionControl.Selection(null, query.toFilter())));
+    }
+
+    @PostMapping("/rerun")
+    @ResponseStatus(HttpStatus.ACCEPTED)
+    Affected rerunMatching(@PathVariable long run, PartitionQuery query) {
+        return new Affected(control.rerun(run, new PartitionControl.Selection(null, query.toFilter())));
+    }
+
+    @PostMapping("/{id}/stop")
+    @ResponseStatus(HttpStatus.ACCEPTED)
+    Affected stop(@PathVariable long run, @PathVariable long id) {
+        return new Affected(
+                control.stop(run, new PartitionControl.Selection(one(run, id).id(), ALL)));
+    }
+
+    @PostMapping("/{id}/rerun")
+    @ResponseStatus(HttpStatus.ACCEPTED)
+    Affected rerun(@PathVariable long run, @PathVariable long id) {
+        return new Affected(
+                control.rerun(run, new PartitionControl.Selection(one(run, id).id(), ALL)));
+    }
+
+    private List<Plan> plansOf(long run) {
+        return views.plansOf(runs.run(run));
+    }
+
+    private static String cursorOf(PartitionSearch.Position position) {
+        return Base64.getUrlEncoder()
+                .withoutPadding()
+                .encodeToString((position.id() + ":" + position.labelValue()).getBytes(UTF_8));
+    }
+
+    private static PartitionSearch.Position positionOf(String cursor) {
+        if (cursor.isEmpty()) {
+            return PartitionSearch.Position.START;
+        }
+        try {
+            String[] parts = new String(Base64.getUrlDecoder().decode(cursor), UTF_8).split(":", 2);
+            Assert.isTrue(parts.length == 2 && parts[1].indexOf(0) < 0, "Not an id and a label");
+            return new PartitionSearch.Position(Long.parseLong(parts[0]), parts[1]);
+        } catch (IllegalArgumentException e) {
+            throw Refusal.invalid("The cursor is not one that this API gave out");
+        }
+    }
+}

@@ -1,0 +1,41 @@
+package dev.partita.manager.internal.web.api;
+
+import dev.partita.internal.model.PartitionState;
+import dev.partita.internal.model.Tally;
+import java.time.Instant;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.BatchStatus;
+
+/**
+ * A run as the API shows it.
+ *
+ * @param waitingFor why a run that has not ended makes no progress, if there is a reason
+ */
+public record RunView(
+        long id,
+        String job,
+        BatchStatus status,
+        Partitions partitions,
+        Map<String, Object> result,
+        @Nullable String error,
+        @Nullable String waitingFor,
+        boolean paused,
+        @Nullable Integer maxConcurrency,
+        Instant startedAt,
+        @Nullable Instant endedAt,
+        @Nullable String traceId) {
+
+    public record Partitions(long total, long waiting, long running, long completed, long failed, long stopped) {
+
+        public static Partitions of(Tally tally) {
+            return new Partitions(
+                    tally.total(),
+                    tally.notStarted(),
+                    tally.of(PartitionState.RUNNING),
+                    tally.of(PartitionState.COMPLETED),
+                    tally.of(PartitionState.FAILED),
+                    tally.of(PartitionState.STOPPED));
+        }
+    }
+}

@@ -1,0 +1,117 @@
+package dev.partita.manager.internal.web.api;
+
+import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.partition.PlanTable;
+import dev.partita.internal.ledger.query.PartitionSearch;
+import dev.partita.internal.model.PartitionIds;
+import dev.partita.internal.model.PartitionState;
+import dev.partita.internal.model.Plan;
+import dev.partita.internal.model.Run;
+import dev.partita.internal.model.Tally;
+import dev.partita.manager.internal.launch.Refusal;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.BatchStatus;
+import tools.jackson.core.type.TypeReference;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Describes runs. The cost does not depend on the size of their plans. */
+public final class RunViews {
+
+    private static final JsonMapper JSON = JsonMapper.builder()
+            .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+            .build();
+
+    private final Ledger ledger;
+
+    RunViews(Ledger ledger) {
+        this.ledger = ledger;
+    }
+
+    public RunView of(Run run) {
+        return of(List.of(run)).get(0);
+    }
+
+    public List<RunView> of(List<Run> runs) {
+        List<Long> ids = runs.stream().map(Run::id).toList();
+        Map<Long, List<PlanTable.Progress>> plans = ledger.plans().progressOf(ids).stream()
+                .collect(Collectors.groupingBy(step -> step.plan().run()));
+        Map<Long, String> traces = ledger.traces().traceIdsOf(ids);
+        return runs.stream()
+                .map(run -> view(run, plans.getOrDefault(run.id(), List.of()), traces.get(run.id())))
+                .toList();
+    }
+
+    private RunView view(Run run, List<PlanTable.Progress> steps, @Nullable String traceId) {
+        Tally total = Tally.EMPTY;
+        String waitingFor = null;
+        for (PlanTable.Progress step : steps) {
+            Tally tally = step.plan().state() == Plan.State.PLANNING ? Tally.EMPTY : step.tally();
+            total = total.plus(tally);
+            if (waitingFor == null && run.endedAt() == null) {
+                waitingFor = waitOf(run, step.plan(), tally);
+            }
+        }
+        if (run.endedAt() == null && !run.ownerUp()) {
+            waitingFor = "a manager that has the job '%s'".formatted(run.job());
+        }
+        Map<String, Object> result = run.result() == null
+                ? Map.of()
+                : JSON.readValue(run.result(), new TypeReference<Map<String, Object>>() {});
+        return new RunView(
+                run.id(),
+                run.job(),
+                run.status(),
+                RunView.Partitions.of(total),
+                result,
+                run.error(),
+                waitingFor,
+                run.paused(),
+                run.maxConcurrency(),
+                run.startedAt(),
+                run.endedAt(),
+                traceId);
+    }
+
+    /** Returns the run's plans that are stored whole. */
+    public List<Plan> plansOf(Run run) {
+        return ledger.plans().of(run.id()).stream()
+                .filter(plan -> plan.state() != Plan.State.PLANNING)
+                .toList();
+    }
+
+    public PartitionSearch.Item partition(Run run, long id) {
+        boolean ofRun = plansOf(run).stream().anyMatch(plan -> plan.id() == PartitionIds.planOf(id));
+        return ledger.search()
+                .find(id)
+                .filter(item -> ofRun)
+                .orElseThrow(() -> Refusal.notFound("Run %d has no partition %d".formatted(run.id(), id)));
+    }
+
+    private @Nullable String waitOf(Run run, Plan plan, Tally tally) {
+        long running = tally.of(PartitionState.RUNNING);
+        if (plan.state() == Plan.State.CLOSED) {
+            return null;
+        }
+        if (plan.state() == Plan.State.PLANNING) {
+            return "the partitioner of step '%s'".formatted(plan.step());
+        }
+        if (plan.state() == Plan.State.HALTING || run.status() == BatchStatus.STOPPING) {
+            return running == 0 ? null : "%d partitions to reach a checkpoint".formatted(running);
+        }
+        if (run.paused()) {
+            return "an operator to resume it";
+        }
+        if (running > 0 || tally.notStarted() == 0) {
+            return null;
+        }
+        String pool = plan.policy().placement().pool();
+        if (ledger.nodes().all().stream().noneMatch(node -> node.slotsFor(pool, plan.workerStep()) > 0)) {
+            return "a worker in pool '%s' that has the step '%s'".formatted(pool, plan.workerStep());
+        }
+        return tally.notStarted() == tally.of(PartitionState.RETURNED) ? "the time for a retry" : "a free slot";
+    }
+}

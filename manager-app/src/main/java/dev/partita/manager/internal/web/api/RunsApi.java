@@ -1,0 +1,130 @@
+package dev.partita.manager.internal.web.api;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.run.RunTable;
+import dev.partita.internal.model.Failure;
+import dev.partita.internal.model.Run;
+import dev.partita.manager.internal.launch.RunControl;
+import dev.partita.manager.internal.launch.StockInstances;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.parameters.RequestBody;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.BatchStatus;
+import org.springframework.batch.core.job.Job;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.PutMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.servlet.support.ServletUriComponentsBuilder;
+
+/** Launching runs, following them, and steering them. */
+@RestController
+@RequestMapping(ApiAutoConfiguration.BASE)
+final class RunsApi {
+
+    record Launch(@Nullable Map<String, Object> parameters) {}
+
+    record Cap(@Nullable Integer maxConcurrency) {}
+
+    private final RunControl control;
+    private final RunViews views;
+    private final RunTable runs;
+    private final StockInstances stock;
+
+    RunsApi(RunControl control, RunViews views, Ledger ledger, StockInstances stock) {
+        this.control = control;
+        this.views = views;
+        this.runs = ledger.runs();
+        this.stock = stock;
+    }
+
+    @PostMapping("/jobs/{job}/runs")
+    @ResponseStatus(HttpStatus.CREATED)
+    @RequestBody(content = @Content(mediaType = "application/json", schema = @Schema(implementation = Launch.class)))
+    ResponseEntity<RunView> launch(@PathVariable String job, InputStream body) throws IOException {
+        Job found = control.job(job);
+        Launch launch = Bodies.read(body, Launch.class, "{\"parameters\": {\"name\": \"value\"}}");
+        long id = control.launch(found, requireNonNullElse(launch.parameters(), Map.<String, Object>of()));
+        URI location = ServletUriComponentsBuilder.fromCurrentServletMapping()
+                .path(ApiAutoConfiguration.BASE + "/runs/{id}")
+                .build(id);
+        return ResponseEntity.created(location).body(run(id));
+    }
+
+    @GetMapping("/runs")
+    Page<RunView> runs(
+            @RequestParam(required = false) @Nullable String job,
+            @RequestParam(required = false) @Nullable BatchStatus status,
+            @RequestParam(defaultValue = "50") int limit,
+            @RequestParam(required = false) @Nullable Long cursor) {
+        int size = Page.limit(limit);
+        List<Run> found = runs.page(
+                job == null ? null : Failure.storable(job, 200),
+                status,
+                requireNonNullElse(cursor, Long.MAX_VALUE),
+                size + 1);
+        return Page.of(views.of(found), size, run -> Long.toString(run.id()));
+    }
+
+    @GetMapping("/runs/{id}")
+    RunView run(@PathVariable long id) {
+        return views.of(control.run(id));
+    }
+
+    @PostMapping("/runs/{id}/stop")
+    @ResponseStatus(HttpStatus.ACCEPTED)
+    RunView stop(@PathVariable long id) {
+        control.stop(id);
+        return run(id);
+    }
+
+    @PostMapping("/runs/{id}/restart")
+    @ResponseStatus(HttpStatus.ACCEPTED)
+    RunView restart(@PathVariable long id) {
+        control.restart(id);
+        return run(id);
+    }
+
+    @PostMapping("/runs/{id}/recover")
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    void recover(@PathVariable long id) {
+        stock.recover(id);
+    }
+
+    @PostMapping("/runs/{id}/pause")
+    @ResponseStatus(HttpStatus.ACCEPTED)
+    RunView pause(@PathVariable long id) {
+        control.setPaused(id, true);
+        return run(id);
+    }
+
+    @PostMapping("/runs/{id}/resume")
+    @ResponseStatus(HttpStatus.ACCEPTED)
+    RunView resume(@PathVariable long id) {
+        control.setPaused(id, false);
+        return run(id);
+    }
+
+    @PutMapping("/runs/{id}/max-concurrency")
+    @ResponseStatus(HttpStatus.ACCEPTED)
+    @RequestBody(content = @Content(mediaType = "application/json", schema = @Schema(implementation = Cap.class)))
+    RunView cap(@PathVariable long id, InputStream body) throws IOException {
+        control.setMaxConcurrency(
+                id, Bodies.read(body, Cap.class, "{\"maxConcurrency\": 4}").maxConcurrency());
+        return run(id);
+    }
+}

@@ -1,0 +1,91 @@
+package dev.partita.manager.internal.web.api;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.partita.manager.internal.launch.Refusal;
+import dev.partita.manager.internal.schedule.Schedule;
+import dev.partita.manager.internal.schedule.Schedules;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.parameters.RequestBody;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.servlet.support.ServletUriComponentsBuilder;
+
+/** Keeping schedules. */
+@RestController
+@RequestMapping(ApiAutoConfiguration.BASE + "/schedules")
+final class SchedulesApi {
+
+    record NewSchedule(
+            @Nullable String job,
+            @Nullable String cron,
+            @Nullable String zone,
+            @Nullable Map<String, Object> parameters) {}
+
+    private static final String EXAMPLE =
+            "{\"job\": \"name\", \"cron\": \"0 30 2 * * *\", \"zone\": \"Europe/Berlin\", \"parameters\": {}}";
+
+    private final Schedules schedules;
+
+    SchedulesApi(Schedules schedules) {
+        this.schedules = schedules;
+    }
+
+    @GetMapping
+    Page<Schedule> all() {
+        return new Page<>(schedules.all(), null);
+    }
+
+    @GetMapping("/{id}")
+    Schedule one(@PathVariable long id) {
+        return schedules.one(id);
+    }
+
+    @PostMapping
+    @ResponseStatus(HttpStatus.CREATED)
+    @RequestBody(
+            content = @Content(mediaType = "application/json", schema = @Schema(implementation = NewSchedule.class)))
+    ResponseEntity<Schedule> create(InputStream body) throws IOException {
+        NewSchedule asked = Bodies.read(body, NewSchedule.class, EXAMPLE);
+        if (asked.job() == null || asked.cron() == null || asked.zone() == null) {
+            throw Refusal.invalid("A schedule needs a job, a cron and a zone, like " + EXAMPLE);
+        }
+        Schedule created = schedules.create(
+                asked.job(), asked.cron(), asked.zone(), requireNonNullElse(asked.parameters(), Map.of()));
+        URI location = ServletUriComponentsBuilder.fromCurrentServletMapping()
+                .path(ApiAutoConfiguration.BASE + "/schedules/{id}")
+                .build(created.id());
+        return ResponseEntity.created(location).body(created);
+    }
+
+    @PostMapping("/{id}/enable")
+    Schedule enable(@PathVariable long id) {
+        schedules.setEnabled(id, true);
+        return one(id);
+    }
+
+    @PostMapping("/{id}/disable")
+    Schedule disable(@PathVariable long id) {
+        schedules.setEnabled(id, false);
+        return one(id);
+    }
+
+    @DeleteMapping("/{id}")
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    void delete(@PathVariable long id) {
+        schedules.delete(id);
+    }
+}

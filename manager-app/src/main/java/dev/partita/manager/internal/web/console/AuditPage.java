@@ -1,0 +1,36 @@
+package dev.partita.manager.internal.web.console;
+
+import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.history.AuditTable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Controller;
+import org.springframework.ui.Model;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.servlet.View;
+
+/** Who did what, newest first. */
+@Controller
+final class AuditPage {
+
+    private static final int PAGE = 50;
+
+    private final AuditTable audit;
+    private final Templates templates;
+
+    AuditPage(Ledger ledger, Templates templates) {
+        this.audit = ledger.audit();
+        this.templates = templates;
+    }
+
+    @GetMapping(ConsoleAutoConfiguration.BASE + "/audit")
+    View audit(@RequestParam(required = false) @Nullable Long before, Model model) {
+        List<AuditTable.Entry> found = audit.page(before == null ? Long.MAX_VALUE : before, PAGE + 1);
+        model.addAttribute("entries", found.stream().limit(PAGE).toList())
+                .addAttribute("before", before)
+                .addAttribute(
+                        "next", found.size() > PAGE ? (Long) found.get(PAGE - 1).id() : null);
+        return templates.page("audit");
+    }
+}

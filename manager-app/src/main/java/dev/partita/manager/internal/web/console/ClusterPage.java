@@ -1,0 +1,60 @@
+package dev.partita.manager.internal.web.console;
+
+import dev.partita.internal.PartitaProperties;
+import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.node.NodeTable;
+import dev.partita.internal.transport.Transport;
+import dev.partita.manager.internal.web.api.ClusterView;
+import java.util.List;
+import java.util.Objects;
+import org.springframework.stereotype.Controller;
+import org.springframework.ui.Model;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.servlet.View;
+
+/** Workers, managers and queues. */
+@Controller
+final class ClusterPage {
+
+    private final Ledger ledger;
+    private final Transport transport;
+    private final PartitaProperties properties;
+    private final Templates templates;
+
+    ClusterPage(Ledger ledger, Transport transport, PartitaProperties properties, Templates templates) {
+        this.ledger = ledger;
+        this.transport = transport;
+        this.properties = properties;
+        this.templates = templates;
+    }
+
+    @GetMapping(ConsoleAutoConfiguration.BASE + "/cluster")
+    View cluster(Model model) {
+        ClusterView cluster = ClusterView.of(ledger.nodes(), transport);
+        List<NodeTable.WorkerReport> live = cluster.nodes().stream()
+                .filter(node -> node.status().equals("UP"))
+                .map(ClusterView.NodeView::worker)
+                .filter(Objects::nonNull)
+                .toList();
+        model.addAttribute("cluster", cluster)
+                .addAttribute(
+                        "workers",
+                        cluster.nodes().stream()
+                                .filter(node -> node.worker() != null)
+                                .toList())
+                .addAttribute(
+                        "managers",
+                        cluster.nodes().stream()
+                                .filter(ClusterView.NodeView::manager)
+                                .toList())
+                .addAttribute("up", live.size())
+                .addAttribute(
+                        "slots",
+                        live.stream().mapToLong(NodeTable.WorkerReport::slots).sum())
+                .addAttribute(
+                        "busy",
+                        live.stream().mapToLong(NodeTable.WorkerReport::running).sum())
+                .addAttribute("brokered", properties.transport() == PartitaProperties.Transport.AMQP);
+        return templates.page("cluster");
+    }
+}

@@ -1,0 +1,63 @@
+package dev.partita.manager.internal.web.console;
+
+import dev.partita.manager.internal.web.api.ApiAutoConfiguration;
+import dev.partita.manager.internal.web.api.RunViews;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Import;
+import org.springframework.http.HttpStatus;
+import org.springframework.web.server.ResponseStatusException;
+import org.springframework.web.servlet.HandlerInterceptor;
+import org.springframework.web.servlet.handler.MappedInterceptor;
+import org.thymeleaf.spring6.SpringTemplateEngine;
+
+/** Serves the console wherever the API is served. It adds no view resolver, template engine or resource handler. */
+@AutoConfiguration(after = ApiAutoConfiguration.class)
+@ConditionalOnBooleanProperty(name = "partita.console.enabled", matchIfMissing = true)
+@ConditionalOnClass({SpringTemplateEngine.class, HandlerInterceptor.class})
+@ConditionalOnBean(RunViews.class)
+@EnableConfigurationProperties(ConsoleProperties.class)
+@Import({
+    Assets.class,
+    ErrorPages.class,
+    LoginPage.class,
+    RunsPage.class,
+    RunPage.class,
+    PartitionPage.class,
+    JobPages.class,
+    ClusterPage.class,
+    SchedulesPage.class,
+    AuditPage.class
+})
+public class ConsoleAutoConfiguration {
+
+    static final String BASE = "/partita";
+
+    /** The -exec jar's security rules look for this name, to know that there is a login form. */
+    @Bean
+    Templates partitaConsole(BeanFactory beans) {
+        return new Templates(beans.containsBean(LoginPage.LOGINS));
+    }
+
+    /** The application's security rules decide who is logged in. Without any, the console shows nobody anything. */
+    @Bean
+    MappedInterceptor partitaConsoleLoginRequired() {
+        String[] exempt = {BASE + "/api/**", BASE + "/assets/*", BASE + "/login"};
+        return new MappedInterceptor(new String[] {BASE + "/**"}, exempt, new HandlerInterceptor() {
+            @Override
+            public boolean preHandle(HttpServletRequest request, HttpServletResponse response, Object handler) {
+                if (request.getUserPrincipal() == null) {
+                    throw new ResponseStatusException(HttpStatus.UNAUTHORIZED, "Partita's console needs a login");
+                }
+                return true;
+            }
+        });
+    }
+}

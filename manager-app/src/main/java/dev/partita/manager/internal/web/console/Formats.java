@@ -1,0 +1,114 @@
+package dev.partita.manager.internal.web.console;
+
+import static java.util.Objects.requireNonNullElseGet;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Numbers, lengths of time and states in words. Templates call it as {@code f}, which takes public methods. */
+public final class Formats {
+
+    private static final String CAUSED = " <- ";
+
+    Formats() {}
+
+    public String count(long number) {
+        return String.format(Locale.ENGLISH, "%,d", number);
+    }
+
+    public String count(long number, String noun) {
+        return count(number) + " " + noun + (number == 1 ? "" : "s");
+    }
+
+    /** Rounds down, so that 100% means all. */
+    public String percent(long part, long whole) {
+        return (whole == 0 ? 0 : part * 100 / whole) + "%";
+    }
+
+    /** Returns a length for an SVG attribute. Any part at all is long enough to be seen. */
+    public String share(long part, long whole) {
+        return length(part == 0 || whole == 0 ? 0 : Math.max(0.012, (double) part / (double) whole));
+    }
+
+    public String rate(double perSecond) {
+        if (perSecond >= 100) {
+            return count(Math.round(perSecond)) + "/s";
+        }
+        if (perSecond >= 1) {
+            return String.format(Locale.ENGLISH, "%.1f/s", perSecond);
+        }
+        return perSecond * 60 >= 1
+                ? String.format(Locale.ENGLISH, "%.1f/min", perSecond * 60)
+                : perSecond > 0 ? String.format(Locale.ENGLISH, "%.1f/h", perSecond * 3_600) : "–";
+    }
+
+    public String duration(Duration length) {
+        long millis = Math.max(0, length.toMillis());
+        if (millis < 1_000) {
+            return millis + " ms";
+        }
+        return millis < 10_000 && millis % 1_000 >= 100
+                ? "%d.%d s".formatted(millis / 1_000, millis % 1_000 / 100)
+                : seconds(millis / 1_000);
+    }
+
+    public String seconds(long seconds) {
+        if (seconds < 60) {
+            return seconds + " s";
+        }
+        if (seconds < 3_600) {
+            return two(seconds / 60, "min", seconds % 60, "s");
+        }
+        return seconds < 86_400
+                ? two(seconds / 3_600, "h", seconds / 60 % 60, "min")
+                : two(seconds / 86_400, "d", seconds / 3_600 % 24, "h");
+    }
+
+    /** @param end null for what still goes on */
+    public String elapsed(@Nullable Instant start, @Nullable Instant end) {
+        return start == null ? "–" : duration(Duration.between(start, requireNonNullElseGet(end, Instant::now)));
+    }
+
+    public String ago(Instant time) {
+        long seconds = Duration.between(time, Instant.now()).toSeconds();
+        return seconds < 2 ? "just now" : seconds(seconds) + " ago";
+    }
+
+    /** Returns a state as a word, which is also its CSS class. An attempt has no outcome while it runs. */
+    public String word(@Nullable Object state) {
+        String name = state == null ? "RUNNING" : state.toString();
+        return name.equals("STARTED")
+                ? "running"
+                : name.toLowerCase(Locale.ROOT).replace('_', ' ');
+    }
+
+    /** An error is stored as its root cause, followed by what wrapped it. */
+    public String rootCause(String error) {
+        int end = error.indexOf(CAUSED);
+        return end < 0 ? error : error.substring(0, end);
+    }
+
+    public String wrappers(String error) {
+        int end = error.indexOf(CAUSED);
+        return end < 0 ? "" : error.substring(end + CAUSED.length()).replace(CAUSED, " ← ");
+    }
+
+    /** Drops the package from the exception's class, to fit a table. */
+    public String brief(String error) {
+        return rootCause(error).replaceFirst("^(?:[a-z][a-z0-9_]*+\\.)++(?=[A-Z])", "");
+    }
+
+    public String firstLine(String text) {
+        return text.lines().findFirst().orElse("");
+    }
+
+    static String length(double fraction) {
+        return String.format(Locale.ROOT, "%.2f%%", fraction * 100);
+    }
+
+    private static String two(long large, String largeUnit, long small, String smallUnit) {
+        return large + " " + largeUnit + (small == 0 ? "" : " " + small + " " + smallUnit);
+    }
+}

@@ -1,0 +1,34 @@
+package dev.partita.manager.internal.web.console;
+
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.stereotype.Controller;
+import org.springframework.ui.Model;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.servlet.View;
+
+/** The login form of the -exec jar. An application that embeds the manager has its own way in. */
+@Controller
+@ConditionalOnBean(name = LoginPage.LOGINS)
+final class LoginPage {
+
+    static final String LOGINS = "partitaLogins";
+
+    private final Templates templates;
+
+    LoginPage(Templates templates) {
+        this.templates = templates;
+    }
+
+    @GetMapping(ConsoleAutoConfiguration.BASE + "/login")
+    View login(@RequestParam(required = false) @Nullable String failed, Model model) {
+        model.addAttribute("failed", failed != null);
+        return templates.page("login");
+    }
+
+    @GetMapping("/")
+    View home() {
+        return Templates.HOME;
+    }
+}

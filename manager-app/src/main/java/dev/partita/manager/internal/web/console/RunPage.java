@@ -1,0 +1,120 @@
+package dev.partita.manager.internal.web.console;
+
+import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.node.NodeTable;
+import dev.partita.internal.ledger.query.PartitionSearch;
+import dev.partita.internal.ledger.query.PlanTimeline;
+import dev.partita.internal.model.Failure;
+import dev.partita.internal.model.PartitionState;
+import dev.partita.internal.model.Plan;
+import dev.partita.internal.model.Run;
+import dev.partita.manager.internal.launch.RunControl;
+import dev.partita.manager.internal.web.api.PartitionQuery;
+import dev.partita.manager.internal.web.api.RunRates;
+import dev.partita.manager.internal.web.api.RunView;
+import dev.partita.manager.internal.web.api.RunViews;
+import java.util.List;
+import java.util.Optional;
+import org.springframework.stereotype.Controller;
+import org.springframework.ui.Model;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.servlet.View;
+
+/** One run: its progress, and the map, timeline and partitions of one of its steps. */
+@Controller
+final class RunPage {
+
+    private static final int PAGE = 20;
+    private static final int CELLS = 500;
+    private static final int FAILURES = 3;
+
+    record Step(Plan plan, RunView.Partitions partitions) {}
+
+    /** What the operator asked for. {@code after} and {@code afterLabel} are the end of the page before. */
+    record Search(String q, String status, String worker, long after, String afterLabel) {}
+
+    private final Ledger ledger;
+    private final RunControl control;
+    private final RunViews views;
+    private final RunRates rates;
+    private final Templates templates;
+
+    RunPage(Ledger ledger, RunControl control, RunViews views, RunRates rates, Templates templates) {
+        this.ledger = ledger;
+        this.control = control;
+        this.views = views;
+        this.rates = rates;
+        this.templates = templates;
+    }
+
+    @GetMapping(ConsoleAutoConfiguration.BASE + "/runs/{id}")
+    View run(
+            @PathVariable long id,
+            @RequestParam(defaultValue = "") String step,
+            @RequestParam(defaultValue = "") String q,
+            @RequestParam(defaultValue = "") String status,
+            @RequestParam(defaultValue = "") String worker,
+            @RequestParam(defaultValue = "0") long after,
+            @RequestParam(defaultValue = "") String afterLabel,
+            Model model) {
+        Run run = control.run(id);
+        RunView view = views.of(run);
+        List<Step> steps = views.plansOf(run).stream()
+                .map(plan -> new Step(plan, RunView.Partitions.of(ledger.plans().tally(plan.id()))))
+                .toList();
+        model.addAttribute("run", view)
+                .addAttribute("pace", rates.of(view))
+                .addAttribute("parameters", ledger.values().parametersOf(run))
+                .addAttribute("steps", steps);
+        Search search = new Search(q.strip(), status, worker, after, Failure.storable(afterLabel, 10_000));
+        choose(steps, step).ifPresent(chosen -> {
+            describe(chosen, model);
+            list(chosen.plan().id(), search, model);
+        });
+        return templates.page("run");
+    }
+
+    /** Returns the step that was asked for, or else the last with a failure, or else the last. */
+    private static Optional<Step> choose(List<Step> steps, String name) {
+        return steps.stream()
+                .filter(step -> step.plan().step().equals(name))
+                .findFirst()
+                .or(() -> steps.stream()
+                        .filter(step -> step.partitions().failed() > 0)
+                        .reduce((first, last) -> last))
+                .or(() -> steps.stream().reduce((first, last) -> last));
+    }
+
+    private void describe(Step step, Model model) {
+        long plan = step.plan().id();
+        PlanTimeline.Sample sample = ledger.timeline().sample(plan);
+        PartitionSearch.Filter failed = new PartitionSearch.Filter(PartitionState.FAILED, null, null);
+        model.addAttribute("step", step)
+                .addAttribute("grid", ledger.map().grid(plan, CELLS))
+                .addAttribute("sample", sample)
+                .addAttribute("chart", TimelineChart.of(sample))
+                .addAttribute("failures", ledger.search().find(plan, failed, PartitionSearch.Position.START, FAILURES));
+    }
+
+    private void list(long plan, Search search, Model model) {
+        List<String> keys = ledger.map().labelKeys(plan);
+        PartitionQuery query =
+                new PartitionFinder(ledger.search(), plan, keys).queryFor(search.q(), search.status(), search.worker());
+        PartitionSearch.Filter filter = query.toFilter();
+        List<PartitionSearch.Item> found = ledger.search()
+                .find(plan, filter, new PartitionSearch.Position(search.after(), search.afterLabel()), PAGE + 1);
+        List<String> workers = ledger.nodes().all().stream()
+                .filter(node -> node.worker() != null)
+                .map(NodeTable.Node::name)
+                .distinct()
+                .toList();
+        model.addAttribute("search", search)
+                .addAttribute("query", query)
+                .addAttribute("keys", keys)
+                .addAttribute("workers", workers)
+                .addAttribute("items", found.stream().limit(PAGE).toList())
+                .addAttribute("next", found.size() > PAGE ? filter.positionOf(found.get(PAGE - 1)) : null);
+    }
+}

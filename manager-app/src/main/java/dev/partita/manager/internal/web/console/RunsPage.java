@@ -1,0 +1,77 @@
+package dev.partita.manager.internal.web.console;
+
+import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.model.Failure;
+import dev.partita.internal.model.Run;
+import dev.partita.manager.internal.run.JobCatalog;
+import dev.partita.manager.internal.web.api.RunRates;
+import dev.partita.manager.internal.web.api.RunView;
+import dev.partita.manager.internal.web.api.RunViews;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.BatchStatus;
+import org.springframework.batch.core.job.Job;
+import org.springframework.stereotype.Controller;
+import org.springframework.ui.Model;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.servlet.View;
+
+/** The list of runs, newest first. */
+@Controller
+final class RunsPage {
+
+    private static final int PAGE = 25;
+
+    record Row(RunView run, Map<String, String> parameters, RunRates.Pace pace) {}
+
+    private final Ledger ledger;
+    private final RunViews views;
+    private final RunRates rates;
+    private final JobCatalog catalog;
+    private final Templates templates;
+
+    RunsPage(Ledger ledger, RunViews views, RunRates rates, JobCatalog catalog, Templates templates) {
+        this.ledger = ledger;
+        this.views = views;
+        this.rates = rates;
+        this.catalog = catalog;
+        this.templates = templates;
+    }
+
+    @GetMapping({ConsoleAutoConfiguration.BASE, ConsoleAutoConfiguration.BASE + "/runs"})
+    View home() {
+        return Templates.HOME;
+    }
+
+    @GetMapping(ConsoleAutoConfiguration.BASE + "/")
+    View runs(
+            @RequestParam(defaultValue = "") String job,
+            @RequestParam(required = false) @Nullable BatchStatus status,
+            @RequestParam(required = false) @Nullable Long before,
+            Model model) {
+        List<Run> found = ledger.runs()
+                .page(
+                        job.isEmpty() ? null : Failure.storable(job, 200),
+                        status,
+                        before == null ? Long.MAX_VALUE : before,
+                        PAGE + 1);
+        model.addAttribute("rows", rows(found.stream().limit(PAGE).toList()))
+                .addAttribute(
+                        "next", found.size() > PAGE ? (Long) found.get(PAGE - 1).id() : null)
+                .addAttribute("before", before)
+                .addAttribute("job", job)
+                .addAttribute("status", status == null ? "" : status.name())
+                .addAttribute("jobs", catalog.all().stream().map(Job::getName).toList());
+        return templates.page("runs");
+    }
+
+    private List<Row> rows(List<Run> runs) {
+        List<RunView> seen = views.of(runs);
+        return IntStream.range(0, runs.size())
+                .mapToObj(i -> new Row(seen.get(i), ledger.values().parametersOf(runs.get(i)), rates.of(seen.get(i))))
+                .toList();
+    }
+}

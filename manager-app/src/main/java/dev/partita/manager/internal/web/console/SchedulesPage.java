@@ -1,0 +1,26 @@
+package dev.partita.manager.internal.web.console;
+
+import dev.partita.manager.internal.schedule.Schedules;
+import org.springframework.stereotype.Controller;
+import org.springframework.ui.Model;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.servlet.View;
+
+/** The list of schedules. They are made on the page of their job, which knows the parameters. */
+@Controller
+final class SchedulesPage {
+
+    private final Schedules schedules;
+    private final Templates templates;
+
+    SchedulesPage(Schedules schedules, Templates templates) {
+        this.schedules = schedules;
+        this.templates = templates;
+    }
+
+    @GetMapping(ConsoleAutoConfiguration.BASE + "/schedules")
+    View schedules(Model model) {
+        model.addAttribute("schedules", schedules.all());
+        return templates.page("schedules");
+    }
+}

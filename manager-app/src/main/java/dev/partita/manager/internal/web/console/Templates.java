@@ -1,0 +1,90 @@
+package dev.partita.manager.internal.web.console;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.partita.manager.internal.web.api.ApiAutoConfiguration;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.MappingMatch;
+import java.util.Locale;
+import java.util.Map;
+import org.springframework.http.HttpStatus;
+import org.springframework.security.web.csrf.CsrfToken;
+import org.springframework.web.servlet.View;
+import org.thymeleaf.context.Context;
+import org.thymeleaf.context.IExpressionContext;
+import org.thymeleaf.linkbuilder.StandardLinkBuilder;
+import org.thymeleaf.spring6.SpringTemplateEngine;
+import org.thymeleaf.templateresolver.ClassLoaderTemplateResolver;
+
+/** Renders pages with an engine of its own, which the application's templates and settings never meet. */
+final class Templates {
+
+    static final View HOME = (model, request, response) -> response.sendRedirect(rootOf(request) + "/");
+
+    private static final String POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
+            + " connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
+
+    private final SpringTemplateEngine engine = new SpringTemplateEngine();
+
+    private final boolean ownLogin;
+
+    /** @param ownLogin whether the console has its own login form, and so a way to log out */
+    Templates(boolean ownLogin) {
+        this.ownLogin = ownLogin;
+        ClassLoaderTemplateResolver files = new ClassLoaderTemplateResolver(Templates.class.getClassLoader());
+        files.setPrefix("dev/partita/manager/internal/web/console/templates/");
+        files.setSuffix(".html");
+        files.setCharacterEncoding(UTF_8.name());
+        engine.setTemplateResolver(files);
+        engine.setLinkBuilder(new StandardLinkBuilder() {
+            @Override
+            protected String computeContextPath(
+                    IExpressionContext context, String base, Map<String, Object> parameters) {
+                return (String) context.getVariable("root");
+            }
+        });
+    }
+
+    View page(String template) {
+        return page(template, HttpStatus.OK);
+    }
+
+    View page(String template, HttpStatus status) {
+        return (model, request, response) -> {
+            Context context = new Context(Locale.ENGLISH);
+            if (model != null) {
+                model.forEach(context::setVariable);
+            }
+            describe(request, context);
+            byte[] html = engine.process(template, context).getBytes(UTF_8);
+            response.setStatus(status.value());
+            response.setContentType("text/html;charset=UTF-8");
+            response.setHeader("Content-Security-Policy", POLICY);
+            response.setHeader("X-Content-Type-Options", "nosniff");
+            response.setHeader("Referrer-Policy", "same-origin");
+            response.setHeader("Cache-Control", "no-store");
+            response.getOutputStream().write(html);
+        };
+    }
+
+    /** Returns the console's path, after the application's context path and servlet path. */
+    private static String rootOf(HttpServletRequest request) {
+        boolean prefixed = request.getHttpServletMapping().getMappingMatch() == MappingMatch.PATH;
+        return request.getContextPath() + (prefixed ? request.getServletPath() : "") + ConsoleAutoConfiguration.BASE;
+    }
+
+    private void describe(HttpServletRequest request, Context context) {
+        context.setVariable("root", rootOf(request));
+        context.setVariable("f", new Formats());
+        context.setVariable("user", request.getRemoteUser());
+        context.setVariable("operator", !request.isUserInRole(ApiAutoConfiguration.VIEWER));
+        context.setVariable("ownLogin", ownLogin);
+        Object token = request.getAttribute("_csrf");
+        // Spring Security is optional, and its class is loaded only if there is something to test.
+        if (token != null && token instanceof CsrfToken csrf) {
+            context.setVariable("csrfToken", csrf.getToken());
+            context.setVariable("csrfHeader", csrf.getHeaderName());
+            context.setVariable("csrfField", csrf.getParameterName());
+        }
+    }
+}

@@ -1,0 +1,136 @@
+package dev.partita.manager.internal.web.console;
+
+import dev.partita.internal.ledger.query.PlanTimeline;
+import dev.partita.internal.ledger.query.PlanTimeline.Span;
+import dev.partita.internal.model.Outcome;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Lays attempts out: a row for each worker, and in it a lane for each attempt that overlaps another. */
+record TimelineChart(List<Row> rows, List<String> ticks, Duration median, List<Bar> notable) {
+
+    private static final int MAX_LANES = 8;
+    private static final int LANE_HEIGHT = 7;
+    private static final int NOTABLE_OF_A_KIND = 3;
+    private static final int STRAGGLER_FACTOR = 3;
+    private static final Duration SHORTEST_STRAGGLER = Duration.ofSeconds(1);
+    private static final double NARROWEST = 0.002;
+
+    record Row(String worker, int height, List<Bar> bars) {}
+
+    /** @param kind a word of the legend */
+    record Bar(Span span, String kind, Duration length, String x, String width, int y) {}
+
+    private record Scale(Instant start, Duration length, Duration median) {
+
+        double of(Duration part) {
+            return (double) part.toMillis() / (double) Math.max(1, length.toMillis());
+        }
+    }
+
+    static TimelineChart of(PlanTimeline.Sample sample) {
+        List<Span> spans = sample.spans();
+        if (spans.isEmpty()) {
+            return new TimelineChart(List.of(), List.of(), Duration.ZERO, List.of());
+        }
+        Instant start = spans.get(0).startedAt();
+        Instant end =
+                spans.stream().map(Span::until).max(Comparator.naturalOrder()).orElseThrow();
+        Scale scale = new Scale(start, Duration.between(start, end), medianOf(spans));
+        List<Row> rows = spans.stream()
+                .collect(Collectors.groupingBy(Span::worker, TreeMap::new, Collectors.toList()))
+                .entrySet()
+                .stream()
+                .map(worker -> row(worker.getKey(), worker.getValue(), scale))
+                .toList();
+        List<String> ticks = IntStream.rangeClosed(0, 4)
+                .mapToObj(i -> i == 0
+                        ? "0"
+                        : new Formats().duration(scale.length().multipliedBy(i).dividedBy(4)))
+                .toList();
+        List<Bar> notable =
+                Stream.concat(longest("straggler", rows), longest("lost", rows)).toList();
+        return new TimelineChart(rows, ticks, scale.median(), notable);
+    }
+
+    private static Stream<Bar> longest(String kind, List<Row> rows) {
+        return rows.stream()
+                .flatMap(row -> row.bars().stream())
+                .filter(bar -> bar.kind().equals(kind))
+                .sorted(Comparator.comparing(Bar::length).reversed())
+                .limit(NOTABLE_OF_A_KIND);
+    }
+
+    private static Row row(String worker, List<Span> spans, Scale scale) {
+        List<Instant> busyUntil = new ArrayList<>();
+        List<Bar> bars = new ArrayList<>();
+        for (Span span : spans) {
+            int lane = laneFor(span, busyUntil);
+            if (lane == busyUntil.size()) {
+                busyUntil.add(span.until());
+            } else if (span.until().isAfter(busyUntil.get(lane))) {
+                busyUntil.set(lane, span.until());
+            }
+            double x = Math.min(1 - NARROWEST, scale.of(Duration.between(scale.start(), span.startedAt())));
+            double width = Math.max(NARROWEST, scale.of(lengthOf(span)));
+            bars.add(new Bar(
+                    span,
+                    kindOf(span, scale.median()),
+                    lengthOf(span),
+                    Formats.length(x),
+                    Formats.length(width),
+                    lane * LANE_HEIGHT));
+        }
+        // What is drawn last is on top.
+        bars.sort(Comparator.comparing(bar -> !bar.kind().equals("completed")));
+        return new Row(worker, busyUntil.size() * LANE_HEIGHT, bars);
+    }
+
+    /** Returns the first free lane, a new one, or at the limit the one that is free soonest. */
+    private static int laneFor(Span span, List<Instant> busyUntil) {
+        int soonest = 0;
+        for (int lane = 0; lane < busyUntil.size(); lane++) {
+            if (!busyUntil.get(lane).isAfter(span.startedAt())) {
+                return lane;
+            }
+            soonest = busyUntil.get(lane).isBefore(busyUntil.get(soonest)) ? lane : soonest;
+        }
+        return busyUntil.size() < MAX_LANES ? busyUntil.size() : soonest;
+    }
+
+    private static String kindOf(Span span, Duration median) {
+        Outcome outcome = span.outcome();
+        boolean slow = !median.isZero()
+                && lengthOf(span).compareTo(median.multipliedBy(STRAGGLER_FACTOR)) > 0
+                && lengthOf(span).compareTo(SHORTEST_STRAGGLER) > 0;
+        if (outcome == null) {
+            return slow ? "straggler" : "running";
+        }
+        return switch (outcome) {
+            case COMPLETED -> slow ? "straggler" : "completed";
+            case FAILED -> "failed";
+            case LOST -> "lost";
+            case STOPPED, DRAINED -> "stopped";
+        };
+    }
+
+    private static Duration medianOf(List<Span> spans) {
+        List<Duration> lengths = spans.stream()
+                .filter(span -> span.sampled() && span.outcome() == Outcome.COMPLETED)
+                .map(TimelineChart::lengthOf)
+                .sorted()
+                .toList();
+        return lengths.isEmpty() ? Duration.ZERO : lengths.get(lengths.size() / 2);
+    }
+
+    private static Duration lengthOf(Span span) {
+        return Duration.between(span.startedAt(), span.until());
+    }
+}

@@ -1,0 +1,22 @@
+package dev.partita.internal.background;
+
+import org.springframework.context.SmartLifecycle;
+
+/** Keeps a loop going for as long as the application runs. */
+public record LoopLifecycle(BackgroundLoop loop) implements SmartLifecycle {
+
+    @Override
+    public void start() {
+        loop.start();
+    }
+
+    @Override
+    public void stop() {
+        loop.stop();
+    }
+
+    @Override
+    public boolean isRunning() {
+        return loop.isRunning();
+    }
+}

@@ -1,0 +1,107 @@
+package dev.partita.internal.ledger.fence;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.partita.internal.ledger.sql.Sql;
+import dev.partita.internal.model.AttemptKey;
+import dev.partita.internal.model.Checkpoint;
+import dev.partita.internal.model.Claim;
+import dev.partita.internal.springbatch.repository.ContextCodec;
+import java.sql.Types;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.ResultSetExtractor;
+import org.springframework.jdbc.core.SqlParameterValue;
+
+/** The workers' fence: a checkpoint is stored only while its attempt is open and has the writer's token. */
+public final class AttemptFence {
+
+    private final Sql sql;
+    private final Sql joined;
+    private final ContextCodec contexts;
+
+    public AttemptFence(Sql sql, Sql joined, ContextCodec contexts) {
+        this.sql = sql;
+        this.joined = joined;
+        this.contexts = contexts;
+    }
+
+    /**
+     * Tells whether the attempt still stands; if not, the caller must roll back.
+     *
+     * @param inChunk whether to join the transaction that this thread has on the JobRepository's DataSource
+     */
+    public boolean store(Checkpoint checkpoint, boolean inChunk) {
+        Claim claim = checkpoint.claim();
+        String context = checkpoint.context();
+        return (inChunk ? joined : sql)
+                .of("select partita_checkpoint(?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")
+                .param(claim.key().partition())
+                .param(claim.key().number())
+                .param(claim.key().token())
+                .param(checkpoint.own().toArray())
+                .param(claim.stepExecutionId())
+                .param(checkpoint.totals().toArray())
+                .param(claim.terms().timeZone())
+                .param(text(checkpoint.finished()))
+                .param(text(context == null ? null : contexts.shortForm(context)))
+                .param(text(context == null ? null : contexts.longForm(context)))
+                .query((ResultSetExtractor<Boolean>) row -> row.next() && row.getBoolean(1));
+    }
+
+    /** Stores a context, which does not count as progress, and tells whether the attempt still stands. */
+    public boolean storeContext(Claim claim, String context) {
+        return sql.of("""
+                update BATCH_STEP_EXECUTION_CONTEXT set short_context = :shortText, serialized_context = :longText
+                where step_execution_id = :execution
+                  and exists (select from partita_attempt
+                              where partition_id = :id and number = :number and token = :token and outcome is null for share)
+                """)
+                        .param("id", claim.key().partition())
+                        .param("number", claim.key().number())
+                        .param("token", claim.key().token())
+                        .param("execution", claim.stepExecutionId())
+                        .param("shortText", contexts.shortForm(context))
+                        .param("longText", contexts.longForm(context), Types.VARCHAR)
+                        .update()
+                == 1;
+    }
+
+    /** Stores tasklets' last checkpoints, none of which has a context, and returns the attempts that still stood. */
+    public Set<AttemptKey> finish(List<Checkpoint> checkpoints) {
+        List<Map<String, Object>> rows = checkpoints.stream()
+                .map(last -> Map.<String, Object>of(
+                        "id",
+                        last.claim().key().partition(),
+                        "number",
+                        last.claim().key().number(),
+                        "token",
+                        last.claim().key().token(),
+                        "own",
+                        last.own().toArray(),
+                        "totals",
+                        last.totals().toArray(),
+                        "finished",
+                        requireNonNull(last.finished())))
+                .toList();
+        return sql.of("""
+                update partita_attempt attempt
+                set counts = own, progressed = true, finished = last.finished, final_totals = totals
+                from (select * from json_to_recordset(?::json) as batch (
+                          id bigint, number integer, token uuid, own bigint[], totals bigint[], finished text)
+                      where id = id + 0) last
+                where partition_id = last.id and attempt.number = last.number and attempt.token = last.token and outcome is null
+                returning last.id, last.number, last.token
+                """)
+                .param(Sql.JSON.writeValueAsString(rows))
+                .query((row, n) -> new AttemptKey(row.getLong(1), row.getInt(2), row.getObject(3, UUID.class)))
+                .set();
+    }
+
+    private static SqlParameterValue text(@Nullable String value) {
+        return new SqlParameterValue(Types.VARCHAR, value);
+    }
+}

@@ -1,0 +1,26 @@
+package dev.partita.internal.ledger.fence;
+
+import dev.partita.internal.ledger.sql.Sql;
+import dev.partita.internal.model.OwnershipToken;
+
+/** The managers' fence: a write about a run commits only while the run's epoch is that of the writer's token. */
+public final class RunFence {
+
+    /** The same check as a condition on {@code :run} and {@code :epoch}, for a write that is a single statement. */
+    public static final String HOLDS =
+            "exists (select from partita_run where id = :run and epoch = :epoch for key share)";
+
+    private final Sql joined;
+
+    public RunFence(Sql joined) {
+        this.joined = joined;
+    }
+
+    /** Tells whether the token is still the run's, and makes an adoption wait until this thread's transaction has ended. */
+    public boolean holds(OwnershipToken token) {
+        return joined.of("select " + HOLDS)
+                .paramSource(token)
+                .query(Boolean.class)
+                .single();
+    }
+}

@@ -1,0 +1,114 @@
+package dev.partita.internal.ledger.history;
+
+import dev.partita.internal.ledger.sql.Sql;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What partitions have logged. An attempt keeps its first lines and its latest, and a gap is read as a notice. */
+public final class LogTable {
+
+    private static final long PER_ATTEMPT = 10_000_000_000L;
+    public static final long MAX_NUMBER = PER_ATTEMPT - 1;
+
+    public record Line(long sequence, int attempt, Instant at, String level, String logger, String message) {
+
+        /** @param number the line's place in its attempt, from 1 */
+        public static Line of(int attempt, long number, Instant at, String level, String logger, String message) {
+            return new Line(attempt * PER_ATTEMPT + number, attempt, at, level, logger, message);
+        }
+
+        /** A line that Partita itself adds. */
+        public static Line notice(int attempt, long number, Instant at, String message) {
+            return of(attempt, number, at, "WARN", "partita", message);
+        }
+    }
+
+    /** New lines of one attempt, which push out its stored lines numbered {@code dropFrom} to {@code dropTo}. */
+    public record Excerpt(long partition, int attempt, List<Line> lines, long dropFrom, long dropTo) {}
+
+    private final Sql sql;
+
+    public LogTable(Sql sql) {
+        this.sql = sql;
+    }
+
+    /** Storing an excerpt twice does nothing. */
+    public void append(List<Excerpt> excerpts) {
+        List<Line> lines =
+                excerpts.stream().flatMap(excerpt -> excerpt.lines().stream()).toList();
+        List<Excerpt> full = excerpts.stream()
+                .filter(excerpt -> excerpt.dropFrom() <= excerpt.dropTo())
+                .toList();
+        sql.of("""
+                with dropped as (
+                    delete from partita_log
+                    where ctid = any (array(
+                        select place from unnest(:full::bigint[], :from::bigint[], :to::bigint[]) as excess (id, low, high),
+                            lateral (select ctid as place from partita_log
+                                     where partition_id = excess.id and sequence between low and high offset 0) old)))
+                insert into partita_log
+                select line.id, sequence, timestamptz 'epoch' + millis * interval '1 ms', level, logger, message
+                from unnest(:ids::bigint[], :sequences::bigint[], :times::bigint[], :levels::text[], :loggers::text[], :messages::text[])
+                        as line (id, sequence, millis, level, logger, message),
+                    lateral (select from partita_partition where id = line.id offset 0) not_purged
+                on conflict do nothing
+                """)
+                .param("full", full.stream().mapToLong(Excerpt::partition).toArray())
+                .param(
+                        "from",
+                        full.stream()
+                                .mapToLong(excerpt -> excerpt.attempt() * PER_ATTEMPT + excerpt.dropFrom())
+                                .toArray())
+                .param(
+                        "to",
+                        full.stream()
+                                .mapToLong(excerpt -> excerpt.attempt() * PER_ATTEMPT + excerpt.dropTo())
+                                .toArray())
+                .param(
+                        "ids",
+                        excerpts.stream()
+                                .flatMapToLong(
+                                        excerpt -> excerpt.lines().stream().mapToLong(line -> excerpt.partition()))
+                                .toArray())
+                .param("sequences", lines.stream().mapToLong(Line::sequence).toArray())
+                .param(
+                        "times",
+                        lines.stream()
+                                .mapToLong(line -> line.at().toEpochMilli())
+                                .toArray())
+                .param("levels", lines.stream().map(Line::level).toArray(String[]::new))
+                .param("loggers", lines.stream().map(Line::logger).toArray(String[]::new))
+                .param("messages", lines.stream().map(Line::message).toArray(String[]::new))
+                .update();
+    }
+
+    /** Returns a partition's lines after a sequence, which is 0 for the first page. */
+    public List<Line> read(long partitionId, long afterSequence, int limit) {
+        List<Line> stored = sql.of(
+                        "select * from partita_log where partition_id = :id and sequence > :after order by sequence limit :limit")
+                .param("id", partitionId)
+                .param("after", afterSequence)
+                .param("limit", limit)
+                .query((row, n) -> new Line(
+                        row.getLong("sequence"),
+                        (int) (row.getLong("sequence") / PER_ATTEMPT),
+                        Sql.instant(row, "at"),
+                        row.getString("level"),
+                        row.getString("logger"),
+                        row.getString("message")))
+                .list();
+        List<Line> lines = new ArrayList<>();
+        long previous = afterSequence;
+        for (Line line : stored) {
+            long missing = line.sequence() - Math.max(previous, line.attempt() * PER_ATTEMPT) - 1;
+            if (missing > 0) {
+                String notice = missing == 1 ? "1 line was dropped here" : missing + " lines were dropped here";
+                lines.add(Line.notice(line.attempt(), line.sequence() % PER_ATTEMPT - 1, line.at(), notice));
+            }
+            lines.add(line);
+            previous = line.sequence();
+        }
+        return lines.stream().limit(limit).toList();
+    }
+}

@@ -1,0 +1,95 @@
+package dev.partita.internal.ledger.history;
+
+import dev.partita.internal.ledger.sql.Sql;
+import dev.partita.internal.model.NodeId;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.IntSupplier;
+import java.util.stream.Stream;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+/**
+ * Deletes ended runs. A run is first condemned, which a restart can neither overtake nor undo. Its own row goes last, so
+ * a purge that is cut off is taken up again.
+ */
+public final class Purge {
+
+    /** Partitions go first, because no log line is stored for a partition that is gone. */
+    private static final List<String> OF_PLAN = List.of(
+            someOf("partita_partition", "id between :first and :last"),
+            someOf("partita_log", "partition_id between :first and :last"),
+            someOf("partita_attempt", "partition_id between :first and :last"),
+            someOf("partita_label", "plan_id = :plan"),
+            someOf("partita_tally", "plan_id = :plan"));
+
+    private static final String STEP_EXECUTIONS = """
+            with doomed as materialized (
+                select step_execution_id as id from BATCH_JOB_EXECUTION job,
+                    lateral (select step_execution_id from BATCH_STEP_EXECUTION
+                             where job_execution_id = job.job_execution_id limit :limit) step
+                where job_instance_id = :run limit :limit),
+            contexts as (delete from BATCH_STEP_EXECUTION_CONTEXT where step_execution_id = any (array(select id from doomed))),
+            steps as (delete from BATCH_STEP_EXECUTION where step_execution_id = any (array(select id from doomed)))
+            select count(*) from doomed
+            """;
+
+    private static final String THE_REST = """
+            with executions as (delete from BATCH_JOB_EXECUTION where job_instance_id = :run returning job_execution_id as id),
+            parameters as (delete from BATCH_JOB_EXECUTION_PARAMS where job_execution_id = any (array(select id from executions))),
+            contexts as (delete from BATCH_JOB_EXECUTION_CONTEXT where job_execution_id = any (array(select id from executions))),
+            instance as (delete from BATCH_JOB_INSTANCE where job_instance_id = :run),
+            run as (delete from partita_run where id = :run)
+            select 0
+            """;
+
+    private final Sql sql;
+
+    public Purge(Sql sql) {
+        this.sql = sql;
+    }
+
+    /** Condemns the oldest run that ended longer ago than this, and that no other live manager is purging. */
+    public Optional<Long> condemn(Duration age, NodeId purger) {
+        return sql.of("""
+                update partita_run set purger = :node
+                where id = (select id from partita_run run
+                            where ended_at < now() - :age * interval '1 ms'
+                              and not exists (select from partita_node where id = run.purger and id <> :node and status = 'UP')
+                            order by ended_at limit 1 for update skip locked)
+                returning id
+                """)
+                .param("age", age.toMillis())
+                .param("node", purger.value())
+                .query(Long.class)
+                .optional();
+    }
+
+    /** Returns the deletions of a condemned run, in order. Each is to be repeated until it finds fewer rows than the limit. */
+    public List<IntSupplier> deletionsOf(long run, int limit) {
+        List<IntSupplier> deletions = new ArrayList<>();
+        for (long plan : sql.of("select id from partita_plan where run_id = :run")
+                .param("run", run)
+                .query((row, n) -> row.getLong(1))
+                .list()) {
+            OF_PLAN.forEach(statement -> deletions.add(() -> found(sql.ofPlan(plan, statement), limit)));
+        }
+        Stream.of(STEP_EXECUTIONS, THE_REST)
+                .forEach(statement ->
+                        deletions.add(() -> found(sql.of(statement).param("run", run), limit)));
+        return deletions;
+    }
+
+    private static int found(JdbcClient.StatementSpec deletion, int limit) {
+        return deletion.param("limit", limit).query(Integer.class).single();
+    }
+
+    private static String someOf(String table, String condition) {
+        return """
+                with doomed as materialized (select ctid as place from %s where %s limit :limit),
+                deleted as (delete from %s where ctid = any (array(select place from doomed)))
+                select count(*) from doomed
+                """.formatted(table, condition, table);
+    }
+}

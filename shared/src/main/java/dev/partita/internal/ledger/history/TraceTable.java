@@ -1,0 +1,53 @@
+package dev.partita.internal.ledger.history;
+
+import dev.partita.internal.ledger.sql.Sql;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** Where each sampled run's trace starts. It is here, not in messages, because work also travels without them. */
+public final class TraceTable {
+
+    /** The span of a launch. */
+    public record Origin(long run, String traceId, String spanId) {}
+
+    private static final String SELECT = "select run_id as run, trace_id, span_id from partita_trace where run_id = ";
+
+    private final Sql sql;
+    private final Sql joined;
+
+    public TraceTable(Sql sql, Sql joined) {
+        this.sql = sql;
+        this.joined = joined;
+    }
+
+    /** Joins the launch's transaction. A run that has a trace keeps it. */
+    public void begin(Origin origin) {
+        joined.of("insert into partita_trace values (:run, :traceId, :spanId) on conflict do nothing")
+                .paramSource(origin)
+                .update();
+    }
+
+    /** Returns the trace ids of those runs that have one. */
+    public Map<Long, String> traceIdsOf(List<Long> runs) {
+        return sql
+                .of(SELECT + "any (:runs)")
+                .param("runs", runs.toArray(Long[]::new))
+                .query(Origin.class)
+                .list()
+                .stream()
+                .collect(Collectors.toMap(Origin::run, Origin::traceId));
+    }
+
+    public Optional<Origin> ofRun(long run) {
+        return sql.of(SELECT + ":run").param("run", run).query(Origin.class).optional();
+    }
+
+    public Optional<Origin> ofPlan(long plan) {
+        return sql.of(SELECT + "(select run_id from partita_plan where id = :plan)")
+                .param("plan", plan)
+                .query(Origin.class)
+                .optional();
+    }
+}

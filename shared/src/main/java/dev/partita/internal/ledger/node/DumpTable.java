@@ -1,0 +1,55 @@
+package dev.partita.internal.ledger.node;
+
+import dev.partita.internal.ledger.sql.Sql;
+import dev.partita.internal.model.NodeId;
+import java.util.List;
+import java.util.Optional;
+
+/** Carries a request for a thread dump to a worker, and the dump back. */
+public final class DumpTable {
+
+    public record Request(long id, long partition) {}
+
+    private final Sql sql;
+
+    public DumpTable(Sql sql) {
+        this.sql = sql;
+    }
+
+    /** Asks the worker of a partition, and returns the request's id, unless the partition is not running. */
+    public Optional<Long> ask(long partition) {
+        return sql.of("""
+                insert into partita_dump (partition_id, node_id)
+                select id, node_id from partita_partition where id = :id and state || '' = 'RUNNING'
+                returning id
+                """).param("id", partition).query(Long.class).optional();
+    }
+
+    public List<Request> unanswered(NodeId node) {
+        return sql.of("select id, partition_id from partita_dump where node_id = :node and text is null")
+                .param("node", node.value())
+                .query((row, n) -> new Request(row.getLong(1), row.getLong(2)))
+                .list();
+    }
+
+    public void answer(long id, String text) {
+        sql.of("update partita_dump set text = :text where id = :id")
+                .param("id", id)
+                .param("text", text)
+                .update();
+    }
+
+    public Optional<String> answerTo(long id) {
+        return sql.of("select text from partita_dump where id = :id and text is not null")
+                .param("id", id)
+                .query(String.class)
+                .optional();
+    }
+
+    /** Deletes a request, and any that a dead manager has left behind. */
+    public void forget(long id) {
+        sql.of("delete from partita_dump where id = :id or id < :id and asked_at < now() - interval '1 minute'")
+                .param("id", id)
+                .update();
+    }
+}

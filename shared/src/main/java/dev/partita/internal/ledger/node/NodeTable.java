@@ -1,0 +1,194 @@
+package dev.partita.internal.ledger.node;
+
+import dev.partita.internal.ledger.sql.Sql;
+import dev.partita.internal.model.NodeId;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The registry of managers and workers, and their leases, which run on the database's clock. */
+public final class NodeTable {
+
+    public static final int MAX_SLOTS = 1_000;
+
+    /** What a worker says about itself with each heartbeat. */
+    public record WorkerReport(String pool, List<String> steps, int slots, int running, boolean draining) {}
+
+    /** What an operator has asked of a worker. */
+    public record Orders(@Nullable Integer slots, boolean drain, boolean dump) {}
+
+    public record Node(
+            String id,
+            String name,
+            String status,
+            boolean manager,
+            @Nullable WorkerReport worker,
+            Instant startedAt,
+            Instant heartbeatAt) {
+
+        public boolean isUp() {
+            return status.equals("UP");
+        }
+
+        /** Returns how many partitions of this step the node would run at once. */
+        public int slotsFor(String pool, String step) {
+            return worker != null
+                            && isUp()
+                            && !worker.draining()
+                            && worker.pool().equals(pool)
+                            && worker.steps().contains(step)
+                    ? worker.slots()
+                    : 0;
+        }
+    }
+
+    /** A node that is UP but has missed a heartbeat. */
+    public record Silence(String id, String name, Duration length, Duration lease, boolean connected) {}
+
+    private final Sql sql;
+    private final Sql heartbeat;
+
+    public NodeTable(Sql sql, Sql heartbeat) {
+        this.sql = sql;
+        this.heartbeat = heartbeat;
+    }
+
+    /** Joins, renews the lease, or rejoins after having been declared lost. */
+    public Orders renew(NodeId id, String name, Duration lease, boolean manager, @Nullable WorkerReport worker) {
+        return heartbeat
+                .of("""
+                insert into partita_node (id, name, status, manager, pool, steps, slots, running, draining, lease)
+                values (:id, :name, 'UP', :manager, :pool, :steps, :slots, :running, :draining, :lease * interval '1 ms')
+                on conflict (id) do update
+                set status = 'UP', heartbeat_at = now(), name = excluded.name, manager = excluded.manager,
+                    pool = excluded.pool, steps = excluded.steps, slots = excluded.slots, running = excluded.running,
+                    draining = excluded.draining
+                returning ordered_slots, ordered_drain, exists (select from partita_dump where node_id = :id and text is null) as dump
+                """)
+                .param("id", id.value())
+                .param("name", name)
+                .param("manager", manager)
+                .param("pool", worker == null ? null : worker.pool(), Types.VARCHAR)
+                .param("steps", worker == null ? new String[0] : worker.steps().toArray(String[]::new))
+                .param("slots", worker == null ? 0 : worker.slots())
+                .param("running", worker == null ? 0 : worker.running())
+                .param("draining", worker != null && worker.draining())
+                .param("lease", lease.toMillis())
+                .query((row, n) -> new Orders(
+                        row.getObject("ordered_slots", Integer.class),
+                        row.getBoolean("ordered_drain"),
+                        row.getBoolean("dump")))
+                .single();
+    }
+
+    public void leave(NodeId id) {
+        heartbeat
+                .of("update partita_node set status = 'GONE', running = 0 where id = :id")
+                .param("id", id.value())
+                .update();
+    }
+
+    /** Returns the live nodes, and those that ended lately and have no successor of the same name. */
+    public List<Node> all() {
+        return sql.of("""
+                select * from partita_node node
+                where status = 'UP'
+                   or heartbeat_at > now() - interval '1 hour'
+                      and not exists (select from partita_node later where later.name = node.name and later.started_at > node.started_at)
+                order by name, id
+                """).query((row, n) -> node(row)).list();
+    }
+
+    public List<Silence> silences() {
+        return sql.of("""
+                select id, name, extract(epoch from now() - heartbeat_at) * 1000 as silent,
+                       extract(epoch from lease) * 1000 as lease,
+                       exists (select from pg_stat_activity where application_name = :prefix || id || :suffix) as connected
+                from partita_node
+                where status = 'UP' and heartbeat_at < now() - interval '600 ms'
+                """)
+                .param("prefix", NodeId.SESSION_PREFIX)
+                .param("suffix", NodeId.HEARTBEAT_SUFFIX)
+                .query((row, n) -> new Silence(
+                        row.getString("id"),
+                        row.getString("name"),
+                        Duration.ofMillis((long) row.getDouble("silent")),
+                        Duration.ofMillis((long) row.getDouble("lease")),
+                        row.getBoolean("connected")))
+                .list();
+    }
+
+    /** Declares a node lost, unless it has been heard from since the silence was seen. */
+    public boolean expire(Silence silence) {
+        return sql.of("""
+                update partita_node set status = 'LOST', running = 0
+                where id = :id and status = 'UP' and heartbeat_at <= now() - :silent * interval '1 ms'
+                """)
+                        .param("id", silence.id())
+                        .param("silent", silence.length().toMillis())
+                        .update()
+                == 1;
+    }
+
+    /** Ends the open transactions of nodes that are lost or gone, whose locks would block their successors. */
+    public void endTransactionsOfTheDead() {
+        sql.of("""
+                select pg_terminate_backend(session.pid)
+                from partita_node node
+                join pg_stat_activity session on session.application_name = :prefix || node.id
+                where node.status <> 'UP' and session.xact_start is not null and session.pid <> pg_backend_pid()
+                """).param("prefix", NodeId.SESSION_PREFIX).query().listOfRows();
+    }
+
+    /** Ends one of this node's own sessions, which may be in the middle of a statement. */
+    public void endSession(NodeId node, int pid) {
+        sql.of("select pg_terminate_backend(pid) from pg_stat_activity where pid = :pid and application_name = :name")
+                .param("pid", pid)
+                .param("name", node.sessionName())
+                .query()
+                .listOfRows();
+    }
+
+    public void forgetTheLongDead() {
+        sql.of("delete from partita_node where status <> 'UP' and heartbeat_at < now() - interval '1 day'")
+                .update();
+    }
+
+    /** Gives an order to the live workers of this name, and tells whether there are any. Null changes nothing. */
+    public boolean order(String worker, @Nullable Integer slots, @Nullable Boolean drain) {
+        return sql.of("""
+                update partita_node
+                set ordered_slots = coalesce(:slots, ordered_slots), ordered_drain = coalesce(:drain, ordered_drain)
+                where name = :name and status = 'UP' and pool is not null
+                """)
+                        .param("name", worker)
+                        .param("slots", slots, Types.INTEGER)
+                        .param("drain", drain, Types.BOOLEAN)
+                        .update()
+                > 0;
+    }
+
+    private static Node node(ResultSet row) throws SQLException {
+        String pool = row.getString("pool");
+        WorkerReport worker = pool == null
+                ? null
+                : new WorkerReport(
+                        pool,
+                        Sql.texts(row, "steps"),
+                        row.getInt("slots"),
+                        row.getInt("running"),
+                        row.getBoolean("draining"));
+        return new Node(
+                row.getString("id"),
+                row.getString("name"),
+                row.getString("status"),
+                row.getBoolean("manager"),
+                worker,
+                Sql.instant(row, "started_at"),
+                Sql.instant(row, "heartbeat_at"));
+    }
+}

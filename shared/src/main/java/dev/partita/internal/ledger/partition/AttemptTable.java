@@ -1,0 +1,280 @@
+package dev.partita.internal.ledger.partition;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.partita.internal.ledger.sql.Sql;
+import dev.partita.internal.model.AttemptKey;
+import dev.partita.internal.model.Claim;
+import dev.partita.internal.model.Failure;
+import dev.partita.internal.model.NodeId;
+import dev.partita.internal.model.Policy;
+import dev.partita.internal.model.Verdict;
+import dev.partita.internal.springbatch.repository.ContextCodec;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Supplier;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+/** The start of an attempt, by a claim, and its end. */
+public final class AttemptTable {
+
+    private static final int MAX_EXIT_TEXT = 2_500;
+
+    /** A worker, as far as claims care. */
+    public record Claimant(NodeId node, String name, String pool, Supplier<List<String>> steps) {}
+
+    /** An attempt that the ledger thinks is running. */
+    public record Open(
+            AttemptKey key, String worker, Verdict.FailureCounts failureCounts, Policy policy, boolean shouldStop) {}
+
+    private static final String CLAIM = """
+            with offer as materialized (
+                select plan.id, plan.launch, opened_by, worker_step, pinned, policy, time_zone, owner
+                from partita_plan plan join partita_run run on run.id = plan.run_id
+                where plan.state = 'OPEN' and pool = :pool and worker_step = any (:steps)
+                  and run.status = 'STARTED' and not run.paused),
+            picked as (
+                select id from partita_partition
+                where %s and plan_id = any (array(select id from offer))
+                  and (node_id is null or node_id = :node
+                       or due_at < now() - interval '500 ms' and plan_id = any (array(select id from offer where not pinned)))
+                %s for update skip locked),
+            claimed as (
+                update partita_partition target set state = 'RUNNING', node_id = :node, attempts = attempts + 1
+                where id = any (array(select id from picked)) and %s
+                  -- The checkpoint is read in this statement's snapshot, so no attempt may have run since that was taken.
+                  and attempts = (select attempts from partita_partition seen where seen.id = target.id)
+                returning *),
+            attempts as (
+                insert into partita_attempt (partition_id, number, token, worker)
+                select id, attempts, :token, :worker from claimed)
+            update BATCH_STEP_EXECUTION execution
+            set status = 'STARTED', exit_code = 'EXECUTING', exit_message = '', version = version + 1, end_time = null,
+                start_time = coalesce(start_time, now() at time zone time_zone), last_updated = now() at time zone time_zone
+            from claimed, lateral (select * from offer where offer.id = claimed.plan_id offset 0) plan
+            where execution.step_execution_id = claimed.step_execution_id
+            returning claimed.id, name, attempts, failures, takeovers, claimed.step_execution_id, claimed.job_execution_id,
+                plan_id, launch, opened_by, worker_step, policy, time_zone, owner, finished,
+                array[read_count, write_count, filter_count, commit_count, read_skip_count, process_skip_count, write_skip_count] as counts,
+                (select coalesce(serialized_context, short_context) from BATCH_STEP_EXECUTION_CONTEXT
+                 where step_execution_id = claimed.step_execution_id) as context
+            """;
+
+    private static final String CLAIM_REQUESTED =
+            CLAIM.formatted("id = any (:ids) and state || '' = 'QUEUED'", "", Sql.NO_FLUSH);
+    private static final String CLAIM_DUE =
+            CLAIM.formatted("state = 'QUEUED' and due_at <= now()", "order by due_at, id limit :limit", Sql.NO_FLUSH);
+
+    private static final String OPEN = """
+            select part.id, number, token, worker, failures, case when progressed then 0 else takeovers end as takeovers, policy,
+                   part.stop_requested or plan.state <> 'OPEN' or run.status <> 'STARTED' as should_stop
+            from partita_partition part
+            cross join lateral (select * from partita_attempt where partition_id = part.id and number = part.attempts %s) attempt
+            cross join lateral (select * from partita_plan where id = part.plan_id offset 0) plan
+            cross join lateral (select * from partita_run where id = plan.run_id offset 0) run
+            where part.state = 'RUNNING' and
+            """;
+
+    private final Sql sql;
+
+    private final ContextCodec contexts;
+
+    public AttemptTable(Sql sql, ContextCodec contexts) {
+        this.sql = sql;
+
+        this.contexts = contexts;
+    }
+
+    /** Claims those of the requested partitions that are still queued. A claim is durable from its first checkpoint. */
+    public List<Claim> claim(Claimant claimant, UUID token, long[] partitions) {
+        return claim(sql.of(CLAIM_REQUESTED).param("ids", partitions), claimant, token);
+    }
+
+    /** Claims partitions for which no request was sent, or whose request is overdue. */
+    public List<Claim> claimDue(Claimant claimant, UUID token, int limit) {
+        return claim(sql.of(CLAIM_DUE).param("limit", limit), claimant, token);
+    }
+
+    private static List<Claim> claim(JdbcClient.StatementSpec statement, Claimant claimant, UUID token) {
+        Map<Long, Claim.Terms> termsByPlan = new HashMap<>();
+        return statement
+                .param("node", claimant.node().value())
+                .param("worker", claimant.name())
+                .param("pool", claimant.pool())
+                .param("steps", claimant.steps().get().toArray(String[]::new))
+                .param("token", token)
+                .query((row, n) -> {
+                    long plan = row.getLong("plan_id");
+                    Claim.Terms terms = termsByPlan.get(plan);
+                    if (terms == null) {
+                        Policy policy = Sql.JSON.readValue(row.getString("policy"), Policy.class);
+                        terms = new Claim.Terms(
+                                plan,
+                                row.getLong("launch"),
+                                row.getLong("opened_by"),
+                                row.getString("worker_step"),
+                                policy,
+                                row.getString("time_zone"),
+                                row.getString("owner"));
+                        termsByPlan.put(plan, terms);
+                    }
+                    return new Claim(
+                            new AttemptKey(row.getLong("id"), row.getInt("attempts"), token),
+                            row.getString("name"),
+                            row.getLong("step_execution_id"),
+                            row.getLong("job_execution_id"),
+                            new Verdict.FailureCounts(row.getInt("failures"), row.getInt("takeovers")),
+                            Sql.counts(row, "counts"),
+                            row.getString("context"),
+                            row.getString("finished"),
+                            terms);
+                })
+                .list();
+    }
+
+    /** Records the ends of attempts, and returns how many still stood. Recording one twice does nothing. */
+    public int end(List<Ending> endings) {
+        return sql.of("""
+                with ended as (
+                    update partita_attempt attempt
+                    set outcome = ending.outcome, ended_at = greatest(now(), started_at), rollbacks = ending.rollbacks,
+                        counts = coalesce(own, counts), exit_code = ending.exit_code, error = ending.error, stack_trace = trace,
+                        final_totals = case when ending.totals is null then final_totals end
+                    from (select * from json_to_recordset(:endings::json) as batch (
+                        id bigint, number integer, token uuid, outcome text, state text, delay bigint, failures integer,
+                        takeovers integer, rollbacks integer, exit_code text, exit_message text, error text, trace text,
+                        own bigint[], totals bigint[], short_text text, long_text text, job_context text,
+                        failed_context text) where id = id + 0) ending
+                    where partition_id = ending.id and attempt.number = ending.number and attempt.token = ending.token
+                      and attempt.outcome is null
+                    returning ending.*, coalesce(ending.totals, final_totals) as settled, attempt.finished),
+                moved as (
+                    update partita_partition part
+                    set state = case when ended.state = 'RETURNED' and stop_requested then 'STOPPED' else ended.state end,
+                        due_at = now() + delay * interval '1 ms', failures = ended.failures, takeovers = ended.takeovers,
+                        finished = coalesce(ended.finished, part.finished)
+                    from ended where part.id = ended.id
+                    returning ended.*, plan_id, step_execution_id as execution,
+                        (select now() at time zone time_zone from partita_plan where id = plan_id) as now),
+                reports as (
+                    insert into partita_report (plan_id, partition_id, number, job_context, failed_context)
+                    select plan_id, id, number, job_context, failed_context from moved
+                    where job_context is not null or failed_context is not null),
+                contexts as (
+                    update BATCH_STEP_EXECUTION_CONTEXT set short_context = short_text, serialized_context = long_text
+                    from moved where step_execution_id = execution and short_text is not null)
+                update BATCH_STEP_EXECUTION
+                set status = case outcome when 'DRAINED' then 'STOPPED' when 'LOST' then 'FAILED' else outcome end,
+                    exit_code = moved.exit_code, exit_message = coalesce(moved.exit_message, ''), version = version + 1,
+                    end_time = greatest(now, start_time), last_updated = now, rollback_count = rollback_count + rollbacks,
+                    read_count = coalesce(settled[1], read_count), write_count = coalesce(settled[2], write_count),
+                    filter_count = coalesce(settled[3], filter_count), commit_count = coalesce(settled[4], commit_count),
+                    read_skip_count = coalesce(settled[5], read_skip_count),
+                    process_skip_count = coalesce(settled[6], process_skip_count),
+                    write_skip_count = coalesce(settled[7], write_skip_count)
+                from moved where step_execution_id = execution
+                """)
+                .param(
+                        "endings",
+                        Sql.JSON.writeValueAsString(
+                                endings.stream().map(this::columns).toList()))
+                .update();
+    }
+
+    private Map<String, Object> columns(Ending ending) {
+        Map<String, Object> row = new HashMap<>(32);
+        row.put("id", ending.key().partition());
+        row.put("number", ending.key().number());
+        row.put("token", ending.key().token());
+        row.put("outcome", ending.outcome());
+        row.put("state", ending.verdict().state());
+        row.put("delay", ending.verdict().delay().toMillis());
+        row.put("failures", ending.verdict().failureCounts().failures());
+        row.put("takeovers", ending.verdict().failureCounts().takeovers());
+        row.put("rollbacks", ending.rollbacks());
+        row.put("exit_code", ending.failure() == null ? "STOPPED" : "FAILED");
+        if (ending.failure() != null) {
+            String trace = requireNonNullElse(ending.failure().stackTrace(), "");
+            row.put("error", ending.failure().summary());
+            row.put("trace", trace);
+            row.put("exit_message", Failure.storable(ending.failure().summary() + "\n" + trace, MAX_EXIT_TEXT));
+        }
+        Ending.Report report = ending.report();
+        if (report != null) {
+            row.put("exit_code", Failure.storable(report.exit().getExitCode(), MAX_EXIT_TEXT));
+        }
+        if (report != null && report.jobContext() != null) {
+            row.put("job_context", report.jobContext());
+        }
+        if (report instanceof Ending.Completed completed) {
+            row.put("exit_message", Failure.storable(completed.exit().getExitDescription(), MAX_EXIT_TEXT));
+            row.put("own", completed.totals().minus(completed.atClaim()).toArray());
+            row.put("totals", completed.totals().toArray());
+            if (completed.context() != null) {
+                row.put("short_text", contexts.shortForm(completed.context()));
+                row.put("long_text", contexts.longForm(completed.context()));
+            }
+        } else if (report instanceof Ending.Failed failed && failed.context() != null) {
+            row.put("failed_context", failed.context());
+        }
+        return row;
+    }
+
+    /** Undoes claims whose steps never started. They leave no trace, and cost the partition nothing. */
+    public void handBack(List<AttemptKey> keys, Duration delay) {
+        sql.of("""
+                with undone as (
+                    delete from partita_attempt attempt
+                    using (select * from json_to_recordset(:keys::json) as batch ("partition" bigint, number integer, token uuid)
+                           where number = number + 0) key
+                    where partition_id = key.partition and attempt.number = key.number and attempt.token = key.token
+                      and outcome is null
+                    returning partition_id),
+                returned as (
+                    update partita_partition
+                    set state = case when stop_requested then 'STOPPED' else 'RETURNED' end, attempts = attempts - 1,
+                        due_at = now() + :delay * interval '1 ms'
+                    where id = any (array(select partition_id from undone))
+                    returning step_execution_id, state)
+                update BATCH_STEP_EXECUTION execution
+                set status = case when state = 'STOPPED' then 'STOPPED' else 'STARTING' end, version = version + 1
+                from returned where execution.step_execution_id = returned.step_execution_id
+                """)
+                .param("keys", Sql.JSON.writeValueAsString(keys))
+                .param("delay", delay.toMillis())
+                .update();
+    }
+
+    public boolean startedUnderStock(long partition) {
+        return sql.of("select exists (select from partita_attempt where partition_id = ? and number = 1 and token = ?)")
+                .param(partition)
+                .param(StockPartitions.TOKEN)
+                .query(Boolean.class)
+                .single();
+    }
+
+    public List<Open> openOn(NodeId node) {
+        return open(sql.of(OPEN.formatted("offset 0") + "node_id = :node").param("node", node.value()));
+    }
+
+    /** Returns the open attempts of nodes that are not UP, except those that a transaction still has locked. */
+    public List<Open> orphaned() {
+        return open(sql.of(OPEN.formatted("for update skip locked")
+                + "node_id <> all (array(select id from partita_node where status = 'UP'))"));
+    }
+
+    private static List<Open> open(JdbcClient.StatementSpec query) {
+        Map<String, Policy> policies = new HashMap<>();
+        return query.query((row, n) -> new Open(
+                        new AttemptKey(row.getLong("id"), row.getInt("number"), row.getObject("token", UUID.class)),
+                        row.getString("worker"),
+                        new Verdict.FailureCounts(row.getInt("failures"), row.getInt("takeovers")),
+                        policies.computeIfAbsent(
+                                row.getString("policy"), json -> Sql.JSON.readValue(json, Policy.class)),
+                        row.getBoolean("should_stop")))
+                .list();
+    }
+}

@@ -1,0 +1,73 @@
+package dev.partita.internal.ledger.partition;
+
+import dev.partita.internal.model.AttemptKey;
+import dev.partita.internal.model.Counts;
+import dev.partita.internal.model.Failure;
+import dev.partita.internal.model.Outcome;
+import dev.partita.internal.model.PartitionState;
+import dev.partita.internal.model.Policy;
+import dev.partita.internal.model.Verdict;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.ExitStatus;
+
+/**
+ * The end of an attempt, ready to be recorded.
+ *
+ * @param report present only if the partition has completed, or failed for good, by the end of its step
+ */
+public record Ending(
+        AttemptKey key,
+        Outcome outcome,
+        Verdict verdict,
+        long rollbacks,
+        @Nullable Failure failure,
+        @Nullable Report report) {
+
+    /** What the manager is to learn from a partition. */
+    public sealed interface Report {
+
+        ExitStatus exit();
+
+        /** Returns what the partition has put in the job's context, if anything. */
+        @Nullable
+        String jobContext();
+    }
+
+    /** @param context null if it is the same as at the last checkpoint */
+    public record Completed(
+            ExitStatus exit,
+            @Nullable String jobContext,
+            Counts totals,
+            Counts atClaim,
+            @Nullable String context) implements Report {}
+
+    /** @param context for the aggregator alone, since a restart resumes from the last checkpoint; null if it cannot be stored */
+    public record Failed(
+            ExitStatus exit,
+            @Nullable String jobContext,
+            @Nullable String context) implements Report {}
+
+    /** The end of an attempt whose worker cannot say how it ended. */
+    public static Ending lost(AttemptTable.Open attempt, String cause) {
+        Verdict verdict = Verdict.of(Outcome.LOST, attempt.failureCounts(), attempt.policy());
+        return new Ending(
+                attempt.key(),
+                Outcome.LOST,
+                verdict,
+                0,
+                explainLoss(Failure.of(cause), verdict, attempt.policy()),
+                null);
+    }
+
+    /** Adds to the cause of a loss why the partition does not move, if it does not. */
+    public static Failure explainLoss(Failure cause, Verdict verdict, Policy policy) {
+        if (verdict.state() != PartitionState.FAILED) {
+            return cause;
+        }
+        String why = policy.failover().enabled()
+                ? "It was interrupted %d times without progress, which is more than max-takeovers allows."
+                        .formatted(verdict.failureCounts().takeovers())
+                : "Failover is off for this step.";
+        return new Failure(cause.summary() + ". " + why, cause.stackTrace());
+    }
+}

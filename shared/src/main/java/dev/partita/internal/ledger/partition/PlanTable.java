@@ -1,0 +1,184 @@
+package dev.partita.internal.ledger.partition;
+
+import dev.partita.internal.ledger.fence.RunFence;
+import dev.partita.internal.ledger.sql.Sql;
+import dev.partita.internal.model.OwnershipToken;
+import dev.partita.internal.model.PartitionState;
+import dev.partita.internal.model.Plan;
+import dev.partita.internal.model.Policy;
+import dev.partita.internal.model.Tally;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.springframework.jdbc.core.RowCallbackHandler;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import tools.jackson.core.type.TypeReference;
+
+/** Plans and their tallies. A change has no effect unless the ownership that asks for it still holds. */
+public final class PlanTable {
+
+    public record Progress(Plan plan, Tally tally) {}
+
+    private static final TypeReference<Map<PartitionState, Long>> BY_STATE = new TypeReference<>() {};
+
+    private final Sql sql;
+
+    public PlanTable(Sql sql) {
+        this.sql = sql;
+    }
+
+    public Optional<Plan> create(OwnershipToken token, String step, int generation, String workerStep, Policy policy) {
+        return owned(token, """
+                insert into partita_plan (run_id, step, generation, state, launch, worker_step, pool, pinned, policy)
+                select :run, :step, :generation, 'PLANNING', :launch, :workerStep, :pool, :pinned, :policy where %s
+                returning *
+                """)
+                .param("step", step)
+                .param("generation", generation)
+                .param("workerStep", workerStep)
+                .param("pinned", policy.placement().pinsPartitions())
+                .param("pool", policy.placement().pool())
+                .param("policy", Sql.JSON.writeValueAsString(policy))
+                .query(PlanTable::plan)
+                .optional();
+    }
+
+    /** Opens a plan for this launch, with the step's present settings. */
+    public Optional<Plan> open(OwnershipToken token, long plan, Policy policy, long stepExecution) {
+        return owned(token, """
+                update partita_plan
+                set state = 'OPEN', launch = :launch, opened_by = :execution, selective = false, pool = :pool,
+                    pinned = :pinned, policy = :policy
+                where id = :plan and %s
+                returning *
+                """)
+                .param("execution", stepExecution)
+                .param("plan", plan)
+                .param("pinned", policy.placement().pinsPartitions())
+                .param("pool", policy.placement().pool())
+                .param("policy", Sql.JSON.writeValueAsString(policy))
+                .query(PlanTable::plan)
+                .optional();
+    }
+
+    public boolean halt(OwnershipToken token, long plan) {
+        return owned(token, "update partita_plan set state = 'HALTING' where id = :plan and %s")
+                        .param("plan", plan)
+                        .update()
+                == 1;
+    }
+
+    /**
+     * Closes a plan in which nothing is in flight and, unless it is halting, nothing waits. An operator's rerun
+     * touches the plan's row, so one that this statement cannot see yet makes it fail.
+     */
+    public boolean close(OwnershipToken token, long plan) {
+        return owned(token, """
+                update partita_plan plan set state = 'CLOSED'
+                where id = :plan and %s
+                  and xmin = (select xmin from partita_plan where id = :plan)
+                  and 0 = (select coalesce(sum(partitions), 0) from partita_tally tally
+                           where plan_id = :plan
+                             and (tally.state in ('QUEUED', 'RUNNING')
+                                  or plan.state = 'OPEN' and tally.state in ('WAITING', 'RETURNED')))
+                """).param("plan", plan).update() == 1;
+    }
+
+    public void setMembers(OwnershipToken token, long plan, List<String> members) {
+        owned(token, "update partita_plan set members = :members where id = :plan and %s")
+                .param("plan", plan)
+                .param("members", members.toArray(String[]::new))
+                .update();
+    }
+
+    /** Takes the next {@code count} numbers of a plan, and returns the first, unless the plan is gone. */
+    public Optional<Integer> takeNumbers(long plan, int count) {
+        return sql.releasingConnection(brief -> brief.of(
+                        "update partita_plan set numbered = numbered + :count where id = :plan returning numbered - :count + 1")
+                .param("plan", plan)
+                .param("count", count)
+                .query(Integer.class)
+                .optional());
+    }
+
+    /** Deletes a plan that was never finished. */
+    public void discard(OwnershipToken token, long plan) {
+        sql.ofPlan(plan, """
+                with plan as (delete from partita_plan where id = :plan and state = 'PLANNING' and %s returning id),
+                     labels as (delete from partita_label where plan_id = (select id from plan)),
+                     attempts as (delete from partita_attempt where partition_id between :first and :last and exists (select from plan)),
+                     tally as (delete from partita_tally where plan_id = (select id from plan))
+                delete from partita_partition where id between :first and :last and exists (select from plan)
+                """.formatted(RunFence.HOLDS))
+                .param("run", token.run())
+                .param("epoch", token.epoch())
+                .update();
+    }
+
+    /** Returns each step's latest plan, in the order in which they were made. */
+    public List<Plan> of(long run) {
+        return sql.of("""
+                select * from (select distinct on (step) * from partita_plan where run_id = :run order by step, generation desc) latest
+                order by id
+                """).param("run", run).query(PlanTable::plan).list();
+    }
+
+    /** Returns what {@link #of} and {@link #tally} would for each run, in one statement. */
+    public List<Progress> progressOf(List<Long> runs) {
+        return sql.of("""
+                select latest.*,
+                       (select coalesce(jsonb_object_agg(state, partitions), '{}')
+                        from (select state, sum(partitions) as partitions from partita_tally
+                              where plan_id = latest.id group by state) sums) as tally
+                from unnest(:runs) run (id),
+                     lateral (select distinct on (step) * from partita_plan
+                              where run_id = run.id order by step, generation desc) latest
+                order by latest.id
+                """)
+                .param("runs", runs.toArray(Long[]::new))
+                .query((row, n) ->
+                        new Progress(plan(row, n), new Tally(Sql.JSON.readValue(row.getString("tally"), BY_STATE))))
+                .list();
+    }
+
+    /** Returns the open plans of all runs. */
+    public List<Plan> open() {
+        return sql.of("select * from partita_plan where state = 'OPEN' order by id")
+                .query(PlanTable::plan)
+                .list();
+    }
+
+    public Tally tally(long plan) {
+        Map<PartitionState, Long> byState = new EnumMap<>(PartitionState.class);
+        sql.of("select state, sum(partitions) from partita_tally where plan_id = :plan group by state")
+                .param("plan", plan)
+                .query((RowCallbackHandler)
+                        row -> byState.put(PartitionState.valueOf(row.getString(1)), row.getLong(2)));
+        return new Tally(byState);
+    }
+
+    private JdbcClient.StatementSpec owned(OwnershipToken token, String statement) {
+        return sql.of(statement.replace("%s", RunFence.HOLDS))
+                .param("run", token.run())
+                .param("epoch", token.epoch())
+                .param("launch", token.launch());
+    }
+
+    private static Plan plan(ResultSet row, int number) throws SQLException {
+        return new Plan(
+                row.getLong("id"),
+                row.getLong("run_id"),
+                row.getString("step"),
+                row.getInt("generation"),
+                Plan.State.valueOf(row.getString("state")),
+                row.getLong("launch"),
+                row.getString("worker_step"),
+                Sql.JSON.readValue(row.getString("policy"), Policy.class),
+                Sql.texts(row, "members"),
+                row.getBoolean("selective"),
+                row.getLong("opened_by"));
+    }
+}

@@ -1,0 +1,190 @@
+package dev.partita.internal.ledger.query;
+
+import dev.partita.internal.ledger.sql.Sql;
+import dev.partita.internal.model.Counts;
+import dev.partita.internal.model.Outcome;
+import dev.partita.internal.model.PartitionState;
+import java.sql.Types;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import tools.jackson.core.type.TypeReference;
+
+/** Finds partitions for operators. Each query walks one index, and ends when its page is full. */
+public final class PartitionSearch {
+
+    /**
+     * Null matches all.
+     *
+     * @param status as {@link PartitionState#shown()} gives it
+     */
+    public record Filter(
+            @Nullable PartitionState status,
+            @Nullable Label label,
+            @Nullable String worker) {
+
+        /** Returns the place after an item that this filter found. */
+        public Position positionOf(Item item) {
+            return new Position(item.id(), label == null ? "" : item.labels().getOrDefault(label.key(), ""));
+        }
+    }
+
+    /** @param prefix whether the value is only the start of those to find */
+    public record Label(String key, String value, boolean prefix) {}
+
+    /** A place in a plan's results: they are in order of id, or by the label that was searched for and then by id. */
+    public record Position(long id, String labelValue) {
+        public static final Position START = new Position(0, "");
+    }
+
+    public record Item(
+            long id,
+            String name,
+            PartitionState status,
+            @Nullable String worker,
+            int attempts,
+            Map<String, String> labels,
+            @Nullable String error,
+            long readCount,
+            long writeCount,
+            @Nullable Instant startedAt,
+            @Nullable Instant endedAt) {}
+
+    public record Attempt(
+            int number,
+            String worker,
+            @Nullable Outcome outcome,
+            Instant startedAt,
+            @Nullable Instant endedAt,
+            Counts counts,
+            long rollbacks,
+            @Nullable String error,
+            @Nullable String stackTrace) {}
+
+    private static final String ITEMS = """
+            select part.id, name, state, attempts, labels::text, worker, error, started_at, ended_at, sums.counts
+            from (%s) part
+            left join lateral (select * from partita_attempt where partition_id = part.id and number = attempts offset 0) last on true
+            cross join lateral (select %s from partita_attempt where partition_id = part.id) sums
+            order by label, part.id
+            """;
+
+    private static final String WORKER = """
+            (:worker::text is null or :worker = (select worker from partita_attempt where partition_id = id and number = attempts))
+            """;
+
+    /** The states are few, and the index yields each in order. */
+    private static final String BY_STATE = """
+            select part.*, '' as label from unnest(:states::text[]) as wanted,
+                lateral (select * from partita_partition
+                         where state = wanted and state <> 'COMPLETED' and id > greatest(:first, :after) and id <= :last and %s
+                           and (:key::text is null or (labels ->> :key) collate "C" between :low and :high)
+                         order by id limit :limit) part
+            order by id limit :limit
+            """.formatted(WORKER);
+
+    private static final String BY_ID = """
+            select *, '' as label from partita_partition
+            where id > greatest(:first, :after) and id <= :last and state || '' = any (:states)
+            order by id limit :limit
+            """;
+
+    /** An index on the worker would slow every claim, so this reads the plan's attempts until the page is full. */
+    private static final String BY_WORKER = """
+            select part.*, '' as label from partita_attempt attempt,
+                lateral (select * from partita_partition
+                         where id = partition_id and attempts = attempt.number and state || '' = any (:states) offset 0) part
+            where partition_id > greatest(:first, :after) and partition_id <= :last and attempt.worker = :worker
+            order by partition_id limit :limit
+            """;
+
+    private static final String BY_LABEL = """
+            select part.*, value as label from partita_label label,
+                lateral (select * from partita_partition where id = partition_id and state || '' = any (:states) and %s offset 0) part
+            where label.plan_id = :plan and key = :key and value >= greatest(:low, :afterValue collate "C") and value <= :high
+              and (value > :afterValue or partition_id > :after)
+            order by value, partition_id limit :limit
+            """.formatted(WORKER);
+
+    private final Sql sql;
+
+    public PartitionSearch(Sql sql) {
+        this.sql = sql;
+    }
+
+    public List<Item> find(long plan, Filter filter, Position after, int limit) {
+        Label label = filter.label();
+        PartitionState status = filter.status();
+        boolean fewHaveStatus = status != null
+                && status != PartitionState.COMPLETED
+                && (label == null || status != PartitionState.WAITING);
+        String unlabelled = filter.worker() == null ? BY_ID : BY_WORKER;
+        String source = fewHaveStatus ? BY_STATE : label == null ? unlabelled : BY_LABEL;
+        String low = label == null ? "" : label.value();
+        return items(sql.ofPlan(plan, ITEMS.formatted(source, PlanResults.SUMS))
+                .param(
+                        "states",
+                        Stream.of(PartitionState.values())
+                                .filter(state -> status == null || state.shown() == status)
+                                .map(Enum::name)
+                                .toArray(String[]::new))
+                .param("worker", filter.worker(), Types.VARCHAR)
+                .param("key", label == null ? null : label.key(), Types.VARCHAR)
+                .param("low", low)
+                .param(
+                        "high",
+                        label != null && label.prefix() ? low + Character.toString(Character.MAX_CODE_POINT) : low)
+                .param("after", after.id())
+                .param("afterValue", after.labelValue())
+                .param("limit", limit));
+    }
+
+    public Optional<Item> find(long id) {
+        String source = "select *, '' as label from partita_partition where id = :id";
+        return items(sql.of(ITEMS.formatted(source, PlanResults.SUMS)).param("id", id)).stream()
+                .findFirst();
+    }
+
+    public List<Attempt> attempts(long partition) {
+        return sql.of("select * from partita_attempt where partition_id = :id order by number")
+                .param("id", partition)
+                .query((row, n) -> new Attempt(
+                        row.getInt("number"),
+                        row.getString("worker"),
+                        row.getString("outcome") == null ? null : Outcome.valueOf(row.getString("outcome")),
+                        Sql.instant(row, "started_at"),
+                        Sql.optionalInstant(row, "ended_at"),
+                        Sql.counts(row, "counts"),
+                        row.getLong("rollbacks"),
+                        row.getString("error"),
+                        row.getString("stack_trace")))
+                .list();
+    }
+
+    private static List<Item> items(JdbcClient.StatementSpec query) {
+        return query.query((row, n) -> {
+                    String labels = row.getString("labels");
+                    Counts counts = Sql.counts(row, "counts");
+                    return new Item(
+                            row.getLong("id"),
+                            row.getString("name"),
+                            PartitionState.valueOf(row.getString("state")).shown(),
+                            row.getString("worker"),
+                            row.getInt("attempts"),
+                            labels == null
+                                    ? Map.of()
+                                    : Sql.JSON.readValue(labels, new TypeReference<TreeMap<String, String>>() {}),
+                            row.getString("error"),
+                            counts.read(),
+                            counts.written(),
+                            Sql.optionalInstant(row, "started_at"),
+                            Sql.optionalInstant(row, "ended_at"));
+                })
+                .list();
+    }
+}

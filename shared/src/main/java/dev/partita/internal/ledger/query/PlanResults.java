@@ -1,0 +1,132 @@
+package dev.partita.internal.ledger.query;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.partita.internal.ledger.sql.Sql;
+import dev.partita.internal.model.Counts;
+import dev.partita.internal.model.PartitionState;
+import dev.partita.internal.model.Plan;
+import dev.partita.internal.springbatch.repository.ContextCodec;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.LocalDateTime;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.BatchStatus;
+import org.springframework.batch.core.ExitStatus;
+import org.springframework.batch.core.job.JobExecution;
+import org.springframework.batch.core.step.StepExecution;
+import org.springframework.batch.infrastructure.item.ExecutionContext;
+
+/** What the partitions of a closed plan came to. Counts are sums over attempts, so they span restarts. */
+public final class PlanResults {
+
+    static final String SUMS = """
+            array[coalesce(sum(counts[1]), 0), coalesce(sum(counts[2]), 0), coalesce(sum(counts[3]), 0),
+                  coalesce(sum(counts[4]), 0), coalesce(sum(counts[5]), 0), coalesce(sum(counts[6]), 0),
+                  coalesce(sum(counts[7]), 0)]::bigint[] as counts,
+            coalesce(sum(rollbacks), 0) as rollbacks
+            """;
+
+    /** @param exitCode null for the attempts that did not complete */
+    public record Subtotal(@Nullable String exitCode, Counts counts, long rollbacks) {}
+
+    /** @param error what the last attempt failed with */
+    public record Result(
+            long partition,
+            StepExecution execution,
+            @Nullable String error) {}
+
+    public record JobContextChange(long partition, ExecutionContext values) {}
+
+    private final Sql sql;
+    private final ContextCodec contexts;
+
+    public PlanResults(Sql sql, ContextCodec contexts) {
+        this.sql = sql;
+        this.contexts = contexts;
+    }
+
+    public List<Subtotal> subtotals(long plan) {
+        return sql.ofPlan(plan, """
+                select case when outcome = 'COMPLETED' then exit_code end as code, %s
+                from partita_attempt where partition_id between :first and :last group by code
+                """.formatted(SUMS))
+                .query((row, n) ->
+                        new Subtotal(row.getString("code"), Sql.counts(row, "counts"), row.getLong("rollbacks")))
+                .list();
+    }
+
+    public List<String> exitCodesOfFailures(long plan) {
+        return sql.ofPlan(plan, """
+                select distinct exit_code from partita_partition part,
+                    lateral (select exit_code from partita_attempt where partition_id = part.id and number = part.attempts offset 0) last
+                where state = 'FAILED' and id between :first and :last and exit_code is not null
+                """).query((row, n) -> row.getString(1)).list();
+    }
+
+    /** Returns what the partitions after an id have put in the job's context, in the order of the plan. */
+    public List<JobContextChange> jobContextChanges(long plan, long after, int limit) {
+        return sql.of("""
+                select partition_id, job_context from partita_report report
+                where plan_id = :plan and partition_id > :after and job_context is not null
+                  and number = (select attempts from partita_partition where id = report.partition_id)
+                order by partition_id limit :limit
+                """)
+                .param("plan", plan)
+                .param("after", after)
+                .param("limit", limit)
+                .query((row, n) -> new JobContextChange(row.getLong(1), contexts.read(row.getString(2))))
+                .list();
+    }
+
+    /** Returns the latest step executions of the partitions after an id, in the order of the plan. */
+    public List<Result> page(Plan plan, JobExecution job, long after, int limit) {
+        return sql.ofPlan(plan.id(), """
+                select part.id, part.name, part.state, part.step_execution_id, version, create_time, start_time, end_time,
+                       last_updated, exit_code, exit_message, attempts.*,
+                       coalesce(part.context,
+                                (select failed_context from partita_report
+                                 where part.state = 'FAILED' and plan_id = :plan and partition_id = part.id and number = part.attempts),
+                                (select coalesce(serialized_context, short_context) from BATCH_STEP_EXECUTION_CONTEXT
+                                 where step_execution_id = part.step_execution_id)) as context
+                from (select * from partita_partition where id > greatest(:first, :after) and id <= :last order by id limit :limit) part
+                left join lateral (select * from BATCH_STEP_EXECUTION where step_execution_id = part.step_execution_id offset 0) execution on true
+                cross join lateral (select %s, max(error) filter (where number = part.attempts) as error
+                                    from partita_attempt where partition_id = part.id) attempts
+                order by part.id
+                """.formatted(SUMS))
+                .param("after", after)
+                .param("limit", limit)
+                .query((row, n) -> new Result(row.getLong("id"), execution(row, plan, job), row.getString("error")))
+                .list();
+    }
+
+    private StepExecution execution(ResultSet row, Plan plan, JobExecution job) throws SQLException {
+        StepExecution execution = new StepExecution(
+                row.getLong("step_execution_id"), plan.workerStep() + ":" + row.getString("name"), job);
+        execution.setVersion(row.getInt("version"));
+        execution.setStatus(
+                switch (PartitionState.valueOf(row.getString("state"))) {
+                    case COMPLETED -> BatchStatus.COMPLETED;
+                    case FAILED -> BatchStatus.FAILED;
+                    default -> BatchStatus.STOPPED;
+                });
+        execution.setExitStatus(new ExitStatus(
+                requireNonNullElse(row.getString("exit_code"), "STOPPED"),
+                requireNonNullElse(row.getString("exit_message"), "")));
+        time(row, "create_time").ifPresent(execution::setCreateTime);
+        time(row, "start_time").ifPresent(execution::setStartTime);
+        time(row, "end_time").ifPresent(execution::setEndTime);
+        time(row, "last_updated").ifPresent(execution::setLastUpdated);
+        Sql.counts(row, "counts").applyTo(execution);
+        execution.setRollbackCount(row.getLong("rollbacks"));
+        execution.setExecutionContext(contexts.read(row.getString("context")));
+        return execution;
+    }
+
+    private static Optional<LocalDateTime> time(ResultSet row, String column) throws SQLException {
+        return Optional.ofNullable(row.getObject(column, LocalDateTime.class));
+    }
+}

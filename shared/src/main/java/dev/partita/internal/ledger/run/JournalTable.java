@@ -1,0 +1,90 @@
+package dev.partita.internal.ledger.run;
+
+import dev.partita.internal.ledger.sql.Sql;
+import dev.partita.internal.model.OwnershipToken;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.BatchStatus;
+
+/** The journal of a run's flow: the executions of its steps, and the answers of its deciders. */
+public final class JournalTable {
+
+    public sealed interface Row {}
+
+    /**
+     * @param visit null if a manager of the first release executed it
+     * @param handedOver whether it ended because its manager did
+     */
+    public record Execution(
+            long id, String name, @Nullable String visit, long jobExecutionId, BatchStatus status, boolean handedOver)
+            implements Row {
+
+        public Execution withVisit(@Nullable String key) {
+            return new Execution(id, name, key, jobExecutionId, status, handedOver);
+        }
+    }
+
+    public record Answer(String name, String visit, String answer) implements Row {}
+
+    private final Sql sql;
+
+    public JournalTable(Sql sql) {
+        this.sql = sql;
+    }
+
+    /** Returns the rows in the order in which they were made. */
+    public List<Row> of(long run) {
+        return sql.of("""
+                select own.step_execution_id as step, 0 as decision, step_name as name, visit, null as answer,
+                       job_execution_id, status, handed_over
+                from partita_step own,
+                     lateral (select step_name, job_execution_id, status from BATCH_STEP_EXECUTION
+                              where step_execution_id = own.step_execution_id offset 0) execution
+                where run_id = :run
+                union all
+                select after_step, id, name, visit, answer, null, null, null from partita_decision where run_id = :run
+                order by step, decision
+                """).param("run", run).query(JournalTable::row).list();
+    }
+
+    public void add(OwnershipToken token, Answer answer) {
+        sql.of("""
+                insert into partita_decision (run_id, after_step, name, visit, answer)
+                select :run, coalesce(max(step_execution_id), 0), :name, :visit, :answer from partita_step where run_id = :run
+                """)
+                .param("run", token.run())
+                .param("name", answer.name())
+                .param("visit", answer.visit())
+                .param("answer", answer.answer())
+                .update();
+    }
+
+    public void forgetAnswers(OwnershipToken token, List<String> visits) {
+        sql.of("delete from partita_decision where run_id = :run and visit = any (:visits)")
+                .param("run", token.run())
+                .param("visits", visits.toArray(String[]::new))
+                .update();
+    }
+
+    /** Returns the job's context as stored, and keeps others from changing it until this transaction ends. */
+    public String lockJobContext(long jobExecution) {
+        return sql.of("""
+                select coalesce(serialized_context, short_context) from BATCH_JOB_EXECUTION_CONTEXT
+                where job_execution_id = :id for update
+                """).param("id", jobExecution).query(String.class).single();
+    }
+
+    private static Row row(ResultSet row, int number) throws SQLException {
+        return row.getLong("decision") != 0
+                ? new Answer(row.getString("name"), row.getString("visit"), row.getString("answer"))
+                : new Execution(
+                        row.getLong("step"),
+                        row.getString("name"),
+                        row.getString("visit"),
+                        row.getLong("job_execution_id"),
+                        BatchStatus.valueOf(row.getString("status")),
+                        row.getBoolean("handed_over"));
+    }
+}

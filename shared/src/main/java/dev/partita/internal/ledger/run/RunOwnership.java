@@ -1,0 +1,83 @@
+package dev.partita.internal.ledger.run;
+
+import dev.partita.internal.ledger.sql.Sql;
+import dev.partita.internal.model.NodeId;
+import dev.partita.internal.model.OwnershipToken;
+import java.sql.Types;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.BatchStatus;
+import org.springframework.batch.core.job.JobExecution;
+
+/** Who owns a run. Each statement is one part of a transaction that also writes Spring Batch's tables. */
+public final class RunOwnership {
+
+    private final Sql sql;
+
+    public RunOwnership(Sql sql) {
+        this.sql = sql;
+    }
+
+    /** Makes this execution the run's current one, unless the run is going, has completed or is being purged. */
+    public Optional<OwnershipToken> launch(JobExecution execution, NodeId owner) {
+        return sql.of("""
+                insert into partita_run as run (id, job, status, owner, job_execution_id, launch)
+                values (:id, :job, 'STARTED', :owner, :execution, :execution)
+                on conflict (id) do update
+                set status = 'STARTED', owner = :owner, epoch = run.epoch + 1, job_execution_id = :execution,
+                    launch = :execution, adoptions = 0, paused = false, result = null, error = null, ended_at = null
+                where run.status in ('FAILED', 'STOPPED') and run.purger is null
+                returning id as run, epoch, launch
+                """)
+                .param("id", execution.getJobInstance().getId())
+                .param("job", execution.getJobInstance().getJobName())
+                .param("owner", owner.value())
+                .param("execution", execution.getId())
+                .query(OwnershipToken.class)
+                .optional();
+    }
+
+    /** Takes over a run whose owner is dead, or is the adopter itself. Of several adopters, one wins. */
+    public Optional<OwnershipToken> adopt(OwnershipToken former, NodeId adopter) {
+        return sql.of("""
+                update partita_run run set owner = :adopter, epoch = epoch + 1, adoptions = adoptions + 1
+                where id = (select id from partita_run where id = :run for update skip locked)
+                  and epoch = :epoch and ended_at is null
+                  and (owner = :adopter or not exists (select from partita_node where id = run.owner and status = 'UP'))
+                returning id as run, epoch, launch
+                """)
+                .param("run", former.run())
+                .param("epoch", former.epoch())
+                .param("adopter", adopter.value())
+                .query(OwnershipToken.class)
+                .optional();
+    }
+
+    public void continueWith(OwnershipToken token, long jobExecution) {
+        sql.of("update partita_run set job_execution_id = :execution where id = :run")
+                .param("run", token.run())
+                .param("execution", jobExecution)
+                .update();
+    }
+
+    public void end(OwnershipToken token, BatchStatus status, @Nullable String result, @Nullable String error) {
+        sql.of("""
+                update partita_run set status = :status, result = :result, error = :error, paused = false, ended_at = now()
+                where id = :run and epoch = :epoch
+                """)
+                .param("run", token.run())
+                .param("epoch", token.epoch())
+                .param("status", status.name())
+                .param("result", result, Types.VARCHAR)
+                .param("error", error, Types.VARCHAR)
+                .update();
+    }
+
+    /** Launches of one job take turns, so that of two identical ones the second sees the first. */
+    public void awaitTurnToLaunch(String job) {
+        sql.of("select pg_advisory_xact_lock(hashtext('partita launch'), hashtext(:job))")
+                .param("job", job)
+                .query()
+                .listOfRows();
+    }
+}

@@ -1,0 +1,109 @@
+package dev.partita.internal.ledger.run;
+
+import dev.partita.internal.ledger.sql.Sql;
+import dev.partita.internal.model.OwnershipToken;
+import dev.partita.internal.model.Run;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.BatchStatus;
+
+/** Reads runs, and stores what operators ask of them. Any manager may do so; the owner acts on it. */
+public final class RunTable {
+
+    private static final String SELECT = """
+            select run.*, exists (select from partita_node where id = run.owner and status = 'UP') as owner_up
+            from partita_run run
+            """;
+
+    // With "=" the primary key would give the same order, and the planner might walk that instead.
+    private static final String BY_JOB = "and job between :job and :job order by job desc, id desc";
+    private static final String BY_STATUS =
+            "and status collate \"C\" between :status and :status order by status collate \"C\" desc, id desc";
+
+    private final Sql sql;
+
+    public RunTable(Sql sql) {
+        this.sql = sql;
+    }
+
+    public Optional<Run> find(long id) {
+        return sql.of(SELECT + "where id = :id")
+                .param("id", id)
+                .query(RunTable::run)
+                .optional();
+    }
+
+    public List<Run> active() {
+        return sql.of(SELECT + "where ended_at is null order by id")
+                .query(RunTable::run)
+                .list();
+    }
+
+    /** Returns runs with ids below {@code before}, newest first. A null filter matches all. */
+    public List<Run> page(@Nullable String job, @Nullable BatchStatus status, long before, int limit) {
+        // Most runs complete, so any other status narrows the search more than a job does.
+        boolean byStatus = status != null && (job == null || status != BatchStatus.COMPLETED);
+        String walk = byStatus ? BY_STATUS : job != null ? BY_JOB : "order by id desc";
+        return sql.of(SELECT + """
+                where id < :before and job = coalesce(:job, job) and status = coalesce(:status, status)
+                %s limit :limit
+                """.formatted(walk))
+                .param("before", before)
+                .param("job", job, Types.VARCHAR)
+                .param("status", status == null ? null : status.name(), Types.VARCHAR)
+                .param("limit", limit)
+                .query(RunTable::run)
+                .list();
+    }
+
+    public boolean requestStop(long id) {
+        return sql.of("update partita_run set status = 'STOPPING' where id = :id and ended_at is null")
+                        .param("id", id)
+                        .update()
+                == 1;
+    }
+
+    public boolean setPaused(long id, boolean paused) {
+        return sql.of("update partita_run set paused = :paused where id = :id and status = 'STARTED'")
+                        .param("id", id)
+                        .param("paused", paused)
+                        .update()
+                == 1;
+    }
+
+    /** Overrides the cap of the run's steps, or with null goes back to theirs. */
+    public boolean setMaxConcurrency(long id, @Nullable Integer cap) {
+        return sql.of("update partita_run set max_concurrency = :cap where id = :id and status <> 'COMPLETED'")
+                        .param("id", id)
+                        .param("cap", cap, Types.INTEGER)
+                        .update()
+                == 1;
+    }
+
+    public void resetAdoptions(List<Long> runs) {
+        sql.of("update partita_run set adoptions = 0 where id = any (:runs) and adoptions > 0")
+                .param("runs", runs.toArray(Long[]::new))
+                .update();
+    }
+
+    private static Run run(ResultSet row, int number) throws SQLException {
+        return new Run(
+                new OwnershipToken(row.getLong("id"), row.getInt("epoch"), row.getLong("launch")),
+                row.getString("job"),
+                BatchStatus.valueOf(row.getString("status")),
+                row.getString("owner"),
+                row.getBoolean("owner_up"),
+                row.getLong("job_execution_id"),
+                row.getInt("adoptions"),
+                row.getBoolean("paused"),
+                row.getObject("max_concurrency", Integer.class),
+                row.getString("result"),
+                row.getString("error"),
+                Sql.instant(row, "started_at"),
+                Sql.optionalInstant(row, "ended_at"));
+    }
+}

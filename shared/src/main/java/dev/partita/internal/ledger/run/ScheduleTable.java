@@ -1,0 +1,148 @@
+package dev.partita.internal.ledger.run;
+
+import dev.partita.internal.ledger.sql.Sql;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.BatchStatus;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import tools.jackson.databind.DeserializationFeature;
+
+/** Schedules. A firing belongs to whoever moves {@code next_at} on, which only one can do. */
+public final class ScheduleTable {
+
+    /**
+     * @param lastStatus the status of the last run, unless there is none or it has been purged
+     * @param lastSkip why the last firing started no run
+     * @param readAt the database's time
+     */
+    public record Row(
+            long id,
+            String job,
+            String cron,
+            String zone,
+            Map<String, Object> parameters,
+            boolean enabled,
+            Instant nextAt,
+            @Nullable Long lastRun,
+            @Nullable BatchStatus lastStatus,
+            @Nullable String lastSkip,
+            Instant readAt) {}
+
+    private static final String SELECT = """
+            select *, (select status from partita_run where id = last_run) as last_status, now() from partita_schedule
+            """;
+
+    private final Sql sql;
+    private final Sql joined;
+
+    public ScheduleTable(Sql sql, Sql joined) {
+        this.sql = sql;
+        this.joined = joined;
+    }
+
+    public Instant now() {
+        return sql.of("select now()").query((row, n) -> Sql.instant(row, "now")).single();
+    }
+
+    public List<Row> all() {
+        return sql.of(SELECT + "order by id").query(ScheduleTable::row).list();
+    }
+
+    public Optional<Row> find(long id) {
+        return sql.of(SELECT + "where id = :id")
+                .param("id", id)
+                .query(ScheduleTable::row)
+                .optional();
+    }
+
+    public List<Row> due() {
+        return sql.of(SELECT + "where enabled and next_at <= now() order by next_at")
+                .query(ScheduleTable::row)
+                .list();
+    }
+
+    /** Returns the new schedule's id, unless there are {@code limit} already. */
+    public Optional<Long> add(
+            String job, String cron, String zone, Map<String, Object> parameters, Instant first, int limit) {
+        return sql.of("""
+                insert into partita_schedule (job, cron, zone, parameters, next_at)
+                select :job, :cron, :zone, :parameters, :first where (select count(*) from partita_schedule where id > 0) < :limit
+                returning id
+                """)
+                .param("job", job)
+                .param("cron", cron)
+                .param("zone", zone)
+                .param("parameters", Sql.JSON.writeValueAsString(parameters))
+                .param("first", first.atOffset(ZoneOffset.UTC))
+                .param("limit", limit)
+                .query(Long.class)
+                .optional();
+    }
+
+    public boolean delete(long id) {
+        return sql.of("delete from partita_schedule where id = :id")
+                        .param("id", id)
+                        .update()
+                == 1;
+    }
+
+    /** A schedule that was off goes on from {@code next}. */
+    public void setEnabled(long id, boolean enabled, Instant next) {
+        sql.of("""
+                update partita_schedule set enabled = :enabled, next_at = case when enabled then next_at else greatest(next_at, :next) end
+                where id = :id
+                """)
+                .param("id", id)
+                .param("enabled", enabled)
+                .param("next", next.atOffset(ZoneOffset.UTC))
+                .update();
+    }
+
+    /** Takes a firing in the transaction that launches its run. If false, that transaction must roll back. */
+    public boolean fire(Row due, Instant next, long run) {
+        return moveOn(joined, "last_run = :run, last_skip = null", due, next)
+                        .param("run", run)
+                        .update()
+                == 1;
+    }
+
+    public boolean skip(Row due, Instant next, String reason) {
+        return moveOn(sql, "last_skip = :reason", due, next)
+                        .param("reason", reason)
+                        .update()
+                == 1;
+    }
+
+    private static JdbcClient.StatementSpec moveOn(Sql on, String outcome, Row due, Instant next) {
+        return on.of("update partita_schedule set next_at = :next, %s where id = :id and next_at = :due and enabled"
+                        .formatted(outcome))
+                .param("id", due.id())
+                .param("due", due.nextAt().atOffset(ZoneOffset.UTC))
+                .param("next", next.atOffset(ZoneOffset.UTC));
+    }
+
+    private static Row row(ResultSet row, int number) throws SQLException {
+        String status = row.getString("last_status");
+        return new Row(
+                row.getLong("id"),
+                row.getString("job"),
+                row.getString("cron"),
+                row.getString("zone"),
+                Sql.JSON
+                        .readerForMapOf(Object.class)
+                        .with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+                        .readValue(row.getString("parameters")),
+                row.getBoolean("enabled"),
+                Sql.instant(row, "next_at"),
+                row.getObject("last_run", Long.class),
+                status == null ? null : BatchStatus.valueOf(status),
+                row.getString("last_skip"),
+                Sql.instant(row, "now"));
+    }
+}

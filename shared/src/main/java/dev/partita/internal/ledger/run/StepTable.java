@@ -1,0 +1,131 @@
+package dev.partita.internal.ledger.run;
+
+import dev.partita.internal.ledger.sql.Sql;
+import dev.partita.internal.model.OwnershipToken;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.BatchStatus;
+
+/** The step executions that run on managers, as opposed to those of partitions. */
+public final class StepTable {
+
+    /**
+     * @param handedOver whether it ended because its manager did
+     * @param childRun the run that it launched, if it is a JobStep
+     * @param visit its key in the journal; null if stock Spring Batch or the first release executed it
+     * @param underStock whether it ran before its job instance became a run
+     */
+    public record Entry(
+            long id,
+            long jobExecutionId,
+            BatchStatus status,
+            boolean handedOver,
+            @Nullable Long childRun,
+            @Nullable String visit,
+            boolean underStock) {}
+
+    private final Sql sql;
+
+    public StepTable(Sql sql) {
+        this.sql = sql;
+    }
+
+    public void add(OwnershipToken token, long stepExecution, String visit) {
+        sql.of("insert into partita_step (run_id, step_execution_id, visit) values (:run, :execution, :visit)")
+                .param("run", token.run())
+                .param("execution", stepExecution)
+                .param("visit", visit)
+                .update();
+    }
+
+    public void setFailedContext(OwnershipToken token, long stepExecution, String context) {
+        sql.of(
+                        "update partita_step set failed_context = :context where run_id = :run and step_execution_id = :execution")
+                .param("run", token.run())
+                .param("execution", stepExecution)
+                .param("context", context)
+                .update();
+    }
+
+    public Optional<String> failedContext(OwnershipToken token, long stepExecution) {
+        return sql.of("select failed_context from partita_step where run_id = :run and step_execution_id = :execution")
+                .param("run", token.run())
+                .param("execution", stepExecution)
+                .query(String.class)
+                .optional();
+    }
+
+    public void setChild(OwnershipToken token, long stepExecution, long childRun) {
+        sql.of("update partita_step set child_run = :child where run_id = :run and step_execution_id = :execution")
+                .param("run", token.run())
+                .param("execution", stepExecution)
+                .param("child", childRun)
+                .update();
+    }
+
+    /** Returns the runs that the run's JobSteps have launched. */
+    public List<Long> children(long run) {
+        return sql.of("select distinct child_run from partita_step where run_id = :run and child_run is not null")
+                .param("run", run)
+                .query((row, n) -> row.getLong(1))
+                .list();
+    }
+
+    /** Returns a step's executions in a run, oldest first. The order is by id: managers' clocks may differ. */
+    public List<Entry> history(long run, String step) {
+        return sql.of("""
+                select step.step_execution_id as id, job.job_execution_id, step.status,
+                       coalesce(handed_over, false) as handed_over, child_run, visit, handed_over is null as under_stock
+                from BATCH_JOB_EXECUTION job,
+                     lateral (select step_execution_id, status from BATCH_STEP_EXECUTION
+                              where job_execution_id = job.job_execution_id and step_name = :step offset 0) step
+                     left join lateral (select handed_over, child_run, visit from partita_step
+                                        where run_id = :run and step_execution_id = step.step_execution_id offset 0) own on true
+                where job.job_instance_id = :run
+                order by id
+                """)
+                .param("run", run)
+                .param("step", step)
+                .query(Entry.class)
+                .list();
+    }
+
+    /** Returns the step executions since the run's last start or restart, but for those that an adoption ended. */
+    public List<Long> sinceLaunch(OwnershipToken token) {
+        return sql.of("""
+                select step_execution_id from partita_step step
+                where run_id = :run and not handed_over
+                  and (select job_execution_id from BATCH_STEP_EXECUTION where step_execution_id = step.step_execution_id) >= :launch
+                order by step_execution_id
+                """).paramSource(token).query((row, n) -> row.getLong(1)).list();
+    }
+
+    /** Marks as FAILED the manager's steps that are stored as running, although nothing runs them any more. */
+    public void failRunningSteps(long run, String reason, boolean handedOver) {
+        sql.of("""
+                with failed as (
+                    update BATCH_STEP_EXECUTION
+                    set status = 'FAILED', exit_code = 'FAILED', exit_message = :reason, version = version + 1,
+                        end_time = greatest(last_updated, localtimestamp)
+                    where step_execution_id = any (array(select step_execution_id from partita_step where run_id = :run))
+                      and status in ('STARTING', 'STARTED', 'STOPPING')
+                    returning step_execution_id)
+                update partita_step set handed_over = :handedOver
+                where run_id = :run and step_execution_id in (select step_execution_id from failed)
+                """)
+                .param("run", run)
+                .param("reason", reason)
+                .param("handedOver", handedOver)
+                .update();
+    }
+
+    public void failJobExecution(long id, String reason) {
+        sql.of("""
+                update BATCH_JOB_EXECUTION
+                set status = 'FAILED', exit_code = 'FAILED', exit_message = :reason, version = version + 1,
+                    end_time = greatest(last_updated, localtimestamp)
+                where job_execution_id = :id
+                """).param("id", id).param("reason", reason).update();
+    }
+}

@@ -1,0 +1,129 @@
+package dev.partita.internal.ledger.schema;
+
+import dev.partita.internal.ledger.sql.Sql;
+import dev.partita.internal.springbatch.repository.BatchRepository;
+import java.io.IOException;
+import java.net.URL;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.SQLException;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.Map;
+import java.util.UUID;
+import javax.sql.DataSource;
+import org.flywaydb.core.Flyway;
+import org.flywaydb.core.api.FlywayException;
+import org.springframework.core.NestedExceptionUtils;
+import org.springframework.dao.DataAccessException;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
+
+/** Migrates or checks the ledger, and creates Spring Batch's tables if they are absent. Any node may be the first. */
+public final class LedgerSchema {
+
+    private static final int OLDEST_POSTGRESQL = 14;
+    private static final String INSUFFICIENT_PRIVILEGE = "42501";
+
+    private LedgerSchema() {}
+
+    /** Returns the ledger's id. */
+    public static UUID prepare(BatchRepository batch, SchemaMode mode) {
+        SchemaScript script =
+                new SchemaScript(batch.tablePrefix(), batch.stepSequence(), Migration.allIn(SchemaScript.LOCATION));
+        return prepare(batch.dataSource(), script, mode);
+    }
+
+    static UUID prepare(DataSource dataSource, SchemaScript script, SchemaMode mode) {
+        try (Connection connection = dataSource.getConnection()) {
+            requirePostgresql(connection.getMetaData());
+            // Flyway runs on this one connection too, so that a pool of any size will do.
+            DataSource session = new SingleConnectionDataSource(connection, true);
+            connection.setAutoCommit(true);
+            Sql sql = new Sql(session, script.tablePrefix());
+            switch (mode) {
+                case MIGRATE -> migrateAlone(sql, session, script);
+                case VALIDATE -> new SchemaCheck(sql, script).requireAll();
+                case NONE -> new SchemaCheck(sql, script).requireLedger(mode);
+            }
+            return idOf(sql, script.tablePrefix());
+        } catch (SQLException e) {
+            throw new IllegalStateException("Could not prepare Partita's tables: " + e.getMessage(), e);
+        }
+    }
+
+    private static void requirePostgresql(DatabaseMetaData database) throws SQLException {
+        if (!database.getDatabaseProductName().equals("PostgreSQL")
+                || database.getDatabaseMajorVersion() < OLDEST_POSTGRESQL) {
+            throw new IllegalStateException("Partita needs PostgreSQL %d or later, but the JobRepository is on %s %s"
+                    .formatted(
+                            OLDEST_POSTGRESQL,
+                            database.getDatabaseProductName(),
+                            database.getDatabaseProductVersion()));
+        }
+    }
+
+    private static void migrateAlone(Sql sql, DataSource session, SchemaScript script) {
+        sql.of("select pg_advisory_lock(hashtext('partita schema'))").query().listOfRows();
+        try {
+            new JdbcTemplate(session).execute(script.batchTables());
+            migrate(session, script);
+        } catch (DataAccessException | FlywayException e) {
+            if (NestedExceptionUtils.getMostSpecificCause(e) instanceof SQLException cause
+                    && INSUFFICIENT_PRIVILEGE.equals(cause.getSQLState())) {
+                throw new IllegalStateException(
+                        ("The database's role may not create Partita's tables (%s). Have their owner run the SQL that"
+                                        + " `./partita schema` prints, with --from if it is an upgrade, and set partita.schema=validate.")
+                                .formatted(cause.getMessage()),
+                        e);
+            }
+            throw e;
+        } finally {
+            sql.of("select pg_advisory_unlock(hashtext('partita schema'))")
+                    .query()
+                    .listOfRows();
+        }
+    }
+
+    private static void migrate(DataSource session, SchemaScript script) {
+        String[] folders = script.migrations().stream()
+                .map(migration -> "classpath:" + migration.folder())
+                .distinct()
+                .toArray(String[]::new);
+        Flyway.configure(new WithoutCallbacks())
+                .dataSource(session)
+                .configuration(Map.of("flyway.postgresql.transactional.lock", "false"))
+                .locations(folders)
+                .table(SchemaScript.HISTORY)
+                .baselineOnMigrate(true)
+                .baselineVersion("0")
+                .placeholders(Map.of("prefix", script.tablePrefix()))
+                .load()
+                .migrate();
+    }
+
+    private static UUID idOf(Sql sql, String tablePrefix) {
+        String stored = sql.of("select table_prefix from partita_ledger")
+                .query(String.class)
+                .single();
+        if (!stored.equalsIgnoreCase(tablePrefix)) {
+            throw new IllegalStateException(("The ledger in this schema belongs to the table prefix '%s', but this"
+                            + " JobRepository uses '%s'. Give each prefix a schema of its own.")
+                    .formatted(stored, tablePrefix));
+        }
+        return sql.of("select id from partita_ledger").query(UUID.class).single();
+    }
+
+    /** Every Flyway runs the classes in the package db.callback, and no setting stops it. They are the application's. */
+    private static final class WithoutCallbacks extends ClassLoader {
+
+        WithoutCallbacks() {
+            super(LedgerSchema.class.getClassLoader());
+        }
+
+        @Override
+        public Enumeration<URL> getResources(String name) throws IOException {
+            return name.startsWith("db/callback") ? Collections.emptyEnumeration() : super.getResources(name);
+        }
+    }
+}

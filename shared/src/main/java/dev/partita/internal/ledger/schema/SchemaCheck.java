@@ -1,0 +1,163 @@
+package dev.partita.internal.ledger.schema;
+
+import dev.partita.internal.ledger.sql.Sql;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** Compares the database with the script, by name, and changes nothing. */
+final class SchemaCheck {
+
+    private static final String TABLE = "select to_regclass(:name) is not null";
+
+    private static final String INDEX = """
+            select exists (
+                select from pg_index join pg_class on pg_class.oid = indexrelid
+                where relname = :name and indisvalid and indrelid in (select to_regclass(unnest(:tables))))
+            """;
+
+    private static final String TRIGGER = """
+            select exists (
+                select from pg_trigger
+                where tgname = :name and tgenabled <> 'D' and tgrelid in (select to_regclass(unnest(:tables))))
+            """;
+
+    private static final String FUNCTION =
+            "select exists (select from pg_proc where proname = :name and pg_function_is_visible(oid))";
+
+    private final Sql sql;
+    private final SchemaScript script;
+    private final String[] tables;
+
+    SchemaCheck(Sql sql, SchemaScript script) {
+        this.sql = sql;
+        this.script = script;
+        this.tables = script.tables().toArray(String[]::new);
+    }
+
+    void requireLedger(SchemaMode mode) {
+        if (!holds(TABLE, "partita_ledger")) {
+            throw refusal(
+                    mode,
+                    "has none of Partita's tables, such as partita_ledger",
+                    "Run the SQL that `%s` prints, or set partita.schema=migrate".formatted(command()));
+        }
+    }
+
+    void requireAll() {
+        requireLedger(SchemaMode.VALIDATE);
+        requireLaterMigrations();
+        List<String> missing = Stream.of(
+                        missing("table", TABLE),
+                        missing("sequence", TABLE),
+                        missing("index", INDEX),
+                        missing("function", FUNCTION),
+                        missing("trigger", TRIGGER))
+                .flatMap(List::stream)
+                .toList();
+        if (!missing.isEmpty()) {
+            throw refusal(
+                    SchemaMode.VALIDATE,
+                    "lacks " + String.join(", ", missing),
+                    "Create each as in the SQL that `%s` prints. An invalid index or a disabled trigger counts as missing"
+                            .formatted(command()));
+        }
+        requireRights();
+        Migration first = script.migrations().get(0);
+        if (!hasRun(first)) {
+            throw refusal(
+                    SchemaMode.VALIDATE,
+                    "has no version %d in %s".formatted(first.version(), SchemaScript.HISTORY),
+                    "Run what is left of the SQL that `%s` prints".formatted(command()));
+        }
+    }
+
+    /** The history may also hold versions that this node does not know, as it does during an upgrade. */
+    private void requireLaterMigrations() {
+        List<Migration> migrations = script.migrations();
+        for (int i = 1; i < migrations.size(); i++) {
+            if (!hasRun(migrations.get(i))) {
+                int installed = migrations.get(i - 1).version();
+                throw refusal(
+                        SchemaMode.VALIDATE,
+                        "has version %d of Partita's schema, and lacks %s"
+                                .formatted(installed, migrations.get(i).file()),
+                        "Have the tables' owner run the SQL that `%s --from %d --grant %s` prints"
+                                .formatted(command(), installed, role()));
+            }
+        }
+    }
+
+    private boolean hasRun(Migration migration) {
+        if (!holds("select coalesce(has_table_privilege(to_regclass(:name), 'select'), false)", SchemaScript.HISTORY)) {
+            throw refusal(
+                    SchemaMode.VALIDATE,
+                    "has no table %s that the role %s may read".formatted(SchemaScript.HISTORY, role()),
+                    "The table and its grant are in what `%s --grant %s` prints".formatted(command(), role()));
+        }
+        return holds(
+                "select exists (select from " + SchemaScript.HISTORY + " where success and version = :name)",
+                Integer.toString(migration.version()));
+    }
+
+    private void requireRights() {
+        List<String> lacking = new ArrayList<>();
+        for (String table : tables) {
+            String[] needed = SchemaScript.READ_ONLY.contains(table)
+                    ? new String[] {"select"}
+                    : new String[] {"select", "insert", "update", "delete"};
+            List<String> rights = sql.of(
+                            "select kind from unnest(:needed) kind where not has_table_privilege(:name, kind)")
+                    .param("needed", needed)
+                    .param("name", table)
+                    .query((row, n) -> row.getString("kind"))
+                    .list();
+            if (!rights.isEmpty()) {
+                lacking.add(String.join(", ", rights) + " on " + table);
+            }
+        }
+        script.created("sequence").stream()
+                .filter(sequence -> !holds("select has_sequence_privilege(:name, 'usage, update')", sequence))
+                .forEach(sequence -> lacking.add("usage on " + sequence));
+        if (!lacking.isEmpty()) {
+            String role = role();
+            throw refusal(
+                    SchemaMode.VALIDATE,
+                    "does not grant the role %s: %s".formatted(role, String.join("; ", lacking)),
+                    "The grants are at the end of what `%s --grant %s` prints".formatted(command(), role));
+        }
+    }
+
+    private List<String> missing(String kind, String test) {
+        return script.created(kind).stream()
+                .filter(name -> !holds(test, name))
+                .map(name -> "the " + kind + " " + name)
+                .toList();
+    }
+
+    private boolean holds(String test, String name) {
+        return sql.of(test)
+                .param("name", name)
+                .param("tables", tables)
+                .query(Boolean.class)
+                .single();
+    }
+
+    private String role() {
+        return sql.of("select current_user").query(String.class).single();
+    }
+
+    private String command() {
+        return "./partita schema --table-prefix=" + script.tablePrefix();
+    }
+
+    private IllegalStateException refusal(SchemaMode mode, String fault, String remedy) {
+        String place = sql.of(
+                        "select format('%s (search_path %s)', current_database(), current_setting('search_path'))")
+                .query(String.class)
+                .single();
+        return new IllegalStateException("partita.schema is %s, and the database %s %s. %s."
+                .formatted(mode.name().toLowerCase(Locale.ROOT), place, fault, remedy));
+    }
+}

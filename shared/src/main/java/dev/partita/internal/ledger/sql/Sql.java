@@ -1,0 +1,96 @@
+package dev.partita.internal.ledger.sql;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.partita.internal.model.Counts;
+import dev.partita.internal.model.Failure;
+import dev.partita.internal.model.PartitionIds;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.List;
+import java.util.function.Function;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.CannotGetJdbcConnectionException;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
+import org.springframework.jdbc.support.SQLExceptionTranslator;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * Runs the ledger's statements on one DataSource. {@code BATCH_} in a statement stands for the table prefix.
+ *
+ * <p>Three idioms keep query plans the same at every table size. {@code state || ''} is a condition that must not be
+ * answered from the index on states. {@code offset 0} keeps a lateral subquery a lookup by key. {@code id = id + 0} makes
+ * the planner expect one row in a batch, so that it looks the batch's rows up, and does not scan the table for them.
+ */
+public final class Sql {
+
+    public static final JsonMapper JSON = JsonMapper.builder()
+            .changeDefaultPropertyInclusion(inclusion -> inclusion.withValueInclusion(JsonInclude.Include.NON_NULL))
+            .build();
+
+    /**
+     * A condition that is always true, and lets its statement commit without waiting for the disk. A crash of the
+     * database can undo such a commit unnoticed, so it is only for changes that would then simply be made again.
+     */
+    public static final String NO_FLUSH = "(select set_config('synchronous_commit', 'off', true)) is not null";
+
+    private final DataSource dataSource;
+    private final JdbcClient jdbc;
+    private final String tablePrefix;
+
+    public Sql(DataSource dataSource, String tablePrefix) {
+        JdbcTemplate template = new JdbcTemplate(dataSource);
+        SQLExceptionTranslator usual = template.getExceptionTranslator();
+        template.setExceptionTranslator((task, statement, e) ->
+                Failure.isOutage(e) ? new LedgerOutageException(e) : usual.translate(task, statement, e));
+        this.dataSource = dataSource;
+        this.jdbc = JdbcClient.create(template);
+        this.tablePrefix = tablePrefix;
+    }
+
+    public JdbcClient.StatementSpec of(String statement) {
+        return jdbc.sql(statement.replace("BATCH_", tablePrefix));
+    }
+
+    /** For statements that run during a step's transaction. Spring would hold their connection until that has ended. */
+    public <T> T releasingConnection(Function<Sql, T> statements) {
+        try (Connection connection = dataSource.getConnection()) {
+            return statements.apply(new Sql(new SingleConnectionDataSource(connection, true), tablePrefix));
+        } catch (SQLException e) {
+            throw new CannotGetJdbcConnectionException("Could not get a connection to the ledger", e);
+        }
+    }
+
+    /** A statement about the partitions of one plan, whose ids lie between {@code :first} and {@code :last}. */
+    public JdbcClient.StatementSpec ofPlan(long plan, String statement) {
+        return of(statement)
+                .param("plan", plan)
+                .param("first", PartitionIds.of(plan, 0))
+                .param("last", PartitionIds.lastOf(plan));
+    }
+
+    public static Counts counts(ResultSet row, String column) throws SQLException {
+        Long[] n = (Long[]) row.getArray(column).getArray();
+        return new Counts(n[0], n[1], n[2], n[3], n[4], n[5], n[6]);
+    }
+
+    public static List<String> texts(ResultSet row, String column) throws SQLException {
+        return List.of((String[]) row.getArray(column).getArray());
+    }
+
+    public static Instant instant(ResultSet row, String column) throws SQLException {
+        return requireNonNull(optionalInstant(row, column));
+    }
+
+    public static @Nullable Instant optionalInstant(ResultSet row, String column) throws SQLException {
+        OffsetDateTime time = row.getObject(column, OffsetDateTime.class);
+        return time == null ? null : time.toInstant();
+    }
+}

@@ -1,9 +1,0 @@
-package dev.partita.internal.message;
-
-/** Says why a message will never be of use, however often it is delivered. */
-public final class UnusableMessageException extends RuntimeException {
-
-    public UnusableMessageException(String reason) {
-        super(reason);
-    }
-}

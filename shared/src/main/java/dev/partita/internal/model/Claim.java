@@ -1,0 +1,36 @@
+package dev.partita.internal.model;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A partition that a worker has won, and the checkpoint to start from.
+ *
+ * @param counts what earlier attempts on the same step execution committed
+ * @param finished the exit code with which its tasklet finished in an earlier attempt, if it did
+ */
+public record Claim(
+        AttemptKey key,
+        String name,
+        long stepExecutionId,
+        long jobExecutionId,
+        Verdict.FailureCounts failureCounts,
+        Counts counts,
+        String context,
+        @Nullable String finished,
+        Terms terms) {
+
+    /** The step execution that runs a claim. */
+    public interface Holder {
+        Claim claim();
+    }
+
+    /**
+     * What the claims on one plan share.
+     *
+     * @param launch the start or restart of the run that opened the plan
+     * @param openedBy the manager's step execution that did so
+     * @param manager the node to reply to
+     */
+    public record Terms(
+            long plan, long launch, long openedBy, String workerStep, Policy policy, String timeZone, String manager) {}
+}

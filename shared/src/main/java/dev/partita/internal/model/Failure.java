@@ -1,0 +1,103 @@
+package dev.partita.internal.model;
+
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.sql.SQLException;
+import java.sql.SQLTransientConnectionException;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.job.JobExecutionException;
+import org.springframework.batch.core.step.FatalStepExecutionException;
+import org.springframework.batch.infrastructure.item.ItemStreamException;
+import org.springframework.transaction.TransactionSystemException;
+
+/**
+ * What went wrong, in a form that PostgreSQL stores and an operator reads.
+ *
+ * @param summary the root cause, followed by what wrapped it
+ */
+public record Failure(String summary, @Nullable String stackTrace) {
+
+    private static final int MAX_MESSAGE = 1_500;
+    private static final int MAX_WRAPPER_MESSAGE = 300;
+    private static final int MAX_TRACE = 32_000;
+
+    public static Failure of(String summary) {
+        return new Failure(storable(summary, 2 * MAX_MESSAGE), null);
+    }
+
+    public static Failure of(Throwable thrown) {
+        List<Throwable> chain = causes(thrown);
+        Throwable root = chain.get(chain.size() - 1);
+        StringBuilder summary = new StringBuilder(storable(headline(root), MAX_MESSAGE));
+        for (int i = chain.size() - 2; i >= 0 && summary.length() < 2 * MAX_MESSAGE; i--) {
+            String message = chain.get(i).getMessage();
+            boolean addsNothing = message == null
+                    || chain.get(i) instanceof FatalStepExecutionException
+                    || message.equals(chain.get(i + 1).toString());
+            if (!addsNothing) {
+                summary.append(" <- ").append(storable(String.valueOf(message), MAX_WRAPPER_MESSAGE));
+            }
+        }
+        StringWriter trace = new StringWriter();
+        thrown.printStackTrace(new PrintWriter(trace));
+        return new Failure(summary.toString(), storable(trace.toString(), MAX_TRACE));
+    }
+
+    /** Tells whether a database connection broke or could not be had, which is not the fault of the work. */
+    public static boolean isOutage(Throwable thrown) {
+        return causes(thrown).stream().anyMatch(cause -> {
+            // A rollback on a broken connection fails too, and its exception, which has no SQL state, hides the first.
+            boolean rollbackFailed = cause instanceof TransactionSystemException failed
+                    && (failed.getApplicationException() != null
+                            || String.valueOf(failed.getMessage()).contains("rollback failed"));
+            return rollbackFailed
+                    || cause instanceof SQLTransientConnectionException
+                    || (cause instanceof SQLException sql
+                            && sql.getSQLState() != null
+                            && (sql.getSQLState().startsWith("08")
+                                    || sql.getSQLState().startsWith("57P0")));
+        });
+    }
+
+    /** Tells whether the same statement may succeed later: after an outage, a deadlock or a wait for a lock. */
+    public static boolean isPassing(Throwable thrown) {
+        return isOutage(thrown)
+                || causes(thrown).stream()
+                        .anyMatch(cause -> cause instanceof SQLException sql
+                                && sql.getSQLState() != null
+                                && sql.getSQLState().matches("40...|53...|55P03"));
+    }
+
+    /** Cuts text to a length without splitting a character, and replaces NUL, which PostgreSQL refuses. */
+    public static String storable(String text, int maxLength) {
+        String whole = text.replace('\0', '\uFFFD');
+        if (whole.length() <= maxLength) {
+            return whole;
+        }
+        int end = maxLength - 3;
+        return whole.substring(0, Character.isHighSurrogate(whole.charAt(end - 1)) ? end - 1 : end) + "...";
+    }
+
+    private static String headline(Throwable root) {
+        boolean ownWords = (root.getClass() == JobExecutionException.class
+                        || root.getClass().getName().startsWith("dev.partita."))
+                && root.getMessage() != null;
+        return ownWords ? String.valueOf(root.getMessage()) : root.toString();
+    }
+
+    public static List<Throwable> causes(Throwable thrown) {
+        return Stream.iterate(thrown, Objects::nonNull, Failure::causeOf)
+                .limit(50)
+                .toList();
+    }
+
+    /** Spring Batch closes every stream, and reports those that fail as suppressed. */
+    private static @Nullable Throwable causeOf(Throwable thrown) {
+        boolean collected =
+                thrown instanceof ItemStreamException && thrown.getCause() == null && thrown.getSuppressed().length > 0;
+        return collected ? thrown.getSuppressed()[0] : thrown.getCause();
+    }
+}

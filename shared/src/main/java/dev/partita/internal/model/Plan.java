@@ -1,0 +1,36 @@
+package dev.partita.internal.model;
+
+import java.util.List;
+
+/**
+ * The partitions of one step of a run.
+ *
+ * @param generation which of the step's executions in the run made it, from 1
+ * @param launch the start or restart that last opened it
+ * @param selective whether an operator has chosen which partitions the next restart runs
+ * @param openedBy the manager's step execution that last opened it, or 0 if that is not known
+ * @param members the workers that take part, if the policy limits their number
+ */
+public record Plan(
+        long id,
+        long run,
+        String step,
+        int generation,
+        State state,
+        long launch,
+        String workerStep,
+        Policy policy,
+        List<String> members,
+        boolean selective,
+        long openedBy) {
+
+    public enum State {
+        /** Its partitions are being stored. Nobody else looks at it. */
+        PLANNING,
+        OPEN,
+        /** Nothing more starts, and what runs is told to stop. */
+        HALTING,
+        /** Nothing runs. A restart opens it again. */
+        CLOSED
+    }
+}

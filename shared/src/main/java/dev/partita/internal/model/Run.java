@@ -1,0 +1,26 @@
+package dev.partita.internal.model;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.BatchStatus;
+
+/** A job instance as the ledger knows it. */
+public record Run(
+        OwnershipToken token,
+        String job,
+        BatchStatus status,
+        String owner,
+        boolean ownerUp,
+        long jobExecutionId,
+        int adoptions,
+        boolean paused,
+        @Nullable Integer maxConcurrency,
+        @Nullable String result,
+        @Nullable String error,
+        Instant startedAt,
+        @Nullable Instant endedAt) {
+
+    public long id() {
+        return token.run();
+    }
+}

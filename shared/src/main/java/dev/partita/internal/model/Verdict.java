@@ -1,0 +1,48 @@
+package dev.partita.internal.model;
+
+import java.time.Duration;
+
+/**
+ * What becomes of a partition when an attempt ends.
+ *
+ * @param delay how long a returned partition waits
+ */
+public record Verdict(PartitionState state, Duration delay, FailureCounts failureCounts) {
+
+    /**
+     * A partition's bad luck since its run was last started.
+     *
+     * @param takeovers attempts lost in a row, with no progress between them
+     */
+    public record FailureCounts(int failures, int takeovers) {
+
+        /** A partition that keeps losing workers may be what kills them. */
+        public boolean suspect() {
+            return takeovers >= 2;
+        }
+
+        public FailureCounts afterProgress() {
+            return new FailureCounts(failures, 0);
+        }
+    }
+
+    public static Verdict of(Outcome outcome, FailureCounts before, Policy policy) {
+        return switch (outcome) {
+            case COMPLETED -> new Verdict(PartitionState.COMPLETED, Duration.ZERO, before);
+            case STOPPED -> new Verdict(PartitionState.STOPPED, Duration.ZERO, before);
+            case DRAINED -> new Verdict(PartitionState.RETURNED, Duration.ZERO, before);
+            case FAILED -> {
+                FailureCounts after = new FailureCounts(before.failures() + 1, before.takeovers());
+                yield after.failures() <= policy.retry().attempts()
+                        ? new Verdict(PartitionState.RETURNED, policy.retry().waitAfter(after.failures()), after)
+                        : new Verdict(PartitionState.FAILED, Duration.ZERO, after);
+            }
+            case LOST -> {
+                FailureCounts after = new FailureCounts(before.failures(), before.takeovers() + 1);
+                boolean moves = policy.failover().enabled()
+                        && after.takeovers() <= policy.failover().maxTakeovers();
+                yield new Verdict(moves ? PartitionState.RETURNED : PartitionState.FAILED, Duration.ZERO, after);
+            }
+        };
+    }
+}

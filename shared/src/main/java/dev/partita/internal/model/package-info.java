@@ -1,0 +1,5 @@
+/** The values that all parts speak of, and the rules that need no database. It depends on no other internal package. */
+@NullMarked
+package dev.partita.internal.model;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,91 @@
+package dev.partita.internal.springbatch;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Collection;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.springframework.aop.framework.Advised;
+import org.springframework.batch.core.job.Job;
+import org.springframework.batch.core.job.flow.Flow;
+import org.springframework.batch.core.job.flow.FlowHolder;
+import org.springframework.batch.core.job.flow.FlowStep;
+import org.springframework.batch.core.job.flow.State;
+import org.springframework.batch.core.job.flow.support.SimpleFlow;
+import org.springframework.batch.core.launch.support.TaskExecutorJobOperator;
+import org.springframework.batch.core.repository.JobRepository;
+import org.springframework.batch.core.step.AbstractStep;
+import org.springframework.batch.core.step.Step;
+import org.springframework.batch.core.step.StepHolder;
+import org.springframework.batch.core.step.item.ChunkOrientedStep;
+import org.springframework.batch.core.step.job.JobStep;
+import org.springframework.core.task.AsyncTaskExecutor;
+import org.springframework.core.task.TaskExecutor;
+import org.springframework.transaction.TransactionDefinition;
+import org.springframework.util.function.ThrowingConsumer;
+import org.springframework.util.function.ThrowingSupplier;
+
+/** What Spring Batch's jobs, steps and operator are made of, as far as they do not say so themselves. */
+public final class JobStructure {
+
+    private JobStructure() {}
+
+    /** Returns the object behind any AOP proxies. A scoped proxy needs its scope to be active. */
+    public static Object withoutProxies(Object bean) {
+        Object target = bean;
+        while (target instanceof Advised proxy) {
+            target = ThrowingSupplier.of(
+                            () -> requireNonNull(proxy.getTargetSource().getTarget()))
+                    .get();
+        }
+        return target;
+    }
+
+    /** Returns the states of a flow, and those of the flows inside it, but not those of a FlowStep's flow. */
+    public static Stream<State> statesOf(FlowStep step) {
+        return statesOf(PrivateFields.get(step, "flow", Flow.class));
+    }
+
+    public static Collection<State> ownStatesOf(Flow flow) {
+        if (withoutProxies(flow) instanceof SimpleFlow lazy) {
+            // Until then it says that it has no states.
+            ThrowingConsumer.of(SimpleFlow::afterPropertiesSet).accept(lazy);
+        }
+        return flow.getStates();
+    }
+
+    /** Returns the steps of the step's flow, without their proxies. */
+    public static Stream<Step> stepsOf(FlowStep step) {
+        return statesOf(step).filter(StepHolder.class::isInstance).map(state ->
+                (Step) withoutProxies(((StepHolder) state).getStep()));
+    }
+
+    public static Job jobOf(JobStep step) {
+        return PrivateFields.get(step, "job", Job.class);
+    }
+
+    public static JobRepository repositoryOf(AbstractStep step) {
+        return PrivateFields.get(step, "jobRepository", JobRepository.class);
+    }
+
+    /** @param step a chunk or a tasklet step */
+    public static TransactionDefinition transactionDefinitionOf(Step step) {
+        return PrivateFields.get(step, "transactionAttribute", TransactionDefinition.class);
+    }
+
+    public static Optional<AsyncTaskExecutor> executorOf(ChunkOrientedStep<?, ?> step) {
+        return Optional.ofNullable((AsyncTaskExecutor) PrivateFields.getOrNull(step, "taskExecutor"));
+    }
+
+    public static TaskExecutor executorOf(TaskExecutorJobOperator operator) {
+        return PrivateFields.get(operator, "taskExecutor", TaskExecutor.class);
+    }
+
+    private static Stream<State> statesOf(Flow flow) {
+        return ownStatesOf(flow).stream()
+                .flatMap(state -> state instanceof FlowHolder holder
+                        ? Stream.concat(
+                                Stream.of(state), holder.getFlows().stream().flatMap(JobStructure::statesOf))
+                        : Stream.of(state));
+    }
+}

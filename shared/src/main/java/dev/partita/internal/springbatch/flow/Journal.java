@@ -1,0 +1,203 @@
+package dev.partita.internal.springbatch.flow;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.partita.internal.model.Failure;
+import dev.partita.internal.springbatch.step.FencedJobExecution;
+import dev.partita.internal.springbatch.step.FencedStepExecution;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.job.flow.FlowExecutionStatus;
+import org.springframework.batch.core.step.StepExecution;
+
+/**
+ * What a flow has done so far: the flow of a run on a manager, or that of a partition on a worker. Every execution walks
+ * its flow from the start. A step or a decider that the journal has an outcome for answers with that outcome, a step
+ * that was interrupted resumes, and from there the flow goes on live.
+ *
+ * <p>A flow may come to the same step many times. Each time is a visit, whose key is the name and a number from 1, after
+ * the key of the visit to the enclosing step if there is one: {@code round#2/load#1}.
+ */
+public final class Journal {
+
+    /** How far the latest execution of a visit came. */
+    public enum Stage {
+        INTERRUPTED,
+        ENDED,
+        /** It ended before the run was last restarted, so Spring Batch's rules for a restart apply. */
+        ENDED_BEFORE_RESTART
+    }
+
+    public sealed interface Visit {
+
+        String name();
+
+        /** Returns null for a visit that a manager of the first release made. */
+        @Nullable
+        String key();
+    }
+
+    /** @param execution loads the visit's latest execution, which must not seem to be of the present job execution */
+    public record StepVisit(String name, @Nullable String key, Stage stage, Supplier<StepExecution> execution)
+            implements Visit {}
+
+    public record Decision(String name, String key, String answer) implements Visit {}
+
+    private record LiveVisit(String name, String key) implements Visit {}
+
+    private static final int MAX_TEXT = 2_500;
+
+    private final FencedJobExecution job;
+    private final List<Visit> visits;
+    private final List<Integer> visitsWithoutKey = new ArrayList<>();
+    private final Map<String, Integer> positions = new HashMap<>();
+    private final Map<String, Integer> arrivals = new HashMap<>();
+    private final Map<Thread, LiveVisit> lastArrivals = new HashMap<>();
+    private final Loops loopsAtStart;
+
+    /** @param earlier what earlier executions did, in the order in which the visits began */
+    public Journal(FencedJobExecution job, List<? extends Visit> earlier) {
+        this.job = job;
+        this.visits = new ArrayList<>(earlier);
+        this.loopsAtStart = Loops.in(visits);
+        for (int position = 0; position < visits.size(); position++) {
+            String key = visits.get(position).key();
+            if (key == null) {
+                visitsWithoutKey.add(position);
+            } else {
+                positions.put(key, position);
+            }
+        }
+    }
+
+    /** Returns what Spring Batch is to take for the last execution of the step that the flow has come to. */
+    public @Nullable StepExecution arriveAt(String step) {
+        if (!(arrive(step) instanceof StepVisit earlier)) {
+            return null;
+        }
+        EarlierExecution execution = new EarlierExecution(earlier.execution().get(), job.store());
+        if (earlier.stage() == Stage.ENDED) {
+            job.addStepExecution(execution);
+            execution.replayAsItEnded();
+        } else if (earlier.stage() == Stage.ENDED_BEFORE_RESTART && isLeftBehindByLoop(earlier, execution)) {
+            execution.preventStart();
+        }
+        return execution;
+    }
+
+    /** Returns the key of the visit for which this thread is about to execute the step. */
+    public synchronized String begin(String step) {
+        LiveVisit arrival = lastArrivals.remove(Thread.currentThread());
+        if (arrival == null || !arrival.name().equals(step)) {
+            arrive(step);
+            arrival = requireNonNull(lastArrivals.remove(Thread.currentThread()));
+        }
+        if (positions.putIfAbsent(arrival.key(), visits.size()) == null) {
+            visits.add(arrival);
+        }
+        return arrival.key();
+    }
+
+    /** Returns the answer that the decider gave at this visit, or else asks it and has the answer stored. */
+    public FlowExecutionStatus decide(String name, Supplier<FlowExecutionStatus> decider, Consumer<Decision> store) {
+        String storable = Failure.storable(name, MAX_TEXT);
+        if (arrive(storable) instanceof Decision earlier) {
+            return new FlowExecutionStatus(earlier.answer());
+        }
+        String key = begin(storable);
+        FlowExecutionStatus answer = decider.get();
+        Decision decision = new Decision(storable, key, Failure.storable(answer.getName(), MAX_TEXT));
+        store.accept(decision);
+        synchronized (this) {
+            visits.set(requireNonNull(positions.get(key)), decision);
+        }
+        return answer;
+    }
+
+    /**
+     * Returns the keys of the decisions to forget when the flow has failed, or stopped by itself. A restart then asks
+     * those deciders again, as Spring Batch does. The answers that led a loop to a further pass stand.
+     */
+    public synchronized List<String> decisionsToAskAgain() {
+        Loops loops = Loops.in(visits);
+        List<String> keys = new ArrayList<>();
+        for (int position = 0; position < visits.size(); position++) {
+            if (visits.get(position) instanceof Decision decision && !loops.wentOnFrom(position)) {
+                keys.add(decision.key());
+            }
+        }
+        return keys;
+    }
+
+    /** Counts an arrival, and returns what an earlier execution made of that visit. */
+    private synchronized @Nullable Visit arrive(String name) {
+        FencedStepExecution step = FencedStepExecution.current();
+        String enclosing = step != null && step.store().equals(job.store()) ? step.visit() : null;
+        String path = enclosing == null ? name : enclosing + "/" + name;
+        int number = arrivals.merge(path, 1, Integer::sum);
+        String key = path + "#" + number;
+        lastArrivals.put(Thread.currentThread(), new LiveVisit(name, key));
+        if (!positions.containsKey(key) && !visitsWithoutKey.isEmpty()) {
+            findWithoutKey(name, number, enclosing).ifPresent(position -> positions.put(key, position));
+        }
+        Integer position = positions.get(key);
+        return position == null ? null : visits.get(position);
+    }
+
+    private OptionalInt findWithoutKey(String name, int number, @Nullable String enclosing) {
+        int from = enclosing == null ? 0 : positions.getOrDefault(enclosing, visits.size());
+        return IntStream.range(from, visits.size())
+                .filter(position -> visits.get(position).name().equals(name))
+                .skip(number - 1L)
+                .limit(1)
+                .filter(position -> visits.get(position).key() == null)
+                .findFirst();
+    }
+
+    /** A restart that started such a step again would repeat part of a pass that the loop has gone on from. */
+    private synchronized boolean isLeftBehindByLoop(StepVisit visit, StepExecution execution) {
+        int position = requireNonNull(positions.get(
+                requireNonNull(lastArrivals.get(Thread.currentThread())).key()));
+        return switch (execution.getStatus()) {
+            case COMPLETED -> loopsAtStart.includes(position);
+            case FAILED -> requireNonNull(loopsAtStart.last().get(visit.name())) > position;
+            default -> false;
+        };
+    }
+
+    /**
+     * The parts of a journal that lie between two visits to the same step or decider.
+     *
+     * @param last the position of each name's last visit
+     * @param passed the positions from a name's first visit up to, but without, its last
+     */
+    private record Loops(Map<String, Integer> last, BitSet passed) {
+
+        static Loops in(List<Visit> visits) {
+            Loops loops = new Loops(new HashMap<>(), new BitSet());
+            for (int position = 0; position < visits.size(); position++) {
+                Integer previous = loops.last.put(visits.get(position).name(), position);
+                if (previous != null) {
+                    loops.passed.set(previous, position);
+                }
+            }
+            return loops;
+        }
+
+        boolean wentOnFrom(int position) {
+            return passed.get(position);
+        }
+
+        boolean includes(int position) {
+            return wentOnFrom(position) || (position > 0 && wentOnFrom(position - 1));
+        }
+    }
+}

@@ -1,0 +1,103 @@
+package dev.partita.internal.springbatch.repository;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.partita.internal.springbatch.JobStructure;
+import dev.partita.internal.springbatch.PrivateFields;
+import java.nio.charset.Charset;
+import javax.sql.DataSource;
+import org.springframework.aop.Advisor;
+import org.springframework.aop.framework.Advised;
+import org.springframework.aop.framework.AopProxyUtils;
+import org.springframework.batch.core.job.JobExecution;
+import org.springframework.batch.core.repository.ExecutionContextSerializer;
+import org.springframework.batch.core.repository.JobRepository;
+import org.springframework.batch.core.repository.dao.ExecutionContextDao;
+import org.springframework.batch.core.repository.dao.JobExecutionDao;
+import org.springframework.batch.core.repository.dao.jdbc.JdbcStepExecutionDao;
+import org.springframework.batch.core.repository.support.SimpleJobRepository;
+import org.springframework.jdbc.datasource.DelegatingDataSource;
+import org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource;
+import org.springframework.jdbc.support.incrementer.AbstractDataFieldMaxValueIncrementer;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.interceptor.TransactionInterceptor;
+
+/**
+ * The application's JobRepository, taken apart, so that Partita stores things exactly as it does.
+ *
+ * @param plain the repository without its transaction advice: its calls join the caller's transaction
+ * @param stepSequence the sequence that numbers step executions
+ */
+public record BatchRepository(
+        JobRepository plain,
+        JobExecutionDao jobExecutions,
+        ExecutionContextDao executionContexts,
+        DataSource dataSource,
+        PlatformTransactionManager transactionManager,
+        String tablePrefix,
+        String stepSequence,
+        ContextCodec contexts) {
+
+    public static BatchRepository of(JobRepository bean) {
+        if (!(bean instanceof RepositoryWrapper.Wrapped wrapped)) {
+            throw new IllegalStateException("The JobRepository was created before Partita could wrap it."
+                    + " Look for a BeanPostProcessor or BeanFactoryPostProcessor that depends on it.");
+        }
+        Object target = JobStructure.withoutProxies(wrapped.original());
+        if (!(target instanceof SimpleJobRepository plain)
+                || !(PrivateFields.get(plain, "stepExecutionDao", Object.class)
+                        instanceof JdbcStepExecutionDao steps)) {
+            throw new IllegalStateException(("Partita needs a JDBC JobRepository on PostgreSQL, but found a %s."
+                            + " Configure a DataSource, or use @EnableJdbcJobRepository.")
+                    .formatted(target.getClass().getSimpleName()));
+        }
+        var sequence = PrivateFields.get(steps, "stepExecutionIncrementer", AbstractDataFieldMaxValueIncrementer.class);
+        var contexts = PrivateFields.get(plain, "ecDao", ExecutionContextDao.class);
+        return new BatchRepository(
+                plain,
+                PrivateFields.get(plain, "jobExecutionDao", JobExecutionDao.class),
+                contexts,
+                requireOneDatabase(requireNonNull(sequence.getDataSource())),
+                transactionManagerOf(wrapped.original()),
+                PrivateFields.get(steps, "tablePrefix", String.class),
+                requireNonNull(sequence.getIncrementerName()),
+                new ContextCodec(
+                        PrivateFields.get(contexts, "serializer", ExecutionContextSerializer.class),
+                        PrivateFields.get(contexts, "charset", Charset.class),
+                        PrivateFields.get(contexts, "shortContextLength", Integer.class)));
+    }
+
+    /** Loads a job execution and its context, but none of its step executions, of which there may be millions. */
+    public JobExecution jobExecution(long id) {
+        JobExecution execution = requireNonNull(jobExecutions.getJobExecution(id), () -> "No job execution " + id);
+        execution.setExecutionContext(executionContexts.getExecutionContext(execution));
+        return execution;
+    }
+
+    private static DataSource requireOneDatabase(DataSource dataSource) {
+        DataSource target = dataSource;
+        while (target instanceof DelegatingDataSource wrapper) {
+            target = wrapper.getTargetDataSource();
+        }
+        if (target instanceof AbstractRoutingDataSource) {
+            throw new IllegalStateException(
+                    "The JobRepository's DataSource routes to several databases, but Partita's ledger must be in one. Give the JobRepository a DataSource of its own, or run one installation for each database.");
+        }
+        return dataSource;
+    }
+
+    private static PlatformTransactionManager transactionManagerOf(Object repository) {
+        for (Object layer = repository;
+                layer instanceof Advised proxy;
+                layer = AopProxyUtils.getSingletonTarget(proxy)) {
+            for (Advisor advisor : proxy.getAdvisors()) {
+                if (advisor.getAdvice() instanceof TransactionInterceptor interceptor
+                        && interceptor.getTransactionManager() instanceof PlatformTransactionManager manager) {
+                    return manager;
+                }
+            }
+        }
+        throw new IllegalStateException(
+                "The JobRepository has no transaction manager. Create it with JdbcJobRepositoryFactoryBean.");
+    }
+}

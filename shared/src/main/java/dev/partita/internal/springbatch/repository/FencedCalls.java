@@ -1,0 +1,95 @@
+package dev.partita.internal.springbatch.repository;
+
+import dev.partita.internal.springbatch.step.ExecutionStore;
+import dev.partita.internal.springbatch.step.FencedStepExecution;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.aopalliance.intercept.MethodInvocation;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.BatchStatus;
+import org.springframework.batch.core.job.JobExecution;
+import org.springframework.batch.core.step.StepExecution;
+import org.springframework.batch.infrastructure.item.ExecutionContext;
+
+/**
+ * Deals with a JobRepository call about a fenced execution. A known write goes to the store, and a known query to
+ * the repository. Anything else is refused, since it might write around the fence.
+ */
+final class FencedCalls {
+
+    private static final Set<String> QUERIES = Set.of(
+            "getJobExecutions",
+            "findJobExecutions",
+            "getLastJobExecution",
+            "getLastStepExecution",
+            "countStepExecutions",
+            "getStepExecutionCount",
+            "equals");
+
+    private FencedCalls() {}
+
+    static @Nullable Object route(MethodInvocation call, ExecutionStore store) throws Throwable {
+        String method = call.getMethod().getName();
+        Object[] arguments = call.getArguments();
+        if (QUERIES.contains(method)) {
+            if (method.equals("getLastStepExecution") && isAskedBySpringBatch(method)) {
+                return store.arriveAt((String) arguments[1]);
+            }
+            if (method.equals("countStepExecutions") && isAskedBySpringBatch(method)) {
+                return store.startsOf((String) arguments[1]);
+            }
+            return call.proceed();
+        }
+        if (method.equals("createStepExecution")) {
+            ExecutionContext context = arguments.length > 2 ? (ExecutionContext) arguments[2] : new ExecutionContext();
+            return store.createStepExecution((String) arguments[0], context);
+        }
+        boolean update = method.equals("update");
+        if (arguments.length != 1 || !(update || method.equals("updateExecutionContext"))) {
+            throw refusal(method);
+        }
+        if (arguments[0] instanceof JobExecution job) {
+            if (update) {
+                store.update(job);
+            } else {
+                store.updateContext(job);
+            }
+        } else if (update
+                && arguments[0] instanceof StepExecution step
+                && step.getStatus() == BatchStatus.ABANDONED
+                && !Objects.equals(FencedStepExecution.current(), step)) {
+            store.abandon(step);
+        } else if (arguments[0] instanceof FencedStepExecution step) {
+            if (step.isAwaitingCheckpoint()) {
+                return null;
+            }
+            if (update) {
+                store.update(step);
+            } else {
+                store.updateContext(step);
+            }
+        } else {
+            throw refusal(method);
+        }
+        return null;
+    }
+
+    /** Spring Batch asks when a flow comes to a step. The same question from the application's code is no visit. */
+    private static boolean isAskedBySpringBatch(String method) {
+        List<StackWalker.StackFrame> frames = StackWalker.getInstance().walk(Stream::toList);
+        for (int i = frames.size() - 2; i >= 0; i--) {
+            if (frames.get(i).getMethodName().equals(method)) {
+                return frames.get(i + 1).getClassName().startsWith("org.springframework.batch.core.");
+            }
+        }
+        return false;
+    }
+
+    private static IllegalStateException refusal(String method) {
+        return new IllegalStateException(
+                "JobRepository.%s is refused for an execution that Partita is running, because Partita could not keep a replaced node from doing it"
+                        .formatted(method));
+    }
+}

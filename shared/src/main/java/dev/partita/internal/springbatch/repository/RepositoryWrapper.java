@@ -1,0 +1,75 @@
+package dev.partita.internal.springbatch.repository;
+
+import dev.partita.internal.springbatch.step.ExecutionStore;
+import dev.partita.internal.springbatch.step.FencedExecution;
+import org.aopalliance.intercept.MethodInterceptor;
+import org.aopalliance.intercept.MethodInvocation;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.framework.ProxyFactory;
+import org.springframework.batch.core.job.JobExecution;
+import org.springframework.batch.core.job.JobInstance;
+import org.springframework.batch.core.job.parameters.JobParameters;
+import org.springframework.batch.core.repository.JobRepository;
+import org.springframework.batch.infrastructure.item.ExecutionContext;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.BeanPostProcessor;
+
+/**
+ * Wraps the application's JobRepository bean. Calls about fenced executions go to their {@link ExecutionStore}, launches
+ * on a manager become runs, and everything else reaches the repository untouched.
+ */
+public final class RepositoryWrapper implements BeanPostProcessor {
+
+    /** Implemented by the wrapped bean. */
+    public interface Wrapped {
+        JobRepository original();
+    }
+
+    private final ObjectProvider<Launches> launches;
+
+    public RepositoryWrapper(ObjectProvider<Launches> launches) {
+        this.launches = launches;
+    }
+
+    @Override
+    public Object postProcessAfterInitialization(Object bean, String name) {
+        if (!(bean instanceof JobRepository original) || bean instanceof Wrapped) {
+            return bean;
+        }
+        ProxyFactory proxy = new ProxyFactory(JobRepository.class, Wrapped.class);
+        proxy.setTarget(original);
+        proxy.addAdvice((MethodInterceptor)
+                call -> call.getMethod().getDeclaringClass() == Wrapped.class ? original : route(call));
+        return proxy.getProxy(Wrapped.class.getClassLoader());
+    }
+
+    private @Nullable Object route(MethodInvocation call) throws Throwable {
+        for (Object argument : call.getArguments()) {
+            if (argument instanceof FencedExecution fenced && !fenced.store().hasEnded()) {
+                return FencedCalls.route(call, fenced.store());
+            }
+        }
+        String method = call.getMethod().getName();
+        Launches manager = method.equals("createJobExecution") || method.equals("getLastJobExecution")
+                ? launches.getIfAvailable()
+                : null;
+        return manager == null ? call.proceed() : toManager(manager, call);
+    }
+
+    private static @Nullable Object toManager(Launches manager, MethodInvocation call) throws Throwable {
+        Object[] arguments = call.getArguments();
+        if (!manager.covers(
+                arguments[0] instanceof JobInstance instance ? instance.getJobName() : (String) arguments[0])) {
+            return call.proceed();
+        }
+        if (call.getMethod().getName().equals("createJobExecution")) {
+            JobParameters parameters = (JobParameters) arguments[1];
+            return arguments[0] instanceof JobInstance instance
+                    ? manager.restart(instance, parameters, (ExecutionContext) arguments[2])
+                    : manager.start((String) arguments[0], parameters);
+        }
+        JobExecution last =
+                arguments[0] instanceof JobInstance instance ? manager.lastExecutionForLaunch(instance) : null;
+        return last != null ? last : call.proceed();
+    }
+}

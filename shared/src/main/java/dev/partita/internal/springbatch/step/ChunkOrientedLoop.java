@@ -1,0 +1,79 @@
+package dev.partita.internal.springbatch.step;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.partita.internal.springbatch.PrivateFields;
+import java.util.List;
+import java.util.function.Supplier;
+import org.springframework.batch.core.step.item.ChunkOrientedStep;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** The loop of a {@link ChunkOrientedStep}, which keeps its state in a private tracker for each thread. */
+final class ChunkOrientedLoop implements ChunkLoop {
+
+    private static final String MORE_ITEMS = "moreItems";
+
+    private final Object tracker;
+    private boolean chunkEndedEarly;
+
+    private ChunkOrientedLoop(Object tracker) {
+        this.tracker = tracker;
+    }
+
+    static void installIn(ChunkOrientedStep<?, ?> step, TransactionWatch transactions) {
+        ThreadLocal<?> trackers = PrivateFields.get(step, "chunkTracker", ThreadLocal.class);
+        Supplier<ChunkLoop> loops = () -> new ChunkOrientedLoop(requireNonNull(trackers.get()));
+        PlatformTransactionManager manager = StepInstrumenter.transactionManagerOf(step);
+        if (PrivateFields.get(step, "faultTolerant", Boolean.class)) {
+            ScanProgress.installIn(step);
+            SkipsAtCommit.installIn(step);
+            if (manager instanceof DataSourceTransactionManager) {
+                RetrySavepoints.installIn(step, transactions);
+            }
+        }
+        StepStreams.installIn(step, "compositeItemStream", loops);
+        // During a scan the step updates these instead.
+        StepStreams.installIn(step, "nonReaderItemStream", loops);
+        PrivateFields.get(step, "transactionTemplate", TransactionTemplate.class)
+                .setTransactionManager(new FencedTransactions(manager, loops));
+    }
+
+    @Override
+    public List<?> unwrittenItems() {
+        return PrivateFields.getOrNull(tracker, "pendingScanItems") instanceof List<?> pending
+                ? pending.stream()
+                        .map(item -> PrivateFields.get(item, "input", Object.class))
+                        .toList()
+                : List.of();
+    }
+
+    @Override
+    public String scanOffsetKey() {
+        return "batch.chunkScanOffset";
+    }
+
+    @Override
+    public void endChunk() {
+        PrivateFields.set(tracker, MORE_ITEMS, false);
+        chunkEndedEarly = true;
+    }
+
+    @Override
+    public void beginChunk(boolean finished) {
+        if (finished) {
+            PrivateFields.set(tracker, MORE_ITEMS, false);
+        }
+    }
+
+    @Override
+    public boolean prepareCommit() {
+        if (chunkEndedEarly) {
+            chunkEndedEarly = false;
+            PrivateFields.set(tracker, MORE_ITEMS, true);
+        }
+        return !PrivateFields.get(tracker, MORE_ITEMS, Boolean.class)
+                && !PrivateFields.get(tracker, "scanMode", Boolean.class);
+    }
+}

@@ -1,0 +1,67 @@
+package dev.partita.internal.springbatch.step;
+
+import dev.partita.internal.springbatch.flow.Journal;
+import java.sql.Connection;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.job.JobExecution;
+import org.springframework.batch.core.job.flow.FlowExecutionStatus;
+import org.springframework.batch.core.step.StepExecution;
+import org.springframework.batch.infrastructure.item.ExecutionContext;
+
+/**
+ * Stores the executions of one run on a manager, or of one attempt on a worker. Their calls to the JobRepository come
+ * here, so that a node that has been replaced stores nothing.
+ */
+public interface ExecutionStore {
+
+    /**
+     * Stores the step's counts and context so that they commit with this thread's transaction, or where that is on
+     * another database, right after it. Throws if this node has been replaced.
+     *
+     * @return what to run once the transaction has committed
+     */
+    Runnable checkpoint(FencedStepExecution step);
+
+    /** Stores what the step's streams have put in its context by opening, before its first transaction. */
+    void streamsOpened(FencedStepExecution step);
+
+    default void streamsClosed(FencedStepExecution step) {}
+
+    void update(FencedStepExecution step);
+
+    void updateContext(FencedStepExecution step);
+
+    /** Learns that the flow goes on from a failed step, which must therefore never start again. */
+    void abandon(StepExecution step);
+
+    void update(JobExecution job);
+
+    void updateContext(JobExecution job);
+
+    StepExecution createStepExecution(String name, ExecutionContext context);
+
+    /** See {@link Journal#arriveAt}. */
+    @Nullable
+    StepExecution arriveAt(String step);
+
+    /** Returns how much of its start limit a step has spent. */
+    long startsOf(String step);
+
+    /** See {@link Journal#decide}. */
+    FlowExecutionStatus decide(String name, Supplier<FlowExecutionStatus> decider);
+
+    /** Tells whether steps should end at their next checkpoint. */
+    boolean wantsStop();
+
+    /** Tells whether the work has passed, or is passing, to another node. */
+    boolean hasLetGo();
+
+    /** Tells whether the work has ended for good. Its executions are then like any others in the repository. */
+    default boolean hasEnded() {
+        return false;
+    }
+
+    /** Learns the connection of the step's open transaction, or null when that has ended. */
+    default void inTransactionOn(@Nullable Connection connection) {}
+}

@@ -1,0 +1,119 @@
+package dev.partita.internal.springbatch.step;
+
+import dev.partita.internal.springbatch.flow.Journal;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.scope.context.StepContext;
+import org.springframework.batch.core.scope.context.StepSynchronizationManager;
+import org.springframework.batch.core.step.StepExecution;
+import org.springframework.batch.core.step.tasklet.StoppableTasklet;
+
+/** A step execution that is stored through a store, and stops when the store wants it to. */
+public class FencedStepExecution extends StepExecution implements FencedExecution {
+
+    private final transient ExecutionStore store;
+    private final @Nullable String visit;
+    private transient volatile @Nullable StepProgress progress;
+    private transient volatile boolean stopSeen;
+    private transient volatile @Nullable Runnable taskletStopper;
+
+    /** @param visit its key in the {@link Journal}; null for a partition itself, which is part of no flow */
+    public FencedStepExecution(long id, String name, FencedJobExecution job, @Nullable String visit) {
+        super(id, name, job);
+        this.store = job.store();
+        this.visit = visit;
+    }
+
+    /** Returns the fenced execution whose step is running on this thread, if there is one. */
+    public static @Nullable FencedStepExecution current() {
+        StepContext context = StepSynchronizationManager.getContext();
+        return context != null && context.getStepExecution() instanceof FencedStepExecution fenced ? fenced : null;
+    }
+
+    @Override
+    public ExecutionStore store() {
+        return store;
+    }
+
+    public @Nullable String visit() {
+        return visit;
+    }
+
+    /** Tells whether the step commits through {@link FencedTransactions}. That is known once it opens its streams. */
+    public boolean isFenced() {
+        return progress != null;
+    }
+
+    /** A step stores its state just before it commits. Those calls are dropped, because the commit stores it. */
+    public boolean isAwaitingCheckpoint() {
+        StepProgress known = progress;
+        return known != null && known.isAwaitingCheckpoint() && getEndTime() == null;
+    }
+
+    @Nullable
+    StepProgress progress() {
+        return progress;
+    }
+
+    StepProgress progress(Supplier<ChunkLoop> loops) {
+        StepProgress known = progress;
+        if (known == null) {
+            known = new StepProgress(this, loops.get());
+            progress = known;
+        }
+        return known;
+    }
+
+    /** Runs a task with this step's scope, on any thread. */
+    void runInScope(Runnable task) {
+        StepSynchronizationManager.register(this);
+        try {
+            task.run();
+        } finally {
+            StepSynchronizationManager.close();
+        }
+    }
+
+    @Override
+    public boolean isTerminateOnly() {
+        if (super.isTerminateOnly() || store.wantsStop()) {
+            stopSeen = true;
+            return true;
+        }
+        return false;
+    }
+
+    /**
+     * Tells a {@link StoppableTasklet} that is running now to stop. Other steps find out by themselves. The tasklet's
+     * {@code stop} may block, so it gets a thread of its own.
+     */
+    public void stopTasklet() {
+        Runnable stopper = taskletStopper;
+        if (stopper != null) {
+            taskletStopper = null;
+            stopSeen = true;
+            Thread thread = new Thread(() -> runInScope(stopper), "partita-stop-" + getStepName());
+            thread.setDaemon(true);
+            thread.start();
+        }
+    }
+
+    void stopTaskletWith(@Nullable Runnable stopper) {
+        taskletStopper = stopper;
+    }
+
+    /** Tells whether the step's code has been told of a stop that came from outside. */
+    boolean sawStop() {
+        return stopSeen && store.wantsStop();
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other != null && super.equals(other) && !hasOtherStoreThan(other);
+    }
+
+    @Override
+    public int hashCode() {
+        return super.hashCode();
+    }
+}

@@ -1,0 +1,64 @@
+package dev.partita.internal.springbatch.step;
+
+import dev.partita.PartitionAttempt;
+import dev.partita.internal.springbatch.JobStructure;
+import dev.partita.internal.springbatch.PrivateFields;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.ExitStatus;
+import org.springframework.batch.core.listener.CompositeStepExecutionListener;
+import org.springframework.batch.core.listener.StepExecutionListener;
+import org.springframework.batch.core.step.Step;
+import org.springframework.batch.core.step.StepExecution;
+import org.springframework.batch.core.step.item.ChunkTaskExecutorItemWriter;
+
+/**
+ * Stands in for a step's listeners. It lets an exception from {@code afterStep} fail a partition, which Spring Batch
+ * would only log, and refuses a writer that is a listener in order to write after its chunk has committed.
+ */
+final class ListenerGuard implements StepExecutionListener {
+
+    private final CompositeStepExecutionListener listeners = new CompositeStepExecutionListener();
+
+    private final List<?> original;
+
+    private ListenerGuard(List<?> original) {
+        this.original = List.copyOf(original);
+        original.forEach(listener -> listeners.register((StepExecutionListener) listener));
+    }
+
+    static void installIn(Step step) {
+        var composite = PrivateFields.get(step, "stepExecutionListener", CompositeStepExecutionListener.class);
+        List<?> original = PrivateFields.get(composite, "list.list", List.class);
+        if (!original.isEmpty()) {
+            composite.setListeners(new StepExecutionListener[] {new ListenerGuard(original)});
+        }
+    }
+
+    @Override
+    public void beforeStep(StepExecution execution) {
+        if (execution instanceof FencedStepExecution
+                && original.stream()
+                        .map(JobStructure::withoutProxies)
+                        .anyMatch(ChunkTaskExecutorItemWriter.class::isInstance)) {
+            throw new IllegalStateException(
+                    ("Step '%s' is refused, because its ChunkTaskExecutorItemWriter writes a chunk"
+                                    + " after its checkpoint has committed, so an interruption would lose it. Give the step the"
+                                    + " writer itself, and partition it for speed.")
+                            .formatted(execution.getStepName()));
+        }
+        listeners.beforeStep(execution);
+    }
+
+    @Override
+    public @Nullable ExitStatus afterStep(StepExecution execution) {
+        try {
+            return listeners.afterStep(execution);
+        } catch (RuntimeException e) {
+            if (execution instanceof PartitionAttempt) {
+                execution.addFailureException(e);
+            }
+            throw e;
+        }
+    }
+}

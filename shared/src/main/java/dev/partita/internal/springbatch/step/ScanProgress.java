@@ -1,0 +1,144 @@
+package dev.partita.internal.springbatch.step;
+
+import dev.partita.internal.springbatch.PrivateFields;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.infrastructure.item.ExecutionContext;
+import org.springframework.batch.infrastructure.item.ItemReader;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * Lets a scan resume exactly. After a failed write, a fault-tolerant step writes that chunk's items one by one, each in
+ * a transaction of its own, while the reader already stands at the chunk's end. Meanwhile the reader's position is not
+ * saved, and each checkpoint lists the items that are left. An execution that resumes there reads the chunk again, and
+ * gets only those: the others have been written, filtered or skipped, and are counted as such.
+ */
+final class ScanProgress {
+
+    /**
+     * What a checkpoint holds. Items are numbered from 0 at the reader's saved position.
+     *
+     * @param items how many items had been read
+     * @param errors how many reads had failed
+     * @param left the numbers of the items that had not been written
+     * @param offset the value of Spring Batch's own, less exact note. That is stored too, for nodes of earlier releases.
+     *     If it has changed, such a node has gone on from this checkpoint, and this record is out of date.
+     */
+    record Saved(int items, int errors, List<Integer> left, int offset) {}
+
+    private static final String KEY = "partita.scan";
+
+    private final ChunkLoop loop;
+    private final List<Object> items = new ArrayList<>();
+    /** For each failed read, how many items came before it. */
+    private final List<Integer> errors = new ArrayList<>();
+
+    private @Nullable Saved resumed;
+
+    ScanProgress(ChunkLoop loop, ExecutionContext context) {
+        this.loop = loop;
+        if (context.remove(KEY) instanceof String json) {
+            Saved saved = JsonMapper.shared().readValue(json, Saved.class);
+            if (Objects.equals(context.get(loop.scanOffsetKey()), saved.offset())) {
+                context.remove(loop.scanOffsetKey());
+                resumed = saved;
+            }
+        }
+    }
+
+    /** @param owner a step or a chunk provider */
+    static void installIn(Object owner) {
+        ItemReader<?> reader = PrivateFields.get(owner, "itemReader", ItemReader.class);
+        PrivateFields.set(owner, "itemReader", (ItemReader<Object>) () -> {
+            StepProgress progress = StepProgress.current();
+            return progress == null ? reader.read() : progress.scan().read(reader);
+        });
+    }
+
+    /** Tells whether the reader is ahead of the work that is done, or has yet to catch up with it. */
+    boolean isUnderWay() {
+        return resumed != null || (!items.isEmpty() && !loop.unwrittenItems().isEmpty());
+    }
+
+    void readerPositionSaved() {
+        items.clear();
+        errors.clear();
+    }
+
+    /**
+     * Returns how many of the items that the step has counted as read are left.
+     *
+     * @param readerSavesPosition if it does not, it finds its own way back, and the numbers of items say nothing
+     */
+    int saveTo(ExecutionContext context, BooleanSupplier readerSavesPosition) {
+        if (!isUnderWay() || !readerSavesPosition.getAsBoolean()) {
+            context.remove(KEY);
+            context.remove(loop.scanOffsetKey());
+            return 0;
+        }
+        List<Integer> left = numbersOf(loop.unwrittenItems());
+        int counted = left.size();
+        int itemCount = items.size();
+        int errorCount = errors.size();
+        if (resumed != null) {
+            resumed.left().stream().filter(number -> number >= items.size()).forEach(left::add);
+            itemCount = Math.max(itemCount, resumed.items());
+            errorCount = Math.max(errorCount, resumed.errors());
+        }
+        int first = left.isEmpty() ? itemCount : left.get(0);
+        int offset =
+                first + (int) errors.stream().filter(before -> before <= first).count();
+        context.putInt(loop.scanOffsetKey(), offset);
+        context.putString(KEY, JsonMapper.shared().writeValueAsString(new Saved(itemCount, errorCount, left, offset)));
+        return counted;
+    }
+
+    private @Nullable Object read(ItemReader<?> reader) throws Exception {
+        while (true) {
+            Object item;
+            try {
+                item = reader.read();
+            } catch (Exception e) {
+                errors.add(items.size());
+                if (resumed != null && errors.size() <= resumed.errors()) {
+                    continue;
+                }
+                throw e;
+            }
+            int number = items.size();
+            if (item != null) {
+                items.add(item);
+            }
+            if (item == null || resumed == null || number >= resumed.items()) {
+                resumed = null;
+                return item;
+            }
+            int place = Collections.binarySearch(resumed.left(), number);
+            if (place >= 0) {
+                if (place == resumed.left().size() - 1) {
+                    // Later chunks then hold the same items as they would have without the interruption.
+                    loop.endChunk();
+                }
+                return item;
+            }
+        }
+    }
+
+    /** The unwritten items are the last ones read, but for any that were filtered or skipped. */
+    @SuppressWarnings("ReferenceEquality")
+    private List<Integer> numbersOf(List<?> unwritten) {
+        Deque<Integer> numbers = new ArrayDeque<>();
+        for (int number = items.size() - 1; number >= 0 && numbers.size() < unwritten.size(); number--) {
+            if (items.get(number) == unwritten.get(unwritten.size() - 1 - numbers.size())) {
+                numbers.addFirst(number);
+            }
+        }
+        return new ArrayList<>(numbers);
+    }
+}

@@ -1,0 +1,118 @@
+package dev.partita.internal.springbatch.step;
+
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.BatchStatus;
+import org.springframework.batch.core.ExitStatus;
+import org.springframework.batch.infrastructure.item.ExecutionContext;
+
+/**
+ * How far one execution of a chunk or tasklet step has come. It adds to each checkpoint what Spring Batch keeps only in
+ * memory, so that an execution which resumes from there ends as this one would have.
+ */
+public final class StepProgress {
+
+    /** The context's mark that the step has committed its last transaction. It holds the exit code at that time. */
+    public static final String FINISHED = "partita.finished";
+
+    /** An exit code that the step's code has set before the last transaction. */
+    private static final String EXIT_CODE = "partita.exitCode";
+
+    private final FencedStepExecution execution;
+    private final ChunkLoop loop;
+    private final ScanProgress scan;
+    private final boolean finishedEarlier;
+    private final Queue<Runnable> untilCommit = new ConcurrentLinkedQueue<>();
+    private volatile boolean awaitingCheckpoint;
+    private boolean inChunks;
+    private @Nullable StepStreams streams;
+
+    StepProgress(FencedStepExecution execution, ChunkLoop loop) {
+        ExecutionContext context = execution.getExecutionContext();
+        this.execution = execution;
+        this.loop = loop;
+        this.scan = new ScanProgress(loop, context);
+        this.finishedEarlier = context.containsKey(FINISHED);
+        this.awaitingCheckpoint = scan.isUnderWay();
+        if (context.get(finishedEarlier ? FINISHED : EXIT_CODE) instanceof String code) {
+            execution.setExitStatus(execution.getExitStatus().and(new ExitStatus(code)));
+        }
+    }
+
+    /** Returns the progress of the fenced execution on this thread, if there is one and it has opened its streams. */
+    static @Nullable StepProgress current() {
+        FencedStepExecution execution = FencedStepExecution.current();
+        return execution == null ? null : execution.progress();
+    }
+
+    ChunkLoop loop() {
+        return loop;
+    }
+
+    ScanProgress scan() {
+        return scan;
+    }
+
+    boolean finishedEarlier() {
+        return finishedEarlier;
+    }
+
+    /** Tells whether the context in memory is unfit to be stored until the next checkpoint has completed it. */
+    boolean isAwaitingCheckpoint() {
+        return awaitingCheckpoint;
+    }
+
+    /** Keeps an action for the next transaction that gets as far as its commit. */
+    void beforeNextCommit(Runnable action) {
+        untilCommit.add(action);
+    }
+
+    void opens(StepStreams streams) {
+        this.streams = streams;
+    }
+
+    void beginChunk() {
+        inChunks = true;
+        awaitingCheckpoint = false;
+        loop.beginChunk(execution.getExecutionContext().containsKey(FINISHED));
+    }
+
+    /** A step updates its streams as the last work of a transaction. A tasklet step also does so before the first. */
+    void beforeStreamsUpdate() {
+        if (inChunks) {
+            for (Runnable action = untilCommit.poll(); action != null; action = untilCommit.poll()) {
+                action.run();
+            }
+            awaitingCheckpoint = true;
+        }
+    }
+
+    /** See {@link ExecutionStore#checkpoint}. */
+    Runnable checkpoint() {
+        ExecutionContext context = execution.getExecutionContext();
+        String code = execution.getExitStatus().getExitCode();
+        boolean finished = loop.prepareCommit()
+                && (finishedEarlier || (execution.getStatus() == BatchStatus.STARTED && !mustStartOver()));
+        context.put(FINISHED, finished ? code : null);
+        context.put(EXIT_CODE, finished || code.equals(ExitStatus.EXECUTING.getExitCode()) ? null : code);
+
+        // Items that are still to be written would be read, and counted, again after an interruption.
+        long read = execution.getReadCount();
+        execution.setReadCount(read - scan.saveTo(context, () -> streams != null && streams.readerSavesPosition()));
+        try {
+            return execution.store().checkpoint(execution);
+        } finally {
+            execution.setReadCount(read);
+            awaitingCheckpoint = false;
+        }
+    }
+
+    /** Such a step builds its whole output anew in each execution. Opened again without its input, it would be empty. */
+    private boolean mustStartOver() {
+        return loop instanceof ChunkOrientedLoop
+                && streams != null
+                && streams.outputSavesNothing()
+                && !streams.readerSavesPosition();
+    }
+}

@@ -1,0 +1,23 @@
+package dev.partita.internal.transport;
+
+/**
+ * A queue, without the installation's prefix.
+ *
+ * @param personal whether it belongs to one process, and should not outlive it for long
+ */
+public record Address(String name, boolean personal) {
+
+    static final Address PARKED = new Address("parked", false);
+
+    public static Address ofPool(String pool) {
+        return new Address("requests." + pool, false);
+    }
+
+    public static Address ofWorker(String node) {
+        return new Address("worker." + node, true);
+    }
+
+    public static Address ofManager(String node) {
+        return new Address("replies." + node, true);
+    }
+}

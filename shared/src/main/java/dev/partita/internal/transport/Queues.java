@@ -1,0 +1,121 @@
+package dev.partita.internal.transport;
+
+import static java.util.Objects.requireNonNull;
+
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.ShutdownSignalException;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import org.springframework.amqp.AmqpException;
+import org.springframework.amqp.core.Queue;
+import org.springframework.amqp.core.QueueBuilder;
+import org.springframework.amqp.rabbit.connection.ConnectionFactory;
+import org.springframework.amqp.rabbit.core.RabbitTemplate;
+import org.springframework.core.NestedExceptionUtils;
+
+/** The queues that this node uses. One that exists is taken as it is; one that does not becomes a quorum queue. */
+final class Queues {
+
+    private static final int PERSONAL_EXPIRY_MILLIS = 10 * 60 * 1_000;
+
+    /** The broker logs every refusal, and only a person can end one. */
+    private static final Duration AFTER_REFUSAL = Duration.ofSeconds(2);
+
+    private record Refusal(String reason, long at) {}
+
+    private final RabbitTemplate broker;
+    private final String prefix;
+    private final boolean declares;
+    private final Set<Address> used = ConcurrentHashMap.newKeySet();
+    private volatile @Nullable Refusal refusal;
+
+    Queues(ConnectionFactory connections, String prefix, boolean declares) {
+        this.broker = new RabbitTemplate(connections);
+        this.prefix = prefix;
+        this.declares = declares;
+    }
+
+    String nameOf(Address address) {
+        return prefix + "." + address.name();
+    }
+
+    boolean declares() {
+        return declares;
+    }
+
+    /** A node's id is new at every start, so nobody can declare its queue beforehand. */
+    boolean has(Address address) {
+        return declares || !address.personal();
+    }
+
+    /** A queue that cannot be had fails every later inspection too, so that the outage lasts as long as its cause. */
+    void use(Address address) {
+        if (used.add(address)) {
+            measure(address);
+        }
+    }
+
+    /** Measures every queue, and declares again any that has been deleted. */
+    List<Transport.QueueDepth> inspect() {
+        Refusal last = refusal;
+        if (last != null && System.nanoTime() - last.at() < AFTER_REFUSAL.toNanos()) {
+            throw new AmqpException(last.reason());
+        }
+        return used.stream()
+                .sorted(Comparator.comparing(Address::name))
+                .map(this::measure)
+                .toList();
+    }
+
+    private Transport.QueueDepth measure(Address address) {
+        String name = nameOf(address);
+        AMQP.Queue.DeclareOk state;
+        try {
+            // Passive, because declaring a queue that has other arguments is an error.
+            state = requireNonNull(broker.execute(channel -> channel.queueDeclarePassive(name)));
+        } catch (AmqpException e) {
+            if (!wasAnswered(e, AMQP.NOT_FOUND)) {
+                throw e;
+            }
+            state = declare(address);
+        }
+        return new Transport.QueueDepth(name, state.getMessageCount(), state.getConsumerCount());
+    }
+
+    private AMQP.Queue.DeclareOk declare(Address address) {
+        String name = nameOf(address);
+        if (!declares) {
+            throw refused(
+                    "The queue %s does not exist. Declare it: partita.amqp.declare-queues is false".formatted(name));
+        }
+        QueueBuilder quorum = QueueBuilder.durable(name).quorum();
+        Queue queue = (address.personal() ? quorum.expires(PERSONAL_EXPIRY_MILLIS) : quorum).build();
+        try {
+            return requireNonNull(
+                    broker.execute(channel -> channel.queueDeclare(name, true, false, false, queue.getArguments())));
+        } catch (AmqpException e) {
+            if (!wasAnswered(e, AMQP.ACCESS_REFUSED)) {
+                throw e;
+            }
+            throw refused(
+                    ("The broker's user may not declare the queue %s. Give it the configure permission, or declare"
+                                    + " the queues beforehand and set partita.amqp.declare-queues=false")
+                            .formatted(name));
+        }
+    }
+
+    private AmqpException refused(String reason) {
+        refusal = new Refusal(reason, System.nanoTime());
+        return new AmqpException(reason);
+    }
+
+    private static boolean wasAnswered(AmqpException failure, int code) {
+        return NestedExceptionUtils.getMostSpecificCause(failure) instanceof ShutdownSignalException shutdown
+                && shutdown.getReason() instanceof AMQP.Channel.Close close
+                && close.getReplyCode() == code;
+    }
+}

@@ -1,0 +1,63 @@
+package dev.partita.internal.transport;
+
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Carries messages, as far as it can. No call blocks or fails because of the broker. */
+public interface Transport {
+
+    /** The {@code database} transport: no messages at all, so every node polls. */
+    Transport NONE = new Transport() {};
+
+    record Outage(Duration length, String cause) {}
+
+    record QueueDepth(String name, long messages, long consumers) {}
+
+    interface Receiver<T> {
+
+        /**
+         * Handles a message, which is then acknowledged.
+         *
+         * @return false to leave the message to another consumer
+         * @throws UnusableMessageException to park it
+         */
+        boolean receive(T message);
+
+        /** Tells whether to consume at all just now. */
+        default boolean isListening() {
+            return true;
+        }
+    }
+
+    /** Tells whether a message sent now is likely to arrive. */
+    default boolean isUp() {
+        return false;
+    }
+
+    /** Tells the same of a message to one node, which has no queue of its own if it may declare none. */
+    default boolean reachesNodes() {
+        return false;
+    }
+
+    /** Returns null unless there should be a broker and it cannot be reached. */
+    default @Nullable Outage outage() {
+        return null;
+    }
+
+    default void send(Address to, Object message) {}
+
+    /** Consumes from these queues for as long as the transport runs. */
+    default <T> void listen(List<Address> at, Class<T> type, Receiver<T> receiver) {}
+
+    /** Has the transport look at {@link Receiver#isListening()} again. */
+    default void reconsider() {}
+
+    /** Adds a queue to those that {@link #depths()} measures. */
+    default void watch(Address queue) {}
+
+    /** Returns the depths of the queues that this node uses or watches, as last seen. */
+    default List<QueueDepth> depths() {
+        return List.of();
+    }
+}

@@ -1,0 +1,49 @@
+package dev.partita.internal.ledger.sql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.partita.internal.model.Counts;
+import dev.partita.internal.model.Policy;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** The JSON that the release stores. Today's code must read all of it, and write it back so that the release can. */
+class StoredJsonTest {
+
+    @Test
+    void aPolicyKeepsItsNames() {
+        assertSurvives(Sql.JSON, Policy.class, """
+                {"gridSize": 12,
+                 "retry": {"attempts": 3, "interval": "PT2S", "multiplier": 1.5, "maxInterval": "PT1M"},
+                 "timeout": "PT10M",
+                 "budget": {"partitions": 4, "percent": 2.5, "failFast": true},
+                 "failover": {"enabled": true, "maxTakeovers": 5},
+                 "atLeastOnce": true,
+                 "replanOnRestart": true,
+                 "placement": {"pool": "large", "priority": 6, "maxConcurrency": 7, "distribution": "ROUND_ROBIN",
+                               "maxWorkers": 8}}
+                """);
+    }
+
+    @Test
+    void countsKeepTheirNames() {
+        assertSurvives(JsonMapper.shared(), Counts.class, """
+                {"read": 1, "written": 2, "filtered": 3, "commits": 4, "readSkips": 5, "processSkips": 6, "writeSkips": 7}
+                """);
+    }
+
+    private static void assertSurvives(JsonMapper json, Class<?> type, String released) {
+        String today = json.writeValueAsString(json.readValue(released, type));
+        assertContains(json.readTree(today), json.readTree(released), type.getSimpleName());
+    }
+
+    /** Today's JSON may have further fields. */
+    private static void assertContains(JsonNode today, JsonNode released, String path) {
+        if (released.isObject()) {
+            released.forEachEntry((name, value) -> assertContains(today.path(name), value, path + "." + name));
+        } else {
+            assertThat(today).as(path).isEqualTo(released);
+        }
+    }
+}

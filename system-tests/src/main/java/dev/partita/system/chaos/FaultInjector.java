@@ -1,0 +1,152 @@
+package dev.partita.system.chaos;
+
+import static org.awaitility.Awaitility.await;
+
+import dev.partita.system.rehearsal.Fleet;
+import dev.partita.testkit.Broker;
+import dev.partita.testkit.Database;
+import dev.partita.testkit.Node;
+import java.lang.management.ManagementFactory;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+/** Injects faults, alone or two at once, while earlier victims are still starting. It times those that come alone. */
+record FaultInjector(
+        Fleet fleet, Database database, Broker broker, JdbcClient jdbc, Duration lease, Random random, Report report) {
+
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+    /** Counts the attempts of a node that no later attempt or outcome has followed yet. */
+    private static final String PARTITIONS_NOT_MOVED = """
+            select count(*) from partita_partition part
+            where (id, attempts) in (select * from unnest(:ids::bigint[], :marks::bigint[]))
+              and state in ('RUNNING', 'RETURNED', 'QUEUED')
+            """;
+
+    private static final String RUNS_NOT_ADOPTED = """
+            select count(*) from partita_run
+            where (id, epoch) in (select * from unnest(:ids::bigint[], :marks::bigint[])) and ended_at is null
+            """;
+
+    void strike() {
+        pause(Duration.ofMillis(random.nextInt(1_500)));
+        Fault first = Fault.pick(random);
+        Fault second = Fault.pick(random);
+        boolean alone = random.nextInt(3) > 0 || first == second;
+        List<Fault> faults = alone ? List.of(first) : List.of(first, second);
+        List<Node> up = awaitVictimsAndSuccessors(faults);
+        List<Runnable> repairs = new ArrayList<>();
+        for (Fault fault : faults) {
+            repairs.add(inject(fault, alone, up));
+        }
+        repairs.forEach(Runnable::run);
+        fleet.revive();
+    }
+
+    /** Returns the nodes that are up, once there is one of each role, and two of each that is to be hit. */
+    private List<Node> awaitVictimsAndSuccessors(List<Fault> faults) {
+        Predicate<List<Node>> enough = up -> Stream.of("manager", "worker")
+                .allMatch(role ->
+                        up.stream().filter(node -> node.name().startsWith(role)).count()
+                                >= (faults.stream().anyMatch(fault -> fault.hits(role)) ? 2 : 1));
+        return await("live nodes")
+                .atMost(PATIENCE.multipliedBy(3))
+                .pollInterval(Duration.ofMillis(250))
+                .pollInSameThread()
+                .until(this::nodesThatAreUp, enough);
+    }
+
+    private List<Node> nodesThatAreUp() {
+        fleet.revive();
+        List<String> names = jdbc.sql(
+                        "select name from partita_node where status = 'UP' and not draining and heartbeat_at > now() - interval '600 ms'")
+                .query(String.class)
+                .list();
+        return new ArrayList<>(fleet.nodes().stream()
+                .filter(node -> names.contains(registeredName(node)))
+                .toList());
+    }
+
+    /** Returns what ends the fault, or waits for its end. */
+    private Runnable inject(Fault fault, boolean timed, List<Node> up) {
+        long length = (long) (lease.toMillis() * (0.1 + 1.3 * random.nextDouble()));
+        if (fault == Fault.KILL_BROKER || fault == Fault.KILL_DATABASE) {
+            report.inject(fault, "");
+            (fault == Fault.KILL_BROKER ? (Runnable) broker::crash : (Runnable) database::crash).run();
+            return () -> {
+                pause(Duration.ofMillis(length));
+                (fault == Fault.KILL_BROKER ? (Runnable) broker::restart : (Runnable) database::restart).run();
+            };
+        }
+        List<Node> candidates = up.stream()
+                .filter(node -> node.name().startsWith("worker") == fault.hitsWorker())
+                .toList();
+        Node victim = candidates.get((int) (random.nextDouble() * candidates.size()));
+        up.remove(victim);
+        report.inject(fault, victim.name());
+        long at = System.nanoTime();
+        switch (fault) {
+            case KILL_WORKER, KILL_MANAGER -> victim.kill();
+            case FREEZE_WORKER, FREEZE_MANAGER -> victim.freeze();
+            default -> {
+                victim.terminate();
+                return () -> victim.awaitExit(PATIENCE);
+            }
+        }
+        boolean outlastsLease = !victim.isAlive() || length > lease.toMillis() * 0.7;
+        return () -> {
+            if (timed && outlastsLease) {
+                timeRecovery(fault, victim, at);
+            } else if (victim.isAlive()) {
+                pause(Duration.ofMillis(length));
+            }
+        };
+    }
+
+    /** From the fault until all of the victim's partitions run elsewhere, or all of its runs have been adopted. */
+    private void timeRecovery(Fault fault, Node victim, long at) {
+        List<long[]> held = jdbc.sql(
+                        fault.hitsWorker()
+                                ? "select part.id, attempts from partita_partition part join partita_node node on node.id = node_id where state = 'RUNNING' and node.name = ?"
+                                : "select run.id, epoch from partita_run run join partita_node node on node.id = owner where ended_at is null and node.name = ?")
+                .param(registeredName(victim))
+                .query((row, number) -> new long[] {row.getLong(1), row.getLong(2)})
+                .list();
+        if (!held.isEmpty()) {
+            await("the recovery from " + fault)
+                    .atMost(PATIENCE)
+                    .pollInterval(Duration.ofMillis(100))
+                    .until(() -> jdbc.sql(fault.hitsWorker() ? PARTITIONS_NOT_MOVED : RUNS_NOT_ADOPTED)
+                                    .param(
+                                            "ids",
+                                            held.stream()
+                                                    .mapToLong(row -> row[0])
+                                                    .toArray())
+                                    .param(
+                                            "marks",
+                                            held.stream()
+                                                    .mapToLong(row -> row[1])
+                                                    .toArray())
+                                    .query(Long.class)
+                                    .single()
+                            == 0);
+            report.recovered(fault, Duration.ofNanos(System.nanoTime() - at));
+        }
+    }
+
+    /** A manager registers under its process id and host. */
+    private static String registeredName(Node node) {
+        return node.name().startsWith("worker")
+                ? node.name()
+                : ManagementFactory.getRuntimeMXBean().getName().replaceFirst("\\d+", Long.toString(node.pid()));
+    }
+
+    private static void pause(Duration time) {
+        await().pollDelay(time).atMost(time.plus(PATIENCE)).until(() -> true);
+    }
+}

@@ -1,0 +1,169 @@
+package dev.partita.worker.internal.attempt;
+
+import dev.partita.internal.ledger.partition.Ending;
+import dev.partita.internal.model.Claim;
+import dev.partita.internal.model.Failure;
+import dev.partita.internal.model.Outcome;
+import dev.partita.internal.model.PartitionState;
+import dev.partita.internal.model.Policy;
+import dev.partita.internal.model.Verdict;
+import dev.partita.internal.springbatch.step.FencedStepExecution;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+import org.slf4j.LoggerFactory;
+
+/** One claimed partition on this worker. Its slot's thread runs it; other threads may stop or abandon it. */
+public final class Attempt {
+
+    public static final String ABANDONED = "ABANDONED";
+
+    private final Claim claim;
+    private final long claimedAt = System.nanoTime();
+
+    private volatile long startedAt;
+    private volatile @Nullable Outcome stopAs;
+    private volatile boolean abandoned;
+    private volatile boolean progressed;
+    private volatile @Nullable FencedStepExecution execution;
+
+    private @Nullable Thread thread;
+    private @Nullable Connection transaction;
+
+    public Attempt(Claim claim) {
+        this.claim = claim;
+    }
+
+    public Claim claim() {
+        return claim;
+    }
+
+    public Policy policy() {
+        return claim.terms().policy();
+    }
+
+    /** Returns the {@link System#nanoTime()} after the claim had committed. */
+    public long claimedAt() {
+        return claimedAt;
+    }
+
+    public boolean isOverdue() {
+        Duration timeout = policy().timeout();
+        return timeout != null && System.nanoTime() - startedAt > timeout.toNanos();
+    }
+
+    /** Asks the step to end at its next checkpoint. The first reason given is the attempt's outcome. */
+    public void stop(Outcome reason) {
+        if (stopAs == null) {
+            stopAs = reason;
+        }
+    }
+
+    /** Passes a stop on to a tasklet that wants to be told. */
+    public void relayStop() {
+        FencedStepExecution running = execution;
+        if (stopAs != null && running != null) {
+            running.stopTasklet();
+        }
+    }
+
+    public synchronized @Nullable Thread thread() {
+        return thread;
+    }
+
+    /** Names the outcome for meters and spans. How the step of an abandoned attempt ends does not count. */
+    public String outcomeName(Ending ending) {
+        return abandoned ? ABANDONED : ending.outcome().name();
+    }
+
+    public Ending failed(Failure failure) {
+        return ending(Outcome.FAILED, 0, failure, null);
+    }
+
+    public Ending lost(String cause) {
+        return ending(Outcome.LOST, 0, Failure.of(cause), null);
+    }
+
+    /** Work that failover may not repeat counts as lost when a shutdown cuts it off. */
+    public Ending unfinishedAtShutdown() {
+        return policy().failover().enabled()
+                ? ending(Outcome.DRAINED, 0, null, null)
+                : lost("Its worker shut down before it had finished");
+    }
+
+    public Ending ending(Outcome outcome, long rollbacks, @Nullable Failure failure, Ending.@Nullable Report report) {
+        Verdict verdict = verdictOn(outcome);
+        Failure explained =
+                failure != null && outcome == Outcome.LOST ? Ending.explainLoss(failure, verdict, policy()) : failure;
+        return new Ending(claim.key(), outcome, verdict, rollbacks, explained, report);
+    }
+
+    public boolean hasRetryLeft() {
+        return verdictOn(Outcome.FAILED).state() == PartitionState.RETURNED;
+    }
+
+    private Verdict verdictOn(Outcome outcome) {
+        return Verdict.of(
+                outcome, progressed ? claim.failureCounts().afterProgress() : claim.failureCounts(), policy());
+    }
+
+    @Nullable
+    public Outcome stopAs() {
+        return stopAs;
+    }
+
+    public boolean isAbandoned() {
+        return abandoned;
+    }
+
+    public void start() {
+        startedAt = System.nanoTime();
+    }
+
+    public void noteProgress() {
+        progressed = true;
+    }
+
+    public void runsAs(FencedStepExecution execution) {
+        this.execution = execution;
+    }
+
+    public synchronized void runsOn(@Nullable Thread thread) {
+        this.thread = thread;
+    }
+
+    /** Only the slot's transaction holds the chunk. The threads of a task executor may have their own. */
+    public synchronized void inTransactionOn(@Nullable Connection connection) {
+        if (Thread.currentThread().equals(thread)) {
+            this.transaction = connection;
+        }
+    }
+
+    /**
+     * Interrupts the step and breaks its open transaction. This only frees the thread and the locks sooner: it is the
+     * fence that keeps the attempt from committing.
+     *
+     * @return the process id of the database session that was cut off, which may still be in a statement
+     */
+    public synchronized OptionalInt abandon() {
+        abandoned = true;
+        stop(Outcome.LOST);
+        if (thread != null) {
+            thread.interrupt();
+        }
+        try {
+            if (transaction != null) {
+                PGConnection driver = transaction.unwrap(PGConnection.class);
+                int pid = driver.getBackendPID();
+                ((Connection) driver).abort(Runnable::run);
+                return OptionalInt.of(pid);
+            }
+        } catch (SQLException e) {
+            LoggerFactory.getLogger(Attempt.class).debug("The transaction is broken already", e);
+        }
+        return OptionalInt.empty();
+    }
+}

@@ -1,0 +1,108 @@
+package dev.partita.worker.internal.attempt;
+
+import dev.partita.PartitionAttempt;
+import dev.partita.internal.model.Claim;
+import dev.partita.internal.model.Failure;
+import dev.partita.internal.springbatch.step.FencedJobExecution;
+import dev.partita.internal.springbatch.step.FencedStepExecution;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.BatchStatus;
+import org.springframework.batch.core.job.JobInterruptedException;
+
+/** A partition's step execution during one attempt, or that of a step in its flow. */
+public final class PartitionExecution extends FencedStepExecution implements PartitionAttempt, Claim.Holder {
+
+    private final transient Claim claim;
+    private final String workerName;
+    private final String idempotencyKey;
+    private transient volatile @Nullable Throwable firstFailure;
+
+    public PartitionExecution(
+            String step,
+            @Nullable String visit,
+            Claim claim,
+            FencedJobExecution job,
+            String workerName,
+            String idempotencyKey) {
+        super(claim.stepExecutionId(), step, job, visit);
+        this.claim = claim;
+        this.workerName = workerName;
+        this.idempotencyKey = idempotencyKey;
+        setVersion(0);
+    }
+
+    /** Returns an execution for a step of this one's flow. */
+    public PartitionExecution inner(String step, String visit) {
+        return new PartitionExecution(step, visit, claim, job(), workerName, idempotencyKey);
+    }
+
+    public FencedJobExecution job() {
+        return (FencedJobExecution) getJobExecution();
+    }
+
+    /** Tells whether the step lost its connection, or never learnt how a commit went. */
+    public boolean wasCutOff() {
+        Throwable cause = firstFailure;
+        return getStatus() == BatchStatus.UNKNOWN || (cause != null && Failure.isOutage(cause));
+    }
+
+    /**
+     * Notes what fails the attempt: the step's own exception, or one from a listener or stream that Spring Batch swallows
+     * after it has set COMPLETED. What a running step merely adds to its list of failures does not.
+     */
+    @Override
+    public void addFailureException(Throwable failure) {
+        super.addFailureException(failure);
+        boolean interruption =
+                failure instanceof JobInterruptedException || failure.getCause() instanceof JobInterruptedException;
+        if (firstFailure == null && !interruption && !getStatus().isRunning()) {
+            firstFailure = failure;
+        }
+    }
+
+    @Nullable
+    public Throwable firstFailure() {
+        return firstFailure;
+    }
+
+    @Override
+    public Claim claim() {
+        return claim;
+    }
+
+    @Override
+    public String partitionName() {
+        return claim.name();
+    }
+
+    @Override
+    public int number() {
+        return claim.key().number();
+    }
+
+    @Override
+    public String idempotencyKey() {
+        return idempotencyKey;
+    }
+
+    @Override
+    public String workerName() {
+        return workerName;
+    }
+
+    @Override
+    public boolean stopRequested() {
+        return isTerminateOnly();
+    }
+
+    /** Step scope is keyed by equality, and two attempts in one JVM must not share a reader. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return this == other;
+    }
+
+    @Override
+    public int hashCode() {
+        return System.identityHashCode(this);
+    }
+}

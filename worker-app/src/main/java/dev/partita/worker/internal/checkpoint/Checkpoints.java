@@ -1,0 +1,173 @@
+package dev.partita.worker.internal.checkpoint;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.partita.internal.ledger.fence.AttemptFence;
+import dev.partita.internal.ledger.partition.Ending;
+import dev.partita.internal.model.Checkpoint;
+import dev.partita.internal.model.Claim;
+import dev.partita.internal.model.Counts;
+import dev.partita.internal.springbatch.repository.ContextCodec;
+import dev.partita.internal.springbatch.step.StepProgress;
+import dev.partita.internal.springbatch.step.TransactionWatch;
+import dev.partita.worker.internal.attempt.Attempt;
+import java.util.Objects;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.BatchStatus;
+import org.springframework.batch.core.ExitStatus;
+import org.springframework.batch.core.step.StepExecution;
+import org.springframework.batch.infrastructure.item.ExecutionContext;
+
+/** Takes one attempt's checkpoints through the fence. */
+public final class Checkpoints {
+
+    public record Services(
+            AttemptFence table,
+            FinishedMarkWriter finishedMarks,
+            ContextCodec contexts,
+            TransactionWatch transactions) {}
+
+    private final Attempt attempt;
+    private final Claim claim;
+    private final Services services;
+    private volatile StoredContext stored;
+    private volatile StoredJournal journal = StoredJournal.EMPTY;
+    private @Nullable JobContextChanges jobContext;
+    private @Nullable ExecutionContext atFailure;
+    private volatile boolean inDoubt;
+
+    public Checkpoints(Attempt attempt, Services services) {
+        this.attempt = attempt;
+        this.claim = attempt.claim();
+        this.services = services;
+        this.stored = new StoredContext(claim.context(), null);
+    }
+
+    /** Puts the execution, and its copy of the job's context, where the last checkpoint left them. */
+    public void resume(StepExecution execution) {
+        ExecutionContext context = services.contexts().read(claim.context());
+        stored = StoredContext.of(claim.context(), context);
+        journal = StoredJournal.takeFrom(context);
+        jobContext = new JobContextChanges(execution.getJobExecution(), journal.jobContext(), services.contexts());
+        context.put(StepProgress.FINISHED, claim.finished());
+        execution.setExecutionContext(context);
+        claim.counts().applyTo(execution);
+    }
+
+    /** Returns the journal as it is stored. */
+    public StoredJournal journal() {
+        return journal;
+    }
+
+    /** See {@link Custodian#checkpoint}. */
+    public Runnable storeWithChunk(Counts totals, ExecutionContext context, StoredJournal visits) {
+        StoredJournal next = visits.withJobContext(jobContextChanges());
+        StoredContext changed = stored.changedTo(next.addedTo(context), services.contexts());
+        String finished = claim.finished() == null ? (String) context.get(StepProgress.FINISHED) : null;
+        Checkpoint checkpoint = new Checkpoint(claim, totals, changed == null ? null : changed.text(), finished);
+        boolean shareable =
+                finished != null && changed == null && services.transactions().isEmpty();
+        boolean inChunk = !shareable && services.transactions().connection() != null;
+        if (inChunk) {
+            requireStanding(services.table().store(checkpoint, true));
+        }
+        return () -> {
+            if (!inChunk) {
+                storeApart(() -> shareable
+                        ? services.finishedMarks().store(checkpoint)
+                        : services.table().store(checkpoint, false));
+            }
+            noteStored(changed, next);
+            if (changed != null || finished != null) {
+                attempt.noteProgress();
+            }
+        };
+    }
+
+    /** Stores a checkpoint between transactions. */
+    public void store(Counts totals, ExecutionContext context, StoredJournal visits) {
+        storeWithChunk(totals, context, visits).run();
+    }
+
+    /** Stores a context between transactions, with no new work behind it, so that it does not count as progress. */
+    public void storeContext(ExecutionContext context, StoredJournal next) {
+        StoredContext changed = stored.changedTo(next.addedTo(context), services.contexts());
+        if (changed != null) {
+            storeApart(() -> services.table().storeContext(claim, changed.text()));
+        }
+        noteStored(changed, next);
+    }
+
+    /** Waits until the claim is on disk, so that no crash of the database can make this attempt unhappen. */
+    public void makeClaimDurable() {
+        storeApart(() -> services.table().store(new Checkpoint(claim, claim.counts(), null, null), false));
+    }
+
+    /** Tells whether a checkpoint was refused or may have been lost, so that memory no longer tells what is stored. */
+    public boolean inDoubt() {
+        return inDoubt;
+    }
+
+    public Ending.Report completed(StepExecution step) {
+        StoredContext changed = stored.changedTo(step.getExecutionContext(), services.contexts());
+        return new Ending.Completed(
+                step.getExitStatus(),
+                jobContextChanges(),
+                Counts.of(step),
+                claim.counts(),
+                changed == null ? null : changed.text());
+    }
+
+    /** Notes the context of a step that has failed, before its listeners see it. */
+    public void noteFailure(ExecutionContext context) {
+        if (atFailure == null) {
+            atFailure = new ExecutionContext(context);
+        }
+    }
+
+    /** Where the work that was rolled back has overwritten a committed value, such as a total, that value is reported. */
+    public Ending.Report failed(StepExecution step) {
+        ExecutionContext context = new ExecutionContext(step.getExecutionContext());
+        ExecutionContext committed = services.contexts().read(stored.text());
+        StoredJournal.takeFrom(committed);
+        committed.toMap().forEach((key, value) -> {
+            if (atFailure != null && Objects.equals(context.get(key), atFailure.get(key))) {
+                context.put(key, value);
+            }
+        });
+        context.remove(StepProgress.FINISHED);
+        // Spring Batch leaves a step COMPLETED when a listener or a stream fails after its work.
+        ExitStatus exit = step.getStatus() == BatchStatus.FAILED ? step.getExitStatus() : ExitStatus.FAILED;
+        return new Ending.Failed(exit, jobContextChanges(), services.contexts().writeIfReadable(context));
+    }
+
+    private @Nullable String jobContextChanges() {
+        return requireNonNull(jobContext).serialized();
+    }
+
+    private void storeApart(BooleanSupplier store) {
+        try {
+            requireStanding(store.getAsBoolean());
+        } catch (RuntimeException e) {
+            inDoubt = true;
+            throw e;
+        }
+    }
+
+    private void noteStored(@Nullable StoredContext changed, StoredJournal next) {
+        if (changed != null) {
+            stored = changed;
+        }
+        journal = next;
+    }
+
+    private void requireStanding(boolean stands) {
+        if (!stands) {
+            inDoubt = true;
+            throw new IllegalStateException(
+                    "Attempt %d at partition '%s' has been taken over, so its chunk must not commit"
+                            .formatted(claim.key().number(), claim.name()));
+        }
+    }
+}

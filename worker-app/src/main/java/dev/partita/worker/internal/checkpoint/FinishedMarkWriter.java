@@ -1,0 +1,66 @@
+package dev.partita.worker.internal.checkpoint;
+
+import dev.partita.internal.background.BackgroundLoop;
+import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.fence.AttemptFence;
+import dev.partita.internal.model.AttemptKey;
+import dev.partita.internal.model.Checkpoint;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.LinkedBlockingQueue;
+
+/**
+ * Stores that tasklets have finished, many to a statement. It serves those whose last transaction was empty: such a
+ * checkpoint has nothing to be atomic with, so it can share a commit. Each step still waits for that commit.
+ */
+public final class FinishedMarkWriter {
+
+    private record Waiter(Checkpoint last, CompletableFuture<Boolean> stood) {}
+
+    private final AttemptFence table;
+    private final BlockingQueue<Waiter> waiters = new LinkedBlockingQueue<>();
+    private final BackgroundLoop loop = BackgroundLoop.every(Duration.ofSeconds(1), "finisher", this::flush);
+
+    FinishedMarkWriter(Ledger ledger) {
+        this.table = ledger.attemptFence();
+    }
+
+    public BackgroundLoop loop() {
+        return loop;
+    }
+
+    /** Tells whether the attempt still stood. */
+    boolean store(Checkpoint last) {
+        Waiter waiter = new Waiter(last, new CompletableFuture<>());
+        waiters.add(waiter);
+        loop.wake();
+        try {
+            return waiter.stood().get();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IllegalStateException("Interrupted while storing a checkpoint", e);
+        } catch (ExecutionException e) {
+            throw new IllegalStateException("Could not store a checkpoint", e.getCause());
+        }
+    }
+
+    private void flush() {
+        List<Waiter> batch = new ArrayList<>();
+        if (waiters.drainTo(batch) == 0) {
+            return;
+        }
+        try {
+            Set<AttemptKey> stood =
+                    table.finish(batch.stream().map(Waiter::last).toList());
+            batch.forEach(waiter ->
+                    waiter.stood().complete(stood.contains(waiter.last().claim().key())));
+        } catch (RuntimeException | Error e) {
+            batch.forEach(waiter -> waiter.stood().completeExceptionally(e));
+        }
+    }
+}

@@ -1,0 +1,81 @@
+package dev.partita.worker.internal.checkpoint;
+
+import dev.partita.internal.model.Counts;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.BatchStatus;
+import org.springframework.batch.infrastructure.item.ExecutionContext;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * What a partition's checkpoint holds beside the step's own context. It lies in that context, as JSON, so it is fenced,
+ * carried to a restart and purged with it. The names of the components are stored, and must not change.
+ *
+ * @param visits the {@link Journal} of the partition's flow, by key, in the order in which they began
+ * @param jobContext what the partition has put in the job's context, if anything
+ */
+public record StoredJournal(
+        Map<String, Visit> visits, @Nullable String jobContext) {
+
+    /**
+     * A visit to a step. A decision is stored as a completed visit that has the answer as its exit code, and no context.
+     *
+     * @param launch the start or restart of the run in which it got this far
+     */
+    public record Visit(long launch, BatchStatus status, String exitCode, Counts counts, String context) {
+
+        public static Visit decision(long launch, String answer) {
+            return new Visit(launch, BatchStatus.COMPLETED, answer, Counts.NONE, "");
+        }
+
+        public static boolean isDecision(Visit visit) {
+            return visit.context.isEmpty();
+        }
+    }
+
+    static final StoredJournal EMPTY = new StoredJournal(Map.of(), null);
+    private static final String KEY = "partita.flow";
+    private static final int MAX_STEPS = 1_000;
+    private static final int MAX_DECISIONS = 10_000;
+
+    /** Removes the journal from the context, so that the step does not see it. */
+    static StoredJournal takeFrom(ExecutionContext context) {
+        return context.remove(KEY) instanceof String json
+                ? JsonMapper.shared().readValue(json, StoredJournal.class)
+                : EMPTY;
+    }
+
+    /** Returns the context to store, and leaves the given one as it is. */
+    ExecutionContext addedTo(ExecutionContext context) {
+        if (equals(EMPTY)) {
+            return context;
+        }
+        ExecutionContext copy = new ExecutionContext(context);
+        copy.putString(KEY, JsonMapper.shared().writeValueAsString(this));
+        return copy;
+    }
+
+    StoredJournal withJobContext(@Nullable String changes) {
+        return new StoredJournal(visits, changes);
+    }
+
+    public StoredJournal with(String key, Visit visit) {
+        Map<String, Visit> more = new LinkedHashMap<>(visits);
+        more.put(key, visit);
+        long decisions = more.values().stream().filter(Visit::isDecision).count();
+        if (more.size() - decisions > MAX_STEPS || decisions > MAX_DECISIONS) {
+            throw new IllegalStateException(
+                    "The flow of one partition has run %d steps or made %d decisions, which is the limit"
+                            .formatted(MAX_STEPS, MAX_DECISIONS));
+        }
+        return new StoredJournal(more, jobContext);
+    }
+
+    public StoredJournal without(List<String> keys) {
+        Map<String, Visit> fewer = new LinkedHashMap<>(visits);
+        keys.forEach(fewer::remove);
+        return new StoredJournal(fewer, jobContext);
+    }
+}

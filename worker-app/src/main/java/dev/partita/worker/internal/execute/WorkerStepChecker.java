@@ -1,0 +1,101 @@
+package dev.partita.worker.internal.execute;
+
+import dev.partita.internal.springbatch.JobStructure;
+import dev.partita.internal.springbatch.repository.RepositoryWrapper;
+import dev.partita.internal.springbatch.step.StepInstrumenter;
+import dev.partita.internal.springbatch.step.TransactionWatch;
+import dev.partita.internal.step.PartitionedStep;
+import java.util.Collections;
+import java.util.Map;
+import java.util.WeakHashMap;
+import org.springframework.batch.core.job.flow.FlowStep;
+import org.springframework.batch.core.partition.PartitionStep;
+import org.springframework.batch.core.step.AbstractStep;
+import org.springframework.batch.core.step.Step;
+import org.springframework.batch.core.step.item.ChunkOrientedStep;
+import org.springframework.batch.core.step.job.JobStep;
+import org.springframework.batch.core.step.tasklet.TaskletStep;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.TransactionStatus;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+
+/** Instruments each worker step once, and finds out whether the fence can hold it. */
+public final class WorkerStepChecker {
+
+    private final TransactionWatch transactions;
+    private final StepInstrumenter instrumenter;
+    private final StepThreads threads;
+
+    /** Job-scoped steps come and go. */
+    private final Map<Step, String> obstacles = Collections.synchronizedMap(new WeakHashMap<>());
+
+    WorkerStepChecker(TransactionWatch transactions, StepInstrumenter instrumenter, JobScopes jobs) {
+        this.instrumenter = instrumenter;
+        this.transactions = transactions;
+        this.threads = new StepThreads(jobs);
+    }
+
+    /** Returns why the fence cannot hold the step, or an empty string. */
+    String fit(String name, Step step) {
+        String obstacle = obstacles.get(step);
+        return obstacle != null ? obstacle : fitOnce(name, step);
+    }
+
+    private synchronized String fitOnce(String name, Step step) {
+        String obstacle = obstacles.get(step);
+        if (obstacle == null) {
+            obstacle = install(name, step);
+            obstacles.put(step, obstacle);
+        }
+        return obstacle;
+    }
+
+    private String install(String name, Step step) {
+        if (step instanceof PartitionStep || step instanceof PartitionedStep) {
+            throw new IllegalStateException(
+                    "Step '%s' is itself partitioned. A partition runs a chunk step, a tasklet step or a flow of those."
+                            .formatted(name));
+        }
+        if (step instanceof JobStep) {
+            throw new IllegalStateException(
+                    "Step '%s' is refused, because it is a JobStep, whose job no other worker could take over. Run it on the manager, or make that job's steps a FlowStep."
+                            .formatted(name));
+        }
+        instrumenter.instrument(step);
+        if (step instanceof AbstractStep standard) {
+            if (!(JobStructure.repositoryOf(standard) instanceof RepositoryWrapper.Wrapped)) {
+                throw new IllegalStateException(
+                        "Step '%s' was built with a JobRepository other than the application's bean. Give that bean to its StepBuilder."
+                                .formatted(name));
+            }
+            MutedObservations.installIn(standard);
+        }
+        if (step instanceof FlowStep) {
+            return "";
+        }
+        if (!(step instanceof TaskletStep || step instanceof ChunkOrientedStep)) {
+            return "it is neither a chunk nor a tasklet step, so its transactions are unknown";
+        }
+        if (step instanceof ChunkOrientedStep<?, ?> chunks) {
+            threads.installIn(chunks);
+        }
+        PlatformTransactionManager manager = StepInstrumenter.transactionManagerOf(step);
+        boolean fenced = reachesRepository(manager, JobStructure.transactionDefinitionOf(step));
+        return fenced
+                ? ""
+                : ("its %s opens no transaction on the JobRepository's DataSource, so its writes would commit outside the"
+                                + " fence. Give its builder that DataSource's transaction manager")
+                        .formatted(manager.getClass().getSimpleName());
+    }
+
+    /** Tries it, since any kind of transaction manager may or may not hold that DataSource's connection. */
+    private boolean reachesRepository(PlatformTransactionManager manager, TransactionDefinition definition) {
+        TransactionStatus trial = manager.getTransaction(definition);
+        try {
+            return transactions.connection() != null && TransactionSynchronizationManager.isSynchronizationActive();
+        } finally {
+            manager.rollback(trial);
+        }
+    }
+}

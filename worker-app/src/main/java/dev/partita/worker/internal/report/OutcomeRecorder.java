@@ -1,0 +1,137 @@
+package dev.partita.worker.internal.report;
+
+import dev.partita.internal.background.BackgroundLoop;
+import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.node.NodeTable;
+import dev.partita.internal.ledger.partition.AttemptTable;
+import dev.partita.internal.ledger.partition.Ending;
+import dev.partita.internal.model.Claim;
+import dev.partita.internal.model.Failure;
+import dev.partita.internal.model.NodeId;
+import dev.partita.internal.transport.Address;
+import dev.partita.internal.transport.PartitionReply;
+import dev.partita.internal.transport.Transport;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.dao.DataAccessException;
+
+/** Records the ends of attempts, many to a statement, and then replies. In an outage it keeps them until it can. */
+public final class OutcomeRecorder {
+
+    private static final Logger log = LoggerFactory.getLogger(OutcomeRecorder.class);
+    private static final int MAX_BATCH = 500;
+
+    /** How long an ending waits for others, while the worker has a backlog to get on with. */
+    private static final Duration GATHERING = Duration.ofMillis(60);
+
+    private record Ended(Claim claim, Ending ending) {}
+
+    private record HandedBack(Claim claim, Duration delay) {}
+
+    private final AttemptTable attempts;
+    private final NodeTable nodes;
+    private final NodeId node;
+    private final Transport transport;
+    private final HeldClaims claims;
+    private final Queue<Ended> ended = new ConcurrentLinkedQueue<>();
+    private final Queue<HandedBack> handedBack = new ConcurrentLinkedQueue<>();
+    private final Queue<Integer> sessions = new ConcurrentLinkedQueue<>();
+    private final BackgroundLoop loop = new BackgroundLoop("recorder", this::turn);
+
+    OutcomeRecorder(Ledger ledger, NodeId node, Transport transport, HeldClaims claims) {
+        this.attempts = ledger.attempts();
+        this.nodes = ledger.nodes();
+        this.node = node;
+        this.transport = transport;
+        this.claims = claims;
+    }
+
+    public BackgroundLoop loop() {
+        return loop;
+    }
+
+    /** @param urgent whether the worker is running out of work, which the manager sends when it hears of this */
+    public void record(Claim claim, Ending ending, boolean urgent) {
+        ended.add(new Ended(claim, ending));
+        if (urgent) {
+            loop.wake();
+        }
+    }
+
+    public void handBack(Claim claim, Duration delay) {
+        handedBack.add(new HandedBack(claim, delay));
+        loop.wake();
+    }
+
+    /** Ends the session of an abandoned attempt, whose locks could block the record of its end. */
+    public void endSession(int pid) {
+        sessions.add(pid);
+    }
+
+    public void flushAtShutdown() {
+        try {
+            while (flush()) {
+                log.debug("Recorded a last batch");
+            }
+        } catch (DataAccessException e) {
+            log.warn("Could not record how the last attempts ended; they will be taken over: {}", e.getMessage());
+        }
+    }
+
+    private Duration turn() {
+        flush();
+        return ended.size() >= MAX_BATCH ? Duration.ZERO : GATHERING;
+    }
+
+    /** Tells whether there was anything to record. */
+    private synchronized boolean flush() {
+        List<Ended> endings = ended.stream().limit(MAX_BATCH).toList();
+        List<HandedBack> returns = handedBack.stream().limit(MAX_BATCH).toList();
+        for (Integer pid = sessions.peek(); pid != null; pid = sessions.peek()) {
+            nodes.endSession(node, pid);
+            sessions.remove();
+        }
+        if (!endings.isEmpty()) {
+            end(endings);
+        }
+        returns.stream()
+                .collect(Collectors.groupingBy(
+                        HandedBack::delay,
+                        Collectors.mapping(back -> back.claim().key(), Collectors.toList())))
+                .forEach((delay, keys) -> attempts.handBack(keys, delay));
+
+        List<Claim> recorded = new ArrayList<>();
+        endings.forEach(done -> recorded.add(ended.remove().claim()));
+        returns.forEach(done -> recorded.add(handedBack.remove().claim()));
+        recorded.forEach(claim -> claims.recorded(claim.key()));
+        Map<Long, String> managers = new HashMap<>();
+        recorded.forEach(
+                claim -> managers.put(claim.terms().plan(), claim.terms().manager()));
+        managers.forEach((plan, manager) -> transport.send(Address.ofManager(manager), new PartitionReply(plan)));
+        return !recorded.isEmpty();
+    }
+
+    /** An ending that the database will never accept must not hold up the others. Its claim is released as lost. */
+    private void end(List<Ended> batch) {
+        try {
+            attempts.end(batch.stream().map(Ended::ending).toList());
+        } catch (DataAccessException e) {
+            if (Failure.isPassing(e)) {
+                throw e;
+            }
+            if (batch.size() > 1) {
+                batch.forEach(one -> end(List.of(one)));
+            } else {
+                log.error("Could not record the end of {}", batch.get(0).claim().key(), e);
+            }
+        }
+    }
+}
