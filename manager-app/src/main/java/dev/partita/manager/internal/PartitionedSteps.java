@@ -29,6 +29,7 @@ record PartitionedSteps(Planner planner, Supervisor supervisor, Aggregation aggr
         cluster.refresh();
 
         OwnedRun run = store.run();
+        aggregation.reset(step, execution);
         Plan plan = planner.planFor(run, step, policy);
         // The workers read the job's context from the repository, and a listener or the partitioner may have added to
         // it.

@@ -7,6 +7,7 @@ import org.springframework.batch.core.step.job.JobStep;
 /** What Spring Batch itself notes in a step's execution context. */
 public final class ContextKeys {
 
+    private static final String EXECUTED = "batch.executed";
     private static final String STEP_TYPE = "batch.stepType";
 
     /** Spring Batch writes these at every start, and never reads them. */
@@ -21,6 +22,11 @@ public final class ContextKeys {
 
     /** Tells whether {@code Step.execute} has returned to the flow that called it. */
     public static boolean hasReturned(StepExecution step) {
-        return step.getExecutionContext().containsKey("batch.executed");
+        return step.getExecutionContext().containsKey(EXECUTED);
+    }
+
+    /** Without this note, a flow takes a {@code stop} after the step for one that a restart has passed already. */
+    public static void markAsReturned(StepExecution step) {
+        step.getExecutionContext().put(EXECUTED, true);
     }
 }

@@ -18,6 +18,10 @@ public final class PrivateFields {
         return new DirectFieldAccessor(owner).getPropertyValue(name);
     }
 
+    public static boolean exists(Object owner, String name) {
+        return new DirectFieldAccessor(owner).isReadableProperty(name);
+    }
+
     public static void set(Object owner, String name, Object value) {
         new DirectFieldAccessor(owner).setPropertyValue(name, value);
     }

@@ -18,6 +18,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -35,14 +36,22 @@ class ChunkInterruptionsIT {
 
     @BeforeAll
     static void start() {
-        cluster = new InProcessCluster(JobParts.class, Scene.class, ChunkJobs.class);
+        cluster = new InProcessCluster(JobParts.class, Scene.class, ChunkJobs.class, StepEndJobs.class);
         cluster.startManager();
         cluster.startWorker("worker");
     }
 
     @AfterAll
     static void stop() {
+        cluster.gates().openAll();
         cluster.close();
+    }
+
+    @Nested
+    class StepEnds extends StepEndCases {
+        StepEnds() {
+            super(cluster);
+        }
     }
 
     @ParameterizedTest

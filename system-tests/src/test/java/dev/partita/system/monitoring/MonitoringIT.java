@@ -16,6 +16,8 @@ class MonitoringIT {
     @BeforeAll
     static void start() {
         cluster = new InProcessCluster(JobParts.class, Jobs.class)
+                // Other tests in this JVM leave the meters of Spring Batch's deprecated steps there.
+                .with("management.metrics.use-global-registry", "false")
                 .with("logging.level.talk", "INFO")
                 .with("logging.level.org.springframework.batch.core.step", "INFO")
                 .with("partita.logs.max-lines", "20")

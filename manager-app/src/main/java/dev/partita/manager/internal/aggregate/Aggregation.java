@@ -7,9 +7,12 @@ import dev.partita.internal.model.Counts;
 import dev.partita.internal.model.PartitionState;
 import dev.partita.internal.model.Plan;
 import dev.partita.internal.model.Tally;
+import dev.partita.internal.springbatch.repository.BatchRepository;
+import dev.partita.internal.springbatch.repository.ContextCodec;
 import dev.partita.internal.step.StepDefinition;
 import dev.partita.manager.internal.run.RunEnd;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
@@ -28,9 +31,16 @@ public final class Aggregation {
     private static final int MAX_RESULT = 1_000_000;
 
     private final Ledger ledger;
+    private final ContextCodec contexts;
 
-    Aggregation(Ledger ledger) {
+    Aggregation(Ledger ledger, BatchRepository batch) {
         this.ledger = ledger;
+        this.contexts = batch.contexts();
+    }
+
+    /** Undoes what an earlier, failed execution of the step has given the job's context. */
+    public void reset(StepDefinition step, StepExecution execution) {
+        Promotions.undo(step.name(), execution.getJobExecution().getExecutionContext(), contexts);
     }
 
     /** Returns normally only if the step completes. */
@@ -44,8 +54,10 @@ public final class Aggregation {
             throw new JobInterruptedException(
                     "%d of %d partitions have not run to their end".formatted(unfinished, tally.total()));
         }
-        Promotions.apply(ledger.results(), plan, execution);
+        ExecutionContext job = execution.getJobExecution().getExecutionContext();
+        Map<String, Object> promoted = Promotions.of(plan, ledger.results());
         if (overBudget) {
+            Promotions.applyUndoably(promoted, step.name(), job, contexts);
             JobExecutionException failure = new JobExecutionException(describeFailures(plan, tally));
             execution.setStatus(BatchStatus.FAILED);
             try {
@@ -59,10 +71,11 @@ public final class Aggregation {
             throw failure;
         }
 
+        promoted.forEach(job::put);
         execution.setStatus(BatchStatus.COMPLETED);
         aggregate(step, plan, tally, execution);
         if (failed > 0) {
-            // The budget has spoken, and an aggregator that takes the worst status must not overrule it.
+            // Failures within the budget complete the step, even if the aggregator has taken over the worst status.
             execution.setStatus(BatchStatus.COMPLETED);
             execution.setExitStatus(ExitStatus.COMPLETED.addExitDescription(describeFailures(plan, tally)));
         } else if (execution.getStatus().isUnsuccessful()) {
@@ -70,8 +83,7 @@ public final class Aggregation {
                     "The aggregator of step '%s' made it %s".formatted(step.name(), execution.getStatus()));
         }
         if (step.result() != null) {
-            addToResult(
-                    step.result().apply(execution), execution.getJobExecution().getExecutionContext());
+            addToResult(step.result().apply(execution), job);
         }
     }
 

@@ -9,6 +9,7 @@ import dev.partita.internal.springbatch.JobStructure;
 import dev.partita.internal.springbatch.step.ExecutionStore;
 import dev.partita.internal.springbatch.step.FencedJobExecution;
 import dev.partita.internal.springbatch.step.FencedStepExecution;
+import dev.partita.internal.springbatch.step.StepProgress;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -307,11 +308,7 @@ public final class RunStore implements ExecutionStore {
                 if (completed) {
                     plain.updateExecutionContext(step);
                 } else if (step.getStatus() == BatchStatus.FAILED) {
-                    // It may be ahead of what has committed, so it is for the flow alone, and no restart resumes from
-                    // it.
-                    Optional.ofNullable(services.batch().contexts().writeIfReadable(step.getExecutionContext()))
-                            .ifPresent(context ->
-                                    services.ledger().steps().setFailedContext(token, step.getId(), context));
+                    storeFailedContext(step);
                 }
             });
         } catch (RuntimeException e) {
@@ -323,6 +320,17 @@ public final class RunStore implements ExecutionStore {
         }
         if (completed) {
             run.noteProgress();
+        }
+    }
+
+    /** The context in memory may be ahead of what has committed. The flow is to see it, but no restart resumes from it. */
+    private void storeFailedContext(StepExecution step) {
+        Optional.ofNullable(services.batch().contexts().writeIfReadable(step.getExecutionContext()))
+                .ifPresent(context -> services.ledger().steps().setFailedContext(token, step.getId(), context));
+        if (step instanceof FencedStepExecution fenced && fenced.hasReadAllItems()) {
+            StepExecution committed = requireNonNull(plain.getStepExecution(step.getId()));
+            committed.getExecutionContext().remove(StepProgress.FINISHED);
+            plain.updateExecutionContext(committed);
         }
     }
 

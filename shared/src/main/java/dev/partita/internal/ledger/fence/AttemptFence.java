@@ -70,6 +70,17 @@ public final class AttemptFence {
                 == 1;
     }
 
+    /** Takes back the mark that the step has finished, and tells whether the attempt still stands. */
+    public boolean clearFinishedMark(AttemptKey key) {
+        return sql.of("""
+                with standing as (
+                    update partita_attempt set finished = null
+                    where partition_id = :partition and number = :number and token = :token and outcome is null
+                    returning partition_id)
+                update partita_partition set finished = null where id = (select partition_id from standing)
+                """).paramSource(key).update() == 1;
+    }
+
     /** Stores tasklets' last checkpoints, none of which has a context, and returns the attempts that still stood. */
     public Set<AttemptKey> finish(List<Checkpoint> checkpoints) {
         List<Map<String, Object>> rows = checkpoints.stream()

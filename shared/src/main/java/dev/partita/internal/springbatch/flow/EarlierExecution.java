@@ -1,5 +1,6 @@
 package dev.partita.internal.springbatch.flow;
 
+import dev.partita.internal.springbatch.ContextKeys;
 import dev.partita.internal.springbatch.step.ExecutionStore;
 import dev.partita.internal.springbatch.step.FencedExecution;
 import org.springframework.batch.core.BatchStatus;
@@ -7,7 +8,7 @@ import org.springframework.batch.core.step.StepExecution;
 import org.springframework.beans.BeanUtils;
 
 /** A step execution from the journal. Spring Batch looks at it to decide whether its step starts, and what comes next. */
-final class EarlierExecution extends StepExecution implements FencedExecution {
+public final class EarlierExecution extends StepExecution implements FencedExecution {
 
     private final transient ExecutionStore store;
     private boolean startPrevented;
@@ -38,7 +39,13 @@ final class EarlierExecution extends StepExecution implements FencedExecution {
         } else if (getStatus() == BatchStatus.STOPPED) {
             setTerminateOnly();
         }
+        ContextKeys.markAsReturned(this);
         preventStart();
+    }
+
+    /** For the splitter of a locally partitioned step, which fails on ABANDONED, and itself skips what has completed. */
+    public void showTrueStatus() {
+        startPrevented = false;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.partita.internal.springbatch.repository;
 
+import dev.partita.internal.springbatch.flow.EarlierExecution;
 import dev.partita.internal.springbatch.step.ExecutionStore;
 import dev.partita.internal.springbatch.step.FencedStepExecution;
 import java.util.List;
@@ -10,6 +11,7 @@ import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.job.JobExecution;
+import org.springframework.batch.core.partition.StepExecutionSplitter;
 import org.springframework.batch.core.step.StepExecution;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
 
@@ -34,10 +36,18 @@ final class FencedCalls {
         String method = call.getMethod().getName();
         Object[] arguments = call.getArguments();
         if (QUERIES.contains(method)) {
-            if (method.equals("getLastStepExecution") && isAskedBySpringBatch(method)) {
-                return store.arriveAt((String) arguments[1]);
+            Class<?> caller = callerOf(method);
+            // Spring Batch asks when a flow comes to a step. The same question from the application's code is no visit.
+            boolean splitter = StepExecutionSplitter.class.isAssignableFrom(caller);
+            boolean flow = splitter || caller.getName().startsWith("org.springframework.batch.core.");
+            if (flow && method.equals("getLastStepExecution")) {
+                StepExecution last = store.arriveAt((String) arguments[1]);
+                if (splitter && last instanceof EarlierExecution earlier) {
+                    earlier.showTrueStatus();
+                }
+                return last;
             }
-            if (method.equals("countStepExecutions") && isAskedBySpringBatch(method)) {
+            if (flow && method.equals("countStepExecutions")) {
                 return store.startsOf((String) arguments[1]);
             }
             return call.proceed();
@@ -76,15 +86,16 @@ final class FencedCalls {
         return null;
     }
 
-    /** Spring Batch asks when a flow comes to a step. The same question from the application's code is no visit. */
-    private static boolean isAskedBySpringBatch(String method) {
-        List<StackWalker.StackFrame> frames = StackWalker.getInstance().walk(Stream::toList);
+    /** Returns the class that called the outermost of the proxies' methods of this name. */
+    private static Class<?> callerOf(String method) {
+        List<StackWalker.StackFrame> frames = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
+                .walk(Stream::toList);
         for (int i = frames.size() - 2; i >= 0; i--) {
             if (frames.get(i).getMethodName().equals(method)) {
-                return frames.get(i + 1).getClassName().startsWith("org.springframework.batch.core.");
+                return frames.get(i + 1).getDeclaringClass();
             }
         }
-        return false;
+        return Object.class;
     }
 
     private static IllegalStateException refusal(String method) {

@@ -9,6 +9,9 @@ import java.util.List;
  */
 interface ChunkLoop {
 
+    /** Tells a chunk step, of either builder, from a step with a tasklet of the application's. */
+    boolean readsItems();
+
     /** Returns the items that have been read, and that the step is still to write one by one after a failed write. */
     List<?> unwrittenItems();
 

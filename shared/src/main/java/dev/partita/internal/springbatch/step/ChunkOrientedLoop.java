@@ -41,6 +41,11 @@ final class ChunkOrientedLoop implements ChunkLoop {
     }
 
     @Override
+    public boolean readsItems() {
+        return true;
+    }
+
+    @Override
     public List<?> unwrittenItems() {
         return PrivateFields.getOrNull(tracker, "pendingScanItems") instanceof List<?> pending
                 ? pending.stream()

@@ -44,6 +44,17 @@ public class FencedStepExecution extends StepExecution implements FencedExecutio
         return progress != null;
     }
 
+    /**
+     * Tells whether this is a chunk step that is marked as finished. If it then fails, as by a listener that checks its
+     * counts, the mark must be taken back: the next execution is to read what an operator has put right.
+     */
+    public boolean hasReadAllItems() {
+        StepProgress known = progress;
+        return known != null
+                && known.loop().readsItems()
+                && getExecutionContext().containsKey(StepProgress.FINISHED);
+    }
+
     /** A step stores its state just before it commits. Those calls are dropped, because the commit stores it. */
     public boolean isAwaitingCheckpoint() {
         StepProgress known = progress;

@@ -1,8 +1,10 @@
 package dev.partita.internal.springbatch.step;
 
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.job.JobInterruptedException;
 import org.springframework.batch.core.scope.context.ChunkContext;
+import org.springframework.batch.core.step.FatalStepExecutionException;
 import org.springframework.batch.core.step.StepContribution;
 import org.springframework.batch.core.step.StepExecution;
 import org.springframework.batch.core.step.tasklet.StoppableTasklet;
@@ -13,15 +15,17 @@ import org.springframework.batch.infrastructure.repeat.RepeatStatus;
 final class FencedTasklet implements StoppableTasklet {
 
     private final Tasklet tasklet;
+    private final Supplier<ChunkLoop> loops;
 
-    FencedTasklet(Tasklet tasklet) {
+    FencedTasklet(Tasklet tasklet, Supplier<ChunkLoop> loops) {
+        this.loops = loops;
         this.tasklet = tasklet;
     }
 
     @Override
     public @Nullable RepeatStatus execute(StepContribution contribution, ChunkContext chunk) throws Exception {
         if (contribution.getStepExecution() instanceof FencedStepExecution execution
-                && execution.progress(TaskletLoop::new).loop() instanceof TaskletLoop loop) {
+                && execution.progress(loops).loop() instanceof TaskletLoop loop) {
             return loop.call(chunk, () -> executeStoppably(execution, contribution, chunk));
         }
         return tasklet.execute(contribution, chunk);
@@ -35,8 +39,9 @@ final class FencedTasklet implements StoppableTasklet {
         try {
             RepeatStatus status = tasklet.execute(contribution, chunk);
             if (status != RepeatStatus.CONTINUABLE && execution.sawStop()) {
-                throw new JobInterruptedException(
-                        "The tasklet returned after it was told to stop, and was rolled back");
+                String reason = "The tasklet returned after it was told to stop, and was rolled back";
+                // Unchecked, because a step's transaction attribute may commit after a checked exception.
+                throw new FatalStepExecutionException(reason, new JobInterruptedException(reason));
             }
             return status;
         } finally {

@@ -37,6 +37,8 @@ final class ListenerGuard implements StepExecutionListener {
 
     @Override
     public void beforeStep(StepExecution execution) {
+        // First, because a step-scoped listener may be built from what an earlier one puts in the context.
+        listeners.beforeStep(execution);
         if (execution instanceof FencedStepExecution
                 && original.stream()
                         .map(JobStructure::withoutProxies)
@@ -47,7 +49,6 @@ final class ListenerGuard implements StepExecutionListener {
                                     + " writer itself, and partition it for speed.")
                             .formatted(execution.getStepName()));
         }
-        listeners.beforeStep(execution);
     }
 
     @Override

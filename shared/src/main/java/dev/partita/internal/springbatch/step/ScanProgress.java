@@ -25,12 +25,12 @@ final class ScanProgress {
      * What a checkpoint holds. Items are numbered from 0 at the reader's saved position.
      *
      * @param items how many items had been read
-     * @param errors how many reads had failed
+     * @param errors for each read that had failed, how many items came before it
      * @param left the numbers of the items that had not been written
      * @param offset the value of Spring Batch's own, less exact note. That is stored too, for nodes of earlier releases.
      *     If it has changed, such a node has gone on from this checkpoint, and this record is out of date.
      */
-    record Saved(int items, int errors, List<Integer> left, int offset) {}
+    record Saved(int items, List<Integer> errors, List<Integer> left, int offset) {}
 
     private static final String KEY = "partita.scan";
 
@@ -85,17 +85,20 @@ final class ScanProgress {
         List<Integer> left = numbersOf(loop.unwrittenItems());
         int counted = left.size();
         int itemCount = items.size();
-        int errorCount = errors.size();
+        List<Integer> failedReads = new ArrayList<>(errors);
         if (resumed != null) {
             resumed.left().stream().filter(number -> number >= items.size()).forEach(left::add);
             itemCount = Math.max(itemCount, resumed.items());
-            errorCount = Math.max(errorCount, resumed.errors());
+            resumed.errors().stream()
+                    .filter(before -> before >= items.size())
+                    .skip(Collections.frequency(errors, items.size()))
+                    .forEach(failedReads::add);
         }
         int first = left.isEmpty() ? itemCount : left.get(0);
         int offset =
                 first + (int) errors.stream().filter(before -> before <= first).count();
         context.putInt(loop.scanOffsetKey(), offset);
-        context.putString(KEY, JsonMapper.shared().writeValueAsString(new Saved(itemCount, errorCount, left, offset)));
+        context.putString(KEY, JsonMapper.shared().writeValueAsString(new Saved(itemCount, failedReads, left, offset)));
         return counted;
     }
 
@@ -106,7 +109,9 @@ final class ScanProgress {
                 item = reader.read();
             } catch (Exception e) {
                 errors.add(items.size());
-                if (resumed != null && errors.size() <= resumed.errors()) {
+                if (resumed != null
+                        && Collections.frequency(errors, items.size())
+                                <= Collections.frequency(resumed.errors(), items.size())) {
                     continue;
                 }
                 throw e;

@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.ExitStatus;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
+import org.springframework.batch.infrastructure.item.ItemStream;
 
 /**
  * How far one execution of a chunk or tasklet step has come. It adds to each checkpoint what Spring Batch keeps only in
@@ -26,6 +27,7 @@ public final class StepProgress {
     private final Queue<Runnable> untilCommit = new ConcurrentLinkedQueue<>();
     private volatile boolean awaitingCheckpoint;
     private boolean inChunks;
+    private boolean readerSavedPosition;
     private @Nullable StepStreams streams;
 
     StepProgress(FencedStepExecution execution, ChunkLoop loop) {
@@ -72,6 +74,13 @@ public final class StepProgress {
         this.streams = streams;
     }
 
+    /** Lets a reader save its position, and notes whether it has one to save. */
+    void updateReader(ItemStream reader, ExecutionContext context) {
+        ExecutionContext before = readerSavedPosition ? null : new ExecutionContext(context);
+        reader.update(context);
+        readerSavedPosition = before == null || !before.equals(context);
+    }
+
     void beginChunk() {
         inChunks = true;
         awaitingCheckpoint = false;
@@ -99,7 +108,7 @@ public final class StepProgress {
 
         // Items that are still to be written would be read, and counted, again after an interruption.
         long read = execution.getReadCount();
-        execution.setReadCount(read - scan.saveTo(context, () -> streams != null && streams.readerSavesPosition()));
+        execution.setReadCount(read - scan.saveTo(context, () -> streams != null && streams.readerIsAheadOf(context)));
         try {
             return execution.store().checkpoint(execution);
         } finally {
@@ -108,11 +117,8 @@ public final class StepProgress {
         }
     }
 
-    /** Such a step builds its whole output anew in each execution. Opened again without its input, it would be empty. */
+    /** Such a step may build its whole output anew in each execution. Opened again without its input, that would be empty. */
     private boolean mustStartOver() {
-        return loop instanceof ChunkOrientedLoop
-                && streams != null
-                && streams.outputSavesNothing()
-                && !streams.readerSavesPosition();
+        return loop.readsItems() && !readerSavedPosition && streams != null && streams.hasOutputThatMayNotResume();
     }
 }

@@ -12,8 +12,11 @@ import org.springframework.batch.infrastructure.item.ExecutionContext;
 import org.springframework.batch.infrastructure.item.ItemReader;
 import org.springframework.batch.infrastructure.item.ItemStream;
 import org.springframework.batch.infrastructure.item.ItemWriter;
+import org.springframework.batch.infrastructure.item.file.MultiResourceItemWriter;
+import org.springframework.batch.infrastructure.item.file.ResourceAwareItemWriterItemStream;
 import org.springframework.batch.infrastructure.item.support.AbstractFileItemWriter;
 import org.springframework.batch.infrastructure.item.support.CompositeItemStream;
+import org.springframework.batch.infrastructure.item.support.CompositeItemWriter;
 import org.springframework.core.io.Resource;
 
 /**
@@ -64,7 +67,7 @@ final class StepStreams extends CompositeItemStream {
         boolean mayHaveCreated =
                 streams.stream().anyMatch(stream -> !isReader(stream) || progress.loop() instanceof TaskletLoop);
         if (mayHaveCreated && !progress.isAwaitingCheckpoint()) {
-            original.update(context);
+            update(context);
             execution.store().streamsOpened(execution);
         }
     }
@@ -80,10 +83,15 @@ final class StepStreams extends CompositeItemStream {
         if (progress.finishedEarlier()) {
             return;
         }
-        if (progress.scan().isUnderWay()) {
-            streams.stream().filter(stream -> !isReader(stream)).forEach(stream -> stream.update(context));
-        } else {
-            original.update(context);
+        boolean scanning = progress.scan().isUnderWay();
+        for (ItemStream stream : streams) {
+            if (!isReader(stream)) {
+                stream.update(context);
+            } else if (!scanning) {
+                progress.updateReader(stream, context);
+            }
+        }
+        if (!scanning) {
             progress.scan().readerPositionSaved();
         }
     }
@@ -123,19 +131,34 @@ final class StepStreams extends CompositeItemStream {
                 .close();
     }
 
-    boolean readerSavesPosition() {
-        return streams.stream().filter(StepStreams::isReader).anyMatch(StepStreams::savesState);
+    /** Tells whether a reader would save another position than the one in the context. */
+    boolean readerIsAheadOf(ExecutionContext context) {
+        ExecutionContext trial = new ExecutionContext(context);
+        streams.stream()
+                .filter(StepStreams::isReader)
+                .map(reader ->
+                        reader instanceof ChunkMonitor ? PrivateFields.get(reader, "stream", ItemStream.class) : reader)
+                .forEach(reader -> reader.update(trial));
+        return !trial.equals(context);
     }
 
-    /** Tells whether some stream other than a reader begins anew each time that it is opened. */
-    boolean outputSavesNothing() {
-        return streams.stream().anyMatch(stream -> !isReader(stream) && !savesState(stream));
+    boolean hasOutputThatMayNotResume() {
+        return streams.stream().filter(stream -> !isReader(stream)).anyMatch(StepStreams::mayNotResume);
     }
 
-    private static boolean savesState(ItemStream stream) {
-        ExecutionContext state = new ExecutionContext();
-        (stream instanceof ChunkMonitor ? PrivateFields.get(stream, "stream", ItemStream.class) : stream).update(state);
-        return !state.isEmpty();
+    /** Only Spring Batch's own file writers are known to go on where they were, if they save their state. */
+    private static boolean mayNotResume(Object writer) {
+        Object target = JobStructure.withoutProxies(writer);
+        if (target instanceof CompositeItemWriter<?>) {
+            List<?> delegates = PrivateFields.get(target, "delegates", List.class);
+            return delegates.stream().anyMatch(StepStreams::mayNotResume);
+        }
+        boolean file =
+                target instanceof ResourceAwareItemWriterItemStream<?> || target instanceof MultiResourceItemWriter<?>;
+        boolean resumes = file
+                && PrivateFields.exists(target, "saveState")
+                && PrivateFields.get(target, "saveState", Boolean.class);
+        return target instanceof ItemStream && !resumes;
     }
 
     /** The deprecated builder puts a fault-tolerant step's readers inside a ChunkMonitor. */

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.partita.internal.springbatch.PrivateFields;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import org.springframework.batch.core.scope.context.ChunkContext;
@@ -26,8 +27,13 @@ final class TaskletLoop implements ChunkLoop {
 
     private static final String OFFSET_KEY = new ChunkMonitor().getExecutionContextKey("OFFSET");
 
+    private final boolean readsItems;
     private @Nullable ChunkContext chunk;
     private boolean finished;
+
+    private TaskletLoop(boolean readsItems) {
+        this.readsItems = readsItems;
+    }
 
     static void installIn(TaskletStep step) {
         Tasklet tasklet = step.getTasklet();
@@ -36,10 +42,10 @@ final class TaskletLoop implements ChunkLoop {
                         instanceof FaultTolerantChunkProvider<?> provider) {
             ScanProgress.installIn(provider);
         }
-        step.setTasklet(new FencedTasklet(tasklet));
-        StepStreams.installIn(step, "stream", TaskletLoop::new);
-        step.setTransactionManager(
-                new FencedTransactions(StepInstrumenter.transactionManagerOf(step), TaskletLoop::new));
+        Supplier<ChunkLoop> loops = () -> new TaskletLoop(tasklet instanceof ChunkOrientedTasklet<?>);
+        step.setTasklet(new FencedTasklet(tasklet, loops));
+        StepStreams.installIn(step, "stream", loops);
+        step.setTransactionManager(new FencedTransactions(StepInstrumenter.transactionManagerOf(step), loops));
         runChunksInTurn(step);
     }
 
@@ -78,6 +84,11 @@ final class TaskletLoop implements ChunkLoop {
             PrivateFields.get(inputs, "errors", List.class).clear();
         }
         return status;
+    }
+
+    @Override
+    public boolean readsItems() {
+        return readsItems;
     }
 
     @Override

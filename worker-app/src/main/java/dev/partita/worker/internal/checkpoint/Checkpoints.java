@@ -49,7 +49,9 @@ public final class Checkpoints {
         ExecutionContext context = services.contexts().read(claim.context());
         stored = StoredContext.of(claim.context(), context);
         journal = StoredJournal.takeFrom(context);
-        jobContext = new JobContextChanges(execution.getJobExecution(), journal.jobContext(), services.contexts());
+        jobContext = new JobContextChanges(
+                execution.getJobExecution().getExecutionContext(), journal.jobContext(), services.contexts());
+        execution.getJobExecution().setExecutionContext(jobContext);
         context.put(StepProgress.FINISHED, claim.finished());
         execution.setExecutionContext(context);
         claim.counts().applyTo(execution);
@@ -97,6 +99,11 @@ public final class Checkpoints {
             storeApart(() -> services.table().storeContext(claim, changed.text()));
         }
         noteStored(changed, next);
+    }
+
+    /** See {@link FencedStepExecution#hasReadAllItems}. */
+    public void clearFinishedMark() {
+        storeApart(() -> services.table().clearFinishedMark(claim.key()));
     }
 
     /** Waits until the claim is on disk, so that no crash of the database can make this attempt unhappen. */

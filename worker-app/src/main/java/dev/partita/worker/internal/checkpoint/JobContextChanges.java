@@ -4,37 +4,45 @@ import dev.partita.internal.springbatch.repository.ContextCodec;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
-import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
 
-/** What a partition has put in its copy of the job's context. That commits with its checkpoints, and goes to the manager. */
-final class JobContextChanges {
+/**
+ * A partition's copy of the job's context. What the partition puts here commits with its checkpoints, and goes to the
+ * manager.
+ */
+final class JobContextChanges extends ExecutionContext {
 
-    private final JobExecution job;
-    private final ContextCodec contexts;
-    private final Map<String, Object> managers;
+    private final transient ContextCodec contexts;
+    private final Set<String> changed = ConcurrentHashMap.newKeySet();
     private final Set<String> unstorable = new HashSet<>();
 
     /** @param committed the changes of earlier attempts, which this one starts from */
-    JobContextChanges(JobExecution job, @Nullable String committed, ContextCodec contexts) {
-        this.job = job;
+    JobContextChanges(ExecutionContext managers, @Nullable String committed, ContextCodec contexts) {
+        super(managers);
         this.contexts = contexts;
-        this.managers = Map.copyOf(job.getExecutionContext().toMap());
         if (committed != null) {
-            contexts.read(committed).toMap().forEach(job.getExecutionContext()::put);
+            contexts.read(committed).toMap().forEach(this::put);
         }
     }
 
-    /** Returns null if there are none. A value that cannot be stored stays in this attempt, with a warning. */
+    @Override
+    public void put(String key, @Nullable Object value) {
+        changed.add(key);
+        super.put(key, value);
+    }
+
+    /** Returns null if there are no changes. A value that cannot be stored stays in this attempt, with a warning. */
     @Nullable
     String serialized() {
         ExecutionContext changes = new ExecutionContext();
-        job.getExecutionContext().toMap().forEach((key, value) -> {
-            if (!value.equals(managers.get(key)) && isStorable(key, value)) {
+        for (String key : changed) {
+            Object value = get(key);
+            if (value != null && isStorable(key, value)) {
                 changes.put(key, value);
             }
-        });
+        }
         return changes.isEmpty() ? null : contexts.write(changes);
     }
 

@@ -191,6 +191,9 @@ public final class AttemptRunner {
         if (cause == null && (status == BatchStatus.STOPPED || status == BatchStatus.STOPPING)) {
             return attempt.ending(requireNonNullElse(attempt.stopAs(), Outcome.STOPPED), rollbacks, null, null);
         }
+        if (execution.hasReadAllItems()) {
+            checkpoints.clearFinishedMark();
+        }
         Failure failure = cause != null
                 ? Failure.of(cause)
                 : Failure.of("The step ended as %s. %s"

@@ -7,6 +7,7 @@ import dev.partita.internal.springbatch.ContextKeys;
 import dev.partita.internal.springbatch.flow.Journal;
 import dev.partita.internal.springbatch.repository.ContextCodec;
 import dev.partita.internal.springbatch.step.FencedStepExecution;
+import dev.partita.internal.springbatch.step.StepProgress;
 import dev.partita.worker.internal.attempt.Attempt;
 import dev.partita.worker.internal.attempt.PartitionExecution;
 import dev.partita.worker.internal.checkpoint.Checkpoints;
@@ -121,6 +122,9 @@ public final class InnerSteps {
             storeEnd(step, Counts.of(step));
         } else {
             failed = step;
+            if (step.getStatus() == BatchStatus.FAILED && step.hasReadAllItems()) {
+                clearFinishedMark(requireNonNull(step.visit()));
+            }
         }
     }
 
@@ -140,6 +144,17 @@ public final class InnerSteps {
             checkpoints.storeContext(
                     outer.getExecutionContext(), checkpoints.journal().without(keys));
         }
+    }
+
+    private void clearFinishedMark(String key) {
+        StoredJournal.Visit stored =
+                requireNonNull(checkpoints.journal().visits().get(key));
+        ExecutionContext context = contexts.read(stored.context());
+        context.remove(StepProgress.FINISHED);
+        var unmarked = new StoredJournal.Visit(
+                launch(), stored.status(), stored.exitCode(), stored.counts(), contexts.write(context));
+        checkpoints.storeContext(
+                outer.getExecutionContext(), checkpoints.journal().with(key, unmarked));
     }
 
     private void storeEnd(PartitionExecution step, Counts counts) {
