@@ -15,11 +15,15 @@ final class ProgressBar implements AutoCloseable {
     void show(Run run) {
         remark(run.waitingFor().isEmpty() ? "" : "Waiting for: " + run.waitingFor());
         long total = run.partitions("total");
+        if (total == 0) {
+            // Nothing is planned yet, so there is no progress to draw.
+            return;
+        }
         long done = Math.min(total, run.partitions("completed") + run.partitions("failed"));
-        int filled = (int) (WIDTH * done / Math.max(1, total));
+        int filled = (int) (WIDTH * done / total);
         String line = "[%s%s] %d/%d partitions  %s"
                 .formatted("#".repeat(filled), "-".repeat(WIDTH - filled), done, total, run.status());
-        String stage = run.status() + 10 * done / Math.max(1, total);
+        String stage = run.status() + 10 * done / total;
         if (terminal.redraws()) {
             terminal.redraw(line);
         } else if (!stage.equals(shown)) {

@@ -101,6 +101,16 @@ class CommandLineTest {
     }
 
     @Test
+    void thereIsNoBarUntilPartitionsArePlanned() {
+        String unplanned = run("STARTED", 0, "").replace("\"total\": 4", "\"total\": 0");
+        manager.answer(201, unplanned).answer(200, run("COMPLETED", 4, ""));
+
+        assertThat(partita("run", "drill", "--wait").err)
+                .contains("4/4 partitions")
+                .doesNotContain("0/0");
+    }
+
+    @Test
     void onATerminalTheBarIsDrawnOverItself() {
         redraws = true;
         manager.answer(200, run("STARTED", 1, "")).answer(200, run("COMPLETED", 4, ""));
