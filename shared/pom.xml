@@ -26,6 +26,17 @@
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-rabbitmq</artifactId>
     </dependency>
+    <!-- On Boot 4.0 and 4.1 this configures RabbitMQ. On 4.2 it is for AMQP 1.0, and does nothing without that client. -->
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-amqp</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>org.springframework.amqp</groupId>
+          <artifactId>spring-amqp-client</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>org.springframework.integration</groupId>
       <artifactId>spring-integration-amqp</artifactId>

@@ -2,11 +2,12 @@ package dev.partita;
 
 import java.lang.reflect.Constructor;
 import java.lang.reflect.RecordComponent;
+import java.time.Instant;
 import java.time.LocalDate;
+import java.util.Date;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.springframework.batch.core.converter.ConversionServiceFactory;
 import org.springframework.batch.core.job.parameters.InvalidJobParametersException;
 import org.springframework.batch.core.job.parameters.JobParameter;
 import org.springframework.batch.core.job.parameters.JobParameters;
@@ -17,6 +18,8 @@ import org.springframework.beans.PropertyMatches;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.core.convert.ConversionException;
 import org.springframework.core.convert.ConversionService;
+import org.springframework.format.datetime.standard.DateTimeFormatterRegistrar;
+import org.springframework.format.support.DefaultFormattingConversionService;
 import org.springframework.util.ClassUtils;
 
 /**
@@ -37,7 +40,7 @@ import org.springframework.util.ClassUtils;
  */
 public final class TypedParameters<P extends Record> implements JobParametersValidator {
 
-    private static final ConversionService CONVERSIONS = ConversionServiceFactory.createConversionService();
+    private static final ConversionService CONVERSIONS = conversions();
 
     private final Class<P> type;
     private final Constructor<P> constructor;
@@ -131,6 +134,16 @@ public final class TypedParameters<P extends Record> implements JobParametersVal
             throw new IllegalArgumentException("Parameter '%s' is required".formatted(component.getName()));
         }
         return value;
+    }
+
+    /** Dates and times are in ISO form, as in Spring Batch's own parameters. */
+    private static ConversionService conversions() {
+        DefaultFormattingConversionService conversions = new DefaultFormattingConversionService();
+        conversions.addConverter(String.class, Date.class, text -> text.isBlank() ? null : Date.from(Instant.parse(text)));
+        DateTimeFormatterRegistrar times = new DateTimeFormatterRegistrar();
+        times.setUseIsoFormat(true);
+        times.registerFormatters(conversions);
+        return conversions;
     }
 
     private static String describe(Class<?> type) {

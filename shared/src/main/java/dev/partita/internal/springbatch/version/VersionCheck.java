@@ -1,0 +1,39 @@
+package dev.partita.internal.springbatch.version;
+
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.SpringBatchVersion;
+import org.springframework.boot.SpringBootVersion;
+import org.springframework.context.ApplicationContextInitializer;
+import org.springframework.context.ConfigurableApplicationContext;
+
+/** Runs before any configuration class is read, since on other versions those fail with errors that explain nothing. */
+final class VersionCheck implements ApplicationContextInitializer<ConfigurableApplicationContext> {
+
+    private static final Pattern BOOT = Pattern.compile("4\\.[012]\\.\\d+.*");
+
+    /** The chunk step changed from patch to patch of 6.0, and Partita's changes to it were checked from 6.0.6 on. */
+    private static final Pattern BATCH = Pattern.compile("6\\.0\\.([6-9]|\\d{2,}).*|6\\.1\\.\\d+.*");
+
+    /** What Spring Batch says if its jar has lost its manifest, as in a shaded jar. Its fields must then decide alone. */
+    private static final String UNKNOWN = "N/A";
+
+    @Override
+    public void initialize(ConfigurableApplicationContext context) {
+        check(SpringBootVersion.getVersion(), SpringBatchVersion.getVersion(), RequiredFields::missing);
+    }
+
+    static void check(@Nullable String boot, String batch, Supplier<List<String>> missingFields) {
+        String found = "Spring Boot %s with Spring Batch %s".formatted(boot, batch);
+        boolean batchWorks = batch.equals(UNKNOWN) || BATCH.matcher(batch).matches();
+        if (boot == null || !BOOT.matcher(boot).matches() || !batchWorks) {
+            throw new UnsupportedVersionException(found);
+        }
+        List<String> missing = missingFields.get();
+        if (!missing.isEmpty()) {
+            throw new UnsupportedVersionException(found + ", which lacks " + String.join(" and ", missing));
+        }
+    }
+}
