@@ -3,7 +3,7 @@ package dev.partita.internal.transport;
 /**
  * A queue, without the installation's prefix.
  *
- * @param personal whether it belongs to one process, and should not outlive it for long
+ * @param personal whether it belongs to one process, and expires soon after that has ended
  */
 public record Address(String name, boolean personal) {
 

@@ -14,18 +14,19 @@ import org.springframework.amqp.rabbit.connection.ConnectionFactory;
 import org.springframework.amqp.rabbit.listener.SimpleMessageListenerContainer;
 import org.springframework.amqp.support.AmqpHeaders;
 import org.springframework.amqp.support.converter.SimpleMessageConverter;
-import org.springframework.beans.factory.BeanFactory;
 import org.springframework.core.task.SimpleAsyncTaskExecutor;
+import org.springframework.integration.amqp.dsl.Amqp;
 import org.springframework.integration.amqp.inbound.AmqpInboundChannelAdapter;
-import org.springframework.integration.channel.FixedSubscriberChannel;
+import org.springframework.integration.channel.DirectChannel;
+import org.springframework.integration.dsl.IntegrationFlow;
 import org.springframework.messaging.Message;
 
-/** Consumes through a Spring Integration adapter, but only while its receiver listens. */
+/** Passes the messages of some queues to a receiver. It consumes only while the receiver wants messages. */
 final class Inbox<T> {
 
     private static final Logger log = LoggerFactory.getLogger(Inbox.class);
 
-    /** Enough to hide the round trip of an acknowledgement; few enough that little waits at a busy node. */
+    /** With fewer, a consumer idles while its acknowledgement travels. With more, messages wait at a busy node. */
     private static final int PREFETCH = 4;
 
     private final List<Address> addresses;
@@ -40,18 +41,18 @@ final class Inbox<T> {
     private volatile boolean declined;
 
     /** What all inboxes of a node share. */
-    record Post(ConnectionFactory connections, Queues queues, Outbox outbox, BeanFactory integration) {}
+    record Broker(ConnectionFactory connections, Queues queues, Outbox outbox, IntegrationFlows flows) {}
 
-    Inbox(Post post, List<Address> addresses, Function<byte[], T> decoder, Transport.Receiver<T> receiver) {
+    Inbox(Broker broker, List<Address> addresses, Function<byte[], T> decoder, Transport.Receiver<T> receiver) {
         this.addresses = addresses;
         this.decoder = decoder;
         this.receiver = receiver;
-        this.queues = post.queues();
-        this.outbox = post.outbox();
+        this.queues = broker.queues();
+        this.outbox = broker.outbox();
 
         SimpleAsyncTaskExecutor threads = new SimpleAsyncTaskExecutor("partita-consumer-");
         threads.setDaemon(true);
-        container = new SimpleMessageListenerContainer(post.connections());
+        container = new SimpleMessageListenerContainer(broker.connections());
         container.setQueueNames(addresses.stream().map(queues::nameOf).toArray(String[]::new));
         container.setTaskExecutor(threads);
         container.setAcknowledgeMode(AcknowledgeMode.MANUAL);
@@ -68,11 +69,16 @@ final class Inbox<T> {
         container.setShutdownTimeout(2_000);
         container.setForceStop(true);
 
-        adapter = new AmqpInboundChannelAdapter((org.springframework.amqp.core.MessageListenerContainer) container);
-        adapter.setMessageConverter(new RawBody());
-        adapter.setOutputChannel(new FixedSubscriberChannel(this::handle));
-        adapter.setBeanFactory(post.integration());
-        adapter.afterPropertiesSet();
+        DirectChannel deliveries = new DirectChannel();
+        adapter = Amqp.inboundAdapter(container)
+                .messageConverter(new RawBody())
+                .outputChannel(deliveries)
+                .getObject();
+        // The adapter is added beside the flow, so that it does not start with it.
+        broker.flows()
+                .registration(IntegrationFlow.from(deliveries).handle(this::handle).get())
+                .addBean(adapter)
+                .register();
     }
 
     /** Starts or stops consuming, as the receiver wants. */
@@ -119,7 +125,7 @@ final class Inbox<T> {
         }
     }
 
-    /** Hands over the bytes, whatever the content type claims, so that nothing is ever deserialized as Java. */
+    /** Returns the bytes, whatever the content type says, so that nothing is ever deserialized as Java. */
     private static final class RawBody extends SimpleMessageConverter {
 
         @Override

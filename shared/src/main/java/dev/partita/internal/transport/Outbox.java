@@ -10,61 +10,61 @@ import org.springframework.amqp.core.MessageDeliveryMode;
 import org.springframework.amqp.rabbit.connection.ConnectionFactory;
 import org.springframework.amqp.rabbit.core.RabbitTemplate;
 import org.springframework.amqp.support.AmqpHeaders;
-import org.springframework.beans.factory.BeanFactory;
-import org.springframework.integration.amqp.outbound.AmqpOutboundEndpoint;
+import org.springframework.integration.amqp.dsl.Amqp;
 import org.springframework.integration.amqp.support.DefaultAmqpHeaderMapper;
-import org.springframework.integration.expression.FunctionExpression;
+import org.springframework.integration.channel.DirectChannel;
+import org.springframework.integration.dsl.IntegrationFlow;
 import org.springframework.messaging.Message;
 import org.springframework.messaging.support.MessageBuilder;
 
-/** Publishes persistent messages through a Spring Integration endpoint, and waits for their confirms in bulk. */
+/** Collects messages and publishes them as persistent. It waits for the broker's confirms once for each queue's batch. */
 final class Outbox {
 
     private static final String QUEUE_HEADER = "partita_queue";
     private static final String REASON_HEADER = "partita-reason";
     private static final int CAPACITY = 10_000;
 
-    private record Letter(Address to, Message<byte[]> message) {}
+    private record Outgoing(Address to, Message<byte[]> message) {}
 
-    private final BlockingQueue<Letter> letters = new ArrayBlockingQueue<>(CAPACITY);
-    private final AmqpOutboundEndpoint endpoint;
+    private final BlockingQueue<Outgoing> waiting = new ArrayBlockingQueue<>(CAPACITY);
+    private final DirectChannel toBroker = new DirectChannel();
     private final Queues queues;
 
-    Outbox(ConnectionFactory connections, Queues queues, BeanFactory integration) {
+    Outbox(ConnectionFactory connections, Queues queues, IntegrationFlows flows) {
         this.queues = queues;
         DefaultAmqpHeaderMapper headers = DefaultAmqpHeaderMapper.outboundMapper();
         headers.setRequestHeaderNames(AmqpHeaders.CONTENT_TYPE, REASON_HEADER);
-        endpoint = new AmqpOutboundEndpoint(new RabbitTemplate(connections));
-        endpoint.setRoutingKeyExpression(new FunctionExpression<Message<?>>(
-                message -> message.getHeaders().get(QUEUE_HEADER)));
-        endpoint.setHeaderMapper(headers);
-        endpoint.setHeadersMappedLast(true);
-        endpoint.setDefaultDeliveryMode(MessageDeliveryMode.PERSISTENT);
-        endpoint.setWaitForConfirm(true);
-        endpoint.setMultiSend(true);
-        endpoint.setBeanFactory(integration);
-        endpoint.afterPropertiesSet();
+        flows.registration(IntegrationFlow.from(toBroker)
+                        .handle(Amqp.outboundAdapter(new RabbitTemplate(connections))
+                                .routingKeyFunction(message -> String.valueOf(message.getHeaders().get(QUEUE_HEADER)))
+                                .headerMapper(headers)
+                                .headersMappedLast(true)
+                                .defaultDeliveryMode(MessageDeliveryMode.PERSISTENT)
+                                .waitForConfirm(true)
+                                .multiSend(true))
+                        .get())
+                .register();
     }
 
     /** Drops the message if the outbox is full. */
     void add(Address to, byte[] body) {
-        letters.offer(new Letter(
+        waiting.offer(new Outgoing(
                 to,
                 MessageBuilder.withPayload(body)
                         .setHeader(AmqpHeaders.CONTENT_TYPE, "application/json")
                         .build()));
     }
 
-    /** Publishes all that has been added. What fails is dropped. */
+    /** Publishes the messages that have been added. After a failure the rest are dropped: nodes find the work in the ledger. */
     void flush() {
-        List<Letter> batch = new ArrayList<>();
-        letters.drainTo(batch);
+        List<Outgoing> batch = new ArrayList<>();
+        waiting.drainTo(batch);
         batch.stream()
-                .collect(Collectors.groupingBy(Letter::to, Collectors.mapping(Letter::message, Collectors.toList())))
+                .collect(Collectors.groupingBy(Outgoing::to, Collectors.mapping(Outgoing::message, Collectors.toList())))
                 .forEach(this::publish);
     }
 
-    /** Returns when the broker has the message in the dead-letter queue. */
+    /** Returns when the broker has the message in the queue of parked messages. */
     void park(byte[] body, String reason) {
         publish(
                 Address.PARKED,
@@ -77,7 +77,7 @@ final class Outbox {
         if (!to.personal()) {
             queues.use(to);
         }
-        endpoint.handleMessage(MessageBuilder.withPayload(messages)
+        toBroker.send(MessageBuilder.withPayload(messages)
                 .setHeader(QUEUE_HEADER, queues.nameOf(to))
                 .build());
     }

@@ -17,12 +17,12 @@ import org.springframework.amqp.rabbit.connection.ConnectionFactory;
 import org.springframework.amqp.rabbit.core.RabbitTemplate;
 import org.springframework.core.NestedExceptionUtils;
 
-/** The queues that this node uses. One that exists is taken as it is; one that does not becomes a quorum queue. */
+/** The queues that this node uses. An existing queue is used as it is, and a missing one is declared as a quorum queue. */
 final class Queues {
 
     private static final int PERSONAL_EXPIRY_MILLIS = 10 * 60 * 1_000;
 
-    /** The broker logs every refusal, and only a person can end one. */
+    /** How long to wait before asking again. The broker logs every refusal, and an operator has to fix its cause. */
     private static final Duration AFTER_REFUSAL = Duration.ofSeconds(2);
 
     private record Refusal(String reason, long at) {}
@@ -47,12 +47,12 @@ final class Queues {
         return declares;
     }
 
-    /** A node's id is new at every start, so nobody can declare its queue beforehand. */
+    /** Tells whether the queue can exist. A node's id is new at every start, so its own queue exists only if it declares it. */
     boolean has(Address address) {
         return declares || !address.personal();
     }
 
-    /** A queue that cannot be had fails every later inspection too, so that the outage lasts as long as its cause. */
+    /** Declares the queue if it is missing. If that fails, so does each later {@link #inspect()} until the cause is fixed. */
     void use(Address address) {
         if (used.add(address)) {
             measure(address);

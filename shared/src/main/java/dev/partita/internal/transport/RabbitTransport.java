@@ -13,19 +13,15 @@ import org.springframework.amqp.rabbit.connection.AbstractConnectionFactory;
 import org.springframework.amqp.rabbit.connection.CachingConnectionFactory;
 import org.springframework.amqp.rabbit.connection.ConnectionFactory;
 import org.springframework.beans.DirectFieldAccessor;
-import org.springframework.beans.factory.support.DefaultListableBeanFactory;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.core.NestedExceptionUtils;
-import org.springframework.expression.spel.support.StandardEvaluationContext;
-import org.springframework.integration.context.IntegrationContextUtils;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
-import org.springframework.scheduling.concurrent.SimpleAsyncTaskScheduler;
 
 /**
  * The {@code amqp} transport. It has a connection of its own, made from the application's settings, and two threads: one
- * publishes, and one keeps the connection, the queues and the consumers in order.
+ * publishes, and one reconnects, declares queues, and starts and stops consumers.
  */
-public final class RabbitTransport implements Transport, SmartLifecycle {
+public final class RabbitTransport implements Transport, SmartLifecycle, AutoCloseable {
 
     private static final Duration TICK = Duration.ofMillis(50);
     private static final Duration INSPECTION_INTERVAL = Duration.ofSeconds(2);
@@ -34,12 +30,12 @@ public final class RabbitTransport implements Transport, SmartLifecycle {
     private static final Duration SILENCE = INSPECTION_INTERVAL.plusSeconds(3);
 
     private final CachingConnectionFactory connections;
-    private final MessageCodec wire;
-    private final Inbox.Post post;
+    private final MessageCodec codec;
+    private final Inbox.Broker broker;
     private final List<Inbox<?>> inboxes = new CopyOnWriteArrayList<>();
     private final CopyOnWriteArrayList<Address> watched = new CopyOnWriteArrayList<>();
     private final BackgroundLoop publisher = BackgroundLoop.every(Duration.ofSeconds(1), "publisher", this::publish);
-    private final BackgroundLoop keeper = BackgroundLoop.every(TICK, "broker connection", this::keep);
+    private final BackgroundLoop maintenance = BackgroundLoop.every(TICK, "broker connection", this::maintain);
 
     private volatile long answeredAt = System.nanoTime();
     private volatile @Nullable String failure = "Not connected yet";
@@ -47,14 +43,10 @@ public final class RabbitTransport implements Transport, SmartLifecycle {
 
     public RabbitTransport(ConnectionFactory application, String queuePrefix, boolean declareQueues, UUID ledger) {
         this.connections = privateCopyOf(application);
-        this.wire = new MessageCodec(ledger);
-        // Spring Integration's endpoints look up these two, and the application need not have enabled it.
-        DefaultListableBeanFactory integration = new DefaultListableBeanFactory();
-        integration.registerSingleton(
-                IntegrationContextUtils.INTEGRATION_EVALUATION_CONTEXT_BEAN_NAME, new StandardEvaluationContext());
-        integration.registerSingleton(IntegrationContextUtils.TASK_SCHEDULER_BEAN_NAME, new SimpleAsyncTaskScheduler());
+        this.codec = new MessageCodec(ledger);
+        IntegrationFlows flows = new IntegrationFlows();
         Queues queues = new Queues(connections, queuePrefix, declareQueues);
-        this.post = new Inbox.Post(connections, queues, new Outbox(connections, queues, integration), integration);
+        this.broker = new Inbox.Broker(connections, queues, new Outbox(connections, queues, flows), flows);
     }
 
     private static CachingConnectionFactory privateCopyOf(ConnectionFactory application) {
@@ -87,7 +79,7 @@ public final class RabbitTransport implements Transport, SmartLifecycle {
 
     @Override
     public boolean reachesNodes() {
-        return isUp() && post.queues().declares();
+        return isUp() && broker.queues().declares();
     }
 
     @Override
@@ -102,24 +94,19 @@ public final class RabbitTransport implements Transport, SmartLifecycle {
 
     @Override
     public void send(Address to, Object message) {
-        if (isUp() && post.queues().has(to)) {
-            post.outbox().add(to, wire.write(message));
+        if (isUp() && broker.queues().has(to)) {
+            broker.outbox().add(to, codec.write(message));
             publisher.wake();
         }
     }
 
     @Override
     public <T> void listen(List<Address> at, Class<T> type, Receiver<T> receiver) {
-        List<Address> queues = at.stream().filter(post.queues()::has).toList();
+        List<Address> queues = at.stream().filter(broker.queues()::has).toList();
         if (!queues.isEmpty()) {
-            inboxes.add(new Inbox<>(post, queues, bytes -> wire.read(bytes, type), receiver));
-            keeper.wake();
+            inboxes.add(new Inbox<>(broker, queues, bytes -> codec.read(bytes, type), receiver));
+            maintenance.wake();
         }
-    }
-
-    @Override
-    public void reconsider() {
-        keeper.wake();
     }
 
     @Override
@@ -133,16 +120,16 @@ public final class RabbitTransport implements Transport, SmartLifecycle {
     }
 
     private void publish() {
-        noteFailureOf(post.outbox()::flush);
+        noteFailureOf(broker.outbox()::flush);
     }
 
-    private void keep() {
+    private void maintain() {
         noteFailureOf(() -> {
             boolean inspect = failure != null || System.nanoTime() - answeredAt > INSPECTION_INTERVAL.toNanos();
             if (inspect) {
-                post.queues().use(Address.PARKED);
-                watched.forEach(post.queues()::use);
-                depths = post.queues().inspect();
+                broker.queues().use(Address.PARKED);
+                watched.forEach(broker.queues()::use);
+                depths = broker.queues().inspect();
             }
             inboxes.forEach(Inbox::adjust);
             if (inspect) {
@@ -164,23 +151,28 @@ public final class RabbitTransport implements Transport, SmartLifecycle {
     @Override
     public void start() {
         publisher.start();
-        keeper.start();
+        maintenance.start();
     }
 
     @Override
     public void stop() {
-        keeper.stop();
+        maintenance.stop();
         publisher.stop();
         inboxes.forEach(Inbox::stop);
         connections.resetConnection();
     }
 
     @Override
-    public boolean isRunning() {
-        return keeper.isRunning();
+    public void close() {
+        broker.flows().close();
     }
 
-    /** Stops after the roles have handed their work over, so that their last replies go out. */
+    @Override
+    public boolean isRunning() {
+        return maintenance.isRunning();
+    }
+
+    /** Stops after the manager and the worker have handed their work over, so that their last replies go out. */
     @Override
     public int getPhase() {
         return 1;

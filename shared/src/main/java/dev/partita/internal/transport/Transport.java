@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Carries messages, as far as it can. No call blocks or fails because of the broker. */
+/** Sends and receives messages, any of which may be lost. No call blocks or fails because of the broker. */
 public interface Transport {
 
     /** The {@code database} transport: no messages at all, so every node polls. */
@@ -24,7 +24,7 @@ public interface Transport {
          */
         boolean receive(T message);
 
-        /** Tells whether to consume at all just now. */
+        /** Tells whether it wants messages now. The transport asks many times a second. */
         default boolean isListening() {
             return true;
         }
@@ -35,12 +35,12 @@ public interface Transport {
         return false;
     }
 
-    /** Tells the same of a message to one node, which has no queue of its own if it may declare none. */
+    /** Tells whether a message to one particular node is likely to arrive. Nodes that may not declare queues have none. */
     default boolean reachesNodes() {
         return false;
     }
 
-    /** Returns null unless there should be a broker and it cannot be reached. */
+    /** Returns the broker's present outage, or null if it is up or this transport has no broker. */
     default @Nullable Outage outage() {
         return null;
     }
@@ -49,9 +49,6 @@ public interface Transport {
 
     /** Consumes from these queues for as long as the transport runs. */
     default <T> void listen(List<Address> at, Class<T> type, Receiver<T> receiver) {}
-
-    /** Has the transport look at {@link Receiver#isListening()} again. */
-    default void reconsider() {}
 
     /** Adds a queue to those that {@link #depths()} measures. */
     default void watch(Address queue) {}

@@ -1,6 +1,6 @@
 /**
- * Requests and replies, and their way through RabbitMQ. The ledger holds the truth: a message only saves
- * the time until the next poll, and may be lost, late or doubled.
+ * Sends requests and replies through RabbitMQ. All state is in the ledger, and a message only saves the wait for the next
+ * poll, so it may be lost, late or doubled.
  */
 @NullMarked
 package dev.partita.internal.transport;

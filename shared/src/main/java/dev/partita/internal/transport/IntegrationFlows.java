@@ -1,0 +1,36 @@
+package dev.partita.internal.transport;
+
+import org.springframework.context.annotation.AnnotationConfigApplicationContext;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.integration.config.EnableIntegration;
+import org.springframework.integration.dsl.IntegrationFlow;
+import org.springframework.integration.dsl.context.IntegrationFlowContext;
+
+/**
+ * Holds the transport's Spring Integration flows, in an application context of their own. In the application's context,
+ * {@code @EnableIntegration} would add a task scheduler and an error channel that it did not ask for, and the
+ * application's global channel interceptors would see Partita's messages.
+ */
+final class IntegrationFlows implements AutoCloseable {
+
+    @Configuration(proxyBeanMethods = false)
+    @EnableIntegration
+    static class Infrastructure {}
+
+    private final AnnotationConfigApplicationContext context = new AnnotationConfigApplicationContext();
+
+    IntegrationFlows() {
+        context.setClassLoader(IntegrationFlows.class.getClassLoader());
+        context.register(Infrastructure.class);
+        context.refresh();
+    }
+
+    IntegrationFlowContext.IntegrationFlowRegistrationBuilder registration(IntegrationFlow flow) {
+        return context.getBean(IntegrationFlowContext.class).registration(flow);
+    }
+
+    @Override
+    public void close() {
+        context.close();
+    }
+}
