@@ -7,7 +7,9 @@ import org.springframework.batch.core.step.job.JobStep;
 /** What Spring Batch itself notes in a step's execution context. */
 public final class ContextKeys {
 
-    private static final String EXECUTED = "batch.executed";
+    /** A flow notes this once {@code Step.execute} has returned, and removes it when it restarts the step. */
+    public static final String EXECUTED = "batch.executed";
+
     private static final String STEP_TYPE = "batch.stepType";
 
     /** Spring Batch writes these at every start, and never reads them. */

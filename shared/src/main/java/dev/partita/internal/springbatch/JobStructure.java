@@ -2,9 +2,11 @@ package dev.partita.internal.springbatch;
 
 import static java.util.Objects.requireNonNull;
 
+import io.micrometer.observation.ObservationRegistry;
 import java.util.Collection;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.aop.framework.Advised;
 import org.springframework.batch.core.job.Job;
 import org.springframework.batch.core.job.flow.Flow;
@@ -66,6 +68,11 @@ public final class JobStructure {
 
     public static JobRepository repositoryOf(AbstractStep step) {
         return PrivateFields.get(step, "jobRepository", JobRepository.class);
+    }
+
+    /** Spring Batch 6.0 has no getter for it. */
+    public static @Nullable ObservationRegistry observationRegistryOf(AbstractStep step) {
+        return (ObservationRegistry) PrivateFields.getOrNull(step, "observationRegistry");
     }
 
     /** @param step a chunk or a tasklet step */

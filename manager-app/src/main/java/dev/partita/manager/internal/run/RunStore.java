@@ -133,7 +133,7 @@ public final class RunStore implements ExecutionStore {
         JobExecution scratch =
                 new JobExecution(execution.getId(), execution.getJobInstance(), execution.getJobParameters());
         writes.write(() -> {
-            StepExecution created = plain.createStepExecution(name, scratch, context);
+            StepExecution created = services.batch().createStepExecution(name, scratch, context);
             services.ledger().steps().add(token, created.getId(), visit);
             history.countsHandedOver(visit).ifPresent(counts -> {
                 counts.applyTo(created);

@@ -16,6 +16,8 @@ import org.springframework.batch.core.repository.dao.ExecutionContextDao;
 import org.springframework.batch.core.repository.dao.JobExecutionDao;
 import org.springframework.batch.core.repository.dao.jdbc.JdbcStepExecutionDao;
 import org.springframework.batch.core.repository.support.SimpleJobRepository;
+import org.springframework.batch.core.step.StepExecution;
+import org.springframework.batch.infrastructure.item.ExecutionContext;
 import org.springframework.jdbc.datasource.DelegatingDataSource;
 import org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource;
 import org.springframework.jdbc.support.incrementer.AbstractDataFieldMaxValueIncrementer;
@@ -72,6 +74,16 @@ public record BatchRepository(
         JobExecution execution = requireNonNull(jobExecutions.getJobExecution(id), () -> "No job execution " + id);
         execution.setExecutionContext(executionContexts.getExecutionContext(execution));
         return execution;
+    }
+
+    /** Joins the caller's transaction. Spring Batch 6.0 has no single call for this. */
+    public StepExecution createStepExecution(String name, JobExecution job, ExecutionContext context) {
+        StepExecution created = plain.createStepExecution(name, job);
+        if (!context.isEmpty()) {
+            created.setExecutionContext(new ExecutionContext(context));
+            plain.updateExecutionContext(created);
+        }
+        return created;
     }
 
     private static DataSource requireOneDatabase(DataSource dataSource) {

@@ -45,16 +45,16 @@ final class FencedCalls {
                 if (splitter && last instanceof EarlierExecution earlier) {
                     earlier.showTrueStatus();
                 }
-                return last;
+                return StartingContexts.noteLast(last);
             }
-            if (flow && method.equals("countStepExecutions")) {
+            if (flow && (method.equals("countStepExecutions") || method.equals("getStepExecutionCount"))) {
                 return store.startsOf((String) arguments[1]);
             }
             return call.proceed();
         }
         if (method.equals("createStepExecution")) {
-            ExecutionContext context = arguments.length > 2 ? (ExecutionContext) arguments[2] : new ExecutionContext();
-            return store.createStepExecution((String) arguments[0], context);
+            String step = (String) arguments[0];
+            return store.createStepExecution(step, arguments.length > 2 ? (ExecutionContext) arguments[2] : StartingContexts.of(step, callerOf(method)));
         }
         boolean update = method.equals("update");
         if (arguments.length != 1 || !(update || method.equals("updateExecutionContext"))) {
@@ -87,7 +87,7 @@ final class FencedCalls {
     }
 
     /** Returns the class that called the outermost of the proxies' methods of this name. */
-    private static Class<?> callerOf(String method) {
+    static Class<?> callerOf(String method) {
         List<StackWalker.StackFrame> frames = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
                 .walk(Stream::toList);
         for (int i = frames.size() - 2; i >= 0; i--) {

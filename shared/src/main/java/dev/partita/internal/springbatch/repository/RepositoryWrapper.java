@@ -2,6 +2,7 @@ package dev.partita.internal.springbatch.repository;
 
 import dev.partita.internal.springbatch.step.ExecutionStore;
 import dev.partita.internal.springbatch.step.FencedExecution;
+import java.util.Set;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
@@ -9,6 +10,7 @@ import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.job.JobInstance;
 import org.springframework.batch.core.job.parameters.JobParameters;
+import org.springframework.batch.core.launch.support.TaskExecutorJobLauncher;
 import org.springframework.batch.core.repository.JobRepository;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
 import org.springframework.beans.factory.ObjectProvider;
@@ -24,6 +26,19 @@ public final class RepositoryWrapper implements BeanPostProcessor {
     public interface Wrapped {
         JobRepository original();
     }
+
+    /**
+     * The launcher of Spring Batch 6.0 creates a job instance in one call and its first execution in the next. It gets
+     * this from the first, so that both are stored with their run, in one transaction.
+     */
+    private static final class UnsavedInstance extends JobInstance {
+
+        UnsavedInstance(String job) {
+            super(0, job);
+        }
+    }
+
+    private static final Set<String> LAUNCH_CALLS = Set.of("createJobInstance", "createJobExecution", "getLastJobExecution");
 
     private final ObjectProvider<Launches> launches;
 
@@ -49,24 +64,26 @@ public final class RepositoryWrapper implements BeanPostProcessor {
                 return FencedCalls.route(call, fenced.store());
             }
         }
-        String method = call.getMethod().getName();
-        Launches manager = method.equals("createJobExecution") || method.equals("getLastJobExecution")
-                ? launches.getIfAvailable()
-                : null;
+        Launches manager = LAUNCH_CALLS.contains(call.getMethod().getName()) ? launches.getIfAvailable() : null;
         return manager == null ? call.proceed() : toManager(manager, call);
     }
 
+    @SuppressWarnings("removal") // TaskExecutorJobLauncher, which every JobOperator of 6.x extends
     private static @Nullable Object toManager(Launches manager, MethodInvocation call) throws Throwable {
         Object[] arguments = call.getArguments();
-        if (!manager.covers(
-                arguments[0] instanceof JobInstance instance ? instance.getJobName() : (String) arguments[0])) {
+        String method = call.getMethod().getName();
+        String job = arguments[0] instanceof JobInstance instance ? instance.getJobName() : (String) arguments[0];
+        if (!manager.covers(job)) {
             return call.proceed();
         }
-        if (call.getMethod().getName().equals("createJobExecution")) {
+        if (method.equals("createJobInstance")) {
+            return FencedCalls.callerOf(method) == TaskExecutorJobLauncher.class ? new UnsavedInstance(job) : call.proceed();
+        }
+        if (method.equals("createJobExecution")) {
             JobParameters parameters = (JobParameters) arguments[1];
-            return arguments[0] instanceof JobInstance instance
+            return arguments[0] instanceof JobInstance instance && !(instance instanceof UnsavedInstance)
                     ? manager.restart(instance, parameters, (ExecutionContext) arguments[2])
-                    : manager.start((String) arguments[0], parameters);
+                    : manager.start(job, parameters);
         }
         JobExecution last =
                 arguments[0] instanceof JobInstance instance ? manager.lastExecutionForLaunch(instance) : null;

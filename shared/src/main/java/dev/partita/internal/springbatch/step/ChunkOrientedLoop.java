@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.partita.internal.springbatch.PrivateFields;
 import java.util.List;
 import java.util.function.Supplier;
+import org.springframework.batch.core.job.JobInterruptedException;
+import org.springframework.batch.core.step.StepInterruptionPolicy;
 import org.springframework.batch.core.step.item.ChunkOrientedStep;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.transaction.PlatformTransactionManager;
@@ -38,6 +40,22 @@ final class ChunkOrientedLoop implements ChunkLoop {
         StepStreams.installIn(step, "nonReaderItemStream", loops);
         PrivateFields.get(step, "transactionTemplate", TransactionTemplate.class)
                 .setTransactionManager(new FencedTransactions(manager, loops));
+        stopWhenInterrupted(step);
+    }
+
+    /** When its thread is interrupted, a step of Spring Batch 6.0 leaves its loop and completes, with items unread. */
+    private static void stopWhenInterrupted(ChunkOrientedStep<?, ?> step) {
+        StepInterruptionPolicy policy = PrivateFields.get(step, "interruptionPolicy", StepInterruptionPolicy.class);
+        step.setInterruptionPolicy(execution -> {
+            try {
+                policy.checkInterrupted(execution);
+            } catch (JobInterruptedException e) {
+                if (execution instanceof FencedStepExecution) {
+                    execution.setTerminateOnly();
+                }
+                throw e;
+            }
+        });
     }
 
     @Override

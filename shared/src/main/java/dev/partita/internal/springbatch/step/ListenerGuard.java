@@ -4,13 +4,14 @@ import dev.partita.PartitionAttempt;
 import dev.partita.internal.springbatch.JobStructure;
 import dev.partita.internal.springbatch.PrivateFields;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.ExitStatus;
 import org.springframework.batch.core.listener.CompositeStepExecutionListener;
 import org.springframework.batch.core.listener.StepExecutionListener;
 import org.springframework.batch.core.step.Step;
 import org.springframework.batch.core.step.StepExecution;
-import org.springframework.batch.core.step.item.ChunkTaskExecutorItemWriter;
 
 /**
  * Stands in for a step's listeners. It lets an exception from {@code afterStep} fail a partition, which Spring Batch
@@ -42,13 +43,19 @@ final class ListenerGuard implements StepExecutionListener {
         if (execution instanceof FencedStepExecution
                 && original.stream()
                         .map(JobStructure::withoutProxies)
-                        .anyMatch(ChunkTaskExecutorItemWriter.class::isInstance)) {
+                        .anyMatch(ListenerGuard::writesAfterCommit)) {
             throw new IllegalStateException(
                     ("Step '%s' is refused, because its ChunkTaskExecutorItemWriter writes a chunk"
                                     + " after its checkpoint has committed, so an interruption would lose it. Give the step the"
                                     + " writer itself, and partition it for speed.")
                             .formatted(execution.getStepName()));
         }
+    }
+
+    /** By name, because Spring Batch 6.1 moved the class to another package. */
+    private static boolean writesAfterCommit(Object listener) {
+        return Stream.<Class<?>>iterate(listener.getClass(), Objects::nonNull, Class::getSuperclass)
+                .anyMatch(type -> type.getName().startsWith("org.springframework.batch.") && type.getSimpleName().equals("ChunkTaskExecutorItemWriter"));
     }
 
     @Override

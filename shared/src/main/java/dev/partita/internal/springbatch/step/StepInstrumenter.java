@@ -127,6 +127,8 @@ public final class StepInstrumenter {
         } else if (step instanceof ChunkOrientedStep<?, ?> chunks) {
             transactions.watch(transactionManagerOf(step));
             ChunkOrientedLoop.installIn(chunks, transactions);
+        } else if (step instanceof PartitionStep partitioned) {
+            ReplayedPartitions.installIn(partitioned);
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.partita.worker.internal.execute;
 
+import dev.partita.internal.springbatch.JobStructure;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationRegistry;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +14,7 @@ import org.springframework.batch.core.step.AbstractStep;
 record MutedObservations(ObservationRegistry usual) implements ObservationRegistry {
 
     static void installIn(AbstractStep step) {
-        ObservationRegistry usual = step.getObservationRegistry();
+        ObservationRegistry usual = JobStructure.observationRegistryOf(step);
         if (usual != null) {
             step.setObservationRegistry(new MutedObservations(usual));
         }
