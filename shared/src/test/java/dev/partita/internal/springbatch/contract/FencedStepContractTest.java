@@ -1,0 +1,126 @@
+package dev.partita.internal.springbatch.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.partita.internal.springbatch.step.StepProgress;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.springframework.batch.core.BatchStatus;
+import org.springframework.batch.core.repository.JobRepository;
+import org.springframework.batch.core.repository.support.ResourcelessJobRepository;
+import org.springframework.batch.core.step.Step;
+import org.springframework.batch.core.step.StepExecution;
+import org.springframework.batch.core.step.builder.StepBuilder;
+import org.springframework.batch.infrastructure.repeat.RepeatStatus;
+
+/** Partita's changes to a step have their effect on this version of Spring Batch. */
+class FencedStepContractTest {
+
+    private static final List<String> ALL_ROWS = List.of("item 1", "unread 2", "unwritten 3", "item 5", "unprocessed 6", "item 7", "unwritten 8", "item 9", "item 10", "unwritten 12");
+
+    private final JobRepository repository = Repositories.wrapped(new ResourcelessJobRepository());
+    private final MemoryStore store = new MemoryStore();
+
+    @ParameterizedTest
+    @EnumSource
+    void aStepThatLosesAnyOneCommitResumesToTheSameRowsAndCounts(NumberCopy.Builder builder) throws Exception {
+        NumberCopy whole = new NumberCopy();
+        StepExecution expected = store.execute(MemoryStore.instrumented(whole.step(builder, repository)));
+        assertThat(whole.rows).containsExactlyInAnyOrderElementsOf(ALL_ROWS);
+        assertThat(store.commits).as("commits, with those of the scans").isGreaterThan(5);
+
+        for (int commit = 1; commit <= store.commits; commit++) {
+            NumberCopy copy = new NumberCopy();
+            MemoryStore node = new MemoryStore();
+            node.lostAtCommit = commit;
+            Step step = MemoryStore.instrumented(copy.step(builder, repository));
+            assertThat(node.execute(step).getStatus()).isNotEqualTo(BatchStatus.COMPLETED);
+
+            StepExecution resumed = node.execute(step);
+
+            assertThat(resumed.getStatus()).isEqualTo(BatchStatus.COMPLETED);
+            assertThat(copy.rows).as("rows after losing commit %d", commit).containsExactlyInAnyOrderElementsOf(ALL_ROWS);
+            assertThat(itemCounts(resumed)).as("counts after losing commit %d", commit).isEqualTo(itemCounts(expected));
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aChunkStepThatHasFinishedReadsNothingMore(NumberCopy.Builder builder) throws Exception {
+        store.execute(MemoryStore.instrumented(new NumberCopy().step(builder, repository)));
+        assertThat(store.context.containsKey(StepProgress.FINISHED)).isTrue();
+
+        NumberCopy again = new NumberCopy();
+        StepExecution execution = store.execute(MemoryStore.instrumented(again.step(builder, repository)));
+
+        assertThat(execution.getStatus()).isEqualTo(BatchStatus.COMPLETED);
+        assertThat(again.reads).isZero();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aScansOffsetIsStoredUnderSpringBatchsOwnKey(NumberCopy.Builder builder) throws Exception {
+        Set<String> stockKeys = new HashSet<>();
+        JobRepository stock = Repositories.observed(call -> {
+            if (call.getMethod().getName().equals("updateExecutionContext") && call.getArguments()[0] instanceof StepExecution step) {
+                stockKeys.addAll(step.getExecutionContext().toMap().keySet());
+            }
+        });
+        Repositories.execute(new NumberCopy().step(builder, stock), stock);
+        store.lostAtCommit = 2;
+
+        store.execute(MemoryStore.instrumented(new NumberCopy().step(builder, repository)));
+
+        assertThat(store.context.remove("partita.scan")).as("a scan is under way").isNotNull();
+        assertThat(store.context.toMap()).containsOnlyKeys(stockKeys);
+    }
+
+    @Test
+    void aTaskletThatHasFinishedIsNotCalledAgain() throws Exception {
+        AtomicInteger calls = new AtomicInteger();
+        Step step = MemoryStore.instrumented(new StepBuilder("once", repository)
+                .tasklet((contribution, chunk) -> RepeatStatus.continueIf(calls.incrementAndGet() < 2))
+                .build());
+
+        store.execute(step);
+
+        assertThat(store.execute(step).getStatus()).isEqualTo(BatchStatus.COMPLETED);
+        assertThat(calls).hasValue(2);
+    }
+
+    @Test
+    void aChunkStepWhoseThreadIsInterruptedDoesNotComplete() throws Exception {
+        Step step = MemoryStore.instrumented(new StepBuilder("endless", repository)
+                .<Integer, Integer>chunk(1)
+                .reader(() -> 1)
+                .writer(chunk -> Thread.currentThread().interrupt())
+                .build());
+        try {
+            assertThat(store.execute(step).getStatus()).isEqualTo(BatchStatus.STOPPED);
+        } finally {
+            Thread.interrupted();
+        }
+    }
+
+    @Test
+    @SuppressWarnings({"deprecation", "removal"})
+    void aWriterThatWritesAfterTheCommitIsRefused() throws Exception {
+        var writer = new org.springframework.batch.integration.chunk.ChunkTaskExecutorItemWriter<Integer>((chunk, contribution) -> {}, Runnable::run);
+        Step step = MemoryStore.instrumented(new StepBuilder("late", repository)
+                .<Integer, Integer>chunk(1)
+                .reader(() -> null)
+                .writer(writer)
+                .build());
+
+        assertThat(store.execute(step).getExitStatus().getExitDescription()).contains("Step 'late' is refused");
+    }
+
+    private static List<Long> itemCounts(StepExecution step) {
+        return List.of(step.getReadCount(), step.getWriteCount(), step.getFilterCount(), step.getSkipCount());
+    }
+}

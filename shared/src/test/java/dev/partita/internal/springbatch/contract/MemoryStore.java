@@ -1,0 +1,122 @@
+package dev.partita.internal.springbatch.contract;
+
+import dev.partita.internal.model.Counts;
+import dev.partita.internal.springbatch.flow.Journal;
+import dev.partita.internal.springbatch.step.ExecutionStore;
+import dev.partita.internal.springbatch.step.FencedJobExecution;
+import dev.partita.internal.springbatch.step.FencedStepExecution;
+import dev.partita.internal.springbatch.step.StepInstrumenter;
+import dev.partita.internal.springbatch.step.TransactionWatch;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.job.JobExecution;
+import org.springframework.batch.core.job.JobInstance;
+import org.springframework.batch.core.job.JobInterruptedException;
+import org.springframework.batch.core.job.flow.FlowExecutionStatus;
+import org.springframework.batch.core.job.parameters.JobParameters;
+import org.springframework.batch.core.step.Step;
+import org.springframework.batch.core.step.StepExecution;
+import org.springframework.batch.infrastructure.item.ExecutionContext;
+import org.springframework.jdbc.datasource.SimpleDriverDataSource;
+
+/** The store of one node, which keeps the last checkpoint in memory, and can be lost at a given commit. */
+final class MemoryStore implements ExecutionStore {
+
+    final FencedJobExecution job;
+    final Map<String, ExecutionContext> createdWith = new LinkedHashMap<>();
+    final List<String> askedForStarts = new ArrayList<>();
+    private final Journal journal;
+
+    ExecutionContext context = new ExecutionContext();
+    Counts counts = Counts.NONE;
+    int commits;
+    int lostAtCommit = Integer.MAX_VALUE;
+
+    MemoryStore(Journal.Visit... earlier) {
+        JobExecution stored = new JobExecution(2, new JobInstance(1, "job"), new JobParameters());
+        stored.setVersion(0);
+        job = new FencedJobExecution(stored, this);
+        journal = new Journal(job, List.of(earlier));
+    }
+
+    static <T> T instrumented(T jobOrStep) {
+        new StepInstrumenter(new TransactionWatch(new SimpleDriverDataSource(), "test")).instrument(jobOrStep);
+        return jobOrStep;
+    }
+
+    /** Executes a step from the last checkpoint, as an attempt does. */
+    StepExecution execute(Step step) throws JobInterruptedException {
+        StepExecution execution = new FencedStepExecution(1, step.getName(), job, null);
+        execution.setExecutionContext(new ExecutionContext(context));
+        counts.applyTo(execution);
+        step.execute(execution);
+        return execution;
+    }
+
+    @Override
+    public Runnable checkpoint(FencedStepExecution step) {
+        if (++commits == lostAtCommit) {
+            throw new IllegalStateException("This node has been replaced");
+        }
+        context = new ExecutionContext(step.getExecutionContext());
+        counts = Counts.of(step);
+        return () -> {};
+    }
+
+    @Override
+    public StepExecution createStepExecution(String name, ExecutionContext context) {
+        createdWith.put(name, new ExecutionContext(context));
+        StepExecution step = new FencedStepExecution(100 + createdWith.size(), name, job, journal.begin(name));
+        step.setExecutionContext(context);
+        job.addStepExecution(step);
+        return step;
+    }
+
+    @Override
+    public @Nullable StepExecution arriveAt(String step) {
+        return journal.arriveAt(step);
+    }
+
+    @Override
+    public long startsOf(String step) {
+        askedForStarts.add(step);
+        return 0;
+    }
+
+    @Override
+    public FlowExecutionStatus decide(String name, Supplier<FlowExecutionStatus> decider) {
+        return journal.decide(name, decider, decision -> {});
+    }
+
+    @Override
+    public boolean wantsStop() {
+        return false;
+    }
+
+    @Override
+    public boolean hasLetGo() {
+        return false;
+    }
+
+    @Override
+    public void streamsOpened(FencedStepExecution step) {}
+
+    @Override
+    public void update(FencedStepExecution step) {}
+
+    @Override
+    public void updateContext(FencedStepExecution step) {}
+
+    @Override
+    public void abandon(StepExecution step) {}
+
+    @Override
+    public void update(JobExecution job) {}
+
+    @Override
+    public void updateContext(JobExecution job) {}
+}
