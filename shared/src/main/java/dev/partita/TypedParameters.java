@@ -139,7 +139,8 @@ public final class TypedParameters<P extends Record> implements JobParametersVal
     /** Dates and times are in ISO form, as in Spring Batch's own parameters. */
     private static ConversionService conversions() {
         DefaultFormattingConversionService conversions = new DefaultFormattingConversionService();
-        conversions.addConverter(String.class, Date.class, text -> text.isBlank() ? null : Date.from(Instant.parse(text)));
+        conversions.addConverter(
+                String.class, Date.class, text -> text.isBlank() ? null : Date.from(Instant.parse(text)));
         DateTimeFormatterRegistrar times = new DateTimeFormatterRegistrar();
         times.setUseIsoFormat(true);
         times.registerFormatters(conversions);

@@ -76,7 +76,8 @@ final class Inbox<T> {
                 .getObject();
         // The adapter is added beside the flow, so that it does not start with it.
         broker.flows()
-                .registration(IntegrationFlow.from(deliveries).handle(this::handle).get())
+                .registration(
+                        IntegrationFlow.from(deliveries).handle(this::handle).get())
                 .addBean(adapter)
                 .register();
     }

@@ -36,7 +36,8 @@ final class Outbox {
         headers.setRequestHeaderNames(AmqpHeaders.CONTENT_TYPE, REASON_HEADER);
         flows.registration(IntegrationFlow.from(toBroker)
                         .handle(Amqp.outboundAdapter(new RabbitTemplate(connections))
-                                .routingKeyFunction(message -> String.valueOf(message.getHeaders().get(QUEUE_HEADER)))
+                                .routingKeyFunction(message ->
+                                        String.valueOf(message.getHeaders().get(QUEUE_HEADER)))
                                 .headerMapper(headers)
                                 .headersMappedLast(true)
                                 .defaultDeliveryMode(MessageDeliveryMode.PERSISTENT)
@@ -60,7 +61,8 @@ final class Outbox {
         List<Outgoing> batch = new ArrayList<>();
         waiting.drainTo(batch);
         batch.stream()
-                .collect(Collectors.groupingBy(Outgoing::to, Collectors.mapping(Outgoing::message, Collectors.toList())))
+                .collect(
+                        Collectors.groupingBy(Outgoing::to, Collectors.mapping(Outgoing::message, Collectors.toList())))
                 .forEach(this::publish);
     }
 

@@ -54,7 +54,11 @@ final class FencedCalls {
         }
         if (method.equals("createStepExecution")) {
             String step = (String) arguments[0];
-            return store.createStepExecution(step, arguments.length > 2 ? (ExecutionContext) arguments[2] : StartingContexts.of(step, callerOf(method)));
+            return store.createStepExecution(
+                    step,
+                    arguments.length > 2
+                            ? (ExecutionContext) arguments[2]
+                            : StartingContexts.of(step, callerOf(method)));
         }
         boolean update = method.equals("update");
         if (arguments.length != 1 || !(update || method.equals("updateExecutionContext"))) {

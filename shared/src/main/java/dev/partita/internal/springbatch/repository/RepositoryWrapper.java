@@ -38,7 +38,8 @@ public final class RepositoryWrapper implements BeanPostProcessor {
         }
     }
 
-    private static final Set<String> LAUNCH_CALLS = Set.of("createJobInstance", "createJobExecution", "getLastJobExecution");
+    private static final Set<String> LAUNCH_CALLS =
+            Set.of("createJobInstance", "createJobExecution", "getLastJobExecution");
 
     private final ObjectProvider<Launches> launches;
 
@@ -77,7 +78,9 @@ public final class RepositoryWrapper implements BeanPostProcessor {
             return call.proceed();
         }
         if (method.equals("createJobInstance")) {
-            return FencedCalls.callerOf(method) == TaskExecutorJobLauncher.class ? new UnsavedInstance(job) : call.proceed();
+            return FencedCalls.callerOf(method) == TaskExecutorJobLauncher.class
+                    ? new UnsavedInstance(job)
+                    : call.proceed();
         }
         if (method.equals("createJobExecution")) {
             JobParameters parameters = (JobParameters) arguments[1];

@@ -40,11 +40,16 @@ final class StartingContexts {
         WeakReference<StepExecution> noted = lastExecution.get();
         lastExecution.remove();
         StepExecution last = noted == null ? null : noted.get();
-        ExecutionContext earlier = last != null && last.getStepName().equals(step) ? new ExecutionContext(last.getExecutionContext()) : null;
+        ExecutionContext earlier = last != null && last.getStepName().equals(step)
+                ? new ExecutionContext(last.getExecutionContext())
+                : null;
         if (caller == SimpleStepExecutionSplitter.class) {
             return earlier != null ? earlier : new ExecutionContext(Map.of(NOT_SET, true));
         }
-        if (caller == SimpleStepHandler.class && last != null && earlier != null && last.getStatus() != BatchStatus.COMPLETED) {
+        if (caller == SimpleStepHandler.class
+                && last != null
+                && earlier != null
+                && last.getStatus() != BatchStatus.COMPLETED) {
             earlier.remove(ContextKeys.EXECUTED);
             return earlier;
         }

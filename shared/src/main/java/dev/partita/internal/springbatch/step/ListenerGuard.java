@@ -41,9 +41,7 @@ final class ListenerGuard implements StepExecutionListener {
         // First, because a step-scoped listener may be built from what an earlier one puts in the context.
         listeners.beforeStep(execution);
         if (execution instanceof FencedStepExecution
-                && original.stream()
-                        .map(JobStructure::withoutProxies)
-                        .anyMatch(ListenerGuard::writesAfterCommit)) {
+                && original.stream().map(JobStructure::withoutProxies).anyMatch(ListenerGuard::writesAfterCommit)) {
             throw new IllegalStateException(
                     ("Step '%s' is refused, because its ChunkTaskExecutorItemWriter writes a chunk"
                                     + " after its checkpoint has committed, so an interruption would lose it. Give the step the"
@@ -55,7 +53,8 @@ final class ListenerGuard implements StepExecutionListener {
     /** By name, because Spring Batch 6.1 moved the class to another package. */
     private static boolean writesAfterCommit(Object listener) {
         return Stream.<Class<?>>iterate(listener.getClass(), Objects::nonNull, Class::getSuperclass)
-                .anyMatch(type -> type.getName().startsWith("org.springframework.batch.") && type.getSimpleName().equals("ChunkTaskExecutorItemWriter"));
+                .anyMatch(type -> type.getName().startsWith("org.springframework.batch.")
+                        && type.getSimpleName().equals("ChunkTaskExecutorItemWriter"));
     }
 
     @Override

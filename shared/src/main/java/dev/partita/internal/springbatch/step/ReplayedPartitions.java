@@ -16,7 +16,8 @@ import org.springframework.batch.core.step.StepExecution;
  * Gives the aggregator of a locally partitioned step the partitions that completed before an interruption. Spring Batch
  * 6.1 does that itself, but 6.0 aggregates only those that it has just executed.
  */
-record ReplayedPartitions(StepExecutionAggregator aggregator, StepExecutionSplitter splitter) implements StepExecutionAggregator {
+record ReplayedPartitions(StepExecutionAggregator aggregator, StepExecutionSplitter splitter)
+        implements StepExecutionAggregator {
 
     static void installIn(PartitionStep step) {
         if (PrivateFields.getOrNull(step, "stepExecutionSplitter") instanceof StepExecutionSplitter splitter) {
@@ -27,7 +28,9 @@ record ReplayedPartitions(StepExecutionAggregator aggregator, StepExecutionSplit
 
     @Override
     public void aggregate(StepExecution result, Collection<StepExecution> executions) {
-        aggregator.aggregate(result, result instanceof FencedExecution ? withReplayed(result.getJobExecution(), executions) : executions);
+        aggregator.aggregate(
+                result,
+                result instanceof FencedExecution ? withReplayed(result.getJobExecution(), executions) : executions);
     }
 
     /** The journal adds what it replays to the job execution. Those step executions still name the one that ran them. */

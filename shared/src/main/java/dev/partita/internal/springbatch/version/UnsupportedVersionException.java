@@ -6,8 +6,9 @@ import org.springframework.boot.diagnostics.FailureAnalysis;
 final class UnsupportedVersionException extends IllegalStateException {
 
     UnsupportedVersionException(String found) {
-        super("Partita works with Spring Boot 4.0, 4.1 or 4.2 and Spring Batch 6.0.6 to 6.1.x, but this application has "
-                + found + ".");
+        super(
+                "Partita works with Spring Boot 4.0, 4.1 or 4.2 and Spring Batch 6.0.6 to 6.1.x, but this application has "
+                        + found + ".");
     }
 
     /** Has Spring Boot print the message without a stack trace. */

@@ -26,7 +26,8 @@ class BootContractTest {
     static class BrokerAutoConfigurations extends AutoConfigurationImportSelector {
 
         @Override
-        protected List<String> getCandidateConfigurations(AnnotationMetadata metadata, AnnotationAttributes attributes) {
+        protected List<String> getCandidateConfigurations(
+                AnnotationMetadata metadata, AnnotationAttributes attributes) {
             return super.getCandidateConfigurations(metadata, attributes).stream()
                     .filter(name -> name.contains(".amqp.") || name.contains(".rabbitmq."))
                     .toList();
@@ -46,10 +47,12 @@ class BootContractTest {
     void theVersionsPassTheCheckAndTheTransportCanBeWired() {
         SpringApplication application = new SpringApplication(Application.class);
         application.setWebApplicationType(WebApplicationType.NONE);
-        assertThat(application.getInitializers()).anyMatch(initializer -> initializer.getClass().getName().endsWith(".VersionCheck"));
+        assertThat(application.getInitializers())
+                .anyMatch(initializer -> initializer.getClass().getName().endsWith(".VersionCheck"));
 
         try (ConfigurableApplicationContext context = application.run("--spring.rabbitmq.port=1234");
-                RabbitTransport transport = new RabbitTransport(context.getBean(ConnectionFactory.class), "test", true, UUID.randomUUID())) {
+                RabbitTransport transport = new RabbitTransport(
+                        context.getBean(ConnectionFactory.class), "test", true, UUID.randomUUID())) {
             transport.listen(List.of(Address.ofPool("default")), PartitionRequest.class, request -> true);
 
             assertThat(context.getBean(ConnectionFactory.class).getPort()).isEqualTo(1234);

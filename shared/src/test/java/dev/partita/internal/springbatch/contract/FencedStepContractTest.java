@@ -21,7 +21,17 @@ import org.springframework.batch.infrastructure.repeat.RepeatStatus;
 /** Partita's changes to a step have their effect on this version of Spring Batch. */
 class FencedStepContractTest {
 
-    private static final List<String> ALL_ROWS = List.of("item 1", "unread 2", "unwritten 3", "item 5", "unprocessed 6", "item 7", "unwritten 8", "item 9", "item 10", "unwritten 12");
+    private static final List<String> ALL_ROWS = List.of(
+            "item 1",
+            "unread 2",
+            "unwritten 3",
+            "item 5",
+            "unprocessed 6",
+            "item 7",
+            "unwritten 8",
+            "item 9",
+            "item 10",
+            "unwritten 12");
 
     private final JobRepository repository = Repositories.wrapped(new ResourcelessJobRepository());
     private final MemoryStore store = new MemoryStore();
@@ -44,8 +54,12 @@ class FencedStepContractTest {
             StepExecution resumed = node.execute(step);
 
             assertThat(resumed.getStatus()).isEqualTo(BatchStatus.COMPLETED);
-            assertThat(copy.rows).as("rows after losing commit %d", commit).containsExactlyInAnyOrderElementsOf(ALL_ROWS);
-            assertThat(itemCounts(resumed)).as("counts after losing commit %d", commit).isEqualTo(itemCounts(expected));
+            assertThat(copy.rows)
+                    .as("rows after losing commit %d", commit)
+                    .containsExactlyInAnyOrderElementsOf(ALL_ROWS);
+            assertThat(itemCounts(resumed))
+                    .as("counts after losing commit %d", commit)
+                    .isEqualTo(itemCounts(expected));
         }
     }
 
@@ -67,7 +81,8 @@ class FencedStepContractTest {
     void aScansOffsetIsStoredUnderSpringBatchsOwnKey(NumberCopy.Builder builder) throws Exception {
         Set<String> stockKeys = new HashSet<>();
         JobRepository stock = Repositories.observed(call -> {
-            if (call.getMethod().getName().equals("updateExecutionContext") && call.getArguments()[0] instanceof StepExecution step) {
+            if (call.getMethod().getName().equals("updateExecutionContext")
+                    && call.getArguments()[0] instanceof StepExecution step) {
                 stockKeys.addAll(step.getExecutionContext().toMap().keySet());
             }
         });
@@ -76,7 +91,9 @@ class FencedStepContractTest {
 
         store.execute(MemoryStore.instrumented(new NumberCopy().step(builder, repository)));
 
-        assertThat(store.context.remove("partita.scan")).as("a scan is under way").isNotNull();
+        assertThat(store.context.remove("partita.scan"))
+                .as("a scan is under way")
+                .isNotNull();
         assertThat(store.context.toMap()).containsOnlyKeys(stockKeys);
     }
 
@@ -110,7 +127,8 @@ class FencedStepContractTest {
     @Test
     @SuppressWarnings({"deprecation", "removal"})
     void aWriterThatWritesAfterTheCommitIsRefused() throws Exception {
-        var writer = new org.springframework.batch.integration.chunk.ChunkTaskExecutorItemWriter<Integer>((chunk, contribution) -> {}, Runnable::run);
+        var writer = new org.springframework.batch.integration.chunk.ChunkTaskExecutorItemWriter<Integer>(
+                (chunk, contribution) -> {}, Runnable::run);
         Step step = MemoryStore.instrumented(new StepBuilder("late", repository)
                 .<Integer, Integer>chunk(1)
                 .reader(() -> null)

@@ -34,13 +34,20 @@ class FlowContractTest {
 
     private final List<String> unfencedCalls = new ArrayList<>();
     private final List<String> executed = new ArrayList<>();
-    private final JobRepository repository = Repositories.wrapped(Repositories.observed(call -> unfencedCalls.add(call.getMethod().getName())));
+    private final JobRepository repository = Repositories.wrapped(
+            Repositories.observed(call -> unfencedCalls.add(call.getMethod().getName())));
 
     @Test
     void everyCallOfAFlowGoesToTheStore() {
         MemoryStore store = new MemoryStore();
 
-        execute(new JobBuilder("job", repository).flow(step("a")).next(step("b")).end().build(), store);
+        execute(
+                new JobBuilder("job", repository)
+                        .flow(step("a"))
+                        .next(step("b"))
+                        .end()
+                        .build(),
+                store);
 
         assertThat(store.createdWith).containsOnlyKeys("a", "b");
         assertThat(store.askedForStarts).contains("a", "b");
@@ -52,16 +59,35 @@ class FlowContractTest {
         MemoryStore store = new MemoryStore(earlier("a", Journal.Stage.ENDED, BatchStatus.FAILED, Map.of()));
         Step a = step("a");
 
-        execute(new JobBuilder("job", repository).start(a).on("FAILED").to(step("repair")).from(a).on("*").to(step("b")).end().build(), store);
+        execute(
+                new JobBuilder("job", repository)
+                        .start(a)
+                        .on("FAILED")
+                        .to(step("repair"))
+                        .from(a)
+                        .on("*")
+                        .to(step("b"))
+                        .end()
+                        .build(),
+                store);
 
         assertThat(executed).containsExactly("repair");
     }
 
     @Test
     void aReplayedDeciderIsNotAskedAgain() {
-        MemoryStore store = new MemoryStore(new Journal.Decision("f.decision0(COMPLETED)", "f.decision0(COMPLETED)#1", "OLD"));
+        MemoryStore store =
+                new MemoryStore(new Journal.Decision("f.decision0(COMPLETED)", "f.decision0(COMPLETED)#1", "OLD"));
         JobExecutionDecider decider = (job, step) -> new FlowExecutionStatus("NEW");
-        Flow flow = new FlowBuilder<Flow>("f").start(step("a")).next(decider).on("OLD").to(step("old")).from(decider).on("NEW").to(step("new")).build();
+        Flow flow = new FlowBuilder<Flow>("f")
+                .start(step("a"))
+                .next(decider)
+                .on("OLD")
+                .to(step("old"))
+                .from(decider)
+                .on("NEW")
+                .to(step("new"))
+                .build();
 
         execute(new JobBuilder("job", repository).start(flow).end().build(), store);
 
@@ -70,9 +96,15 @@ class FlowContractTest {
 
     @Test
     void aResumedStepIsCreatedTogetherWithItsCheckpoint() {
-        MemoryStore store = new MemoryStore(earlier("a", Journal.Stage.INTERRUPTED, BatchStatus.FAILED, Map.of("position", 7, ContextKeys.EXECUTED, true)));
+        MemoryStore store = new MemoryStore(earlier(
+                "a", Journal.Stage.INTERRUPTED, BatchStatus.FAILED, Map.of("position", 7, ContextKeys.EXECUTED, true)));
 
-        execute(new JobBuilder("job", repository).start(step("a")).next(step("b")).build(), store);
+        execute(
+                new JobBuilder("job", repository)
+                        .start(step("a"))
+                        .next(step("b"))
+                        .build(),
+                store);
 
         assertThat(store.createdWith.get("a").toMap()).isEqualTo(Map.of("position", 7));
         assertThat(store.createdWith.get("b").toMap()).isEmpty();
@@ -82,11 +114,16 @@ class FlowContractTest {
     void aLocalPartitionThatWasOnlyCreatedResumesWithThePartitionersContext() {
         MemoryStore first = new MemoryStore();
         execute(partitionedJob(), first);
-        MemoryStore second = new MemoryStore(earlier("work:one", Journal.Stage.INTERRUPTED, BatchStatus.FAILED, first.createdWith.get("work:one").toMap()));
+        MemoryStore second = new MemoryStore(earlier(
+                "work:one",
+                Journal.Stage.INTERRUPTED,
+                BatchStatus.FAILED,
+                first.createdWith.get("work:one").toMap()));
 
         execute(partitionedJob(), second);
 
-        assertThat(executionOf("work:one", second).getExecutionContext().get("number")).isEqualTo(1);
+        assertThat(executionOf("work:one", second).getExecutionContext().get("number"))
+                .isEqualTo(1);
     }
 
     @Test
@@ -103,14 +140,23 @@ class FlowContractTest {
 
     private Job partitionedJob() {
         Step all = new StepBuilder("all", repository)
-                .partitioner("work", size -> Map.of("one", new ExecutionContext(Map.of("number", 1)), "two", new ExecutionContext(Map.of("number", 2))))
+                .partitioner(
+                        "work",
+                        size -> Map.of(
+                                "one",
+                                new ExecutionContext(Map.of("number", 1)),
+                                "two",
+                                new ExecutionContext(Map.of("number", 2))))
                 .step(new StepBuilder("work", repository).tasklet(this::note).build())
                 .build();
         return new JobBuilder("job", repository).start(all).build();
     }
 
     private Step step(String name) {
-        return new StepBuilder(name, repository).allowStartIfComplete(true).tasklet(this::note).build();
+        return new StepBuilder(name, repository)
+                .allowStartIfComplete(true)
+                .tasklet(this::note)
+                .build();
     }
 
     private RepeatStatus note(StepContribution contribution, ChunkContext chunk) {
@@ -120,16 +166,23 @@ class FlowContractTest {
 
     private static void execute(Job job, MemoryStore store) {
         assertThatCode(() -> MemoryStore.instrumented(job).execute(store.job)).doesNotThrowAnyException();
-        assertThat(store.job.getStatus()).as("%s", store.job.getAllFailureExceptions()).isEqualTo(BatchStatus.COMPLETED);
+        assertThat(store.job.getStatus())
+                .as("%s", store.job.getAllFailureExceptions())
+                .isEqualTo(BatchStatus.COMPLETED);
     }
 
     private static StepExecution executionOf(String step, MemoryStore store) {
-        return store.job.getStepExecutions().stream().filter(execution -> execution.getStepName().equals(step)).findFirst().orElseThrow();
+        return store.job.getStepExecutions().stream()
+                .filter(execution -> execution.getStepName().equals(step))
+                .findFirst()
+                .orElseThrow();
     }
 
     /** A partition's visit is inside that of the step "all". */
-    private static Journal.StepVisit earlier(String step, Journal.Stage stage, BatchStatus status, Map<String, Object> context) {
-        StepExecution execution = new StepExecution(1, step, new JobExecution(1, new JobInstance(1, "job"), new JobParameters()));
+    private static Journal.StepVisit earlier(
+            String step, Journal.Stage stage, BatchStatus status, Map<String, Object> context) {
+        StepExecution execution =
+                new StepExecution(1, step, new JobExecution(1, new JobInstance(1, "job"), new JobParameters()));
         execution.setStatus(status);
         execution.setExitStatus(new ExitStatus(status.name()));
         execution.setExecutionContext(new ExecutionContext(context));

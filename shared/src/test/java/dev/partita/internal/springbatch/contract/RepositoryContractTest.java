@@ -28,7 +28,8 @@ import org.springframework.jdbc.support.JdbcTransactionManager;
 class RepositoryContractTest {
 
     private final List<String> calls = new ArrayList<>();
-    private final JobRepository repository = Repositories.wrapped(Repositories.observed(call -> calls.add(call.getMethod().getName())), new Manager());
+    private final JobRepository repository = Repositories.wrapped(
+            Repositories.observed(call -> calls.add(call.getMethod().getName())), new Manager());
 
     @Test
     void theJdbcRepositoryCanBeTakenApart() throws Exception {
@@ -59,7 +60,9 @@ class RepositoryContractTest {
         operator.setJobRegistry(new MapJobRegistry());
         operator.setTaskExecutor(task -> calls.add("execute"));
         operator.afterPropertiesSet();
-        Step step = new StepBuilder("step", repository).tasklet((contribution, chunk) -> null).build();
+        Step step = new StepBuilder("step", repository)
+                .tasklet((contribution, chunk) -> null)
+                .build();
 
         operator.start(new JobBuilder("job", repository).start(step).build(), new JobParameters());
 

@@ -78,21 +78,39 @@ class StepContractTest {
 
     @Test
     void aChunkStepUpdatesItsStreamsAndThenTheRepositoryBeforeEachCommit() throws Exception {
-        Repositories.execute(builder.<Integer, Integer>chunk(2).transactionManager(transactions).reader(new ListItemReader<>(List.of(1))).writer(chunk -> events.add("write")).stream(stream).build(), repository);
+        Repositories.execute(
+                builder
+                        .<Integer, Integer>chunk(2)
+                        .transactionManager(transactions)
+                        .reader(new ListItemReader<>(List.of(1)))
+                        .writer(chunk -> events.add("write"))
+                        .stream(stream)
+                        .build(),
+                repository);
 
-        assertThat(events).startsWith("store", "open", "begin", "write", "update streams", "store", "commit", "store end");
+        assertThat(events)
+                .startsWith("store", "open", "begin", "write", "update streams", "store", "commit", "store end");
     }
 
     @Test
     void aTaskletStepAlsoUpdatesItsStreamsBeforeItsFirstTransaction() throws Exception {
-        Repositories.execute(builder.tasklet((contribution, chunk) -> null, transactions).stream(stream).build(), repository);
+        Repositories.execute(
+                builder.tasklet((contribution, chunk) -> null, transactions).stream(stream)
+                        .build(),
+                repository);
 
-        assertThat(events).startsWith("store", "open", "update streams", "begin", "update streams", "store", "commit", "store end");
+        assertThat(events)
+                .startsWith(
+                        "store", "open", "update streams", "begin", "update streams", "store", "commit", "store end");
     }
 
     @Test
     void aStepStoresItsEndBeforeAndAfterItsListenersAndIgnoresTheirFailure() throws Exception {
-        StepExecution execution = Repositories.execute(builder.tasklet((contribution, chunk) -> null).stream(stream).listener(failingListener).build(), repository);
+        StepExecution execution = Repositories.execute(
+                builder.tasklet((contribution, chunk) -> null).stream(stream)
+                        .listener(failingListener)
+                        .build(),
+                repository);
 
         assertThat(events).endsWith("store end", "afterStep", "store end", "close");
         assertThat(execution.getStatus()).isEqualTo(BatchStatus.COMPLETED);
@@ -120,7 +138,8 @@ class StepContractTest {
                     }
                 })
                 .faultTolerant()
-                .retryPolicy(RetryPolicy.builder().maxRetries(1).delay(Duration.ZERO).build())
+                .retryPolicy(
+                        RetryPolicy.builder().maxRetries(1).delay(Duration.ZERO).build())
                 .retryListener(new RetryListener() {
                     @Override
                     public void beforeRetry(RetryPolicy policy, Retryable<?> retryable) {
@@ -146,7 +165,8 @@ class StepContractTest {
 
     @Test
     void aStepWritesOnlyTheKnownNotesInItsContext() throws Exception {
-        StepExecution execution = Repositories.execute(builder.tasklet((contribution, chunk) -> null).build(), repository);
+        StepExecution execution = Repositories.execute(
+                builder.tasklet((contribution, chunk) -> null).build(), repository);
 
         assertThat(execution.getExecutionContext().toMap()).containsOnlyKeys(ContextKeys.NOTES);
     }
@@ -155,7 +175,10 @@ class StepContractTest {
     void aFlowNotesThatAStepHasReturned() throws Exception {
         JobExecution job = Repositories.newJobExecution(repository);
 
-        new JobBuilder("job", repository).start(builder.tasklet((contribution, chunk) -> null).build()).build().execute(job);
+        new JobBuilder("job", repository)
+                .start(builder.tasklet((contribution, chunk) -> null).build())
+                .build()
+                .execute(job);
 
         assertThat(job.getStepExecutions()).singleElement().matches(ContextKeys::hasReturned);
     }
@@ -176,8 +199,10 @@ class StepContractTest {
         MemoryStore node = new MemoryStore();
         StepContext first = StepSynchronizationManager.register(new FencedStepExecution(1, "step", node.job, null));
         try {
-            assertThat(scopeOf(new FencedStepExecution(1, "step", node.job, null))).isSameAs(first);
-            assertThat(scopeOf(new FencedStepExecution(1, "step", new MemoryStore().job, null))).isNotSameAs(first);
+            assertThat(scopeOf(new FencedStepExecution(1, "step", node.job, null)))
+                    .isSameAs(first);
+            assertThat(scopeOf(new FencedStepExecution(1, "step", new MemoryStore().job, null)))
+                    .isNotSameAs(first);
         } finally {
             StepSynchronizationManager.close();
         }

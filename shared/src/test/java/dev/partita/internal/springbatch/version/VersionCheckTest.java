@@ -24,10 +24,20 @@ class VersionCheckTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"3.5.9,5.2.4", "4.0.1,6.0.1", "4.1.0,6.0.5", "4.3.0,6.1.0", "4.10.0,6.1.0", "4.2.0,6.2.0", "4.2.0,6.10.0"})
+    @CsvSource({
+        "3.5.9,5.2.4",
+        "4.0.1,6.0.1",
+        "4.1.0,6.0.5",
+        "4.3.0,6.1.0",
+        "4.10.0,6.1.0",
+        "4.2.0,6.2.0",
+        "4.2.0,6.10.0"
+    })
     void othersAreToldWhichVersionsWork(String boot, String batch) {
         assertThatThrownBy(() -> VersionCheck.check(boot, batch, List::of))
-                .hasMessage("Partita works with Spring Boot 4.0, 4.1 or 4.2 and Spring Batch 6.0.6 to 6.1.x, but this application has Spring Boot %s with Spring Batch %s.", boot, batch);
+                .hasMessage(
+                        "Partita works with Spring Boot 4.0, 4.1 or 4.2 and Spring Batch 6.0.6 to 6.1.x, but this application has Spring Boot %s with Spring Batch %s.",
+                        boot, batch);
     }
 
     @Test
