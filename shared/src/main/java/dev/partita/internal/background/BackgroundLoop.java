@@ -8,13 +8,15 @@ import org.slf4j.LoggerFactory;
 import org.springframework.amqp.AmqpException;
 import org.springframework.core.NestedExceptionUtils;
 
-/** A thread that does one task over and over. It outlives any failure, and logs an outage once, not at every turn. */
+/**
+ * A thread that repeats one task. It keeps going after any failure, and logs only the first of a series of failures.
+ */
 public final class BackgroundLoop {
 
     private static final Logger log = LoggerFactory.getLogger(BackgroundLoop.class);
     private static final Duration AFTER_FAILURE = Duration.ofMillis(250);
 
-    /** One turn of the task. It returns how long to rest before the next. */
+    /** The task. One call runs it once, and returns how long to wait before the next call. */
     @FunctionalInterface
     public interface Task {
         Duration turn();
@@ -44,7 +46,7 @@ public final class BackgroundLoop {
         started.start();
     }
 
-    /** Cuts the present rest short. */
+    /** Runs the task again without waiting for the rest of the pause. */
     public void wake() {
         signal.raise();
     }
@@ -53,7 +55,7 @@ public final class BackgroundLoop {
         return thread != null;
     }
 
-    /** Ends the loop, and gives a turn that is under way a moment to finish. */
+    /** Ends the loop. If the task is running, waits up to two seconds for it to return. */
     public void stop() {
         Thread stopping = thread;
         thread = null;

@@ -19,8 +19,8 @@ import tools.jackson.core.type.TypeReference;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
- * Calls the application's propagators. What they capture is kept in the job's execution context, which restarts and
- * adoptions carry over, and which a worker loads once for a plan.
+ * Calls the application's propagators. What they capture is stored in the job's execution context, so it survives
+ * restarts and adoptions. A worker loads it once for each plan.
  */
 public final class RunContexts {
 
@@ -31,7 +31,7 @@ public final class RunContexts {
     private final Supplier<List<ContextPropagator>> propagators;
 
     public RunContexts(ObjectProvider<ContextPropagator> beans) {
-        // Lazily, because a propagator may depend on anything, the JobOperator included.
+        // Looked up at first use, because a propagator may depend on any bean, even the JobOperator.
         this.propagators = SingletonSupplier.of(() -> beans.orderedStream().toList());
     }
 
@@ -41,7 +41,10 @@ public final class RunContexts {
                 : Map.of();
     }
 
-    /** Returns the job's execution context with this thread's values, unless it has those of an earlier launch. */
+    /**
+     * Returns the job's execution context plus the values captured on this thread. Values from an earlier launch are
+     * kept, and nothing is captured then.
+     */
     public ExecutionContext captureInto(ExecutionContext context, String job, JobParameters parameters) {
         if (context.containsKey(KEY) || propagators.get().isEmpty()) {
             return context;

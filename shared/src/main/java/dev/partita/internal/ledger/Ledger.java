@@ -37,8 +37,9 @@ import java.util.List;
 import java.util.UUID;
 
 /**
- * The ledger's tables. They use connections of their own, which the application's work cannot starve, except where a
- * write must commit together with the application's.
+ * Gives access to the ledger's tables. Most statements run on Partita's own connection pool, so that they still run
+ * when the application has used up its pool. A write that must commit together with the application's work joins the
+ * application's transaction instead: {@code joined} names that here and in the table classes.
  */
 public final class Ledger implements AutoCloseable {
 

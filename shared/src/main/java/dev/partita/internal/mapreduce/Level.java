@@ -10,7 +10,7 @@ import org.springframework.batch.core.job.parameters.JobParameters;
 /**
  * The subtasks at one depth.
  *
- * @param source yields them from their parent, which for the first level is of no meaning
+ * @param source creates them from their parent subtask; the first level has no parent, and ignores that argument
  */
 public record Level(
         Class<?> type,

@@ -22,7 +22,10 @@ import org.springframework.batch.core.step.Step;
 import org.springframework.batch.core.step.StepExecution;
 import org.springframework.batch.core.step.builder.StepBuilder;
 
-/** Builds the two steps of a MapReduce job, and keeps the worker's, which is no bean. */
+/**
+ * Builds the manager step and the worker step of a MapReduce job. The worker step is not a bean, so workers find it
+ * here.
+ */
 public final class MapReduceFactory {
 
     private static final String REDUCED = "partita.reduced";

@@ -20,7 +20,7 @@ import tools.jackson.databind.SerializationFeature;
 import tools.jackson.databind.cfg.DateTimeFeature;
 import tools.jackson.databind.json.JsonMapper;
 
-/** How a subtask and its result lie in a partition's context: as JSON, with no class names. */
+/** Stores a subtask and its result in a partition's context, as JSON without class names. */
 record SubtaskContext(ExecutionContext context) {
 
     static final JsonMapper JSON = JsonMapper.builder()
@@ -84,7 +84,9 @@ record SubtaskContext(ExecutionContext context) {
         context.putString(RESULT, json);
     }
 
-    /** Reads the value back, so that it fails here and not where it is needed. */
+    /**
+     * Writes the value as JSON and reads it back, so that an unreadable value fails now, and not later on another node.
+     */
     private static String json(Object value, Class<?> type, Supplier<String> what) {
         try {
             String json = JSON.writerFor(type).writeValueAsString(value);

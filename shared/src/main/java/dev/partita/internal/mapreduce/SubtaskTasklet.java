@@ -14,7 +14,7 @@ import org.springframework.batch.core.step.StepExecution;
 import org.springframework.batch.core.step.tasklet.Tasklet;
 import org.springframework.batch.infrastructure.repeat.RepeatStatus;
 
-/** Runs one subtask in one fenced transaction, which also holds its children or its result. */
+/** Runs one subtask. Its children or its result are stored in the same fenced transaction as its work. */
 record SubtaskTasklet(MapReduce<?> job, Ledger ledger, PartitionSerializer serializer) implements Tasklet {
 
     @Override

@@ -3,7 +3,7 @@ package dev.partita.internal.model;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A partition that a worker has won, and the checkpoint to start from.
+ * A partition that a worker has claimed, and the checkpoint to start from.
  *
  * @param counts what earlier attempts on the same step execution committed
  * @param finished the exit code with which its tasklet finished in an earlier attempt, if it did

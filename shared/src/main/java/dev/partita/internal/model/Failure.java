@@ -46,7 +46,7 @@ public record Failure(String summary, @Nullable String stackTrace) {
         return new Failure(summary.toString(), storable(trace.toString(), MAX_TRACE));
     }
 
-    /** Tells whether a database connection broke or could not be had, which is not the fault of the work. */
+    /** Tells whether a database connection broke or could not be opened, which is not the fault of the step. */
     public static boolean isOutage(Throwable thrown) {
         return causes(thrown).stream().anyMatch(cause -> {
             // A rollback on a broken connection fails too, and its exception, which has no SQL state, hides the first.
@@ -94,7 +94,9 @@ public record Failure(String summary, @Nullable String stackTrace) {
                 .toList();
     }
 
-    /** Spring Batch closes every stream, and reports those that fail as suppressed. */
+    /**
+     * Returns the cause. Spring Batch reports streams that fail to close as suppressed exceptions, so those count too.
+     */
     private static @Nullable Throwable causeOf(Throwable thrown) {
         boolean collected =
                 thrown instanceof ItemStreamException && thrown.getCause() == null && thrown.getSuppressed().length > 0;

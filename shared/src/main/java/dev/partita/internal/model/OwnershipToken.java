@@ -1,7 +1,8 @@
 package dev.partita.internal.model;
 
 /**
- * One manager's hold on a run. An adoption or a restart raises the epoch, and so ends every earlier ownership.
+ * Proves that a manager owns a run. An adoption or a restart raises the run's epoch, which makes every earlier token
+ * invalid.
  *
  * @param launch the job execution that the last start or restart created
  */

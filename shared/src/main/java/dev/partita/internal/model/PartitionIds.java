@@ -1,6 +1,6 @@
 package dev.partita.internal.model;
 
-/** A partition's id holds its plan and its number in the plan. */
+/** A partition's id is computed from its plan's id and its number in the plan, so a plan is one range of ids. */
 public final class PartitionIds {
 
     private static final long PER_PLAN = 100_000_000;

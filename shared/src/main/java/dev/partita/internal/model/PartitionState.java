@@ -1,6 +1,6 @@
 package dev.partita.internal.model;
 
-/** Where a partition is. {@link Verdict} decides what follows {@link #RUNNING}. */
+/** The state of a partition. {@link Verdict} decides what follows {@link #RUNNING}. */
 public enum PartitionState {
 
     /** Planned, and not yet dispatched. */
@@ -11,14 +11,17 @@ public enum PartitionState {
 
     RUNNING,
 
-    /** Back from a worker, to be dispatched again when it is due, ahead of those that wait. */
+    /**
+     * Taken back from a worker or a queue. Once its delay has passed it is dispatched again, before any that are
+     * WAITING.
+     */
     RETURNED,
 
     COMPLETED,
     FAILED,
     STOPPED;
 
-    /** Returns the status that users see, to whom it does not matter where a partition waits. */
+    /** Returns the status that users see: QUEUED and RETURNED are shown as WAITING. */
     public PartitionState shown() {
         return this == QUEUED || this == RETURNED ? WAITING : this;
     }

@@ -25,7 +25,7 @@ public record Plan(
         long openedBy) {
 
     public enum State {
-        /** Its partitions are being stored. Nobody else looks at it. */
+        /** Its partitions are still being stored. Workers and operators do not see them yet. */
         PLANNING,
         OPEN,
         /** Nothing more starts, and what runs is told to stop. */

@@ -47,7 +47,9 @@ public record Policy(
             Distribution distribution,
             @Nullable Integer maxWorkers) {
 
-        /** Tells whether it matters which worker runs a partition. If not, dealing one to a worker is only a preference. */
+        /**
+         * Tells whether a partition must run on the worker that it is assigned to. If not, another worker may take it.
+         */
         public boolean pinsPartitions() {
             return distribution != Distribution.LEAST_LOADED || maxWorkers != null;
         }

@@ -1,11 +1,11 @@
 package dev.partita.internal.model;
 
-/** How many partitions end in a second, lately. It follows a change of pace within a fraction of a second. */
+/** How many partitions end per second, as a moving average that follows a change within a fraction of a second. */
 public final class Throughput {
 
     private static final double MEMORY_SECONDS = 0.2;
 
-    /** A first few ends say little about the pace, so they count as spread over at least this long. */
+    /** The first few partitions say little about the rate, so it is measured over at least this long. */
     private static final double LEAST_AGE_SECONDS = 0.02;
 
     private final long since = System.nanoTime();
@@ -17,7 +17,7 @@ public final class Throughput {
         at = System.nanoTime();
     }
 
-    /** The time before it was made does not count as idle. */
+    /** Returns the rate, corrected so that the time before this object was created does not count as idle. */
     public synchronized double perSecond() {
         double age = Math.max(LEAST_AGE_SECONDS, (double) (System.nanoTime() - since) / 1e9);
         return decayed() / -Math.expm1(-age / MEMORY_SECONDS);

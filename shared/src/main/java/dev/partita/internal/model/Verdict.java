@@ -10,13 +10,13 @@ import java.time.Duration;
 public record Verdict(PartitionState state, Duration delay, FailureCounts failureCounts) {
 
     /**
-     * A partition's bad luck since its run was last started.
+     * How often a partition has failed or lost its worker since its run was last started or restarted.
      *
      * @param takeovers attempts lost in a row, with no progress between them
      */
     public record FailureCounts(int failures, int takeovers) {
 
-        /** A partition that keeps losing workers may be what kills them. */
+        /** Tells whether the partition has lost its worker so often that it may be what crashes them. */
         public boolean suspect() {
             return takeovers >= 2;
         }

@@ -1,4 +1,4 @@
-/** The values that all parts speak of, and the rules that need no database. It depends on no other internal package. */
+/** The values that all packages share, and the rules that need no database. It depends on no other internal package. */
 @NullMarked
 package dev.partita.internal.model;
 

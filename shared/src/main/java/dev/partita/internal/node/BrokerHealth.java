@@ -5,7 +5,10 @@ import java.time.Duration;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 
-/** Down when the broker is lost. After a lease it is merely degraded: the cluster works through the database. */
+/**
+ * DOWN when the connection to the broker is lost. Once the outage has lasted for one lease it is DEGRADED instead,
+ * because the cluster keeps working by polling the database.
+ */
 public record BrokerHealth(Transport transport, Duration lease) implements HealthIndicator {
 
     @Override

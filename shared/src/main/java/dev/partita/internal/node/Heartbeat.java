@@ -10,7 +10,7 @@ import org.slf4j.LoggerFactory;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.dao.DataAccessException;
 
-/** Keeps this node's lease, on a connection that nothing else uses. */
+/** Renews this node's lease, on a connection that nothing else uses. */
 public final class Heartbeat implements SmartLifecycle, AutoCloseable {
 
     private static final Duration LONGEST_INTERVAL = Duration.ofMillis(500);
@@ -55,7 +55,9 @@ public final class Heartbeat implements SmartLifecycle, AutoCloseable {
         return name;
     }
 
-    /** Tells whether the lease is certain to hold. It is counted from before the renewal was sent. */
+    /**
+     * Tells whether the lease is certainly still valid. To be safe, it is counted from when the last renewal was sent.
+     */
     public boolean holdsLease() {
         return System.nanoTime() - renewedAt < lease.toNanos();
     }
@@ -126,7 +128,7 @@ public final class Heartbeat implements SmartLifecycle, AutoCloseable {
         return loop.isRunning();
     }
 
-    /** Stops after the roles have handed their work over. */
+    /** A low phase, so that the heartbeat stops only after the manager and the worker have handed their work over. */
     @Override
     public int getPhase() {
         return 0;

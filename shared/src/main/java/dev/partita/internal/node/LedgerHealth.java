@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 
-/** Up while this node renews its lease. It asks the database nothing, so it answers at once in an outage. */
+/** UP while this node renews its lease. It runs no query, so it answers at once during an outage. */
 public record LedgerHealth(Heartbeat heartbeat) implements HealthIndicator {
 
     @Override

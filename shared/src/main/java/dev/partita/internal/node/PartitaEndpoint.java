@@ -13,7 +13,7 @@ import org.springframework.batch.core.BatchStatus;
 import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 
-/** The cluster's nodes and the runs that are going, as an Actuator endpoint. */
+/** The cluster's nodes and its active runs, as an Actuator endpoint. */
 @Endpoint(id = "partita")
 public final class PartitaEndpoint {
 

@@ -57,8 +57,8 @@ class Logins {
                     "partita.security.viewer.name is '%s', which is the operator's name".formatted(viewer.name()));
             users.createUser(login(viewer.name(), viewer.password(), VIEWER));
         }
-        // Only the lookup: given the whole manager, Spring Security would rehash a plain password with bcrypt, and
-        // every later request would pay for that.
+        // Expose only the lookup. Given the whole InMemoryUserDetailsManager, Spring Security would rehash a plain
+        // password with bcrypt, which would slow down every later request.
         return users::loadUserByUsername;
     }
 
@@ -113,7 +113,10 @@ class Logins {
         return User.withUsername(name).password(stored).roles(role).build();
     }
 
-    /** A browser repeats a remembered login for any site that asks it to. Scripts have no session, and neither header. */
+    /**
+     * Tells whether a request needs a CSRF token. Only browsers do, because they send a remembered login along with
+     * requests that other sites trigger. Scripts have no session, and send neither header.
+     */
     private static boolean isChangeFromBrowser(HttpServletRequest request) {
         return CsrfFilter.DEFAULT_CSRF_MATCHER.matches(request)
                 && (request.getHeader("Origin") != null
@@ -131,7 +134,7 @@ class Logins {
     private static void askForLogin(
             HttpServletRequest request, HttpServletResponse response, AuthenticationException cause)
             throws IOException {
-        // The challenge would open the browser's own dialog over a console whose session has ended.
+        // For the console's background requests, this header would open the browser's own login dialog.
         if (request.getHeader("HX-Request") == null) {
             response.setHeader("WWW-Authenticate", "Basic realm=\"Partita\"");
         }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.util.unit.DataSize;
 
-/** Serializes partitions, and refuses at planning what would otherwise fail later, on a worker. */
+/** Serializes partitions. It refuses bad names, labels and contexts during planning, before any worker sees them. */
 public final class PartitionSerializer {
 
     private static final int BATCH_ROWS = 5_000;
@@ -47,13 +47,16 @@ public final class PartitionSerializer {
         return maxContextSize;
     }
 
-    /** Hands the partitions to {@code insert} in batches of bounded size, and so holds no more than one. */
+    /**
+     * Passes the partitions to {@code insert} in batches of limited size, so that only one batch is in memory at a
+     * time.
+     */
     public void store(String workerStep, Stream<Partition> partitions, Consumer<List<PartitionTable.Draft>> insert) {
         List<PartitionTable.Draft> batch = new ArrayList<>();
         AtomicLong characters = new AtomicLong();
         Spliterator<Partition> all = partitions.sequential().spliterator();
         checkPlanSize(all.getExactSizeIfKnown());
-        // Not one by one, which would hold all that one flatMap element yields.
+        // Do not use an iterator here: it would buffer everything that one element of a flatMap produces.
         all.forEachRemaining(partition -> {
             PartitionTable.Draft draft = draft(workerStep, partition);
             batch.add(draft);

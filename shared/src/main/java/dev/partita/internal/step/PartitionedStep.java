@@ -42,7 +42,7 @@ public final class PartitionedStep extends AbstractStep {
         return definition.workerStep();
     }
 
-    /** Returns the settings that a run starts from, before its parameters have had their say. */
+    /** Returns the step's settings before {@code perRun} has adjusted them for a run's parameters. */
     public Policy policy() {
         return overridden(definition.policy().copy());
     }
@@ -60,7 +60,9 @@ public final class PartitionedStep extends AbstractStep {
         manager.run(definition, overridden(draft), execution);
     }
 
-    /** A step that another manager will finish has not ended, so its listeners must not hear that it has. */
+    /**
+     * Skips the listeners if this manager has given up the run. The step has not ended: another manager will finish it.
+     */
     @Override
     protected StepExecutionListener getCompositeListener() {
         FencedStepExecution execution = FencedStepExecution.current();

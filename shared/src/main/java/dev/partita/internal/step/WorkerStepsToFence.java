@@ -3,7 +3,10 @@ package dev.partita.internal.step;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** The worker steps that this application's partitioned steps name without allowing them to commit twice. */
+/**
+ * The names of the worker steps that must be fenced: those that a partitioned step of this application uses without
+ * {@code atLeastOnce}. A worker checks them when it starts.
+ */
 public final class WorkerStepsToFence {
 
     private final Set<String> workerSteps = ConcurrentHashMap.newKeySet();

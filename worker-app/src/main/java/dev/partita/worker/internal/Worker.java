@@ -61,7 +61,10 @@ final class Worker implements SmartLifecycle {
         }
     }
 
-    /** A worker without a web server has no other thread to do so. A manager is left free to exit after its job. */
+    /**
+     * Starts a non-daemon thread, without which a worker that has no web server would exit. A process that is also a
+     * manager gets none, so that it can exit after its job.
+     */
     private void keepJvmAlive() {
         Thread keeper = new Thread(
                 () -> {

@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.springframework.batch.core.BatchStatus;
 
-/** This manager's picture of the nodes, and of the plans that compete for their slots. It is a moment old. */
+/** This manager's view of the nodes, and of the plans that compete for their slots, as of the last {@link #refresh}. */
 public final class Cluster {
 
     /** @param demand how many slots the plan could use */
@@ -70,7 +70,7 @@ public final class Cluster {
                 .allMatch(node -> slots(node, plan) > 0);
     }
 
-    /** Returns what other plans want of these workers. */
+    /** Returns how many of these workers' slots each other plan could use. */
     List<FairShare.Bid> rivalsOf(Plan plan, List<NodeTable.Node> workers) {
         return competitors.stream()
                 .filter(other -> other.plan().id() != plan.id())

@@ -75,7 +75,8 @@ public final class Dispatcher {
 
         long undispatched = tally.of(PartitionState.WAITING) + tally.of(PartitionState.RETURNED);
         int room = (int) Math.min(undispatched, window.size() - tally.inFlight());
-        // While plenty is queued, wait for room for a request to each worker: larger statements are cheaper.
+        // While plenty is queued, wait until there is room for a full request to each worker: larger batches are
+        // cheaper.
         boolean worthIt = room >= Math.min(undispatched, (long) window.batch() * workers.size())
                 || tally.inFlight() < share + window.batch();
         if (room > 0 && worthIt) {
@@ -87,7 +88,10 @@ public final class Dispatcher {
         }
     }
 
-    /** Idle workers can each start a slotful at once, so one request each will do. */
+    /**
+     * Returns the size of the first requests. Idle workers can fill all their free slots at once, so each needs only
+     * one request.
+     */
     private int firstBatch(Window window, List<NodeTable.Node> workers) {
         Map<String, Integer> load = ledger.partitions().load();
         int fewestFree = workers.stream()
@@ -97,7 +101,11 @@ public final class Dispatcher {
         return plan.policy().failover().enabled() ? Math.max(window.batch(), fewestFree) : 1;
     }
 
-    /** The broker spreads requests over its consumers. Without it, whoever polled first would take every long partition. */
+    /**
+     * Tells whether to queue partitions for the whole pool instead of assigning them to workers. The broker spreads
+     * requests over its consumers. Without a broker, long partitions must be assigned, or the first worker to poll
+     * would take them all.
+     */
     private boolean leftToThePool(Window window) {
         return !plan.policy().placement().pinsPartitions()
                 && (transport.isUp() ? cluster.wholePoolFits(plan) : window.batch() > 1);
@@ -132,7 +140,8 @@ public final class Dispatcher {
         if (wanted > 0) {
             List<Long> waiting = ledger.partitions().waiting(plan.id(), cursor, wanted);
             if (waiting.size() < wanted) {
-                // Subtasks commit out of order, and a dispatch can fail, so some may lie behind the cursor.
+                // Subtasks commit out of order, and a dispatch can fail, so some waiting partitions may have ids below
+                // the cursor.
                 waiting = ledger.partitions().waiting(plan.id(), 0, wanted);
             }
             cursor = waiting.isEmpty() ? 0 : waiting.get(waiting.size() - 1);
@@ -141,7 +150,7 @@ public final class Dispatcher {
         return next;
     }
 
-    /** @param workers those to deal to, or null to leave the partitions to the whole pool */
+    /** @param workers the workers to assign the partitions to, or null to leave them to the whole pool */
     private List<PartitionTable.Queued> queue(List<Long> ids, @Nullable List<NodeTable.Node> workers) {
         List<String> nodes = null;
         if (workers != null) {

@@ -10,7 +10,10 @@ final class FairShare {
 
     private FairShare() {}
 
-    /** Returns the slots for a plan of this priority that wants all it can get. It is 0 only if it is outranked. */
+    /**
+     * Returns the slots for a plan of this priority that could use them all. It is 0 only if there are none, or plans
+     * of higher priority take them all.
+     */
     static int of(int slots, int priority, List<Bid> rivals) {
         long left = slots
                 - rivals.stream()

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.PriorityQueue;
 import java.util.stream.Stream;
 
-/** Chooses workers. */
+/** Chooses which workers take part in a plan, and which of them gets each partition. */
 final class Placement {
 
     /** @param load how many partitions the worker runs or has been assigned */
@@ -20,7 +20,9 @@ final class Placement {
 
     private Placement() {}
 
-    /** Returns the workers that take part: those that did and still live, filled up with the first of the others. */
+    /**
+     * Returns up to {@code limit} workers: the former members that are still alive, then other live workers in order.
+     */
     static List<String> members(List<String> former, List<String> live, int limit) {
         return Stream.concat(former.stream().filter(live::contains), live.stream())
                 .distinct()

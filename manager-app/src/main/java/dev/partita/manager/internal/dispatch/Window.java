@@ -4,8 +4,9 @@ import dev.partita.Distribution;
 import dev.partita.internal.model.Policy;
 
 /**
- * How much of a plan is in flight. Long partitions get one request per slot. Short ones get enough to bridge the way to
- * the manager and back, so the broker never holds more than a moment's work, whatever the size of the plan.
+ * How many partitions of a plan may be queued or running. With long partitions that is one for each slot. With short
+ * ones it is enough more to keep workers busy during a round trip to the manager. The broker thus holds only a moment's
+ * work, whatever the size of the plan.
  *
  * @param size how many partitions may be queued or running
  * @param batch how many go into one request
@@ -27,7 +28,8 @@ record Window(int size, int batch) {
         }
         int depth = policy.placement().distribution() == Distribution.ROUND_ROBIN ? ROUND_ROBIN_DEPTH : 1;
         int size = Math.min(cap, slots * depth + (int) Math.min(MAX_LOOKAHEAD, perSecond * LOOKAHEAD_SECONDS));
-        // A claim that waits behind others would be lost with its worker, which without failover means failed.
+        // Without failover, send partitions singly. One that waits in a worker's backlog would fail if that worker
+        // died.
         int batch = policy.failover().enabled() ? (int) Math.min(MAX_BATCH, perSecond * REQUEST_SECONDS / workers) : 1;
         return new Window(size, Math.max(1, Math.min(batch, size / (2 * workers))));
     }

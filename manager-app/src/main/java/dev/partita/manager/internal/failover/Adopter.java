@@ -18,12 +18,15 @@ import org.springframework.batch.core.ExitStatus;
 import org.springframework.batch.core.job.Job;
 import org.springframework.batch.core.job.JobExecution;
 
-/** Passes operators' orders to this manager's runs, and takes up the runs that nobody is executing. */
+/** Passes operators' orders to this manager's runs, and adopts the runs that no manager is executing. */
 public final class Adopter {
 
     private static final Logger log = LoggerFactory.getLogger(Adopter.class);
 
-    /** A job that kills every manager that runs it must not take them all down for ever. */
+    /**
+     * A run fails after this many adoptions without progress, so that a job that crashes its manager cannot do so for
+     * ever.
+     */
     private static final int MAX_ADOPTIONS = 10;
 
     private static final String REASON = "Its manager was lost or shut down. The run goes on in a later job execution.";
@@ -80,7 +83,10 @@ public final class Adopter {
         });
     }
 
-    /** FAILED is what lets Spring Batch go on from where the execution was. The workers never hear of it. */
+    /**
+     * Marks the old job execution as FAILED, which lets Spring Batch resume it, and creates the next one. The workers
+     * are not affected.
+     */
     private OwnedRuns.Acquisition succeed(Run orphan, OwnershipToken token) {
         ledger.steps().failRunningSteps(orphan.id(), REASON, true);
         ledger.steps().failJobExecution(orphan.jobExecutionId(), REASON);
@@ -94,7 +100,7 @@ public final class Adopter {
     private Job jobFor(Run orphan) {
         Optional<Job> job = catalog.find(orphan.job());
         if (job.isEmpty()) {
-            // Such a run is adopted only to be stopped.
+            // This manager does not have the job, so it has adopted the run only to stop it.
             return execution -> {
                 execution.setStatus(BatchStatus.STOPPED);
                 execution.setExitStatus(ExitStatus.STOPPED);

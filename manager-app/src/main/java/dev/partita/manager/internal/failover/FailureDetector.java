@@ -7,8 +7,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Decides when a silent node is dead. A wrong verdict is safe, because the fence stops the node's writes, but it wastes
- * work, so an observer that has itself been out of touch blames nobody for a lease.
+ * Decides when a node that misses heartbeats is dead. A wrong decision is safe, because the fence stops the node's
+ * writes, but it wastes work. So a manager that has itself been cut off from the database waits for one lease before it
+ * declares nodes dead that fell silent meanwhile.
  *
  * <p>Times are {@link System#nanoTime()}. Silences are measured on the database's clock.
  */

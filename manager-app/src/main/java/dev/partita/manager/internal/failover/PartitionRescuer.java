@@ -35,7 +35,9 @@ public final class PartitionRescuer {
         this.detector = new FailureDetector(properties.lease(), System.nanoTime());
     }
 
-    /** Tells whether some node is under suspicion, so that the next sweep should come soon. */
+    /**
+     * Checks all nodes once. Returns true if some node has missed a heartbeat, so that the next check should come soon.
+     */
     public boolean sweep() {
         List<NodeTable.Silence> silences = silences();
         for (NodeTable.Silence silence : detector.dead(silences, System.nanoTime())) {

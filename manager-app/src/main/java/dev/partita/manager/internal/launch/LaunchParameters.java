@@ -33,7 +33,10 @@ final class LaunchParameters {
         return of(job, job.getJobParametersValidator(), values, repository);
     }
 
-    /** Leaves out the checks of typed parameters that look beyond the values: a file need not exist yet. */
+    /**
+     * Checks parameters for a later launch. It skips the extra checks of typed parameters, because a file that they
+     * name, for example, need not exist yet.
+     */
     static void checkAhead(Job job, Map<String, ?> values, BatchRepository repository) {
         JobParametersValidator validator = job.getJobParametersValidator();
         of(

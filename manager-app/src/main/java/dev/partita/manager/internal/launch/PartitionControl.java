@@ -71,7 +71,10 @@ public final class PartitionControl {
                 .toList();
     }
 
-    /** A step may have completed within its failure budget, and later steps have built on its aggregate. */
+    /**
+     * Tells whether the plan's step is finished. Its failed partitions cannot be rerun then: it has completed within
+     * its failure budget, or was abandoned, and later steps may have used its result.
+     */
     private boolean isOver(Plan plan) {
         List<StepTable.Entry> history = ledger.steps().history(plan.run(), plan.step());
         BatchStatus last = history.get(history.size() - 1).status();

@@ -14,7 +14,10 @@ import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.job.Job;
 import org.springframework.batch.core.job.JobExecution;
 
-/** What an operator can do to a run. Any manager takes the order; the ledger carries it to the owner. */
+/**
+ * What an operator can do to a run. Any manager accepts the request and stores it in the ledger, where the owner reads
+ * it.
+ */
 public final class RunControl {
 
     private final Ledger ledger;
@@ -100,7 +103,7 @@ public final class RunControl {
         owned.refresh();
     }
 
-    /** Overrides the cap of the run's steps, or with null goes back to theirs. */
+    /** Overrides the max-concurrency of the run's steps. Null restores the steps' own settings. */
     public void setMaxConcurrency(long id, @Nullable Integer cap) {
         if (cap != null && cap < 1) {
             throw Refusal.invalid("maxConcurrency is %d, but must be 1 or more".formatted(cap));
@@ -118,7 +121,7 @@ public final class RunControl {
         return going;
     }
 
-    /** Returns the run of a job execution, current or adopted from, if that run has not ended. */
+    /** Returns the run that a job execution belongs to, if the run has not ended or been restarted since. */
     public Optional<Long> activeRunOf(long jobExecution) {
         return Optional.ofNullable(batch.jobExecutions().getJobExecution(jobExecution))
                 .flatMap(execution ->

@@ -52,7 +52,7 @@ public final class StockInstances {
                 });
     }
 
-    /** Returns the last job execution without its steps, if there is such an instance and it is no run. */
+    /** Returns the last job execution without its steps, if the instance exists and has not become a run. */
     public Optional<JobExecution> lastExecutionOf(long id) {
         return Optional.ofNullable(batch.plain().getJobInstance(id))
                 .filter(instance -> ledger.runs().find(id).isEmpty())
@@ -60,7 +60,10 @@ public final class StockInstances {
                 .map(last -> batch.jobExecution(last.getId()));
     }
 
-    /** Joins the transaction of a restart, and refuses it while a stock process may still be at work. */
+    /**
+     * Prepares the instance for a restart, in that restart's transaction. It refuses while a stock process may still be
+     * running it.
+     */
     void admit(JobInstance instance) {
         ledger.stock().inDoubt(instance.getId()).ifPresent(doubt -> {
             throw Refusal.conflict(("Job instance %d ran without Partita, and %s. Make sure that none of its processes"

@@ -1,4 +1,4 @@
-/** Starting, stopping and steering runs. */
+/** Starting, stopping, pausing and restarting runs and their partitions. */
 @NullMarked
 package dev.partita.manager.internal.launch;
 

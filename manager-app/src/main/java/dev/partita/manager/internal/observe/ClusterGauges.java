@@ -72,7 +72,9 @@ final class ClusterGauges implements MeterBinder, AutoCloseable {
         }
     }
 
-    /** In an outage the value is unknown. A pool that has fallen idle stays, at zero. */
+    /**
+     * Returns NaN during a database outage. The series of a pool that is no longer in use stay, with the value zero.
+     */
     private double valueOf(Series series) {
         Map<Series, Long> known = values;
         return known == null ? Double.NaN : known.getOrDefault(series, 0L).doubleValue();

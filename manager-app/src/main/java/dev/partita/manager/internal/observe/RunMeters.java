@@ -21,7 +21,9 @@ final class RunMeters implements RunObserver {
                 .register(registry);
     }
 
-    /** The timers start at zero, because an alert on a rate misses the first event of a series that did not. */
+    /**
+     * Registers the timers now. An alert on a rate would miss the first event of a series that did not start at zero.
+     */
     @Override
     public void acquired(OwnedRun run) {
         Stream.of(BatchStatus.COMPLETED, BatchStatus.FAILED, BatchStatus.STOPPED)

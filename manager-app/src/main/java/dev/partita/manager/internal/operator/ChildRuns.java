@@ -23,8 +23,8 @@ import org.springframework.batch.core.scope.context.JobContext;
 import org.springframework.batch.core.scope.context.JobSynchronizationManager;
 
 /**
- * The runs that JobSteps launch. A child is adopted like any run, and may end while its parent has no manager. So a
- * JobStep that executes again takes up the child that it had launched, which a second launch would collide with.
+ * The runs that JobSteps launch. A child run is adopted like any other, and may end while its parent has no manager. So
+ * a JobStep that executes again continues with the child that it launched before; a second launch would be refused.
  */
 public final class ChildRuns {
 
@@ -34,7 +34,7 @@ public final class ChildRuns {
         static @Nullable Parent ofThisThread() {
             FencedStepExecution step = FencedStepExecution.current();
             JobContext job = JobSynchronizationManager.getContext();
-            // The child's own listeners run inside the step too, but in another job.
+            // The child job's listeners also run inside this step, so check that the current job is the step's own.
             return step != null
                             && job != null
                             && job.getJobExecution().equals(step.getJobExecution())
@@ -44,7 +44,10 @@ public final class ChildRuns {
                     : null;
         }
 
-        /** Belongs in the child's launch transaction, which it undoes if the parent has passed to another manager. */
+        /**
+         * Links the child to this step. Call it in the child's launch transaction: it throws, and so undoes the launch,
+         * if another manager has adopted the parent.
+         */
         void launches(long child, Ledger ledger) {
             if (!ledger.runFence().holds(run.token())) {
                 throw run.ownershipLost();
@@ -58,7 +61,10 @@ public final class ChildRuns {
         JobExecution proceed(Optional<JobParameters> earlier) throws Throwable;
     }
 
-    /** @param unheard whether nothing but a change of manager has come between the child's launch and now */
+    /**
+     * @param onlyHandedOver whether the JobStep has only changed managers since it launched the child, and so has not
+     *     yet seen the child's outcome
+     */
     private record Child(Run run, boolean unheard) {}
 
     private final Ledger ledger;
@@ -100,14 +106,16 @@ public final class ChildRuns {
             outcome = launch.proceed(
                     Optional.of(batch.jobExecution(child.run().jobExecutionId()).getJobParameters()));
         }
-        // A shutdown ends the wait, and a JobStep would take a child that is still going for a success.
+        // A shutdown ends the wait early, and a JobStep would treat a child that is still running as a success.
         if (outcome.isRunning() && !owned.isOpen()) {
             throw parent.run().ownershipLost();
         }
         return outcome;
     }
 
-    /** Looks back through the step's unfinished executions. In a loop, each turn launches a child of its own. */
+    /**
+     * Finds the child of this step's earlier, unfinished executions. In a loop, each visit launches a child of its own.
+     */
     private Optional<Child> earlierChild(Parent parent) {
         List<StepTable.Entry> history =
                 ledger.steps().history(parent.run().token().run(), parent.step().getStepName());

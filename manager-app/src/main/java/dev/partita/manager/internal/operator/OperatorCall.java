@@ -5,7 +5,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.job.JobExecution;
 
-/** One call of a JobOperator that may launch a job. The repository and the operator's executor find it on the thread. */
+/**
+ * One call of a JobOperator that may launch a job. It is kept in a thread local, where the wrapped JobRepository and
+ * the operator's executor find it.
+ */
 public final class OperatorCall implements AutoCloseable {
 
     private static final ThreadLocal<@Nullable OperatorCall> CURRENT = new ThreadLocal<>();
@@ -42,7 +45,7 @@ public final class OperatorCall implements AutoCloseable {
         }
     }
 
-    /** Takes the call off the thread, which may be about to execute the job. */
+    /** Returns the call and removes it from the thread, because the same thread may execute the job next. */
     static Optional<OperatorCall> take() {
         OperatorCall call = CURRENT.get();
         CURRENT.remove();
@@ -57,7 +60,9 @@ public final class OperatorCall implements AutoCloseable {
         outcome = last;
     }
 
-    /** Returns the job execution that speaks for the run, if that is not one that the operator made. */
+    /**
+     * Returns the run's last job execution, if the caller should get that instead of the one that the operator created.
+     */
     Optional<JobExecution> outcome() {
         return Optional.ofNullable(outcome);
     }

@@ -37,9 +37,11 @@ import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.core.task.TaskExecutor;
 
 /**
- * Wraps the application's JobOperator bean. Its own {@code stop} would store STOPPED while partitions still write, and
- * its {@code recover} would fail live ones, so for a run both go to the ledger instead. A launch answers for the run,
- * which may outlive the job execution that it created.
+ * Wraps the application's JobOperator bean.
+ *
+ * <p>Spring Batch's own {@code stop} would store STOPPED while partitions still write, and its {@code recover} would
+ * fail partitions that are running, so for a run Partita handles both. A launch returns the outcome of the whole run,
+ * which after an adoption is in a later job execution than the one that the launch created.
  */
 public final class OperatorWrapper implements BeanPostProcessor {
 
@@ -77,7 +79,7 @@ public final class OperatorWrapper implements BeanPostProcessor {
             case "start", "run", "restart", "startNextInstance" -> {
                 if (call.getArguments()[0] instanceof Job job
                         && beans.getBean(Launches.class).covers(job.getName())) {
-                    // It need be no bean, and then nothing else has seen it.
+                    // The job may not be a bean, in which case nothing has instrumented it yet.
                     beans.getBean(StepInstrumenter.class).instrument(job);
                 }
                 ChildRuns.Parent parent = ChildRuns.Parent.ofThisThread();
@@ -90,7 +92,7 @@ public final class OperatorWrapper implements BeanPostProcessor {
                     });
                 }
                 StartupLaunches startup = beans.getBean(StartupLaunches.class);
-                // A launch from within a job is that job's business, although it may be on the runners' thread.
+                // A launch from inside a job is not a start-up launch, even when it is on the runners' thread.
                 boolean byRunner = startup.isRunnerThread() && JobSynchronizationManager.getContext() == null;
                 yield byRunner ? launchAtStartup(call, startup, executor) : launch(call, null);
             }
@@ -138,7 +140,9 @@ public final class OperatorWrapper implements BeanPostProcessor {
         }
     }
 
-    /** Of two processes that start at once, the second finds the run only when its own launch is refused. */
+    /**
+     * If two processes start at once, the second finds the first one's run only after its own launch has been refused.
+     */
     private @Nullable Object launchOrAttach(MethodInvocation call, Executor executor) throws Throwable {
         try {
             return launch(call, null);

@@ -15,7 +15,10 @@ import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.job.JobInstance;
 import org.springframework.batch.core.job.parameters.JobParameters;
 
-/** Lets a runner of a process that replaces another take up the run that the other launched. */
+/**
+ * Lets the start-up runner of a restarted process wait for the run that its predecessor launched, instead of launching
+ * it again.
+ */
 public final class RunAttacher {
 
     private static final Logger log = LoggerFactory.getLogger(RunAttacher.class);
@@ -33,7 +36,7 @@ public final class RunAttacher {
     }
 
     /**
-     * Returns a job execution of the run that a launch would collide with.
+     * If a launch would collide with an active or completed run, attaches to that run and returns its job execution.
      *
      * @param parameters null if the job's incrementer is to choose them
      */

@@ -6,7 +6,10 @@ import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.core.task.TaskExecutor;
 import org.springframework.core.task.TaskRejectedException;
 
-/** Stands in for a JobOperator's executor, so that a run executes there as it does on the manager's own threads. */
+/**
+ * Replaces a JobOperator's executor. Jobs still run on the original, but with the same handling as on the manager's own
+ * threads.
+ */
 record RunExecutor(TaskExecutor original, ObjectProvider<OwnedRuns> owned, ObjectProvider<RunWaiter> waiter)
         implements TaskExecutor {
 

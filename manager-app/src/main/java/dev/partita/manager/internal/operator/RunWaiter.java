@@ -36,7 +36,9 @@ public final class RunWaiter {
         this.owned = owned;
     }
 
-    /** The wait takes the job's place on a JobOperator's executor, so it blocks the caller exactly if the job would. */
+    /**
+     * Waits on the JobOperator's executor, so the caller is blocked only if executing the job would have blocked it.
+     */
     JobExecution followOn(Executor executor, Run run) {
         JobExecution going = batch.jobExecution(run.jobExecutionId());
         AtomicReference<JobExecution> latest = new AtomicReference<>(going);
@@ -73,7 +75,7 @@ public final class RunWaiter {
         return going;
     }
 
-    /** It has the steps that ran on managers, as the job execution that a JobOperator returns does. */
+    /** Returns the run's last job execution with the steps that ran on managers, as a JobOperator would return it. */
     JobExecution outcomeOf(Run run) {
         JobExecution last = batch.jobExecution(run.jobExecutionId());
         for (long step : ledger.steps().sinceLaunch(run.token())) {

@@ -33,7 +33,7 @@ public final class JobCatalog {
 
     JobCatalog(ObjectProvider<Job> jobs, ObjectProvider<JobRegistry> registry, StepInstrumenter instrumenter) {
         this.instrumenter = instrumenter;
-        // Lazily, because jobs depend on the repository, which depends on this.
+        // Looked up at first use, because jobs depend on the JobRepository, which depends on this class.
         this.beans = SingletonSupplier.of(() -> jobs.stream()
                 .collect(Collectors.toMap(Job::getName, job -> job, (first, second) -> first, TreeMap::new)));
         this.registry = registry;
@@ -43,7 +43,10 @@ public final class JobCatalog {
         return beans.get().values();
     }
 
-    /** The job of a runner or of a JobStep need be no bean. Its run can be adopted only if the job is known. */
+    /**
+     * Remembers the job of a runner or a JobStep. It may not be a bean, and a run can be adopted only if its job is
+     * known.
+     */
     public void addLaunched(Job job) {
         launched.put(job.getName(), job);
     }

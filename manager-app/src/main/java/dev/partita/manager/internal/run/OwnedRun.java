@@ -27,10 +27,13 @@ import org.springframework.batch.core.step.StepExecution;
 import org.springframework.dao.DataAccessException;
 import org.springframework.transaction.support.TransactionTemplate;
 
-/** This manager's hold on a run: its ownership, the orders that operators have given, and whether it has let go. */
+/**
+ * A run that this manager owns: its token, the orders that operators have given, and whether the manager has let go of
+ * it. To let go is to stop executing the run without ending it, so that some manager adopts it.
+ */
 public final class OwnedRun {
 
-    /** Brings to rest whatever partitions a run still has in flight. */
+    /** Stops the partitions that a run still has queued or running, and waits for them to end. */
     public interface Settler {
         void settle(OwnedRun run);
     }
@@ -83,7 +86,7 @@ public final class OwnedRun {
         return Duration.ofNanos(System.nanoTime() - acquiredAt);
     }
 
-    /** Takes in the run's row, with whatever operators have asked of it. */
+    /** Updates this object from the run's row in the ledger, which has the current epoch and the operators' orders. */
     void observe(Run row) {
         if (row.token().epoch() > token.epoch()) {
             letGo();
@@ -106,7 +109,7 @@ public final class OwnedRun {
         return Optional.ofNullable(stored);
     }
 
-    /** Returns the signals that are raised when the orders or the ownership change. */
+    /** Returns the signals to raise when an operator's order arrives, or when this manager lets go of the run. */
     public Set<Signal> watchers() {
         return watchers;
     }
@@ -117,13 +120,15 @@ public final class OwnedRun {
         }
     }
 
-    /** Lets go, because a guarded statement has found the ownership ended. */
+    /** Lets go of the run, because this manager can no longer write to it, and returns the exception to throw. */
     public RunHandedOverException ownershipLost() {
         letGo();
         return new RunHandedOverException(token.run());
     }
 
-    /** Notes that the run is not one that kills every manager that adopts it. */
+    /**
+     * Resets the count of adoptions: a run that makes progress is not one that crashes every manager that adopts it.
+     */
     public void noteProgress() {
         try {
             if (!progressed && wasAdopted()) {
@@ -155,7 +160,10 @@ public final class OwnedRun {
         return handingOver || gone;
     }
 
-    /** Tells whether nothing more may be stored. During a handover, what completes still is. */
+    /**
+     * Tells whether nothing more may be stored. That is not yet so during a handover, when completed work is still
+     * stored.
+     */
     boolean isGone() {
         return gone;
     }
@@ -182,7 +190,10 @@ public final class OwnedRun {
         }
     }
 
-    /** Tells an outage of the repository's database, which is ridden out, from one of the step's own resources. */
+    /**
+     * Tells whether the failure was an outage of the JobRepository's database, after which the run is adopted and
+     * continues. An outage of any other database fails the step as usual.
+     */
     boolean wasCutOffBy(Throwable failure) {
         Heartbeat heartbeat = services.heartbeat();
         return LedgerOutageException.caused(failure)

@@ -31,7 +31,10 @@ import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.support.TransactionTemplate;
 
-/** The runs that this manager is executing. One that the ledger gives it but that is not here is adopted anew. */
+/**
+ * The runs that this manager is executing. If the ledger names this manager as the owner of a run that is not here, the
+ * manager adopts that run again.
+ */
 public final class OwnedRuns implements AutoCloseable {
 
     private static final Logger log = LoggerFactory.getLogger(OwnedRuns.class);
@@ -66,10 +69,13 @@ public final class OwnedRuns implements AutoCloseable {
         newTransaction.setPropagationBehavior(TransactionDefinition.PROPAGATION_REQUIRES_NEW);
     }
 
-    /** A ownership that has just been won, and the job execution that goes with it. */
+    /** The token of a run that this manager has just launched or adopted, and its new job execution. */
     public record Acquisition(OwnershipToken token, JobExecution execution) {}
 
-    /** Runs a transaction that may win a ownership. The run is known here before the ledger shows it to anyone. */
+    /**
+     * Runs a transaction that may launch or adopt a run. The run is added here before the commit, so that this manager
+     * never sees it in the ledger and mistakes it for one that nobody is executing.
+     */
     public Optional<OwnedRun> acquire(Supplier<Optional<Acquisition>> transaction) {
         List<OwnedRun> acquired = new ArrayList<>(1);
         try {
@@ -99,7 +105,10 @@ public final class OwnedRuns implements AutoCloseable {
         threads.execute(work(run, job));
     }
 
-    /** Returns what executes the job, on any thread. Afterwards the run has ended, or has been let go. */
+    /**
+     * Returns a task that executes the job, on any thread. When it returns, the run has ended or this manager has let
+     * go of it.
+     */
     public Runnable work(OwnedRun run, Job job) {
         Runnable work = () -> {
             try {
@@ -122,7 +131,10 @@ public final class OwnedRuns implements AutoCloseable {
         return work;
     }
 
-    /** A run that was capped, paused or stopped before this ownership must know it before its first step. */
+    /**
+     * After a restart or an adoption, reads whether the run has been capped, paused or stopped, before its first step
+     * starts.
+     */
     private void readOrders(OwnedRun run) {
         if (run.token().epoch() > 1) {
             synchronized (this) {
@@ -159,8 +171,8 @@ public final class OwnedRuns implements AutoCloseable {
     }
 
     /**
-     * Shows each owned run its row, and returns all runs that have not ended. Calls take turns, so that an older reading
-     * never overwrites an operator's order.
+     * Updates each owned run from its row in the ledger, and returns all runs that have not ended. It is synchronized
+     * so that an older reading never overwrites a newer one.
      */
     public synchronized List<Run> refresh() {
         RunTable table = services.ledger().runs();
@@ -183,7 +195,7 @@ public final class OwnedRuns implements AutoCloseable {
         return opened && !closed;
     }
 
-    /** Lets every run go, once its steps on this manager have reached a checkpoint or the time is up. */
+    /** Lets go of every run, once its steps on this manager have reached a checkpoint or the time is up. */
     public void handOver(Duration patience) {
         closed = true;
         List<Long> adopted = all().stream()
@@ -199,7 +211,7 @@ public final class OwnedRuns implements AutoCloseable {
         all().forEach(OwnedRun::letGo);
     }
 
-    /** These runs have not killed this manager, so no number of deploys may fail them. */
+    /** An orderly handover must not count towards the limit of adoptions, or repeated deployments would fail a run. */
     private void resetAdoptions(List<Long> adopted) {
         try {
             if (!adopted.isEmpty()) {

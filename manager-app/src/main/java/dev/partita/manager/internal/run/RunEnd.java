@@ -22,7 +22,10 @@ public record RunEnd(
 
     private static final int MAX_EXIT_TEXT = 2_500;
 
-    /** Also makes the execution fit to be stored: ended, restartable unless complete, and free of NUL. */
+    /**
+     * Also prepares the execution to be stored: gives it an end time and a final status, and removes NUL from its exit
+     * status.
+     */
     static RunEnd of(JobExecution job) {
         switch (job.getStatus()) {
             case STOPPING -> job.setStatus(BatchStatus.STOPPED);

@@ -2,7 +2,10 @@ package dev.partita.manager.internal.run;
 
 import org.springframework.batch.core.job.JobInterruptedException;
 
-/** Unwinds a job whose run goes on under another job execution. Nothing is wrong with the run. */
+/**
+ * Ends the job's thread on a manager that has let go of the run. The run has not failed: it continues after its
+ * adoption.
+ */
 public final class RunHandedOverException extends RuntimeException {
 
     RunHandedOverException(long run) {

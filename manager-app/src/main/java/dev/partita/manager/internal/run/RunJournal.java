@@ -50,7 +50,9 @@ final class RunJournal {
         return arrivedAt.add(step) && earlier == null ? lastUnderStock(step) : earlier;
     }
 
-    /** An execution that an adoption ended spends nothing of a start limit. */
+    /**
+     * Returns how many starts count against the step's start limit. An execution that an adoption ended does not count.
+     */
     long startsOf(String step) {
         return ledger.steps().history(token.run(), step).stream()
                 .filter(entry -> !entry.handedOver())
@@ -68,7 +70,10 @@ final class RunJournal {
         return last != null && last.underStock() ? stored(last.id()) : null;
     }
 
-    /** A visit has the place of its first execution, and the outcome of its last. */
+    /**
+     * Returns the visits in order. One that was executed several times has the position of its first execution, and the
+     * outcome of its last.
+     */
     private List<Journal.Visit> visits() {
         List<JournalTable.Row> latest = new ArrayList<>();
         Map<String, Integer> placeOfKey = new HashMap<>();
@@ -101,8 +106,8 @@ final class RunJournal {
     }
 
     /**
-     * Managers of the first release store no keys. Where one of two executions of a step has none, they are of one visit
-     * if an adoption ended the first, or a restart came between them.
+     * Managers of the first release store no visit keys. If either of two executions of a step has none, they belong to
+     * the same visit when an adoption ended the first, or a restart came between them.
      */
     private boolean continues(JournalTable.Execution before, JournalTable.Execution next) {
         if (before.visit() != null && next.visit() != null) {

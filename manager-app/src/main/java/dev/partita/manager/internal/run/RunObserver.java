@@ -1,9 +1,9 @@
 package dev.partita.manager.internal.run;
 
-/** Follows the runs of this manager. */
+/** Is told when this manager acquires, executes and ends a run. */
 public interface RunObserver {
 
-    /** Stands in for an observer whose library is present but not set up. */
+    /** Used when an observer's library is on the class path but not set up. */
     RunObserver NONE = new RunObserver() {};
 
     /** Called in the transaction of a start, a restart or an adoption. */

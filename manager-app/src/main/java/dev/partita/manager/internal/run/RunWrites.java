@@ -8,10 +8,10 @@ import org.springframework.batch.core.job.JobExecution;
 import org.springframework.util.function.SingletonSupplier;
 
 /**
- * The manager's fence: each write checks the ownership in its transaction.
+ * Runs a manager's writes about a run. Each checks, in its transaction, that this manager still owns the run.
  *
- * <p>When a write is cut off by an outage, nobody knows what was stored. The manager then lets go, and the run is adopted
- * like any orphan, often by the same manager.
+ * <p>When an outage interrupts a write, it is unknown what was stored. The manager then lets go of the run, and some
+ * manager, often the same one, adopts it and continues from what is stored.
  */
 final class RunWrites {
 
@@ -44,10 +44,14 @@ final class RunWrites {
                 : requireNonNull(services.transaction().execute(status -> fenced.get())));
     }
 
-    /** Also stores the job's context, as far as the author may. See {@link SharedJobContext}. */
+    /**
+     * Also stores the job's context, except for keys that only other steps are changing. See {@link SharedJobContext}.
+     *
+     * @param author the step execution, or the thread of a decider, whose changes are to be stored
+     */
     void writeWithJobContext(Object author, Runnable writes) {
         write(() -> {
-            // First, because Spring Batch's DAOs hold a lock of the whole JVM while they wait for a row.
+            // Lock the context's row first. Spring Batch's DAOs hold a JVM-wide lock while they wait for a row.
             storeJobContext(author);
             writes.run();
         });

@@ -14,9 +14,9 @@ import org.springframework.batch.core.step.StepExecution;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
 
 /**
- * A run's job context. What a step puts here commits with that step's next checkpoint, and with no other write. The steps
- * of a split run side by side, so it notes who has changed which key: a change that was stored ahead of its step's work
- * would be made a second time after an interruption.
+ * A run's job context. What a step puts here commits with that step's next checkpoint, and with no other write. The
+ * steps of a split run in parallel, so this class tracks which step (the author) has changed which key. A change that
+ * was stored before its step's work had committed would be made a second time after an interruption.
  */
 final class SharedJobContext extends ExecutionContext {
 
@@ -54,7 +54,10 @@ final class SharedJobContext extends ExecutionContext {
         }
     }
 
-    /** Tells whether there may be anything to store. A value that can be changed in place may always have been. */
+    /**
+     * Tells whether there may be anything to store. It is always true if some value is mutable, since changes to it
+     * cannot be seen.
+     */
     synchronized boolean mayHaveChanged(Object author) {
         return uncommitted.containsKey(author) || isDirty() || !ContextCodec.isPlain(this);
     }

@@ -12,7 +12,7 @@ import org.springframework.context.event.EventListener;
 
 /**
  * The jobs that Boot's runners launch while the application starts. Such a process may exit as soon as they end, so
- * meanwhile it takes on no other work, which it would only have to hand over.
+ * until then it adopts no other run and fires no schedule: it would only have to hand that work over again.
  */
 public final class StartupLaunches {
 

@@ -46,14 +46,20 @@ final class ThreadContexts {
         };
     }
 
-    /** A step first stores itself on its own thread, before its listeners are called. */
+    /**
+     * Restores the context for a step. It is called when the step first stores itself, which is on its own thread and
+     * before its listeners run.
+     */
     void stepRuns(StepExecution step) {
         if (begun.add(step.getId())) {
             ofSteps.put(step.getId(), enter());
         }
     }
 
-    /** The step's listeners and streams are still to come, so the context stays until its step scope ends. */
+    /**
+     * Arranges for the context to be closed when the step's scope ends, because its listeners and streams still need
+     * it.
+     */
     void stepEnds(StepExecution step) {
         ContextPropagator.Scope scope = ofSteps.remove(step.getId());
         if (scope == null) {

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Purges old runs, one short statement at a time, and rests as long as each took. */
+/** Purges old runs, one short statement at a time. After each it pauses for as long as the statement took. */
 final class Purger {
 
     private static final Logger log = LoggerFactory.getLogger(Purger.class);

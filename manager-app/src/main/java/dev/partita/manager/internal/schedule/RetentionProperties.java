@@ -19,7 +19,7 @@ public record RetentionProperties(
         check("partita.audit-retention", auditRetention);
     }
 
-    /** A number without a unit means milliseconds, and whoever writes 30 means days. */
+    /** Refuses less than a second. A bare 30 is read as milliseconds, although its author probably meant days. */
     private static void check(String name, @Nullable Duration age) {
         if (age != null && (age.toSeconds() < 1 || age.toDays() > 36_500)) {
             throw new IllegalArgumentException(

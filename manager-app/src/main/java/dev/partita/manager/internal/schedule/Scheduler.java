@@ -15,8 +15,8 @@ import org.slf4j.LoggerFactory;
 import org.springframework.batch.core.job.Job;
 
 /**
- * Starts the runs of schedules that are due. Every manager tries. The run is created and the schedule moved on in one
- * transaction, so a firing has one run, whoever wins and whoever dies.
+ * Starts the runs of schedules that are due. Every manager tries to. One transaction creates the run and advances the
+ * schedule, so each firing starts at most one run, even if managers race or die.
  */
 final class Scheduler {
 
@@ -39,7 +39,10 @@ final class Scheduler {
         return BackgroundLoop.every(INTERVAL, "scheduler", this::fireAllThatAreDue);
     }
 
-    /** One that has to wait, such as for the database of its job's validator, must not hold up the others. */
+    /**
+     * A schedule that cannot fire now, for example because its job's validator cannot reach a database, must not block
+     * the others.
+     */
     private void fireAllThatAreDue() {
         if (!startup.leaveRoomForOtherWork()) {
             return;

@@ -6,7 +6,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 
-/** The loops that go by the clock. */
+/** The background loops that fire schedules and purge old runs. */
 @Configuration(proxyBeanMethods = false)
 @EnableConfigurationProperties(RetentionProperties.class)
 @Import({Schedules.class, Scheduler.class, Purger.class})

@@ -47,7 +47,10 @@ record Timetable(CronExpression cron, ZoneId zone, boolean everyHour) {
         return everyHour ? nextInRealTime(after) : nextOnTheWallClock(after);
     }
 
-    /** Returns the last firing up to {@code now}, given one that is due. It does not walk through a long outage. */
+    /**
+     * Returns the last firing up to {@code now}, given one that is due. It searches backwards from now, so that it need
+     * not step through every firing missed in a long outage.
+     */
     Instant latest(Instant due, Instant now) {
         Instant latest = due;
         for (Duration back = Duration.ofSeconds(1);

@@ -63,7 +63,10 @@ public final class Planner {
         return history.get(history.size() - 1).id();
     }
 
-    /** Otherwise the step has ended since the plan was opened, and the flow has come back to it. */
+    /**
+     * Tells whether only adoptions have interrupted the step since the plan was opened. If not, the step has ended
+     * since, and the flow has come back to it.
+     */
     private static boolean wasOnlyHandedOver(Plan plan, List<StepTable.Entry> history) {
         List<StepTable.Entry> earlier = history.subList(0, history.size() - 1);
         long since = plan.openedBy() != 0

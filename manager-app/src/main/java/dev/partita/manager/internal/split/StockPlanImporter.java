@@ -35,9 +35,9 @@ public final class StockPlanImporter {
     }
 
     /**
-     * Returns what the step's unfinished executions left, if any of it has started. Stock Spring Batch starts nothing
-     * before its split has ended, so these are then all the partitions. Otherwise they may be only some, and no work is
-     * lost by asking the partitioner.
+     * Returns the partitions of the step's unfinished stock executions, if any of them has started. Stock Spring Batch
+     * starts no partition until it has created them all, so the set is then complete. If none has started it may be
+     * incomplete, and no work is lost by asking the partitioner again.
      *
      * @param history the step's executions, the present one last
      */

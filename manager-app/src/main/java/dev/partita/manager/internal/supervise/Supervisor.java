@@ -18,12 +18,15 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.dao.DataAccessException;
 
-/** Sees a plan through, on the job's own thread. It decides from the tally alone, and outlasts any outage. */
+/**
+ * Dispatches a plan's partitions and waits for them to end, on the job's own thread. It decides from the plan's tally
+ * alone, and waits out database outages.
+ */
 public final class Supervisor implements OwnedRun.Settler {
 
     private static final Logger log = LoggerFactory.getLogger(Supervisor.class);
 
-    /** What a lost reply costs at most. */
+    /** The tally is read at least this often, so a lost reply delays the plan by no more than this. */
     private static final Duration LONGEST_REST = Duration.ofMillis(250);
 
     private static final Duration SHORTEST_REST = Duration.ofMillis(5);
@@ -123,7 +126,10 @@ public final class Supervisor implements OwnedRun.Settler {
             return false;
         }
 
-        /** Without replies to wake it, the watch looks often while the tally moves, and less often while it does not. */
+        /**
+         * Reads the tally, and sets the polling interval for when no replies arrive: short while the tally changes, and
+         * longer while it does not.
+         */
         private void readTally() {
             Tally before = tally;
             tally = ledger.plans().tally(plan.id());

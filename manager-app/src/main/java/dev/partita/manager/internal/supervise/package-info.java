@@ -1,4 +1,4 @@
-/** Watching over a plan until it closes. */
+/** Keeping a plan's partitions running until all have ended. */
 @NullMarked
 package dev.partita.manager.internal.supervise;
 

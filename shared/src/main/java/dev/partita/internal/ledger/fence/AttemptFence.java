@@ -30,7 +30,7 @@ public final class AttemptFence {
     }
 
     /**
-     * Tells whether the attempt still stands; if not, the caller must roll back.
+     * Stores a checkpoint. Returns false if the attempt has been ended, and the caller must then roll back.
      *
      * @param inChunk whether to join the transaction that this thread has on the JobRepository's DataSource
      */
@@ -52,7 +52,7 @@ public final class AttemptFence {
                 .query((ResultSetExtractor<Boolean>) row -> row.next() && row.getBoolean(1));
     }
 
-    /** Stores a context, which does not count as progress, and tells whether the attempt still stands. */
+    /** Stores a context without counting that as progress. Returns false if the attempt has been ended. */
     public boolean storeContext(Claim claim, String context) {
         return sql.of("""
                 update BATCH_STEP_EXECUTION_CONTEXT set short_context = :shortText, serialized_context = :longText
@@ -70,7 +70,7 @@ public final class AttemptFence {
                 == 1;
     }
 
-    /** Takes back the mark that the step has finished, and tells whether the attempt still stands. */
+    /** Clears the flag that says that the step has finished. Returns false if the attempt has been ended. */
     public boolean clearFinishedMark(AttemptKey key) {
         return sql.of("""
                 with standing as (
@@ -81,7 +81,10 @@ public final class AttemptFence {
                 """).paramSource(key).update() == 1;
     }
 
-    /** Stores tasklets' last checkpoints, none of which has a context, and returns the attempts that still stood. */
+    /**
+     * Stores the last checkpoints of several tasklets, none of which has changed its context. Returns the attempts that
+     * were still open; nothing is stored for the others.
+     */
     public Set<AttemptKey> finish(List<Checkpoint> checkpoints) {
         List<Map<String, Object>> rows = checkpoints.stream()
                 .map(last -> Map.<String, Object>of(

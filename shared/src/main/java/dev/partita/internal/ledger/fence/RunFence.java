@@ -16,7 +16,10 @@ public final class RunFence {
         this.joined = joined;
     }
 
-    /** Tells whether the token is still the run's, and makes an adoption wait until this thread's transaction has ended. */
+    /**
+     * Tells whether the token's manager still owns the run. If so, an adoption has to wait until this thread's
+     * transaction has ended.
+     */
     public boolean holds(OwnershipToken token) {
         return joined.of("select " + HOLDS)
                 .paramSource(token)

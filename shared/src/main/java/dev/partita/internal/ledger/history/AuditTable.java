@@ -5,7 +5,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 
-/** Who did what. */
+/** The audit record: which user made which change through the API or the console. */
 public final class AuditTable {
 
     public record Entry(long id, Instant at, String user, String action) {}

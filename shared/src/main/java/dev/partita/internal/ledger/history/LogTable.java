@@ -5,7 +5,10 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What partitions have logged. An attempt keeps its first lines and its latest, and a gap is read as a notice. */
+/**
+ * The log lines of partitions. Of a long log, only an attempt's first lines and its latest lines are kept. Reading it
+ * inserts a notice that says how many lines are missing in between.
+ */
 public final class LogTable {
 
     private static final long PER_ATTEMPT = 10_000_000_000L;
@@ -24,7 +27,9 @@ public final class LogTable {
         }
     }
 
-    /** New lines of one attempt, which push out its stored lines numbered {@code dropFrom} to {@code dropTo}. */
+    /**
+     * New lines of one attempt. To make room, its stored lines numbered {@code dropFrom} to {@code dropTo} are deleted.
+     */
     public record Excerpt(long partition, int attempt, List<Line> lines, long dropFrom, long dropTo) {}
 
     private final Sql sql;
@@ -33,13 +38,15 @@ public final class LogTable {
         this.sql = sql;
     }
 
-    /** Storing an excerpt twice does nothing. */
+    /** Stores the lines. It is safe to repeat: lines that are already stored are skipped. */
     public void append(List<Excerpt> excerpts) {
         List<Line> lines =
                 excerpts.stream().flatMap(excerpt -> excerpt.lines().stream()).toList();
         List<Excerpt> full = excerpts.stream()
                 .filter(excerpt -> excerpt.dropFrom() <= excerpt.dropTo())
                 .toList();
+        // Each "offset 0" keeps its subquery a lookup by key. Merged into a join, it could read all of partita_log or
+        // partita_partition. "ctid = any (array(...))" deletes by row address, with no second search.
         sql.of("""
                 with dropped as (
                     delete from partita_log

@@ -11,12 +11,12 @@ import java.util.stream.Stream;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /**
- * Deletes ended runs. A run is first condemned, which a restart can neither overtake nor undo. Its own row goes last, so
- * a purge that is cut off is taken up again.
+ * Deletes ended runs. A run is first marked as being purged, and from then on it cannot be restarted. Its own row is
+ * deleted last, so an interrupted purge is found and finished later.
  */
 public final class Purge {
 
-    /** Partitions go first, because no log line is stored for a partition that is gone. */
+    /** Partitions are deleted first, because workers stop storing log lines for a partition once its row is gone. */
     private static final List<String> OF_PLAN = List.of(
             someOf("partita_partition", "id between :first and :last"),
             someOf("partita_log", "partition_id between :first and :last"),
@@ -24,6 +24,8 @@ public final class Purge {
             someOf("partita_label", "plan_id = :plan"),
             someOf("partita_tally", "plan_id = :plan"));
 
+    // "= any (array(select ...))" here and below looks each row up by key or address, where "in (select ...)" could
+    // become a join that reads the whole table. "materialized" picks the rows once for all the deletes.
     private static final String STEP_EXECUTIONS = """
             with doomed as materialized (
                 select step_execution_id as id from BATCH_JOB_EXECUTION job,
@@ -50,7 +52,10 @@ public final class Purge {
         this.sql = sql;
     }
 
-    /** Condemns the oldest run that ended longer ago than this, and that no other live manager is purging. */
+    /**
+     * Marks a run as being purged, and returns its id. It picks the oldest run that ended longer ago than {@code age}
+     * and that no other live manager is purging.
+     */
     public Optional<Long> condemn(Duration age, NodeId purger) {
         return sql.of("""
                 update partita_run set purger = :node
@@ -66,7 +71,10 @@ public final class Purge {
                 .optional();
     }
 
-    /** Returns the deletions of a condemned run, in order. Each is to be repeated until it finds fewer rows than the limit. */
+    /**
+     * Returns the statements that delete a marked run, in order. Each returns how many rows it found, and must be
+     * repeated until that is less than the limit.
+     */
     public List<IntSupplier> deletionsOf(long run, int limit) {
         List<IntSupplier> deletions = new ArrayList<>();
         for (long plan : sql.of("select id from partita_plan where run_id = :run")

@@ -6,7 +6,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** Where each sampled run's trace starts. It is here, not in messages, because work also travels without them. */
+/**
+ * The trace id and launch span of each sampled run. They are stored in the ledger and not sent in message headers,
+ * because a worker can also get a partition by polling, without any message.
+ */
 public final class TraceTable {
 
     /** The span of a launch. */

@@ -18,7 +18,7 @@ public final class NodeTable {
     /** What a worker says about itself with each heartbeat. */
     public record WorkerReport(String pool, List<String> steps, int slots, int running, boolean draining) {}
 
-    /** What an operator has asked of a worker. */
+    /** What an operator has asked a worker to do: change its number of slots, drain, or take a thread dump. */
     public record Orders(@Nullable Integer slots, boolean drain, boolean dump) {}
 
     public record Node(
@@ -122,7 +122,7 @@ public final class NodeTable {
                 .list();
     }
 
-    /** Declares a node lost, unless it has been heard from since the silence was seen. */
+    /** Declares a node lost, unless it has renewed its lease since the missed heartbeat was noticed. */
     public boolean expire(Silence silence) {
         return sql.of("""
                 update partita_node set status = 'LOST', running = 0
@@ -134,7 +134,10 @@ public final class NodeTable {
                 == 1;
     }
 
-    /** Ends the open transactions of nodes that are lost or gone, whose locks would block their successors. */
+    /**
+     * Ends the open transactions of nodes that are lost or have shut down, because their locks would block the nodes
+     * that take over their work.
+     */
     public void endTransactionsOfTheDead() {
         sql.of("""
                 select pg_terminate_backend(session.pid)
@@ -158,7 +161,10 @@ public final class NodeTable {
                 .update();
     }
 
-    /** Gives an order to the live workers of this name, and tells whether there are any. Null changes nothing. */
+    /**
+     * Stores an order for the live workers of this name, and tells whether there are any. A null argument leaves that
+     * setting as it is.
+     */
     public boolean order(String worker, @Nullable Integer slots, @Nullable Boolean drain) {
         return sql.of("""
                 update partita_node

@@ -1,4 +1,4 @@
-/** Nodes, their leases, and the orders that they pick up. */
+/** The tables of nodes: their leases, and the orders from operators that they read with each heartbeat. */
 @NullMarked
 package dev.partita.internal.ledger.node;
 

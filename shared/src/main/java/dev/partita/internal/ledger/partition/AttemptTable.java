@@ -18,18 +18,21 @@ import java.util.UUID;
 import java.util.function.Supplier;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
-/** The start of an attempt, by a claim, and its end. */
+/** Starts attempts, by claiming partitions for a worker, and records how they end. */
 public final class AttemptTable {
 
     private static final int MAX_EXIT_TEXT = 2_500;
 
-    /** A worker, as far as claims care. */
+    /** The worker that makes a claim, with the pool and the steps that decide which partitions it may take. */
     public record Claimant(NodeId node, String name, String pool, Supplier<List<String>> steps) {}
 
     /** An attempt that the ledger thinks is running. */
     public record Open(
             AttemptKey key, String worker, Verdict.FailureCounts failureCounts, Policy policy, boolean shouldStop) {}
 
+    // "materialized" and "= any (array(select ...))" work out each list once. As joins, they could make the planner
+    // start from all partitions. "offset 0" keeps the plan a lookup for each claimed row, so that the update does not
+    // start from a read of all step executions.
     private static final String CLAIM = """
             with offer as materialized (
                 select plan.id, plan.launch, opened_by, worker_step, pinned, policy, time_zone, owner
@@ -63,11 +66,14 @@ public final class AttemptTable {
                  where step_execution_id = claimed.step_execution_id) as context
             """;
 
+    // "state || ''" prevents a walk through every queued partition in the index on states, in place of lookups by id.
     private static final String CLAIM_REQUESTED =
             CLAIM.formatted("id = any (:ids) and state || '' = 'QUEUED'", "", Sql.NO_FLUSH);
     private static final String CLAIM_DUE =
             CLAIM.formatted("state = 'QUEUED' and due_at <= now()", "order by due_at, id limit :limit", Sql.NO_FLUSH);
 
+    // The query must start from the running partitions. "offset 0" (or the row lock that takes its place) keeps the
+    // planner from starting at all attempts, plans or runs instead.
     private static final String OPEN = """
             select part.id, number, token, worker, failures, case when progressed then 0 else takeovers end as takeovers, policy,
                    part.stop_requested or plan.state <> 'OPEN' or run.status <> 'STARTED' as should_stop
@@ -88,7 +94,10 @@ public final class AttemptTable {
         this.contexts = contexts;
     }
 
-    /** Claims those of the requested partitions that are still queued. A claim is durable from its first checkpoint. */
+    /**
+     * Claims those of the requested partitions that are still queued. The commit does not wait for the disk, so a
+     * database crash can undo a claim until the attempt's first checkpoint has committed.
+     */
     public List<Claim> claim(Claimant claimant, UUID token, long[] partitions) {
         return claim(sql.of(CLAIM_REQUESTED).param("ids", partitions), claimant, token);
     }
@@ -135,8 +144,9 @@ public final class AttemptTable {
                 .list();
     }
 
-    /** Records the ends of attempts, and returns how many still stood. Recording one twice does nothing. */
+    /** Records how attempts ended, and returns how many of them were still open. It is safe to repeat. */
     public int end(List<Ending> endings) {
+        // "id = id + 0" prevents a read of all of partita_attempt to join it with the batch.
         return sql.of("""
                 with ended as (
                     update partita_attempt attempt
@@ -223,8 +233,9 @@ public final class AttemptTable {
         return row;
     }
 
-    /** Undoes claims whose steps never started. They leave no trace, and cost the partition nothing. */
+    /** Undoes claims whose steps never started. Their attempts are deleted, and use up no retry or takeover. */
     public void handBack(List<AttemptKey> keys, Duration delay) {
+        // "number = number + 0" prevents a read of all of partita_attempt to join it with the batch.
         sql.of("""
                 with undone as (
                     delete from partita_attempt attempt

@@ -13,7 +13,8 @@ import org.springframework.batch.core.ExitStatus;
 /**
  * The end of an attempt, ready to be recorded.
  *
- * @param report present only if the partition has completed, or failed for good, by the end of its step
+ * @param report present only if the step itself ran to its end, and the partition has completed or has failed with no
+ *     retry left
  */
 public record Ending(
         AttemptKey key,
@@ -23,7 +24,7 @@ public record Ending(
         @Nullable Failure failure,
         @Nullable Report report) {
 
-    /** What the manager is to learn from a partition. */
+    /** What a finished partition passes to the manager for aggregation. */
     public sealed interface Report {
 
         ExitStatus exit();
@@ -59,7 +60,7 @@ public record Ending(
                 null);
     }
 
-    /** Adds to the cause of a loss why the partition does not move, if it does not. */
+    /** If a lost partition fails instead of moving to another worker, adds the reason to the error. */
     public static Failure explainLoss(Failure cause, Verdict verdict, Policy policy) {
         if (verdict.state() != PartitionState.FAILED) {
             return cause;

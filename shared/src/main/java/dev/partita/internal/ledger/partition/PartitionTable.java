@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
-/** Stores partitions, and moves them between the states in which no worker has them. */
+/** Stores partitions, and changes their state while no worker is running them. */
 public final class PartitionTable {
 
     /** A partition that is ready to be stored: its context is serialized. */
@@ -48,7 +48,9 @@ public final class PartitionTable {
         this.batch = batch;
     }
 
-    /** Stores drafts under consecutive ids, and tells whether the ownership still held. */
+    /**
+     * Stores drafts under consecutive ids. Returns false, and stores nothing, if this manager no longer owns the run.
+     */
     public boolean insert(OwnershipToken token, long firstId, List<Draft> drafts) {
         return insert(
                 sql.of(INSERT.formatted(RunFence.HOLDS))
@@ -58,7 +60,7 @@ public final class PartitionTable {
                 drafts);
     }
 
-    /** Stores drafts in the caller's chunk transaction, whose fence decides whether they stay. */
+    /** Stores drafts in the caller's chunk transaction. They are rolled back with it if the attempt has been ended. */
     public void insertInChunk(long firstId, List<Draft> drafts) {
         insert(joined.of(INSERT.formatted("true")), firstId, drafts);
     }
@@ -79,13 +81,17 @@ public final class PartitionTable {
     }
 
     public Optional<String> repeatedName(long plan) {
+        // The "C" collation sorts the names by their bytes, which avoids a much slower sort by the database's locale.
         return sql.ofPlan(plan, """
                 select name collate "C" from partita_partition where id between :first and :last
                 group by 1 having count(*) > 1 limit 1
                 """).query(String.class).optional();
     }
 
-    /** Returns waiting partitions after a cursor, which saves walking over the index entries of finished ones. */
+    /**
+     * Returns waiting partitions with ids above {@code after}. Starting there skips the dead index entries that
+     * partitions dispatched earlier have left behind.
+     */
     public List<Long> waiting(long plan, long after, int limit) {
         return sql.ofPlan(plan, """
                 select id from partita_partition
@@ -98,7 +104,7 @@ public final class PartitionTable {
                 .list();
     }
 
-    /** Returns returned partitions that are due. */
+    /** Returns the partitions in state RETURNED whose delay has passed. */
     public List<Long> due(long plan, int limit) {
         return sql.ofPlan(plan, """
                 select id from partita_partition
@@ -122,13 +128,16 @@ public final class PartitionTable {
     }
 
     /**
-     * Queues partitions. One that this job execution has not dispatched before gets a step execution, which starts from
-     * the context of the one before.
+     * Queues partitions. If this job execution has not dispatched a partition before, the partition gets a new step
+     * execution, with the context of its previous one.
      *
-     * @param pollAfter how long workers leave a partition to its request, before they take it from the ledger
+     * @param pollAfter how long polling workers ignore the partition, to give its request time to arrive
      */
     public List<Queued> queue(
             OwnershipToken token, Plan plan, long jobExecution, List<Assignment> assignments, Duration pollAfter) {
+        // "assignment.id = assignment.id + 0" prevents a read of all of partita_partition to join it with the batch.
+        // "state || ''" prevents a walk through every waiting partition in the index on states. "offset 0" keeps the
+        // context's subquery from being copied into, and run for, each place that uses its text.
         return sql.of("""
                 with chosen as (
                     select id, node, context, step_execution_id as earlier,
@@ -183,7 +192,7 @@ public final class PartitionTable {
                 .list();
     }
 
-    /** Takes back what is queued, to be dealt anew. */
+    /** Takes back the plan's queued partitions, so that they can be assigned to workers again. */
     public void recall(OwnershipToken token, long plan) {
         owned(token, plan, """
                 update partita_partition set state = 'RETURNED', due_at = now()
@@ -191,7 +200,10 @@ public final class PartitionTable {
                 """).update();
     }
 
-    /** Takes back all that is queued or returned, so that none of it starts and no step execution looks alive. */
+    /**
+     * Takes back the plan's queued and returned partitions, so that none of them starts, and marks their unstarted step
+     * executions as STOPPED.
+     */
     public void withdraw(OwnershipToken token, long plan) {
         owned(token, plan, """
                 with withdrawn as (
@@ -212,6 +224,8 @@ public final class PartitionTable {
 
     /** Stops these partitions of a plan: at once if they have not started, otherwise at their next checkpoint. */
     public int stop(long plan, List<Long> ids) {
+        // "state || ''" prevents a walk through every unfinished partition in the index on states, in place of lookups
+        // by id.
         return sql.of("""
                 with withdrawn as (
                     update partita_partition
@@ -233,6 +247,8 @@ public final class PartitionTable {
      * @param expected the plan's state: open, or closed for a restart that is to run only these
      */
     public int rerun(long plan, Plan.State expected, List<Long> ids) {
+        // "state || ''" prevents a walk through all failed and stopped partitions in the index on states, in place of
+        // lookups by id.
         return sql.of("""
                 with plan as (update partita_plan set selective = (state = 'CLOSED') where id = :plan and state = :expected returning id)
                 update partita_partition

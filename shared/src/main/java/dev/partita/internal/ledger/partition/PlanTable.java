@@ -17,7 +17,9 @@ import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import tools.jackson.core.type.TypeReference;
 
-/** Plans and their tallies. A change has no effect unless the ownership that asks for it still holds. */
+/**
+ * Plans and their tallies. A change that takes a token has no effect unless that token's manager still owns the run.
+ */
 public final class PlanTable {
 
     public record Progress(Plan plan, Tally tally) {}
@@ -72,8 +74,10 @@ public final class PlanTable {
     }
 
     /**
-     * Closes a plan in which nothing is in flight and, unless it is halting, nothing waits. An operator's rerun
-     * touches the plan's row, so one that this statement cannot see yet makes it fail.
+     * Closes a plan if no partition is queued or running and, unless the plan is halting, none is waiting.
+     *
+     * <p>The test of {@code xmin} makes it fail if an operator's rerun commits while this statement runs. The statement
+     * would not see the partitions of that rerun, but a rerun also updates the plan's row.
      */
     public boolean close(OwnershipToken token, long plan) {
         return owned(token, """
@@ -94,7 +98,9 @@ public final class PlanTable {
                 .update();
     }
 
-    /** Takes the next {@code count} numbers of a plan, and returns the first, unless the plan is gone. */
+    /**
+     * Reserves the plan's next {@code count} partition numbers and returns the first, or nothing if the plan is gone.
+     */
     public Optional<Integer> takeNumbers(long plan, int count) {
         return sql.releasingConnection(brief -> brief.of(
                         "update partita_plan set numbered = numbered + :count where id = :plan returning numbered - :count + 1")
@@ -104,7 +110,7 @@ public final class PlanTable {
                 .optional());
     }
 
-    /** Deletes a plan that was never finished. */
+    /** Deletes a plan whose partitions were never all stored. */
     public void discard(OwnershipToken token, long plan) {
         sql.ofPlan(plan, """
                 with plan as (delete from partita_plan where id = :plan and state = 'PLANNING' and %s returning id),

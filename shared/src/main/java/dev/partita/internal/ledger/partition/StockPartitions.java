@@ -14,14 +14,16 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 public final class StockPartitions {
 
     /**
-     * The step executions of a job execution that a manager step's execution can have created. Two steps in turn may
-     * share a worker step, so the span ends where the next step begins.
+     * The range of ids in a job execution that can belong to the partitions of one manager step execution. Two
+     * consecutive steps may use the same worker step name, so the range ends where the next step begins.
      */
     private record Span(long job, long after, long before) {}
 
-    /** Tells the attempts that stock Spring Batch made. */
+    /** The token of every attempt that is imported from stock Spring Batch. */
     static final UUID TOKEN = new UUID(0, 0);
 
+    // "step_execution_id + 0", here and in IN_SPAN, prevents a walk along the primary key through the step executions
+    // of all other jobs. The index on (job_execution_id, step_name) is used instead.
     private static final String SPANS = """
             select manager.job_execution_id as job, manager.step_execution_id as after,
                    coalesce((select min(step_execution_id + 0) from BATCH_STEP_EXECUTION
@@ -65,7 +67,7 @@ public final class StockPartitions {
                 .isPresent();
     }
 
-    /** Returns the name of a partition that has started, and is of none of these worker steps. */
+    /** Returns the name of a started partition that belongs to none of these worker steps, if there is one. */
     public Optional<String> startedOutside(Collection<String> workerSteps) {
         return startedOf(
                 "strpos(step_name, :prefix) > 0 and not step_name ^@ any (:known::text[])",
@@ -74,6 +76,7 @@ public final class StockPartitions {
     }
 
     private Optional<String> startedOf(String condition, String prefix, List<String> known) {
+        // "offset 0" keeps the subquery a lookup for each span, and prevents a join that reads all step executions.
         return spans.isEmpty()
                 ? Optional.empty()
                 : inSpans("""
@@ -87,7 +90,7 @@ public final class StockPartitions {
                         .optional();
     }
 
-    /** Returns the next step names of a worker step's partitions, each once. */
+    /** Returns a page of the distinct step names of a worker step's partitions, in order. */
     public List<String> names(String workerStep, String after, int limit) {
         return inSpans("""
                 select distinct step_name
@@ -103,10 +106,15 @@ public final class StockPartitions {
     }
 
     /**
-     * Makes them partitions of a plan, under consecutive ids, and tells whether the ownership still held. Each points at its
-     * latest step execution, which has its checkpoint. Each execution that started becomes an attempt, with its counts.
+     * Adds the named partitions to a plan, under consecutive ids. Returns false, and stores nothing, if this manager no
+     * longer owns the run.
+     *
+     * <p>Each partition points at its latest step execution, which has its checkpoint. Each execution that started
+     * becomes an attempt, with its counts.
      */
     public boolean insert(Plan plan, long firstId, List<String> names) {
+        // "offset 0" keeps the subquery a lookup by job execution and name, and prevents a join that reads all of the
+        // job's step executions for each batch of names.
         return inSpans("""
                 with executions as materialized (
                     select :firstId + position - 1 as id, step.*, start_time is not null or status = 'COMPLETED' as started

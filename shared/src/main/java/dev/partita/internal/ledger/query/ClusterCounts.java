@@ -19,6 +19,7 @@ public final class ClusterCounts {
     }
 
     public List<Pool> pools() {
+        // Each "offset 0" makes the query start from the open plans, and prevents a read of all runs or all tallies.
         return sql.of("""
                 select pool as name,
                     coalesce(sum(partitions) filter (where tally.state in ('WAITING', 'QUEUED', 'RETURNED') and plan.state = 'OPEN' and going), 0) as waiting,

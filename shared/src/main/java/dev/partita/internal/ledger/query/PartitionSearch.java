@@ -19,7 +19,7 @@ import tools.jackson.core.type.TypeReference;
 public final class PartitionSearch {
 
     /**
-     * Null matches all.
+     * What to search for. A null component matches every partition.
      *
      * @param status as {@link PartitionState#shown()} gives it
      */
@@ -28,7 +28,7 @@ public final class PartitionSearch {
             @Nullable Label label,
             @Nullable String worker) {
 
-        /** Returns the place after an item that this filter found. */
+        /** Returns the position from which the search continues after this item. */
         public Position positionOf(Item item) {
             return new Position(item.id(), label == null ? "" : item.labels().getOrDefault(label.key(), ""));
         }
@@ -66,6 +66,7 @@ public final class PartitionSearch {
             @Nullable String error,
             @Nullable String stackTrace) {}
 
+    // "offset 0" keeps the last attempt a lookup for each row of the page, and prevents a join that reads all attempts.
     private static final String ITEMS = """
             select part.id, name, state, attempts, labels::text, worker, error, started_at, ended_at, sums.counts
             from (%s) part
@@ -78,7 +79,11 @@ public final class PartitionSearch {
             (:worker::text is null or :worker = (select worker from partita_attempt where partition_id = id and number = attempts))
             """;
 
-    /** The states are few, and the index yields each in order. */
+    /**
+     * Reads the index on (state, id) once for each wanted state, so that each part comes in order of id and ends at the
+     * limit. {@code state <> 'COMPLETED'} repeats that partial index's condition; without it the planner could not use
+     * the index, and would walk the whole plan. The collation makes label values compare as in {@code partita_label}.
+     */
     private static final String BY_STATE = """
             select part.*, '' as label from unnest(:states::text[]) as wanted,
                 lateral (select * from partita_partition
@@ -88,13 +93,19 @@ public final class PartitionSearch {
             order by id limit :limit
             """.formatted(WORKER);
 
+    // "state || ''" keeps this a walk along the primary key that ends at the limit. With the index on states, the
+    // planner would read all matches and sort them.
     private static final String BY_ID = """
             select *, '' as label from partita_partition
             where id > greatest(:first, :after) and id <= :last and state || '' = any (:states)
             order by id limit :limit
             """;
 
-    /** An index on the worker would slow every claim, so this reads the plan's attempts until the page is full. */
+    /**
+     * An index on the worker would slow every claim, so this reads the plan's attempts until the page is full.
+     * {@code offset 0} and {@code state || ''} keep the planner from starting at the partitions, or at the index on
+     * states, and sorting all matches.
+     */
     private static final String BY_WORKER = """
             select part.*, '' as label from partita_attempt attempt,
                 lateral (select * from partita_partition
@@ -103,6 +114,9 @@ public final class PartitionSearch {
             order by partition_id limit :limit
             """;
 
+    // This walks the labels' index in order. "offset 0" and "state || ''" keep the planner from starting at the
+    // partitions, or at the index on states, and sorting all matches. The collation is that of the index, which could
+    // otherwise not serve the range.
     private static final String BY_LABEL = """
             select part.*, value as label from partita_label label,
                 lateral (select * from partita_partition where id = partition_id and state || '' = any (:states) and %s offset 0) part

@@ -4,16 +4,19 @@ import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.model.PartitionState;
 import java.util.List;
 
-/** A plan at a glance. It asks the indexes a few questions for each cell, and never counts partitions. */
+/**
+ * The map of a plan: a grid of cells, each for a range of partitions. A cell costs a few index lookups, however many
+ * partitions it covers.
+ */
 public final class PlanMap {
 
     private static final int MAX_KEYS = 32;
 
     /**
-     * Neighbouring partitions.
+     * A range of consecutive partitions.
      *
-     * @param from the place of the first in the plan, counted from 1
-     * @param status the one among theirs that most needs attention
+     * @param from the position of the first in the plan, counted from 1
+     * @param status the status among them that most needs attention
      * @param partition the id of one that has this status
      */
     public record Cell(long from, long to, PartitionState status, long partition) {}
@@ -29,6 +32,8 @@ public final class PlanMap {
     public Grid grid(long plan, int maxCells) {
         long size = sizeOf(sql, plan);
         long width = Math.max(1, (size + maxCells - 1) / maxCells);
+        // "state <> 'COMPLETED'" repeats the condition of the partial index on states. Without it the planner could not
+        // use that index, and would read every partition of the cell.
         List<Cell> cells = sql.ofPlan(plan, """
                 select low, found.state, found.id
                 from generate_series(1, :size::bigint, :width::bigint) as low,
@@ -54,7 +59,10 @@ public final class PlanMap {
         return new Grid(width, cells);
     }
 
-    /** Returns the keys of the plan's labels, by leaping through the index from each to the next. */
+    /**
+     * Returns the distinct keys of the plan's labels. The recursion does one index lookup for each key, where
+     * {@code select distinct} would read every label.
+     */
     public List<String> labelKeys(long plan) {
         return sql.ofPlan(plan, """
                 with recursive keys as (

@@ -19,7 +19,7 @@ import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.step.StepExecution;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
 
-/** What the partitions of a closed plan came to. Counts are sums over attempts, so they span restarts. */
+/** The results of a closed plan's partitions. Counts are summed over all attempts, including those before a restart. */
 public final class PlanResults {
 
     static final String SUMS = """
@@ -59,6 +59,7 @@ public final class PlanResults {
     }
 
     public List<String> exitCodesOfFailures(long plan) {
+        // "offset 0" makes the query start from the failed partitions, and prevents a read of all attempts.
         return sql.ofPlan(plan, """
                 select distinct exit_code from partita_partition part,
                     lateral (select exit_code from partita_attempt where partition_id = part.id and number = part.attempts offset 0) last
@@ -83,6 +84,8 @@ public final class PlanResults {
 
     /** Returns the latest step executions of the partitions after an id, in the order of the plan. */
     public List<Result> page(Plan plan, JobExecution job, long after, int limit) {
+        // "offset 0" keeps the step execution a lookup for each row of the page, and prevents a join that reads them
+        // all.
         return sql.ofPlan(plan.id(), """
                 select part.id, part.name, part.state, part.step_execution_id, version, create_time, start_time, end_time,
                        last_updated, exit_code, exit_message, attempts.*,

@@ -6,7 +6,10 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Who ran a plan's partitions, and when. Of a large plan it reads a sample, and the partitions that stand out. */
+/**
+ * Which worker ran a plan's partitions, and when. For a large plan it reads an even sample, plus the partitions that
+ * are running, failed, returned, slowest or were taken over.
+ */
 public final class PlanTimeline {
 
     private static final int SAMPLE = 500;
@@ -14,7 +17,9 @@ public final class PlanTimeline {
     private static final int SLOWEST = 10;
     private static final int ATTEMPTS = 10;
 
-    /** No index finds the slow attempts and the lost ones, so looking for them reads the whole plan. */
+    /**
+     * No index finds slow or lost attempts, so looking for them reads the whole plan. Larger plans skip that search.
+     */
     private static final int MAX_SEARCHED = 100_000;
 
     /**
@@ -51,6 +56,8 @@ public final class PlanTimeline {
         long size = PlanMap.sizeOf(sql, plan);
         long stride = Math.max(1, (size + SAMPLE - 1) / SAMPLE);
         boolean outliers = size <= MAX_SEARCHED;
+        // "state <> 'COMPLETED'" repeats the condition of the partial index on states. Without it the planner could not
+        // use that index, and would read the whole plan.
         List<Span> spans = sql.ofPlan(plan, """
                 with chosen as (
                     select generate_series(:first::bigint + 1, :first + :size, :stride::bigint) as id

@@ -29,7 +29,10 @@ public final class StoredValues {
         return parameters;
     }
 
-    /** A worker may have stored a class that this node lacks. The one entry then says so. */
+    /**
+     * Returns a partition's context. If it cannot be read, for example because it holds a class that only workers have,
+     * the result is a single entry that says so.
+     */
     public Map<String, String> contextOf(long partition) {
         String stored = sql.of("""
                 select coalesce(context, (select coalesce(serialized_context, short_context) from BATCH_STEP_EXECUTION_CONTEXT

@@ -1,4 +1,4 @@
-/** Questions for aggregators and operators. Nothing here changes the ledger. */
+/** Read-only queries for aggregators, metrics and operators. */
 @NullMarked
 package dev.partita.internal.ledger.query;
 

@@ -14,8 +14,10 @@ public final class JournalTable {
     public sealed interface Row {}
 
     /**
+     * One execution of a step on a manager.
+     *
      * @param visit null if a manager of the first release executed it
-     * @param handedOver whether it ended because its manager did
+     * @param handedOver whether it was cut off because its manager was lost or shut down
      */
     public record Execution(
             long id, String name, @Nullable String visit, long jobExecutionId, BatchStatus status, boolean handedOver)
@@ -36,6 +38,7 @@ public final class JournalTable {
 
     /** Returns the rows in the order in which they were made. */
     public List<Row> of(long run) {
+        // "offset 0" makes the query start from the run's own steps, and prevents a read of all step executions.
         return sql.of("""
                 select own.step_execution_id as step, 0 as decision, step_name as name, visit, null as answer,
                        job_execution_id, status, handed_over

@@ -18,7 +18,9 @@ public final class RunOwnership {
         this.sql = sql;
     }
 
-    /** Makes this execution the run's current one, unless the run is going, has completed or is being purged. */
+    /**
+     * Makes this execution the run's current one, unless the run is still running, has completed or is being purged.
+     */
     public Optional<OwnershipToken> launch(JobExecution execution, NodeId owner) {
         return sql.of("""
                 insert into partita_run as run (id, job, status, owner, job_execution_id, launch)
@@ -73,7 +75,10 @@ public final class RunOwnership {
                 .update();
     }
 
-    /** Launches of one job take turns, so that of two identical ones the second sees the first. */
+    /**
+     * Takes a lock on the job's name until the transaction ends, so that the second of two identical launches sees the
+     * first.
+     */
     public void awaitTurnToLaunch(String job) {
         sql.of("select pg_advisory_xact_lock(hashtext('partita launch'), hashtext(:job))")
                 .param("job", job)

@@ -19,7 +19,10 @@ public final class RunTable {
             from partita_run run
             """;
 
-    // With "=" the primary key would give the same order, and the planner might walk that instead.
+    // Here "between :job and :job" stands for "=". With "=" the planner drops the job from the sort order, and may then
+    // walk the primary key through the runs of every job instead of using the index on (job, id). BY_STATUS does the
+    // same for the status. Its collation selects the index on (status, id), which has that collation so that no other
+    // statement uses it.
     private static final String BY_JOB = "and job between :job and :job order by job desc, id desc";
     private static final String BY_STATUS =
             "and status collate \"C\" between :status and :status order by status collate \"C\" desc, id desc";
@@ -75,7 +78,7 @@ public final class RunTable {
                 == 1;
     }
 
-    /** Overrides the cap of the run's steps, or with null goes back to theirs. */
+    /** Overrides the max-concurrency of the run's steps. Null restores the steps' own settings. */
     public boolean setMaxConcurrency(long id, @Nullable Integer cap) {
         return sql.of("update partita_run set max_concurrency = :cap where id = :id and status <> 'COMPLETED'")
                         .param("id", id)

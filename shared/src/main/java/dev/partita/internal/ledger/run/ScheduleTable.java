@@ -13,7 +13,9 @@ import org.springframework.batch.core.BatchStatus;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import tools.jackson.databind.DeserializationFeature;
 
-/** Schedules. A firing belongs to whoever moves {@code next_at} on, which only one can do. */
+/**
+ * Schedules. To fire one, a manager must advance its {@code next_at} from the value it has read, so only one succeeds.
+ */
 public final class ScheduleTable {
 
     /**
@@ -70,6 +72,8 @@ public final class ScheduleTable {
     /** Returns the new schedule's id, unless there are {@code limit} already. */
     public Optional<Long> add(
             String job, String cron, String zone, Map<String, Object> parameters, Instant first, int limit) {
+        // "id > 0" is always true. It lets the count use the primary key, and prevents a sequential scan, which the
+        // ledger's sessions have switched off.
         return sql.of("""
                 insert into partita_schedule (job, cron, zone, parameters, next_at)
                 select :job, :cron, :zone, :parameters, :first where (select count(*) from partita_schedule where id > 0) < :limit
@@ -92,7 +96,7 @@ public final class ScheduleTable {
                 == 1;
     }
 
-    /** A schedule that was off goes on from {@code next}. */
+    /** Enables or disables a schedule. One that was disabled next fires no earlier than {@code next}. */
     public void setEnabled(long id, boolean enabled, Instant next) {
         sql.of("""
                 update partita_schedule set enabled = :enabled, next_at = case when enabled then next_at else greatest(next_at, :next) end
@@ -104,7 +108,10 @@ public final class ScheduleTable {
                 .update();
     }
 
-    /** Takes a firing in the transaction that launches its run. If false, that transaction must roll back. */
+    /**
+     * Records a firing in the transaction that launches its run. Returns false if the schedule has meanwhile been
+     * fired, disabled or deleted, and that transaction must then roll back.
+     */
     public boolean fire(Row due, Instant next, long run) {
         return moveOn(joined, "last_run = :run, last_skip = null", due, next)
                         .param("run", run)

@@ -11,10 +11,12 @@ import org.springframework.batch.core.BatchStatus;
 public final class StepTable {
 
     /**
-     * @param handedOver whether it ended because its manager did
+     * One execution of a step.
+     *
+     * @param handedOver whether it was cut off because its manager was lost or shut down
      * @param childRun the run that it launched, if it is a JobStep
      * @param visit its key in the journal; null if stock Spring Batch or the first release executed it
-     * @param underStock whether it ran before its job instance became a run
+     * @param underStock whether stock Spring Batch executed it, before its job instance became a run
      */
     public record Entry(
             long id,
@@ -74,6 +76,8 @@ public final class StepTable {
 
     /** Returns a step's executions in a run, oldest first. The order is by id: managers' clocks may differ. */
     public List<Entry> history(long run, String step) {
+        // Each "offset 0" keeps its subquery a lookup by key. Otherwise the planner may walk all step executions in
+        // order of id, those of every partition included, to avoid a sort.
         return sql.of("""
                 select step.step_execution_id as id, job.job_execution_id, step.status,
                        coalesce(handed_over, false) as handed_over, child_run, visit, handed_over is null as under_stock
@@ -91,7 +95,7 @@ public final class StepTable {
                 .list();
     }
 
-    /** Returns the step executions since the run's last start or restart, but for those that an adoption ended. */
+    /** Returns the step executions since the run's last start or restart, except those that an adoption ended. */
     public List<Long> sinceLaunch(OwnershipToken token) {
         return sql.of("""
                 select step_execution_id from partita_step step

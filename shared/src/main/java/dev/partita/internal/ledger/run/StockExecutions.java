@@ -4,8 +4,8 @@ import dev.partita.internal.ledger.sql.Sql;
 import java.util.Optional;
 
 /**
- * What stock Spring Batch left unended in a job instance. No statement has an effect once the instance is a run. They
- * join the caller's transaction on the JobRepository's DataSource.
+ * The executions that stock Spring Batch left unfinished in a job instance. No statement has an effect once the
+ * instance has become a run. All join the caller's transaction on the JobRepository's DataSource.
  */
 public final class StockExecutions {
 
@@ -23,6 +23,7 @@ public final class StockExecutions {
 
     /** Describes an execution whose process may be alive, or whose last commit is not known. */
     public Optional<String> inDoubt(long instance) {
+        // "offset 0" keeps the subquery a lookup for each job execution, and prevents a read of all step executions.
         return sql.of(JOBS + """
                 select 'its job execution ' || id || ' is ' || status from jobs
                 where status in ('STARTING', 'STARTED', 'STOPPING', 'UNKNOWN')
@@ -37,7 +38,10 @@ public final class StockExecutions {
                 .optional();
     }
 
-    /** Raises the versions too, so that a process that is still alive fails at its next update. */
+    /**
+     * Marks the unfinished executions as FAILED. It also raises their versions, so that a process that is still alive
+     * fails at its next update.
+     */
     public void failUnended(long instance, String reason) {
         sql.of(JOBS + """
                 , steps as (

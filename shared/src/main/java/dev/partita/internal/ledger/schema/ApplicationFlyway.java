@@ -17,10 +17,11 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
 /**
- * Keeps the application's own Flyway from taking Partita's tables for a schema that is in use.
+ * Keeps the application's own Flyway from mistaking Partita's tables for an existing application schema.
  *
- * <p>If another node was first on a new database, that Flyway would refuse the schema as not empty or, with
- * {@code baselineOnMigrate}, skip its first migration. Given an empty history table it runs them all, as it would have.
+ * <p>If another node has already created Partita's tables in a new database, that Flyway would refuse the schema as not
+ * empty or, with {@code baselineOnMigrate}, skip its first migration. This class creates an empty history table for it,
+ * and it then runs all its migrations.
  */
 public final class ApplicationFlyway implements BeanPostProcessor {
 
@@ -50,7 +51,7 @@ public final class ApplicationFlyway implements BeanPostProcessor {
                     startHistory(flyway.getConfiguration(), connection);
                 }
             } catch (SQLException | DataAccessException e) {
-                // Flyway has its own retries and its own messages.
+                // Flyway connects next, and will retry or report the problem itself.
                 log.debug("Left the Flyway '{}' to itself", name, e);
             }
         }

@@ -114,7 +114,10 @@ public final class LedgerSchema {
         return sql.of("select id from partita_ledger").query(UUID.class).single();
     }
 
-    /** Every Flyway runs the classes in the package db.callback, and no setting stops it. They are the application's. */
+    /**
+     * Hides the package db.callback from Partita's Flyway. Every Flyway runs the classes there, and no setting stops
+     * it, but they are meant for the application's migrations.
+     */
     private static final class WithoutCallbacks extends ClassLoader {
 
         WithoutCallbacks() {

@@ -65,6 +65,8 @@ record Migration(String folder, String file) {
         return file.substring(file.indexOf("__") + 2, file.lastIndexOf('.')).replace('_', ' ');
     }
 
+    // Computes the checksum as Flyway does, so that Flyway accepts the history row. Flyway's own calculator is not
+    // public API, and the command line, which prints this SQL, has no Flyway on its class path.
     private static int checksumOf(String text) {
         CRC32 sum = new CRC32();
         text.lines().forEach(line -> sum.update(line.getBytes(UTF_8)));

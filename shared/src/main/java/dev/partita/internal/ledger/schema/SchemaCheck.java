@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
-/** Compares the database with the script, by name, and changes nothing. */
+/** Checks that everything the script creates exists in the database. It compares only names, and changes nothing. */
 final class SchemaCheck {
 
     private static final String TABLE = "select to_regclass(:name) is not null";

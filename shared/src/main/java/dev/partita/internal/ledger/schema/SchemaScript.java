@@ -12,15 +12,15 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * The schema as plain SQL, and the names of what it creates. Of Spring it may use only spring-core, because the command
- * line has no more.
+ * The schema as plain SQL, and the names of what it creates. The command line uses this class too, so it must not
+ * depend on Flyway, or on any part of Spring but spring-core.
  */
 public final class SchemaScript {
 
     static final String LOCATION = "dev/partita/ledger";
     static final String HISTORY = "partita_schema_history";
 
-    /** The comment that tells Spring Batch's tables from ones that the application made itself. */
+    /** The table comment that marks Spring Batch's tables as created by Partita, and not by the application. */
     static final String MARK = "Created by Partita";
 
     /** Nodes never write to these. */
@@ -53,7 +53,10 @@ public final class SchemaScript {
         return tablePrefix;
     }
 
-    /** Leaves the database as a node would, with the history that a later migration goes on from. */
+    /**
+     * Returns SQL that creates the same schema as a starting node would, including the Flyway history that later
+     * migrations continue from.
+     */
     public String whole() {
         return String.join(
                 "\n",
@@ -91,7 +94,7 @@ public final class SchemaScript {
                         migrationsAfter(installed));
     }
 
-    /** Gives a role all that a node needs, which is no right to change the schema. */
+    /** Returns SQL that grants a role all that a node needs. That includes no right to change the schema. */
     public String grantsTo(String role) {
         if (role.isEmpty() || role.getBytes(UTF_8).length > 63 || role.chars().anyMatch(Character::isISOControl)) {
             throw new IllegalArgumentException(

@@ -4,7 +4,10 @@ import dev.partita.internal.model.Failure;
 import java.sql.SQLException;
 import org.springframework.dao.DataAccessResourceFailureException;
 
-/** A statement of the ledger lost its connection. Unlike one of the application's, it cannot be to another database. */
+/**
+ * A statement of the ledger lost its connection. This proves that the JobRepository's database is the one that cannot
+ * be reached, whereas a failed statement of the application may have been for another database.
+ */
 public final class LedgerOutageException extends DataAccessResourceFailureException {
 
     LedgerOutageException(SQLException cause) {

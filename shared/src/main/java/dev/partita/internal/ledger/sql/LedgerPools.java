@@ -18,8 +18,9 @@ public final class LedgerPools {
     private static final int STATEMENT_CONNECTIONS = 4;
 
     /**
-     * Every statement of the ledger reaches its rows through an index. The tables grow by millions of rows between two
-     * ANALYZEs, so the planner is told that, and not left to infer it from stale statistics.
+     * Every statement of the ledger is written to reach its rows through an index. The tables can grow by millions of
+     * rows between two runs of ANALYZE, and with such stale statistics the planner would choose table scans, bitmap
+     * scans, hash joins and merge joins. These settings rule those out, and keep one plan for each prepared statement.
      */
     private static final String SESSION_SETTINGS = """
             set enable_seqscan = off; set enable_bitmapscan = off; set enable_hashjoin = off; set enable_mergejoin = off;
@@ -42,7 +43,10 @@ public final class LedgerPools {
         return pool;
     }
 
-    /** One session that stays open while the process lives, so that its absence tells of a death. */
+    /**
+     * Returns a pool of one connection that stays open as long as the process lives. When that session disappears,
+     * managers know that the process has died, without waiting for its lease to run out.
+     */
     public static HikariDataSource forHeartbeat(DataSource source, NodeId node, Duration lease) {
         HikariDataSource pool =
                 derive(source, "partita-heartbeat", node.sessionName() + NodeId.HEARTBEAT_SUFFIX, lease);
@@ -66,7 +70,7 @@ public final class LedgerPools {
         Properties driver = new Properties();
         driver.putAll(pool.getDataSourceProperties());
         driver.setProperty("socketTimeout", Long.toString(socketTimeout.toSeconds()));
-        // The copy shares the original's Properties, and the setter would add to them.
+        // The copy shares the original pool's Properties object, and the setter would change that for both pools.
         new DirectFieldAccessor(pool).setPropertyValue("dataSourceProperties", driver);
 
         String applicationSettings = pool.getConnectionInitSql() == null ? "" : pool.getConnectionInitSql() + ";\n";

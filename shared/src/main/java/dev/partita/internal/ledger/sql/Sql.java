@@ -25,9 +25,16 @@ import tools.jackson.databind.json.JsonMapper;
 /**
  * Runs the ledger's statements on one DataSource. {@code BATCH_} in a statement stands for the table prefix.
  *
- * <p>Three idioms keep query plans the same at every table size. {@code state || ''} is a condition that must not be
- * answered from the index on states. {@code offset 0} keeps a lateral subquery a lookup by key. {@code id = id + 0} makes
- * the planner expect one row in a batch, so that it looks the batch's rows up, and does not scan the table for them.
+ * <p>Three idioms keep query plans the same at every table size. None changes a result, and each use names the plan
+ * that it prevents.
+ *
+ * <p>{@code state || ''} hides a condition from the index on states, so that the planner uses the primary key.
+ *
+ * <p>{@code offset 0} keeps a lateral subquery from being merged into the outer query, so that it stays one lookup for
+ * each outer row.
+ *
+ * <p>{@code id = id + 0} is always true, but makes the planner expect a single row in a batch. It then looks up each
+ * row of the batch, and does not read the whole table to find them.
  */
 public final class Sql {
 
@@ -59,7 +66,10 @@ public final class Sql {
         return jdbc.sql(statement.replace("BATCH_", tablePrefix));
     }
 
-    /** For statements that run during a step's transaction. Spring would hold their connection until that has ended. */
+    /**
+     * Runs statements on a connection that is given back at once. Use it during a step's transaction, where Spring
+     * would otherwise hold the connection until that transaction has ended.
+     */
     public <T> T releasingConnection(Function<Sql, T> statements) {
         try (Connection connection = dataSource.getConnection()) {
             return statements.apply(new Sql(new SingleConnectionDataSource(connection, true), tablePrefix));

@@ -74,7 +74,7 @@ public final class Attempt {
         return thread;
     }
 
-    /** Names the outcome for meters and spans. How the step of an abandoned attempt ends does not count. */
+    /** Returns the outcome's name for meters and spans. An abandoned attempt is ABANDONED, however its step ended. */
     public String outcomeName(Ending ending) {
         return abandoned ? ABANDONED : ending.outcome().name();
     }
@@ -87,7 +87,10 @@ public final class Attempt {
         return ending(Outcome.LOST, 0, Failure.of(cause), null);
     }
 
-    /** Work that failover may not repeat counts as lost when a shutdown cuts it off. */
+    /**
+     * Returns the ending for an attempt that a shutdown cuts off. It counts as lost if failover is off, because the
+     * partition must then not run again by itself.
+     */
     public Ending unfinishedAtShutdown() {
         return policy().failover().enabled()
                 ? ending(Outcome.DRAINED, 0, null, null)
@@ -135,7 +138,10 @@ public final class Attempt {
         this.thread = thread;
     }
 
-    /** Only the slot's transaction holds the chunk. The threads of a task executor may have their own. */
+    /**
+     * Remembers the connection of the chunk's transaction, for {@link #abandon}. Calls from other threads than the
+     * slot's are ignored: the threads of a task executor may have transactions of their own.
+     */
     public synchronized void inTransactionOn(@Nullable Connection connection) {
         if (Thread.currentThread().equals(thread)) {
             this.transaction = connection;

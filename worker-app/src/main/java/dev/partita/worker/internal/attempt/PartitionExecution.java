@@ -40,15 +40,16 @@ public final class PartitionExecution extends FencedStepExecution implements Par
         return (FencedJobExecution) getJobExecution();
     }
 
-    /** Tells whether the step lost its connection, or never learnt how a commit went. */
+    /** Tells whether the step lost its database connection, or does not know whether a commit succeeded. */
     public boolean wasCutOff() {
         Throwable cause = firstFailure;
         return getStatus() == BatchStatus.UNKNOWN || (cause != null && Failure.isOutage(cause));
     }
 
     /**
-     * Notes what fails the attempt: the step's own exception, or one from a listener or stream that Spring Batch swallows
-     * after it has set COMPLETED. What a running step merely adds to its list of failures does not.
+     * Also remembers the exception that fails the attempt. That is the step's own, or one from a listener or stream,
+     * which Spring Batch swallows after it has set COMPLETED. Exceptions that are added while the step is still running
+     * do not fail it.
      */
     @Override
     public void addFailureException(Throwable failure) {
@@ -95,7 +96,10 @@ public final class PartitionExecution extends FencedStepExecution implements Par
         return isTerminateOnly();
     }
 
-    /** Step scope is keyed by equality, and two attempts in one JVM must not share a reader. */
+    /**
+     * Compares by identity. Spring Batch finds a step's scope by equality, and two attempts at one partition in the
+     * same JVM must not share a reader.
+     */
     @Override
     public boolean equals(@Nullable Object other) {
         return this == other;

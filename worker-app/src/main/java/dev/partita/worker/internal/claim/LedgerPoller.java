@@ -5,8 +5,8 @@ import java.time.Duration;
 import java.util.OptionalInt;
 
 /**
- * Claims what no request has brought: everything, when there is no broker, and otherwise the partitions whose requests
- * were lost. It polls eagerly while it finds work, and gently while it does not.
+ * Polls the ledger for partitions that no request has delivered: all of them when there is no broker, and otherwise
+ * those whose requests were lost. It polls often while it finds work, and less and less often while it does not.
  */
 public final class LedgerPoller {
 

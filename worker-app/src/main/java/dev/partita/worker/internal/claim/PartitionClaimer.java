@@ -14,7 +14,7 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 
-/** HeldClaims partitions when there is room for them, one claim at a time, and gives them to the slots. */
+/** Claims partitions when the slots have room for them, and passes them to the slots. One thread claims at a time. */
 public final class PartitionClaimer {
 
     private final AttemptTable attempts;
@@ -37,12 +37,15 @@ public final class PartitionClaimer {
         return heartbeat.holdsLease() && heartbeat.failure() == null;
     }
 
-    /** Returns how many of the partitions it won, or nothing if no room came up in time. */
+    /** Claims the requested partitions. Returns how many it got, or nothing if the slots had no room in time. */
     OptionalInt claim(long[] partitions, Duration patience) {
         return whenRoomFor(partitions.length, patience, token -> attempts.claim(claimant, token, partitions));
     }
 
-    /** HeldClaims what is due, as much as the slots will get through shortly. */
+    /**
+     * Claims as many due partitions as the slots can start soon. Returns how many it got, or nothing if the slots had
+     * no room in time.
+     */
     OptionalInt claimDue(Duration patience) {
         int claimBatchSize = slots.claimBatchSize();
         return whenRoomFor(

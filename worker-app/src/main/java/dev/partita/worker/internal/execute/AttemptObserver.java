@@ -7,7 +7,7 @@ import java.util.function.Function;
 /** Wraps every attempt, on the thread that runs it. An observer must not throw, and must be cheap. */
 public interface AttemptObserver {
 
-    /** Stands in for an observer whose library is present but not set up. */
+    /** Used when an observer's library is on the class path but not set up. */
     AttemptObserver NONE = (attempt, work) -> work.apply(attempt);
 
     /** Applies the work, which never throws, and returns its result. */

@@ -30,7 +30,7 @@ import org.springframework.batch.core.job.JobInterruptedException;
 import org.springframework.batch.core.job.flow.FlowStep;
 import org.springframework.batch.core.step.Step;
 
-/** Runs the user's step for an attempt, and judges how it ended. {@code Step.execute} itself does not say. */
+/** Runs the user's step for an attempt, and works out how it ended, since {@code Step.execute} returns no outcome. */
 public final class AttemptRunner {
 
     private static final ThreadLocal<Boolean> IN_SLOT = ThreadLocal.withInitial(() -> false);
@@ -68,7 +68,10 @@ public final class AttemptRunner {
         return new SlotThread();
     }
 
-    /** The attempts that one thread runs back to back. It stays in their job's scope between them. */
+    /**
+     * Runs attempts one after another on one thread. Between attempts of the same plan it stays in their job scope, so
+     * that job-scoped beans are not created again for each.
+     */
     final class SlotThread implements AutoCloseable {
 
         private JobScopes.@Nullable Visit visit;
@@ -156,7 +159,10 @@ public final class AttemptRunner {
         return ending;
     }
 
-    /** The retry of a failed step must come back to that step, as must the attempt that follows an interruption. */
+    /**
+     * Tells whether the next attempt should forget the flow's stored decisions. It must keep them after an
+     * interruption, and for the retry of a failed step, so that the flow returns to the same step.
+     */
     private static boolean asksDecidersAgain(Attempt attempt, Ending ending, InnerSteps flow) {
         return switch (ending.outcome()) {
             case FAILED -> flow.failure() == null || !attempt.hasRetryLeft();

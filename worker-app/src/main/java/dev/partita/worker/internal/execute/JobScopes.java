@@ -40,8 +40,9 @@ public final class JobScopes {
     private final Map<Key, Scope> scopes = new HashMap<>();
 
     JobScopes(BatchRepository batch, RunContexts contexts) {
-        // The job's context is stored before a plan's first dispatch, so a copy holds until the plan is opened again.
-        // The cache would load it once for each of the slots that start together.
+        // The job's context is stored before a plan's first dispatch, so a copy stays valid until the plan is opened
+        // again. The cache holds suppliers, because it would otherwise load once for each slot that starts at the same
+        // time.
         this.stored =
                 new ConcurrentLruCache<>(64, key -> SingletonSupplier.of(() -> batch.jobExecution(key.jobExecution())));
         this.captured = new ConcurrentLruCache<>(
@@ -49,7 +50,7 @@ public final class JobScopes {
         this.contexts = contexts;
     }
 
-    /** Restores the context of the claim's run on this thread, which may be any. */
+    /** Restores the context of the claim's run on the calling thread, which need not be a slot's. */
     ContextPropagator.Scope openContext(Claim claim) {
         return contexts.restore(captured.get(Key.of(claim)));
     }
@@ -100,7 +101,10 @@ public final class JobScopes {
         }
     }
 
-    /** Job scope is keyed by equality. These are equal while they share a scope, and never to the manager's own. */
+    /**
+     * Spring Batch finds a job's scope by equality. Two of these are equal if they share a scope, and none is equal to
+     * the job execution of a manager in the same JVM.
+     */
     private static final class ScopedJobExecution extends FencedJobExecution {
 
         private final transient Scope scope;

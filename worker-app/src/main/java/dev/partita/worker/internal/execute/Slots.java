@@ -28,14 +28,14 @@ import org.slf4j.LoggerFactory;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
 /**
- * Runs attempts, so many at a time. Short partitions are claimed in batches, so some wait in a backlog; one that waits
- * there for long is handed back, for a worker with a free slot.
+ * Runs a limited number of attempts at a time. Short partitions are claimed in batches, so some wait in a backlog. One
+ * that waits there too long is handed back, so that a worker with a free slot can take it.
  */
 public final class Slots {
 
     private static final Logger log = LoggerFactory.getLogger(Slots.class);
 
-    /** How far ahead a worker claims. */
+    /** A worker claims as many partitions at once as it finishes in this time. */
     private static final double LOOKAHEAD_SECONDS = 0.1;
 
     private static final int MAX_CLAIM_BATCH = 250;
@@ -88,7 +88,7 @@ public final class Slots {
         giveUpWork();
     }
 
-    /** Like {@link #close()}, at an operator's order, which can be taken back. */
+    /** Like {@link #close()}, but at an operator's request. Passing false makes the worker accept work again. */
     public synchronized void drain(boolean drain) {
         drained = drain;
         if (drain) {
@@ -144,7 +144,7 @@ public final class Slots {
             if (!isAccepting()) {
                 recorder.handBack(claim, Duration.ZERO);
             } else if (claim.failureCounts().suspect() && holdsSuspect()) {
-                // Apart, only the one that kills workers runs out of takeovers.
+                // Run one suspect partition per worker, so that a crash counts against that one alone.
                 recorder.handBack(claim, SUSPECT_DELAY);
             } else {
                 backlog.add(new Attempt(claim));
@@ -190,7 +190,7 @@ public final class Slots {
 
     private void giveUpWork() {
         handBack(attempt -> true);
-        // Without failover, a partition may not move. It is left to finish.
+        // Without failover a partition may not move to another worker, so it is left to finish here.
         running.stream()
                 .filter(attempt -> attempt.policy().failover().enabled())
                 .forEach(attempt -> attempt.stop(Outcome.DRAINED));

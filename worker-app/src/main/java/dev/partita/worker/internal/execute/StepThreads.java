@@ -12,7 +12,10 @@ import org.springframework.core.task.AsyncTaskExecutor;
 /** Gives the threads of a step's task executor the context of the partition's run. */
 record StepThreads(JobScopes jobs) {
 
-    /** Such a step processes a chunk's items in parallel, but reads, writes and commits on its own thread. */
+    /**
+     * Wraps the step's task executor, if it has one. Such a step processes a chunk's items in parallel, but reads,
+     * writes and commits on its own thread.
+     */
     void installIn(ChunkOrientedStep<?, ?> step) {
         JobStructure.executorOf(step)
                 .ifPresent(executor -> step.setTaskExecutor(new AsyncTaskExecutor() {

@@ -20,14 +20,14 @@ import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.TransactionStatus;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
-/** Instruments each worker step once, and finds out whether the fence can hold it. */
+/** Instruments each worker step once, and checks whether its commits can be fenced. */
 public final class WorkerStepChecker {
 
     private final TransactionWatch transactions;
     private final StepInstrumenter instrumenter;
     private final StepThreads threads;
 
-    /** Job-scoped steps come and go. */
+    /** For each step, why it cannot be fenced. The keys are weak, because job-scoped steps are created for each run. */
     private final Map<Step, String> obstacles = Collections.synchronizedMap(new WeakHashMap<>());
 
     WorkerStepChecker(TransactionWatch transactions, StepInstrumenter instrumenter, JobScopes jobs) {
@@ -36,7 +36,7 @@ public final class WorkerStepChecker {
         this.threads = new StepThreads(jobs);
     }
 
-    /** Returns why the fence cannot hold the step, or an empty string. */
+    /** Instruments the step if it is new. Returns why it cannot be fenced, or an empty string if it can. */
     String fit(String name, Step step) {
         String obstacle = obstacles.get(step);
         return obstacle != null ? obstacle : fitOnce(name, step);
@@ -89,7 +89,10 @@ public final class WorkerStepChecker {
                         .formatted(manager.getClass().getSimpleName());
     }
 
-    /** Tries it, since any kind of transaction manager may or may not hold that DataSource's connection. */
+    /**
+     * Opens a trial transaction to see whether it is on the JobRepository's DataSource. The type of the transaction
+     * manager does not tell.
+     */
     private boolean reachesRepository(PlatformTransactionManager manager, TransactionDefinition definition) {
         TransactionStatus trial = manager.getTransaction(definition);
         try {

@@ -14,7 +14,7 @@ import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.support.ScopeNotActiveException;
 import org.springframework.transaction.TransactionException;
 
-/** Finds the user's steps, has them fitted for the fence, and refuses those that it cannot hold. */
+/** Finds the user's worker steps, has them instrumented, and refuses those that cannot be fenced. */
 public final class WorkerSteps implements SmartInitializingSingleton {
 
     private final BeanFactory beans;
@@ -31,7 +31,10 @@ public final class WorkerSteps implements SmartInitializingSingleton {
         this.demands = demands;
     }
 
-    /** Refuses at start-up what can be seen then. A step that needs a run's scope or context, or that only a manager names, waits for its first use. */
+    /**
+     * Checks the worker steps at start-up, so that a bad one fails early. A step that needs a run's scope or context,
+     * or that only another application's jobs name, is checked when it first runs.
+     */
     @Override
     public void afterSingletonsInstantiated() {
         for (String name : demands.workerSteps()) {

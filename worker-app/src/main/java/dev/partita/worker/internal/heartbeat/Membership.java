@@ -6,7 +6,7 @@ import dev.partita.internal.node.WorkerRole;
 import dev.partita.worker.internal.execute.Slots;
 import dev.partita.worker.internal.observe.ThreadDumper;
 
-/** What this worker tells the cluster with each heartbeat, and what it is told. */
+/** Reports this worker's state with each heartbeat, and carries out the operators' orders that come back. */
 public final class Membership implements WorkerRole {
 
     private final AttemptTable.Claimant claimant;

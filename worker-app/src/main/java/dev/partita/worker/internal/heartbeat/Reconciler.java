@@ -15,7 +15,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** Compares what the ledger says this worker runs with what it does run, and mends either side. */
+/**
+ * Compares the attempts that the ledger shows for this worker with those that it is really running, and corrects
+ * whichever is wrong. It also passes on requests to stop.
+ */
 public final class Reconciler {
 
     private final AttemptTable attempts;
@@ -53,7 +56,8 @@ public final class Reconciler {
             }
         }
 
-        // The answer to a claim can be lost after its commit. An attempt that has just been recorded is not harmed.
+        // A claim can commit although its result never reaches the worker. End such attempts as lost. If one has only
+        // just been recorded, ending it again changes nothing.
         List<Ending> unheld = open.values().stream()
                 .filter(attempt -> !claims.holds(attempt.key()))
                 .map(attempt -> Ending.lost(attempt, "Its worker lost track of the claim"))

@@ -9,7 +9,10 @@ import dev.partita.worker.internal.attempt.Attempt;
 import dev.partita.worker.internal.execute.Slots;
 import java.time.Duration;
 
-/** Acts on the clock alone, so that it works when the database does not: leases, timeouts and stale backlogs. */
+/**
+ * Abandons attempts when the lease or their timeout runs out, and hands back claims that have waited too long. It needs
+ * only the clock, so it also works while the database is down.
+ */
 public final class Watchdog {
 
     private final Slots slots;

@@ -40,7 +40,10 @@ final class AttemptMeters implements AttemptObserver {
         return ending;
     }
 
-    /** All at once, because an alert on a rate misses the first event of a series that did not start at zero. */
+    /**
+     * Registers the timers of all outcomes at once. An alert on a rate would miss the first event of a series that did
+     * not start at zero.
+     */
     private Map<String, Timer> timersOf(String step) {
         return Stream.concat(Stream.of(Outcome.values()).map(Outcome::name), Stream.of(Attempt.ABANDONED))
                 .collect(Collectors.toMap(

@@ -24,7 +24,7 @@ final class AttemptSpans implements AttemptObserver {
 
     private static final Logger log = LoggerFactory.getLogger(AttemptSpans.class);
 
-    /** A restart may begin the trace of a run that had none. */
+    /** The job execution is part of the key, because a restart may start a trace for a run that had none. */
     private record Key(long plan, long jobExecution) {}
 
     private record Known(Key key, Optional<TraceTable.Origin> origin) {}

@@ -54,7 +54,10 @@ final class LogAppender extends UnsynchronizedAppenderBase<ILoggingEvent> implem
         }
     }
 
-    /** Does nothing if it is attached. Logback drops all appenders whenever it is configured anew. */
+    /**
+     * Attaches this appender unless it is attached. Call it regularly: Logback drops all appenders when it is
+     * reconfigured.
+     */
     void attach() {
         if (LoggerFactory.getILoggerFactory() instanceof LoggerContext logback) {
             var root = logback.getLogger(Logger.ROOT_LOGGER_NAME);
@@ -80,7 +83,9 @@ final class LogAppender extends UnsynchronizedAppenderBase<ILoggingEvent> implem
                 && event.getLoggerName().startsWith("org.springframework.batch.");
     }
 
-    /** A long trace is cut, and its root cause would be the first to go. */
+    /**
+     * Puts the root cause before the stack trace, because a long trace is cut off at the end, where the root cause is.
+     */
     private static String describe(IThrowableProxy thrown) {
         IThrowableProxy root = thrown;
         while (root.getCause() != null) {

@@ -69,7 +69,7 @@ final class LogBuffer {
             bytes += ATTEMPT_OVERHEAD;
             unstored.add(log);
         }
-        // The last quarter is kept for saying that lines were dropped.
+        // The last quarter of the buffer is reserved for notices that say that lines were dropped.
         long room = capacity / 4 * 3 - sizeOf(line);
         while (!log.latest.isEmpty() && (log.latest.size() >= tail || bytes > room)) {
             bytes -= sizeOf(log.latest.remove());
@@ -95,7 +95,7 @@ final class LogBuffer {
         return taken;
     }
 
-    /** Returns how many lines were dropped since the last call without room for even a notice. */
+    /** Returns how many lines were dropped since the last call while there was no room even for a notice about them. */
     synchronized long takeUnnoted() {
         long lines = unnoted;
         unnoted = 0;

@@ -11,7 +11,7 @@ import org.slf4j.LoggerFactory;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.dao.DataAccessException;
 
-/** Moves lines from the buffer to the ledger, many to a statement. In an outage it keeps them until it can. */
+/** Moves log lines from the buffer to the ledger in batches. During a database outage it keeps them and tries again. */
 final class LogShipper implements SmartLifecycle {
 
     private static final Logger log = LoggerFactory.getLogger(LogShipper.class);
@@ -70,7 +70,7 @@ final class LogShipper implements SmartLifecycle {
         return 1;
     }
 
-    /** Returns how many lines there were. */
+    /** Stores one batch, and returns how many lines it had. */
     private synchronized int ship() {
         if (batch.isEmpty()) {
             batch = buffer.take(BATCH_BYTES);

@@ -76,7 +76,7 @@ public final class ThreadDumper {
         return Failure.storable(text.toString(), MAX_LENGTH);
     }
 
-    /** {@link ThreadInfo#toString()} stops after eight frames. */
+    /** Writes a thread's whole stack. {@link ThreadInfo#toString()} would stop after eight frames. */
     private static void describe(ThreadInfo thread, @Nullable Long partition, StringBuilder text) {
         text.append("\n\"%s\" #%d %s".formatted(thread.getThreadName(), thread.getThreadId(), thread.getThreadState()));
         if (thread.getLockName() != null) {

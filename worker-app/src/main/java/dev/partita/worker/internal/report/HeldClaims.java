@@ -8,12 +8,15 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
-/** Knows which claims this worker holds, from before they are made until their attempts' ends are recorded. */
+/** Tracks which claims this worker holds, from just before a claim is made until the end of its attempt is recorded. */
 public final class HeldClaims {
 
     private final Map<UUID, Integer> unrecorded = new ConcurrentHashMap<>();
 
-    /** Makes a claim with a new token. If the claim's outcome is unknown, the token is forgotten, and so released. */
+    /**
+     * Makes a claim with a new token. If that throws, the claim may still have committed. The token is then forgotten,
+     * and the reconciler ends its attempts as lost.
+     */
     public List<Claim> make(Function<UUID, List<Claim>> claim) {
         UUID token = UUID.randomUUID();
         unrecorded.put(token, 1);

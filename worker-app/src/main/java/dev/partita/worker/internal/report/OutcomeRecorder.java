@@ -23,13 +23,16 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.dao.DataAccessException;
 
-/** Records the ends of attempts, many to a statement, and then replies. In an outage it keeps them until it can. */
+/**
+ * Records the ends of attempts in batches, and then replies to their managers. During a database outage it keeps them
+ * and tries again.
+ */
 public final class OutcomeRecorder {
 
     private static final Logger log = LoggerFactory.getLogger(OutcomeRecorder.class);
     private static final int MAX_BATCH = 500;
 
-    /** How long an ending waits for others, while the worker has a backlog to get on with. */
+    /** How long endings are collected into one batch, while the worker still has a backlog to run. */
     private static final Duration GATHERING = Duration.ofMillis(60);
 
     private record Ended(Claim claim, Ending ending) {}
@@ -58,7 +61,12 @@ public final class OutcomeRecorder {
         return loop;
     }
 
-    /** @param urgent whether the worker is running out of work, which the manager sends when it hears of this */
+    /**
+     * Queues an ending to be recorded.
+     *
+     * @param urgent whether to record it at once, because the worker is running out of work and the manager sends more
+     *     only after the reply
+     */
     public void record(Claim claim, Ending ending, boolean urgent) {
         ended.add(new Ended(claim, ending));
         if (urgent) {
@@ -71,7 +79,9 @@ public final class OutcomeRecorder {
         loop.wake();
     }
 
-    /** Ends the session of an abandoned attempt, whose locks could block the record of its end. */
+    /**
+     * Ends the database session of an abandoned attempt, whose locks could block the statement that records its end.
+     */
     public void endSession(int pid) {
         sessions.add(pid);
     }
@@ -119,7 +129,10 @@ public final class OutcomeRecorder {
         return !recorded.isEmpty();
     }
 
-    /** An ending that the database will never accept must not hold up the others. Its claim is released as lost. */
+    /**
+     * If the database refuses a batch for good, its endings are tried one by one, so that a bad one does not block the
+     * others. The reconciler later ends that attempt as lost.
+     */
     private void end(List<Ended> batch) {
         try {
             attempts.end(batch.stream().map(Ended::ending).toList());

@@ -16,7 +16,10 @@ import org.springframework.http.HttpHeaders;
 import org.springframework.web.servlet.DispatcherServlet;
 import org.springframework.web.servlet.HandlerInterceptor;
 
-/** Records each change that the API or the console has granted. Bodies stay out of it: they may hold secrets. */
+/**
+ * Records each successful change made through the API or the console. Request bodies are left out: they may hold
+ * secrets.
+ */
 final class Auditor implements HandlerInterceptor {
 
     private static final Logger log = LoggerFactory.getLogger(Auditor.class);
@@ -51,7 +54,9 @@ final class Auditor implements HandlerInterceptor {
         }
     }
 
-    /** What a call has created is named only by where its answer points. */
+    /**
+     * Describes the request. If it created something, the Location header is added, because only that has the new id.
+     */
     private static String actionOf(HttpServletRequest request, HttpServletResponse response) {
         String path = request.getRequestURI().substring(request.getContextPath().length());
         String query = request.getQueryString() == null ? "" : "?" + request.getQueryString();

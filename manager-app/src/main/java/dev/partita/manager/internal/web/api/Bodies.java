@@ -10,7 +10,7 @@ import tools.jackson.core.StreamReadFeature;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Reads request bodies, whatever the application has done to its own Jackson. */
+/** Reads request bodies with a mapper of its own, so that the application's Jackson settings have no effect. */
 final class Bodies {
 
     private static final int MAX_BYTES = 1 << 20;

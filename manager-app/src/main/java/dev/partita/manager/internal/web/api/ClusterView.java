@@ -18,7 +18,7 @@ public record ClusterView(
         long deadLetters,
         @Nullable String brokerError) {
 
-    /** @param worker null unless the node is one */
+    /** @param worker null unless the node is a worker */
     public record NodeView(
             String name,
             String status,

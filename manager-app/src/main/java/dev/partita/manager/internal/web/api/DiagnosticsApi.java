@@ -10,7 +10,7 @@ import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 
-/** Looking into one partition: its log lines and its worker's threads. */
+/** The routes for a partition's log lines and its worker's thread dump. */
 @RestController
 @RequestMapping(ApiAutoConfiguration.BASE + "/runs/{run}/partitions/{id}")
 final class DiagnosticsApi {

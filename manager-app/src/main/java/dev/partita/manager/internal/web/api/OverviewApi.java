@@ -17,7 +17,7 @@ import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 
-/** What the console shows of jobs, the cluster and a run's course. */
+/** The routes for what the console shows: jobs, the cluster, and a run's steps, map and timeline. */
 @RestController
 @RequestMapping(ApiAutoConfiguration.BASE)
 final class OverviewApi {

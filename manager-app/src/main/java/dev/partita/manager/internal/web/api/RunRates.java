@@ -9,13 +9,16 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
 
-/** How fast runs go. It compares a run's counts with those it was shown in the last minute, so it costs no query. */
+/**
+ * Estimates the speed of runs. It compares a run's counts with those from calls in the last minute, so it needs no
+ * query.
+ */
 public final class RunRates {
 
     private static final Duration MEMORY = Duration.ofMinutes(1);
     private static final Duration SHORTEST = Duration.ofSeconds(1);
 
-    /** @param secondsRemaining for the partitions planned so far; null unless the run is getting on */
+    /** @param secondsRemaining for the partitions planned so far; null unless the run is making progress */
     public record Pace(double partitionsPerSecond, @Nullable Long secondsRemaining) {}
 
     private record Reading(Instant at, long ended) {}
@@ -38,7 +41,8 @@ public final class RunRates {
         Reading latest = new Reading(now, ended);
         Reading oldest = remember(run.id(), latest);
         double recent = oldest.at().plus(SHORTEST).isAfter(now) ? 0 : rate(oldest, latest);
-        // Partitions that take longer than the memory would otherwise make a busy run look stalled.
+        // If no partition has ended in the last minute, use the average since the start, or a run of long partitions
+        // would look stalled.
         double rate = recent > 0 || run.waitingFor() != null ? recent : rate(start, latest);
         long left = run.partitions().waiting() + run.partitions().running();
         boolean gettingOn = rate > 0 && left > 0 && !run.paused() && run.status() == BatchStatus.STARTED;

@@ -76,7 +76,7 @@ public final class RunViews {
                 traceId);
     }
 
-    /** Returns the run's plans that are stored whole. */
+    /** Returns the run's plans, except those whose partitions are still being stored. */
     public List<Plan> plansOf(Run run) {
         return ledger.plans().of(run.id()).stream()
                 .filter(plan -> plan.state() != Plan.State.PLANNING)

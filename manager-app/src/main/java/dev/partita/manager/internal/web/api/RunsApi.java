@@ -31,7 +31,7 @@ import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.servlet.support.ServletUriComponentsBuilder;
 
-/** Launching runs, following them, and steering them. */
+/** The routes that launch, list, stop, pause and restart runs. */
 @RestController
 @RequestMapping(ApiAutoConfiguration.BASE)
 final class RunsApi {

@@ -24,7 +24,7 @@ import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.servlet.support.ServletUriComponentsBuilder;
 
-/** Keeping schedules. */
+/** The routes that list, create, enable, disable and delete schedules. */
 @RestController
 @RequestMapping(ApiAutoConfiguration.BASE + "/schedules")
 final class SchedulesApi {

@@ -12,7 +12,7 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.context.request.WebRequest;
 
-/** Serves the console's few files, whatever the application has done to its own static resources. */
+/** Serves the console's files itself, so that the application's settings for static resources have no effect. */
 @Controller
 final class Assets {
 

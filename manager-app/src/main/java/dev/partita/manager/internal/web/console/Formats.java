@@ -7,7 +7,7 @@ import java.time.Instant;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Numbers, lengths of time and states in words. Templates call it as {@code f}, which takes public methods. */
+/** Formats numbers, durations and states. Templates call it as {@code f}, and can call only public methods. */
 public final class Formats {
 
     private static final String CAUSED = " <- ";
@@ -27,7 +27,7 @@ public final class Formats {
         return (whole == 0 ? 0 : part * 100 / whole) + "%";
     }
 
-    /** Returns a length for an SVG attribute. Any part at all is long enough to be seen. */
+    /** Returns a percentage for an SVG length. A part above zero gets a minimum length, so that it can be seen. */
     public String share(long part, long whole) {
         return length(part == 0 || whole == 0 ? 0 : Math.max(0.012, (double) part / (double) whole));
     }
@@ -66,7 +66,7 @@ public final class Formats {
                 : two(seconds / 86_400, "d", seconds / 3_600 % 24, "h");
     }
 
-    /** @param end null for what still goes on */
+    /** @param end null if it is still running */
     public String elapsed(@Nullable Instant start, @Nullable Instant end) {
         return start == null ? "–" : duration(Duration.between(start, requireNonNullElseGet(end, Instant::now)));
     }

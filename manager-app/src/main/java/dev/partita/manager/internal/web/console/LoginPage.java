@@ -8,7 +8,7 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.servlet.View;
 
-/** The login form of the -exec jar. An application that embeds the manager has its own way in. */
+/** The login form of the -exec jar. An application that embeds the manager provides its own login. */
 @Controller
 @ConditionalOnBean(name = LoginPage.LOGINS)
 final class LoginPage {

@@ -4,11 +4,14 @@ import dev.partita.internal.ledger.query.PartitionSearch;
 import dev.partita.manager.internal.web.api.PartitionQuery;
 import java.util.List;
 
-/** Makes a query of what an operator types, who may know an account's number but not what its label is called. */
+/**
+ * Turns an operator's search text into a query. The operator may know a value, such as an account number, but not the
+ * key of its label.
+ */
 record PartitionFinder(PartitionSearch search, long plan, List<String> keys) {
 
     /**
-     * Prefers a label that is the text to one that starts with it.
+     * Prefers a label whose value equals the text to one whose value only starts with it.
      *
      * @param text {@code key:value}, or a value under any key
      */

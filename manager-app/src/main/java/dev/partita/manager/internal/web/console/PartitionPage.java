@@ -19,7 +19,7 @@ import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.servlet.View;
 
-/** One partition: what it was given, what came of it, and why. */
+/** The page of one partition: its context, attempts, errors and log lines. */
 @Controller
 final class PartitionPage {
 
@@ -57,7 +57,7 @@ final class PartitionPage {
         List<PartitionSearch.Attempt> attempts = ledger.search().attempts(id);
         Map<String, String> context = new TreeMap<>(ledger.values().contextOf(id));
         context.replaceAll((key, value) -> Failure.storable(value, MAX_VALUE));
-        // MapReduce's own notes: the subtask's name and its labels already tell them.
+        // Hide MapReduce's bookkeeping: the page already shows the subtask's name and labels.
         context.keySet().removeAll(List.of("partita.depth", "partita.labels"));
         model.addAttribute("run", run)
                 .addAttribute("item", item)

@@ -16,7 +16,7 @@ import org.thymeleaf.linkbuilder.StandardLinkBuilder;
 import org.thymeleaf.spring6.SpringTemplateEngine;
 import org.thymeleaf.templateresolver.ClassLoaderTemplateResolver;
 
-/** Renders pages with an engine of its own, which the application's templates and settings never meet. */
+/** Renders pages with a template engine of its own, apart from the application's templates and settings. */
 final class Templates {
 
     static final View HOME = (model, request, response) -> response.sendRedirect(rootOf(request) + "/");
@@ -80,7 +80,7 @@ final class Templates {
         context.setVariable("operator", !request.isUserInRole(ApiAutoConfiguration.VIEWER));
         context.setVariable("ownLogin", ownLogin);
         Object token = request.getAttribute("_csrf");
-        // Spring Security is optional, and its class is loaded only if there is something to test.
+        // Spring Security is optional. The null check keeps CsrfToken from being loaded when it is absent.
         if (token != null && token instanceof CsrfToken csrf) {
             context.setVariable("csrfToken", csrf.getToken());
             context.setVariable("csrfHeader", csrf.getHeaderName());

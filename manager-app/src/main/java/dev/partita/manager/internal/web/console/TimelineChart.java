@@ -88,7 +88,7 @@ record TimelineChart(List<Row> rows, List<String> ticks, Duration median, List<B
                     Formats.length(width),
                     lane * LANE_HEIGHT));
         }
-        // What is drawn last is on top.
+        // Draw the bars that did not simply complete last, so that they are on top.
         bars.sort(Comparator.comparing(bar -> !bar.kind().equals("completed")));
         return new Row(worker, busyUntil.size() * LANE_HEIGHT, bars);
     }
