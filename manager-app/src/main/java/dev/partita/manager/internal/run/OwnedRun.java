@@ -126,9 +126,7 @@ public final class OwnedRun {
         return new RunHandedOverException(token.run());
     }
 
-    /**
-     * Resets the count of adoptions: a run that makes progress is not one that crashes every manager that adopts it.
-     */
+    /** Resets the count of adoptions, since a run that makes progress does not crash every manager. */
     public void noteProgress() {
         try {
             if (!progressed && wasAdopted()) {

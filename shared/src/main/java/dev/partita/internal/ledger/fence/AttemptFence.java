@@ -101,6 +101,7 @@ public final class AttemptFence {
                         "finished",
                         requireNonNull(last.finished())))
                 .toList();
+        // "id = id + 0" prevents a read of all of partita_attempt to join it with the batch.
         return sql.of("""
                 update partita_attempt attempt
                 set counts = own, progressed = true, finished = last.finished, final_totals = totals
