@@ -64,9 +64,9 @@ public class PartitaAutoConfiguration {
             Environment environment,
             ObjectProvider<PlanRunner> runner,
             MapReduceFactory mapReduce,
-            WorkerStepsToFence demands) {
+            WorkerStepsToFence stepsToFence) {
         Function<StepDefinition, Step> steps =
-                step -> demands.note(new PartitionedStep(step, repository, Binder.get(environment), runner));
+                step -> stepsToFence.note(new PartitionedStep(step, repository, Binder.get(environment), runner));
         // The constructor is not public, because whatever is public in the API stays for good.
         return BeanUtils.instantiateClass(BeanUtils.getResolvableConstructor(Partita.class), steps, mapReduce);
     }
@@ -78,7 +78,7 @@ public class PartitaAutoConfiguration {
     }
 
     @Bean
-    WorkerStepsToFence partitaFenceDemands() {
+    WorkerStepsToFence partitaWorkerStepsToFence() {
         return new WorkerStepsToFence();
     }
 
@@ -116,7 +116,7 @@ public class PartitaAutoConfiguration {
     }
 
     @Bean
-    PartitionSerializer partitaDrafts(BatchRepository batch, PartitaProperties properties) {
+    PartitionSerializer partitaPartitionSerializer(BatchRepository batch, PartitaProperties properties) {
         return new PartitionSerializer(batch.contexts(), properties.maxPartitions(), properties.maxContextSize());
     }
 

@@ -14,7 +14,7 @@ import org.springframework.core.NestedExceptionUtils;
 public final class BackgroundLoop {
 
     private static final Logger log = LoggerFactory.getLogger(BackgroundLoop.class);
-    private static final Duration AFTER_FAILURE = Duration.ofMillis(250);
+    private static final Duration PAUSE_AFTER_FAILURE = Duration.ofMillis(250);
 
     /** The task. One call runs it once, and returns how long to wait before the next call. */
     @FunctionalInterface
@@ -32,10 +32,10 @@ public final class BackgroundLoop {
         this.task = task;
     }
 
-    public static BackgroundLoop every(Duration rest, String name, Runnable task) {
+    public static BackgroundLoop every(Duration pause, String name, Runnable task) {
         return new BackgroundLoop(name, () -> {
             task.run();
-            return rest;
+            return pause;
         });
     }
 
@@ -72,9 +72,9 @@ public final class BackgroundLoop {
     private void work() {
         boolean failing = false;
         while (Thread.currentThread().equals(thread)) {
-            Duration rest = AFTER_FAILURE;
+            Duration pause = PAUSE_AFTER_FAILURE;
             try {
-                rest = task.turn();
+                pause = task.turn();
                 if (failing) {
                     log.info("The {} works again", name);
                 }
@@ -85,7 +85,7 @@ public final class BackgroundLoop {
                 }
                 failing = true;
             }
-            signal.await(rest);
+            signal.await(pause);
         }
     }
 

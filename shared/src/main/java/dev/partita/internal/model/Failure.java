@@ -82,10 +82,10 @@ public record Failure(String summary, @Nullable String stackTrace) {
     }
 
     private static String headline(Throwable root) {
-        boolean ownWords = (root.getClass() == JobExecutionException.class
+        boolean selfExplanatory = (root.getClass() == JobExecutionException.class
                         || root.getClass().getName().startsWith("dev.partita."))
                 && root.getMessage() != null;
-        return ownWords ? String.valueOf(root.getMessage()) : root.toString();
+        return selfExplanatory ? String.valueOf(root.getMessage()) : root.toString();
     }
 
     public static List<Throwable> causes(Throwable thrown) {

@@ -37,8 +37,8 @@ public final class Heartbeat implements SmartLifecycle, AutoCloseable {
         this.name = worker != null ? worker.name() : defaultName();
         Duration quarter = lease.dividedBy(4);
         this.loop = BackgroundLoop.every(
-                quarter.compareTo(LONGEST_INTERVAL) < 0 ? quarter : LONGEST_INTERVAL, "heartbeat", this::beat);
-        beat();
+                quarter.compareTo(LONGEST_INTERVAL) < 0 ? quarter : LONGEST_INTERVAL, "heartbeat", this::renewLease);
+        renewLease();
         loop.start();
     }
 
@@ -70,7 +70,7 @@ public final class Heartbeat implements SmartLifecycle, AutoCloseable {
     /** Tells whether a renewal has failed since the given {@link System#nanoTime()}. It tries one now, to be sure. */
     public boolean failedSince(long time) {
         try {
-            beat();
+            renewLease();
         } catch (DataAccessException e) {
             return true;
         }
@@ -82,7 +82,7 @@ public final class Heartbeat implements SmartLifecycle, AutoCloseable {
         loop.wake();
     }
 
-    private synchronized void beat() {
+    private synchronized void renewLease() {
         long sentAt = System.nanoTime();
         try {
             NodeTable.Orders orders = nodes.renew(node, name, lease, manager, worker == null ? null : worker.report());

@@ -19,7 +19,7 @@ import org.springframework.boot.context.properties.source.UnboundElementsSourceF
 /** The step that jobs contain. Workers can build it too, so that both roles can share one configuration. */
 public final class PartitionedStep extends AbstractStep {
 
-    private static final StepExecutionListener SILENT = new StepExecutionListener() {};
+    private static final StepExecutionListener NO_LISTENERS = new StepExecutionListener() {};
 
     private final StepDefinition definition;
     private final Binder properties;
@@ -35,7 +35,7 @@ public final class PartitionedStep extends AbstractStep {
         setAllowStartIfComplete(definition.allowStartIfComplete());
         setStartLimit(definition.startLimit());
         definition.listeners().forEach(this::registerStepExecutionListener);
-        overridden(definition.policy().copy());
+        withProperties(definition.policy().copy());
     }
 
     public String workerStep() {
@@ -44,7 +44,7 @@ public final class PartitionedStep extends AbstractStep {
 
     /** Returns the step's settings before {@code perRun} has adjusted them for a run's parameters. */
     public Policy policy() {
-        return overridden(definition.policy().copy());
+        return withProperties(definition.policy().copy());
     }
 
     @Override
@@ -57,7 +57,7 @@ public final class PartitionedStep extends AbstractStep {
         }
         PolicyDraft draft = definition.policy().copy();
         definition.perRun().accept(execution.getJobExecution().getJobParameters(), draft);
-        manager.run(definition, overridden(draft), execution);
+        manager.run(definition, withProperties(draft), execution);
     }
 
     /**
@@ -66,10 +66,10 @@ public final class PartitionedStep extends AbstractStep {
     @Override
     protected StepExecutionListener getCompositeListener() {
         FencedStepExecution execution = FencedStepExecution.current();
-        return execution != null && execution.store().hasLetGo() ? SILENT : super.getCompositeListener();
+        return execution != null && execution.store().hasLetGo() ? NO_LISTENERS : super.getCompositeListener();
     }
 
-    private Policy overridden(PolicyDraft draft) {
+    private Policy withProperties(PolicyDraft draft) {
         ConfigurationPropertyName prefix = ConfigurationPropertyName.adapt("partita.steps." + getName(), '.');
         properties.bind(
                 prefix,

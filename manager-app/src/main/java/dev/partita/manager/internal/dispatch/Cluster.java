@@ -71,7 +71,7 @@ public final class Cluster {
     }
 
     /** Returns how many of these workers' slots each other plan could use. */
-    List<FairShare.Bid> rivalsOf(Plan plan, List<NodeTable.Node> workers) {
+    List<FairShare.Demand> competitorsOf(Plan plan, List<NodeTable.Node> workers) {
         return competitors.stream()
                 .filter(other -> other.plan().id() != plan.id())
                 .map(other -> {
@@ -81,7 +81,7 @@ public final class Cluster {
                             .limit(requireNonNullElse(
                                     other.plan().policy().placement().maxWorkers(), workers.size()))
                             .reduce(0, Integer::sum);
-                    return new FairShare.Bid(
+                    return new FairShare.Demand(
                             other.plan().policy().placement().priority(), Math.min(other.demand(), reachable));
                 })
                 .toList();

@@ -37,7 +37,7 @@ public final class Dispatcher {
     private final Throughput throughput = new Throughput();
 
     private List<String> members;
-    private @Nullable List<String> dealtTo;
+    private @Nullable List<String> assignedTo;
     private long ended = -1;
     private long cursor;
 
@@ -60,30 +60,30 @@ public final class Dispatcher {
         List<NodeTable.Node> workers = participants();
         int slots =
                 workers.stream().mapToInt(worker -> Cluster.slots(worker, plan)).sum();
-        int share = FairShare.of(slots, placement.priority(), cluster.rivalsOf(plan, workers));
+        int share = FairShare.of(slots, placement.priority(), cluster.competitorsOf(plan, workers));
         int cap = Cluster.capOf(plan, run.orders());
         Window window = Window.of(plan.policy(), share, workers.size(), throughput.perSecond(), cap);
 
         List<String> recipients = workers.stream().map(NodeTable.Node::id).toList();
-        boolean misdealt = placement.pinsPartitions() && (dealtTo == null || !recipients.containsAll(dealtTo));
-        if (tally.of(PartitionState.QUEUED) > 0 && (misdealt || tally.inFlight() > cap || share == 0)) {
+        boolean assignedToLostWorker = placement.pinsPartitions() && (assignedTo == null || !recipients.containsAll(assignedTo));
+        if (tally.of(PartitionState.QUEUED) > 0 && (assignedToLostWorker || tally.inFlight() > cap || share == 0)) {
             ledger.partitions().recall(run.token(), plan.id());
-            dealtTo = recipients;
+            assignedTo = recipients;
             return;
         }
-        dealtTo = recipients;
+        assignedTo = recipients;
 
         long undispatched = tally.of(PartitionState.WAITING) + tally.of(PartitionState.RETURNED);
         int room = (int) Math.min(undispatched, window.size() - tally.inFlight());
         // While plenty is queued, wait until there is room for a full request to each worker: larger batches are
         // cheaper.
-        boolean worthIt = room >= Math.min(undispatched, (long) window.batch() * workers.size())
+        boolean shouldSendNow = room >= Math.min(undispatched, (long) window.batch() * workers.size())
                 || tally.inFlight() < share + window.batch();
-        if (room > 0 && worthIt) {
+        if (room > 0 && shouldSendNow) {
             List<Long> next = next(tally, room);
             if (!next.isEmpty()) {
                 int batch = tally.inFlight() == 0 && share == slots ? firstBatch(window, workers) : window.batch();
-                send(queue(next, leftToThePool(window) ? null : workers), batch, workers.size());
+                send(queue(next, shouldLeaveToPool(window) ? null : workers), batch, workers.size());
             }
         }
     }
@@ -106,7 +106,7 @@ public final class Dispatcher {
      * requests over its consumers. Without a broker, long partitions must be assigned, or the first worker to poll
      * would take them all.
      */
-    private boolean leftToThePool(Window window) {
+    private boolean shouldLeaveToPool(Window window) {
         return !plan.policy().placement().pinsPartitions()
                 && (transport.isUp() ? cluster.wholePoolFits(plan) : window.batch() > 1);
     }
@@ -155,11 +155,11 @@ public final class Dispatcher {
         List<String> nodes = null;
         if (workers != null) {
             Map<String, Integer> load = ledger.partitions().load();
-            List<Placement.Seat> seats = workers.stream()
-                    .map(worker -> new Placement.Seat(
+            List<Placement.WorkerLoad> loads = workers.stream()
+                    .map(worker -> new Placement.WorkerLoad(
                             worker.id(), Cluster.slots(worker, plan), load.getOrDefault(worker.id(), 0)))
                     .toList();
-            nodes = Placement.deal(plan.policy().placement().distribution(), ids, seats);
+            nodes = Placement.assign(plan.policy().placement().distribution(), ids, loads);
         }
         List<PartitionTable.Assignment> assignments = new ArrayList<>();
         for (int i = 0; i < ids.size(); i++) {

@@ -5,8 +5,8 @@ import java.util.List;
 /** Divides slots among plans: by priority first, then equally, with what one cannot use going to the others. */
 final class FairShare {
 
-    /** @param demand how many slots the plan could use */
-    record Bid(int priority, long demand) {}
+    /** @param slots how many slots the plan could use */
+    record Demand(int priority, long slots) {}
 
     private FairShare() {}
 
@@ -14,28 +14,28 @@ final class FairShare {
      * Returns the slots for a plan of this priority that could use them all. It is 0 only if there are none, or plans
      * of higher priority take them all.
      */
-    static int of(int slots, int priority, List<Bid> rivals) {
+    static int of(int slots, int priority, List<Demand> competitors) {
         long left = slots
-                - rivals.stream()
-                        .filter(rival -> rival.priority() > priority)
-                        .mapToLong(Bid::demand)
+                - competitors.stream()
+                        .filter(competitor -> competitor.priority() > priority)
+                        .mapToLong(Demand::slots)
                         .sum();
         if (left <= 0) {
             return 0;
         }
-        long[] equals = rivals.stream()
-                .filter(rival -> rival.priority() == priority)
-                .mapToLong(Bid::demand)
+        long[] equals = competitors.stream()
+                .filter(competitor -> competitor.priority() == priority)
+                .mapToLong(Demand::slots)
                 .sorted()
                 .toArray();
-        int sharers = equals.length + 1;
+        int plansSharing = equals.length + 1;
         for (long demand : equals) {
-            if (demand > left / sharers) {
+            if (demand > left / plansSharing) {
                 break;
             }
             left -= demand;
-            sharers--;
+            plansSharing--;
         }
-        return (int) ((left + sharers - 1) / sharers);
+        return (int) ((left + plansSharing - 1) / plansSharing);
     }
 }

@@ -11,9 +11,9 @@ import java.util.stream.Stream;
 final class Placement {
 
     /** @param load how many partitions the worker runs or has been assigned */
-    record Seat(String node, int slots, int load) {
+    record WorkerLoad(String node, int slots, int load) {
 
-        double fullness() {
+        double utilization() {
             return (double) load / slots;
         }
     }
@@ -31,25 +31,25 @@ final class Placement {
     }
 
     /** Returns the worker for each partition, in the same order. */
-    static List<String> deal(Distribution distribution, List<Long> partitions, List<Seat> seats) {
+    static List<String> assign(Distribution distribution, List<Long> partitions, List<WorkerLoad> loads) {
         return switch (distribution) {
             case ROUND_ROBIN ->
                 partitions.stream()
-                        .map(id -> seats.get((int) (id % seats.size())).node())
+                        .map(id -> loads.get((int) (id % loads.size())).node())
                         .toList();
-            case LEAST_LOADED -> leastLoaded(partitions.size(), seats);
+            case LEAST_LOADED -> leastLoaded(partitions.size(), loads);
         };
     }
 
-    private static List<String> leastLoaded(int count, List<Seat> seats) {
-        PriorityQueue<Seat> emptiest =
-                new PriorityQueue<>(Comparator.comparingDouble(Seat::fullness).thenComparing(Seat::node));
-        emptiest.addAll(seats);
+    private static List<String> leastLoaded(int count, List<WorkerLoad> loads) {
+        PriorityQueue<WorkerLoad> emptiest =
+                new PriorityQueue<>(Comparator.comparingDouble(WorkerLoad::utilization).thenComparing(WorkerLoad::node));
+        emptiest.addAll(loads);
         List<String> chosen = new ArrayList<>(count);
         while (chosen.size() < count) {
-            Seat seat = emptiest.remove();
-            chosen.add(seat.node());
-            emptiest.add(new Seat(seat.node(), seat.slots(), seat.load() + 1));
+            WorkerLoad least = emptiest.remove();
+            chosen.add(least.node());
+            emptiest.add(new WorkerLoad(least.node(), least.slots(), least.load() + 1));
         }
         return chosen;
     }

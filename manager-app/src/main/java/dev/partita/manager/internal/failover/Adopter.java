@@ -72,7 +72,7 @@ public final class Adopter {
         Optional<OwnedRun> adopted;
         try {
             adopted = owned.acquire(
-                    () -> ledger.ownership().adopt(orphan.token(), node).map(token -> succeed(orphan, token)));
+                    () -> ledger.ownership().adopt(orphan.token(), node).map(token -> replaceJobExecution(orphan, token)));
         } catch (RuntimeException e) {
             log.warn("Could not adopt run {}: {}", orphan.id(), Failure.of(e).summary());
             return;
@@ -87,7 +87,7 @@ public final class Adopter {
      * Marks the old job execution as FAILED, which lets Spring Batch resume it, and creates the next one. The workers
      * are not affected.
      */
-    private OwnedRuns.Acquisition succeed(Run orphan, OwnershipToken token) {
+    private OwnedRuns.Acquisition replaceJobExecution(Run orphan, OwnershipToken token) {
         ledger.steps().failRunningSteps(orphan.id(), REASON, true);
         ledger.steps().failJobExecution(orphan.jobExecutionId(), REASON);
         JobExecution former = batch.jobExecution(orphan.jobExecutionId());

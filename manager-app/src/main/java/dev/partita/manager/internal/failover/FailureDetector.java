@@ -16,30 +16,30 @@ import java.util.Map;
 final class FailureDetector {
 
     /** Long enough for a live node to open a new connection. */
-    private static final Duration RECONNECTION = Duration.ofMillis(500);
+    private static final Duration RECONNECT_GRACE = Duration.ofMillis(500);
 
     private final Duration lease;
     private final Map<String, Long> disconnectedSince = new HashMap<>();
-    private long inTouchSince;
+    private long observingSince;
     private long lastSeenAt;
-    private boolean wasOutOfTouch;
+    private boolean hadOutage;
 
     FailureDetector(Duration lease, long now) {
         this.lease = lease;
-        this.inTouchSince = now;
+        this.observingSince = now;
         this.lastSeenAt = now;
     }
 
-    void lostTouch(long now) {
-        wasOutOfTouch = true;
-        inTouchSince = now;
+    void noteDatabaseOutage(long now) {
+        hadOutage = true;
+        observingSince = now;
         disconnectedSince.clear();
     }
 
     List<NodeTable.Silence> dead(List<NodeTable.Silence> silences, long now) {
         if (now - lastSeenAt
                 > Math.max(lease.toNanos() / 2, Duration.ofSeconds(2).toNanos())) {
-            lostTouch(now);
+            noteDatabaseOutage(now);
         }
         lastSeenAt = now;
         disconnectedSince
@@ -52,13 +52,13 @@ final class FailureDetector {
     }
 
     private boolean isDead(NodeTable.Silence silence, long now) {
-        Duration inTouch = Duration.ofNanos(now - inTouchSince);
-        boolean settled = inTouch.compareTo(silence.lease()) > 0;
+        Duration observedFor = Duration.ofNanos(now - observingSince);
+        boolean observedWholeLease = observedFor.compareTo(silence.lease()) > 0;
         if (silence.connected()) {
-            return settled && silence.length().compareTo(silence.lease()) > 0;
+            return observedWholeLease && silence.length().compareTo(silence.lease()) > 0;
         }
         long since = disconnectedSince.computeIfAbsent(silence.id(), id -> now);
-        boolean diedInPlainSight = !wasOutOfTouch || silence.length().compareTo(inTouch) < 0;
-        return (settled || diedInPlainSight) && now - since >= RECONNECTION.toNanos();
+        boolean fellSilentWhileObserved = !hadOutage || silence.length().compareTo(observedFor) < 0;
+        return (observedWholeLease || fellSilentWhileObserved) && now - since >= RECONNECT_GRACE.toNanos();
     }
 }

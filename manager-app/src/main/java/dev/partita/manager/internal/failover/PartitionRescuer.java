@@ -72,7 +72,7 @@ public final class PartitionRescuer {
         try {
             return nodes.silences();
         } catch (DataAccessException e) {
-            detector.lostTouch(System.nanoTime());
+            detector.noteDatabaseOutage(System.nanoTime());
             throw e;
         }
     }

@@ -62,7 +62,7 @@ public final class Launcher {
             JobInstance instance, JobParameters parameters, ExecutionContext context, LongConsumer alongside) {
         ExecutionContext carried = captureInto(context, instance.getJobName(), parameters);
         return launch(instance.getJobName(), alongside, () -> {
-            stock.admit(instance);
+            stock.prepareRestart(instance);
             return batch.plain().createJobExecution(instance, parameters, carried);
         });
     }

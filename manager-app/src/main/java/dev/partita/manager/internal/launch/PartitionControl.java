@@ -81,7 +81,7 @@ public final class PartitionControl {
         return last == BatchStatus.COMPLETED || last == BatchStatus.ABANDONED;
     }
 
-    private int forEachPage(Plan plan, Selection selection, boolean halted, ToIntFunction<List<Long>> action) {
+    private int forEachPage(Plan plan, Selection selection, boolean failedOrStopped, ToIntFunction<List<Long>> action) {
         PartitionSearch.Position position = PartitionSearch.Position.START;
         int affected = 0;
         while (true) {
@@ -94,7 +94,7 @@ public final class PartitionControl {
                             .stream()
                             .toList();
             List<Long> ids = page.stream()
-                    .filter(item -> halted
+                    .filter(item -> failedOrStopped
                             == (item.status() == PartitionState.FAILED || item.status() == PartitionState.STOPPED))
                     .map(PartitionSearch.Item::id)
                     .toList();

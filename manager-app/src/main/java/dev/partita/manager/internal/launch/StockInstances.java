@@ -64,11 +64,11 @@ public final class StockInstances {
      * Prepares the instance for a restart, in that restart's transaction. It refuses while a stock process may still be
      * running it.
      */
-    void admit(JobInstance instance) {
-        ledger.stock().inDoubt(instance.getId()).ifPresent(doubt -> {
+    void prepareRestart(JobInstance instance) {
+        ledger.stock().inDoubt(instance.getId()).ifPresent(unfinished -> {
             throw Refusal.conflict(("Job instance %d ran without Partita, and %s. Make sure that none of its processes"
                             + " is left, call JobOperator.recover or POST /runs/%d/recover, and restart it.")
-                    .formatted(instance.getId(), doubt, instance.getId()));
+                    .formatted(instance.getId(), unfinished, instance.getId()));
         });
         ledger.stock().failUnended(instance.getId(), "It had not started when its job was restarted");
     }

@@ -10,7 +10,7 @@ import java.util.Optional;
 /** Gets a thread dump from a worker, through the ledger. */
 public final class ThreadDumps {
 
-    private static final Duration PATIENCE = Duration.ofSeconds(5);
+    private static final Duration TIMEOUT = Duration.ofSeconds(5);
     private static final Duration POLL = Duration.ofMillis(50);
 
     private final Ledger ledger;
@@ -29,7 +29,7 @@ public final class ThreadDumps {
         long request = dumps.ask(partitionId).orElseThrow(() -> notRunning(partitionId));
         try {
             Signal pause = new Signal();
-            long deadline = System.nanoTime() + PATIENCE.toNanos();
+            long deadline = System.nanoTime() + TIMEOUT.toNanos();
             while (deadline - System.nanoTime() > 0 && !Thread.currentThread().isInterrupted()) {
                 pause.await(POLL);
                 Optional<String> answer = dumps.answerTo(request);
@@ -39,7 +39,7 @@ public final class ThreadDumps {
             }
             throw Refusal.conflict(
                     "The worker of partition %d did not answer within %d seconds. It may be frozen, dead or cut off from the database."
-                            .formatted(partitionId, PATIENCE.toSeconds()));
+                            .formatted(partitionId, TIMEOUT.toSeconds()));
         } finally {
             dumps.forget(request);
         }

@@ -65,7 +65,7 @@ public final class ChildRuns {
      * @param onlyHandedOver whether the JobStep has only changed managers since it launched the child, and so has not
      *     yet seen the child's outcome
      */
-    private record Child(Run run, boolean unheard) {}
+    private record Child(Run run, boolean onlyHandedOver) {}
 
     private final Ledger ledger;
     private final BatchRepository batch;
@@ -100,7 +100,7 @@ public final class ChildRuns {
                 startup.add(child.run().id());
             }
             outcome = waiter.followOn(executor, child.run());
-        } else if (child.unheard() || child.run().status() == BatchStatus.COMPLETED) {
+        } else if (child.onlyHandedOver() || child.run().status() == BatchStatus.COMPLETED) {
             outcome = waiter.outcomeOf(child.run());
         } else {
             outcome = launch.proceed(
@@ -119,7 +119,7 @@ public final class ChildRuns {
     private Optional<Child> earlierChild(Parent parent) {
         List<StepTable.Entry> history =
                 ledger.steps().history(parent.run().token().run(), parent.step().getStepName());
-        boolean unheard = true;
+        boolean onlyHandedOver = true;
         for (int i = history.size() - 2; i >= 0; i--) {
             StepTable.Entry entry = history.get(i);
             if (entry.status() == BatchStatus.COMPLETED
@@ -128,11 +128,11 @@ public final class ChildRuns {
                     || entry.jobExecutionId() == parent.step().getJobExecution().getId()) {
                 break;
             }
-            unheard &= entry.handedOver()
+            onlyHandedOver &= entry.handedOver()
                     && entry.jobExecutionId() >= parent.run().token().launch();
             if (entry.childRun() != null) {
                 Run run = ledger.runs().find(entry.childRun()).orElse(null);
-                return run == null ? Optional.empty() : Optional.of(new Child(run, unheard));
+                return run == null ? Optional.empty() : Optional.of(new Child(run, onlyHandedOver));
             }
         }
         return Optional.empty();

@@ -103,13 +103,13 @@ public final class OperatorWrapper implements BeanPostProcessor {
                         ? true
                         : call.proceed();
             case "recover" -> {
-                refuseIfGoing(call);
+                refuseIfActive(call);
                 Optional<JobExecution> recovered =
                         beans.getBean(StockInstances.class).recoverInstanceOf(executionId(call));
                 yield recovered.isPresent() ? recovered.get() : call.proceed();
             }
             case "abandon" -> {
-                refuseIfGoing(call);
+                refuseIfActive(call);
                 yield call.proceed();
             }
             default -> {
@@ -182,7 +182,7 @@ public final class OperatorWrapper implements BeanPostProcessor {
         return declared.contains(JobRestartException.class) ? new JobRestartException(reason) : conflict;
     }
 
-    private void refuseIfGoing(MethodInvocation call) {
+    private void refuseIfActive(MethodInvocation call) {
         if (activeRun(call).isPresent()) {
             throw new IllegalStateException(
                     "This run is still going: a manager adopts it by itself. To end it, stop it.");

@@ -40,9 +40,9 @@ public final class RunWaiter {
      * Waits on the JobOperator's executor, so the caller is blocked only if executing the job would have blocked it.
      */
     JobExecution followOn(Executor executor, Run run) {
-        JobExecution going = batch.jobExecution(run.jobExecutionId());
-        AtomicReference<JobExecution> latest = new AtomicReference<>(going);
-        executor.execute(() -> latest.set(follow(going)));
+        JobExecution running = batch.jobExecution(run.jobExecutionId());
+        AtomicReference<JobExecution> latest = new AtomicReference<>(running);
+        executor.execute(() -> latest.set(follow(running)));
         return requireNonNull(latest.get());
     }
 
@@ -69,10 +69,10 @@ public final class RunWaiter {
                 && !Thread.currentThread().isInterrupted());
 
         log.info("Run {} has not ended, and goes on without the caller that waited for it", id);
-        JobExecution going = new JobExecution(known.getId(), known.getJobInstance(), known.getJobParameters());
-        going.setStatus(BatchStatus.STARTED);
-        going.setExitStatus(ExitStatus.EXECUTING);
-        return going;
+        JobExecution running = new JobExecution(known.getId(), known.getJobInstance(), known.getJobParameters());
+        running.setStatus(BatchStatus.STARTED);
+        running.setExitStatus(ExitStatus.EXECUTING);
+        return running;
     }
 
     /** Returns the run's last job execution with the steps that ran on managers, as a JobOperator would return it. */

@@ -81,11 +81,11 @@ public final class OwnedRuns implements AutoCloseable {
         try {
             newTransaction.executeWithoutResult(status -> {
                 services.watch().nameSession();
-                transaction.get().ifPresent(won -> {
+                transaction.get().ifPresent(acquisition -> {
                     services.catalog()
-                            .instrument(won.execution().getJobInstance().getJobName());
-                    OwnedRun run = new OwnedRun(won.token(), won.execution(), services);
-                    runs.put(won.token(), run);
+                            .instrument(acquisition.execution().getJobInstance().getJobName());
+                    OwnedRun run = new OwnedRun(acquisition.token(), acquisition.execution(), services);
+                    runs.put(acquisition.token(), run);
                     acquired.add(run);
                     observers.forEach(observer -> observer.acquired(run));
                 });
@@ -196,7 +196,7 @@ public final class OwnedRuns implements AutoCloseable {
     }
 
     /** Lets go of every run, once its steps on this manager have reached a checkpoint or the time is up. */
-    public void handOver(Duration patience) {
+    public void handOver(Duration timeout) {
         closed = true;
         List<Long> adopted = all().stream()
                 .filter(OwnedRun::wasAdopted)
@@ -204,7 +204,7 @@ public final class OwnedRuns implements AutoCloseable {
                 .toList();
         all().forEach(OwnedRun::beginHandover);
         resetAdoptions(adopted);
-        long deadline = System.nanoTime() + patience.toNanos();
+        long deadline = System.nanoTime() + timeout.toNanos();
         while (!runs.isEmpty() && released.await(Duration.ofNanos(deadline - System.nanoTime()))) {
             log.debug("{} runs are still to be handed over", runs.size());
         }

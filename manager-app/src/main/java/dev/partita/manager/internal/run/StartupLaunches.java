@@ -23,7 +23,7 @@ public final class StartupLaunches {
     private final Set<Long> runs = ConcurrentHashMap.newKeySet();
     private volatile @Nullable Thread runnerThread;
     private volatile boolean pending;
-    private volatile long freeAt = System.nanoTime();
+    private volatile long otherWorkAllowedAt = System.nanoTime();
 
     StartupLaunches(ApplicationContext application) {
         this.application = application;
@@ -64,11 +64,11 @@ public final class StartupLaunches {
     }
 
     public void end() {
-        freeAt = System.nanoTime() + TIME_TO_EXIT.toNanos();
+        otherWorkAllowedAt = System.nanoTime() + TIME_TO_EXIT.toNanos();
         pending = false;
     }
 
     public boolean leaveRoomForOtherWork() {
-        return !pending && System.nanoTime() - freeAt >= 0;
+        return !pending && System.nanoTime() - otherWorkAllowedAt >= 0;
     }
 }

@@ -19,9 +19,9 @@ final class ThreadContexts {
 
     private final RunContexts contexts;
     private final Map<String, String> values;
-    private final Set<Thread> inside = ConcurrentHashMap.newKeySet();
-    private final Set<Long> begun = ConcurrentHashMap.newKeySet();
-    private final Map<Long, ContextPropagator.Scope> ofSteps = new ConcurrentHashMap<>();
+    private final Set<Thread> threadsWithContext = ConcurrentHashMap.newKeySet();
+    private final Set<Long> startedSteps = ConcurrentHashMap.newKeySet();
+    private final Map<Long, ContextPropagator.Scope> scopesByStep = new ConcurrentHashMap<>();
 
     ThreadContexts(RunContexts contexts, JobExecution job) {
         this.contexts = contexts;
@@ -31,13 +31,13 @@ final class ThreadContexts {
     /** Does nothing on a thread that has the context already. */
     ContextPropagator.Scope enter() {
         Thread thread = Thread.currentThread();
-        if (inside.contains(thread)) {
+        if (threadsWithContext.contains(thread)) {
             return () -> {};
         }
         ContextPropagator.Scope scope = contexts.restore(values);
-        inside.add(thread);
+        threadsWithContext.add(thread);
         return () -> {
-            inside.remove(thread);
+            threadsWithContext.remove(thread);
             try {
                 scope.close();
             } catch (RuntimeException e) {
@@ -51,8 +51,8 @@ final class ThreadContexts {
      * before its listeners run.
      */
     void stepRuns(StepExecution step) {
-        if (begun.add(step.getId())) {
-            ofSteps.put(step.getId(), enter());
+        if (startedSteps.add(step.getId())) {
+            scopesByStep.put(step.getId(), enter());
         }
     }
 
@@ -61,7 +61,7 @@ final class ThreadContexts {
      * it.
      */
     void stepEnds(StepExecution step) {
-        ContextPropagator.Scope scope = ofSteps.remove(step.getId());
+        ContextPropagator.Scope scope = scopesByStep.remove(step.getId());
         if (scope == null) {
             return;
         }

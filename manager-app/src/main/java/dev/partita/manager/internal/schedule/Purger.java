@@ -18,7 +18,7 @@ final class Purger {
 
     private static final Logger log = LoggerFactory.getLogger(Purger.class);
     private static final int BATCH = 1_000;
-    private static final Duration LONGEST_REST = Duration.ofMinutes(1);
+    private static final Duration MAX_PAUSE = Duration.ofMinutes(1);
 
     private final Ledger ledger;
     private final NodeId node;
@@ -32,17 +32,17 @@ final class Purger {
     }
 
     BackgroundLoop loop() {
-        Duration idle = Stream.of(ages.retention(), ages.auditRetention(), LONGEST_REST)
+        Duration idle = Stream.of(ages.retention(), ages.auditRetention(), MAX_PAUSE)
                 .filter(Objects::nonNull)
                 .min(Comparator.naturalOrder())
                 .orElseThrow();
         return new BackgroundLoop("purger", () -> {
             long start = System.nanoTime();
-            return purgeSomeOfARun() || purgeSomeOfTheAudit() ? Duration.ofNanos(System.nanoTime() - start) : idle;
+            return purgeRunBatch() || purgeAuditBatch() ? Duration.ofNanos(System.nanoTime() - start) : idle;
         });
     }
 
-    private boolean purgeSomeOfARun() {
+    private boolean purgeRunBatch() {
         if (deletions.isEmpty() && ages.retention() != null) {
             ledger.purge().condemn(ages.retention(), node).ifPresent(run -> {
                 log.info("Purging run {}", run);
@@ -56,7 +56,7 @@ final class Purger {
         return deletion != null;
     }
 
-    private boolean purgeSomeOfTheAudit() {
+    private boolean purgeAuditBatch() {
         return ages.auditRetention() != null && ledger.audit().purgeSome(ages.auditRetention(), BATCH);
     }
 }

@@ -13,12 +13,12 @@ import org.springframework.context.annotation.Import;
 public class Scheduling {
 
     @Bean
-    LoopLifecycle partitaSchedulerDuty(Scheduler scheduler) {
+    LoopLifecycle partitaSchedulerLoop(Scheduler scheduler) {
         return new LoopLifecycle(scheduler.loop());
     }
 
     @Bean
-    LoopLifecycle partitaPurgerDuty(Purger purger) {
+    LoopLifecycle partitaPurgerLoop(Purger purger) {
         return new LoopLifecycle(purger.loop());
     }
 }

@@ -47,7 +47,7 @@ public final class Planner {
             ledger.plans().discard(token, stored.id());
             return make(run, step, policy, history);
         }
-        if (stored == null || isSpent(stored, history) || isReplaced(stored, token, policy)) {
+        if (stored == null || hasCompleted(stored, history) || isReplaced(stored, token, policy)) {
             return make(run, step, policy, history);
         }
         if (stored.launch() == token.launch() && wasOnlyHandedOver(stored, history)) {
@@ -56,10 +56,10 @@ public final class Planner {
         if (!stored.selective()) {
             ledger.partitions().reopen(token, stored.id());
         }
-        return ledger.plans().open(token, stored.id(), policy, present(history)).orElseThrow(run::ownershipLost);
+        return ledger.plans().open(token, stored.id(), policy, currentExecutionId(history)).orElseThrow(run::ownershipLost);
     }
 
-    private static long present(List<StepTable.Entry> history) {
+    private static long currentExecutionId(List<StepTable.Entry> history) {
         return history.get(history.size() - 1).id();
     }
 
@@ -76,7 +76,7 @@ public final class Planner {
                 || earlier.stream().filter(entry -> entry.id() >= since).allMatch(StepTable.Entry::handedOver);
     }
 
-    private static boolean isSpent(Plan plan, List<StepTable.Entry> history) {
+    private static boolean hasCompleted(Plan plan, List<StepTable.Entry> history) {
         return history.stream().skip(plan.generation() - 1L).anyMatch(entry -> entry.status() == BatchStatus.COMPLETED);
     }
 
@@ -104,7 +104,7 @@ public final class Planner {
             throw e;
         }
         return ledger.plans()
-                .open(run.token(), plan.id(), policy, present(history))
+                .open(run.token(), plan.id(), policy, currentExecutionId(history))
                 .orElseThrow(run::ownershipLost);
     }
 

@@ -27,9 +27,9 @@ public final class Supervisor implements OwnedRun.Settler {
     private static final Logger log = LoggerFactory.getLogger(Supervisor.class);
 
     /** The tally is read at least this often, so a lost reply delays the plan by no more than this. */
-    private static final Duration LONGEST_REST = Duration.ofMillis(250);
+    private static final Duration MAX_PAUSE = Duration.ofMillis(250);
 
-    private static final Duration SHORTEST_REST = Duration.ofMillis(5);
+    private static final Duration MIN_PAUSE = Duration.ofMillis(5);
 
     private final Ledger ledger;
     private final Cluster cluster;
@@ -46,19 +46,19 @@ public final class Supervisor implements OwnedRun.Settler {
     /** Returns the final tally, once nothing of the plan runs or is to run. */
     public Tally seeThrough(OwnedRun run, Plan plan, long jobExecution) {
         Dispatcher dispatcher = new Dispatcher(run, plan, jobExecution, ledger, cluster, transport);
-        return new Watch(run, plan, dispatcher).untilClosed();
+        return new PlanMonitor(run, plan, dispatcher).untilClosed();
     }
 
     @Override
     public void settle(OwnedRun run) {
         for (Plan plan : ledger.plans().of(run.token().run())) {
             if (plan.state() == Plan.State.OPEN || plan.state() == Plan.State.HALTING) {
-                new Watch(run, plan, null).untilClosed();
+                new PlanMonitor(run, plan, null).untilClosed();
             }
         }
     }
 
-    private final class Watch {
+    private final class PlanMonitor {
 
         private final OwnedRun run;
         private final Plan plan;
@@ -68,9 +68,9 @@ public final class Supervisor implements OwnedRun.Settler {
 
         private Plan.State state;
         private Tally tally = Tally.EMPTY;
-        private Duration rest = SHORTEST_REST;
+        private Duration pause = MIN_PAUSE;
 
-        Watch(OwnedRun run, Plan plan, @Nullable Dispatcher dispatcher) {
+        PlanMonitor(OwnedRun run, Plan plan, @Nullable Dispatcher dispatcher) {
             this.run = run;
             this.plan = plan;
             this.dispatcher = dispatcher;
@@ -82,12 +82,12 @@ public final class Supervisor implements OwnedRun.Settler {
             replies.subscribe(plan.id(), signal);
             run.watchers().add(signal);
             try {
-                while (!closesThisTurn()) {
+                while (!advanceAndCheckClosed()) {
                     if (Thread.currentThread().isInterrupted()) {
                         throw run.ownershipLost();
                     }
                     signal.await(
-                            transport.reachesNodes() && tally.of(PartitionState.RETURNED) == 0 ? LONGEST_REST : rest);
+                            transport.reachesNodes() && tally.of(PartitionState.RETURNED) == 0 ? MAX_PAUSE : pause);
                 }
                 return tally;
             } finally {
@@ -96,7 +96,7 @@ public final class Supervisor implements OwnedRun.Settler {
             }
         }
 
-        private boolean closesThisTurn() {
+        private boolean advanceAndCheckClosed() {
             run.requireHeld();
             try {
                 readTally();
@@ -121,7 +121,7 @@ public final class Supervisor implements OwnedRun.Settler {
                     throw e;
                 }
                 log.debug("Plan {} waits for the database", plan.id(), e);
-                rest = LONGEST_REST;
+                pause = MAX_PAUSE;
             }
             return false;
         }
@@ -133,9 +133,9 @@ public final class Supervisor implements OwnedRun.Settler {
         private void readTally() {
             Tally before = tally;
             tally = ledger.plans().tally(plan.id());
-            rest = tally.equals(before)
-                    ? Duration.ofNanos(Math.min(LONGEST_REST.toNanos(), rest.toNanos() * 3 / 2))
-                    : SHORTEST_REST;
+            pause = tally.equals(before)
+                    ? Duration.ofNanos(Math.min(MAX_PAUSE.toNanos(), pause.toNanos() * 3 / 2))
+                    : MIN_PAUSE;
             if (before.total() > 0 && tally.of(PartitionState.COMPLETED) > before.of(PartitionState.COMPLETED)) {
                 run.noteProgress();
             }

@@ -11,14 +11,14 @@ import java.util.List;
  */
 public final class LogTable {
 
-    private static final long PER_ATTEMPT = 10_000_000_000L;
-    public static final long MAX_NUMBER = PER_ATTEMPT - 1;
+    private static final long SEQUENCES_PER_ATTEMPT = 10_000_000_000L;
+    public static final long MAX_NUMBER = SEQUENCES_PER_ATTEMPT - 1;
 
     public record Line(long sequence, int attempt, Instant at, String level, String logger, String message) {
 
         /** @param number the line's place in its attempt, from 1 */
         public static Line of(int attempt, long number, Instant at, String level, String logger, String message) {
-            return new Line(attempt * PER_ATTEMPT + number, attempt, at, level, logger, message);
+            return new Line(attempt * SEQUENCES_PER_ATTEMPT + number, attempt, at, level, logger, message);
         }
 
         /** A line that Partita itself adds. */
@@ -65,12 +65,12 @@ public final class LogTable {
                 .param(
                         "from",
                         full.stream()
-                                .mapToLong(excerpt -> excerpt.attempt() * PER_ATTEMPT + excerpt.dropFrom())
+                                .mapToLong(excerpt -> excerpt.attempt() * SEQUENCES_PER_ATTEMPT + excerpt.dropFrom())
                                 .toArray())
                 .param(
                         "to",
                         full.stream()
-                                .mapToLong(excerpt -> excerpt.attempt() * PER_ATTEMPT + excerpt.dropTo())
+                                .mapToLong(excerpt -> excerpt.attempt() * SEQUENCES_PER_ATTEMPT + excerpt.dropTo())
                                 .toArray())
                 .param(
                         "ids",
@@ -99,7 +99,7 @@ public final class LogTable {
                 .param("limit", limit)
                 .query((row, n) -> new Line(
                         row.getLong("sequence"),
-                        (int) (row.getLong("sequence") / PER_ATTEMPT),
+                        (int) (row.getLong("sequence") / SEQUENCES_PER_ATTEMPT),
                         Sql.instant(row, "at"),
                         row.getString("level"),
                         row.getString("logger"),
@@ -108,10 +108,10 @@ public final class LogTable {
         List<Line> lines = new ArrayList<>();
         long previous = afterSequence;
         for (Line line : stored) {
-            long missing = line.sequence() - Math.max(previous, line.attempt() * PER_ATTEMPT) - 1;
+            long missing = line.sequence() - Math.max(previous, line.attempt() * SEQUENCES_PER_ATTEMPT) - 1;
             if (missing > 0) {
                 String notice = missing == 1 ? "1 line was dropped here" : missing + " lines were dropped here";
-                lines.add(Line.notice(line.attempt(), line.sequence() % PER_ATTEMPT - 1, line.at(), notice));
+                lines.add(Line.notice(line.attempt(), line.sequence() % SEQUENCES_PER_ATTEMPT - 1, line.at(), notice));
             }
             lines.add(line);
             previous = line.sequence();

@@ -17,16 +17,16 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 public final class Purge {
 
     /** Partitions are deleted first, because workers stop storing log lines for a partition once its row is gone. */
-    private static final List<String> OF_PLAN = List.of(
-            someOf("partita_partition", "id between :first and :last"),
-            someOf("partita_log", "partition_id between :first and :last"),
-            someOf("partita_attempt", "partition_id between :first and :last"),
-            someOf("partita_label", "plan_id = :plan"),
-            someOf("partita_tally", "plan_id = :plan"));
+    private static final List<String> DELETE_PLAN_ROWS = List.of(
+            deleteBatchOf("partita_partition", "id between :first and :last"),
+            deleteBatchOf("partita_log", "partition_id between :first and :last"),
+            deleteBatchOf("partita_attempt", "partition_id between :first and :last"),
+            deleteBatchOf("partita_label", "plan_id = :plan"),
+            deleteBatchOf("partita_tally", "plan_id = :plan"));
 
     // "= any (array(select ...))" here and below looks each row up by key or address, where "in (select ...)" could
     // become a join that reads the whole table. "materialized" picks the rows once for all the deletes.
-    private static final String STEP_EXECUTIONS = """
+    private static final String DELETE_STEP_EXECUTIONS = """
             with doomed as materialized (
                 select step_execution_id as id from BATCH_JOB_EXECUTION job,
                     lateral (select step_execution_id from BATCH_STEP_EXECUTION
@@ -37,7 +37,7 @@ public final class Purge {
             select count(*) from doomed
             """;
 
-    private static final String THE_REST = """
+    private static final String DELETE_JOB_AND_RUN = """
             with executions as (delete from BATCH_JOB_EXECUTION where job_instance_id = :run returning job_execution_id as id),
             parameters as (delete from BATCH_JOB_EXECUTION_PARAMS where job_execution_id = any (array(select id from executions))),
             contexts as (delete from BATCH_JOB_EXECUTION_CONTEXT where job_execution_id = any (array(select id from executions))),
@@ -81,19 +81,19 @@ public final class Purge {
                 .param("run", run)
                 .query((row, n) -> row.getLong(1))
                 .list()) {
-            OF_PLAN.forEach(statement -> deletions.add(() -> found(sql.ofPlan(plan, statement), limit)));
+            DELETE_PLAN_ROWS.forEach(statement -> deletions.add(() -> execute(sql.ofPlan(plan, statement), limit)));
         }
-        Stream.of(STEP_EXECUTIONS, THE_REST)
+        Stream.of(DELETE_STEP_EXECUTIONS, DELETE_JOB_AND_RUN)
                 .forEach(statement ->
-                        deletions.add(() -> found(sql.of(statement).param("run", run), limit)));
+                        deletions.add(() -> execute(sql.of(statement).param("run", run), limit)));
         return deletions;
     }
 
-    private static int found(JdbcClient.StatementSpec deletion, int limit) {
+    private static int execute(JdbcClient.StatementSpec deletion, int limit) {
         return deletion.param("limit", limit).query(Integer.class).single();
     }
 
-    private static String someOf(String table, String condition) {
+    private static String deleteBatchOf(String table, String condition) {
         return """
                 with doomed as materialized (select ctid as place from %s where %s limit :limit),
                 deleted as (delete from %s where ctid = any (array(select place from doomed)))

@@ -194,7 +194,7 @@ public final class PartitionTable {
 
     /** Takes back the plan's queued partitions, so that they can be assigned to workers again. */
     public void recall(OwnershipToken token, long plan) {
-        owned(token, plan, """
+        ifOwner(token, plan, """
                 update partita_partition set state = 'RETURNED', due_at = now()
                 where state = 'QUEUED' and id between :first and :last and %s
                 """).update();
@@ -205,7 +205,7 @@ public final class PartitionTable {
      * executions as STOPPED.
      */
     public void withdraw(OwnershipToken token, long plan) {
-        owned(token, plan, """
+        ifOwner(token, plan, """
                 with withdrawn as (
                     update partita_partition
                     set state = case when attempts = 0 then 'WAITING' else 'STOPPED' end, node_id = null
@@ -216,7 +216,7 @@ public final class PartitionTable {
 
     /** Lets a restart run the failed and stopped partitions again, with their retries and takeovers restored. */
     public void reopen(OwnershipToken token, long plan) {
-        owned(token, plan, """
+        ifOwner(token, plan, """
                 update partita_partition set state = 'WAITING', failures = 0, takeovers = 0, stop_requested = false, node_id = null
                 where state in ('FAILED', 'STOPPED') and id between :first and :last and %s
                 """).update();
@@ -268,7 +268,7 @@ public final class PartitionTable {
             where step_execution_id = any (array(select step_execution_id from withdrawn)) and status = 'STARTING'
             """;
 
-    private JdbcClient.StatementSpec owned(OwnershipToken token, long plan, String statement) {
+    private JdbcClient.StatementSpec ifOwner(OwnershipToken token, long plan, String statement) {
         return sql.ofPlan(plan, statement.replace("%s", RunFence.HOLDS))
                 .param("run", token.run())
                 .param("epoch", token.epoch());

@@ -33,7 +33,7 @@ public final class PlanTable {
     }
 
     public Optional<Plan> create(OwnershipToken token, String step, int generation, String workerStep, Policy policy) {
-        return owned(token, """
+        return ifOwner(token, """
                 insert into partita_plan (run_id, step, generation, state, launch, worker_step, pool, pinned, policy)
                 select :run, :step, :generation, 'PLANNING', :launch, :workerStep, :pool, :pinned, :policy where %s
                 returning *
@@ -50,7 +50,7 @@ public final class PlanTable {
 
     /** Opens a plan for this launch, with the step's present settings. */
     public Optional<Plan> open(OwnershipToken token, long plan, Policy policy, long stepExecution) {
-        return owned(token, """
+        return ifOwner(token, """
                 update partita_plan
                 set state = 'OPEN', launch = :launch, opened_by = :execution, selective = false, pool = :pool,
                     pinned = :pinned, policy = :policy
@@ -67,7 +67,7 @@ public final class PlanTable {
     }
 
     public boolean halt(OwnershipToken token, long plan) {
-        return owned(token, "update partita_plan set state = 'HALTING' where id = :plan and %s")
+        return ifOwner(token, "update partita_plan set state = 'HALTING' where id = :plan and %s")
                         .param("plan", plan)
                         .update()
                 == 1;
@@ -80,7 +80,7 @@ public final class PlanTable {
      * would not see the partitions of that rerun, but a rerun also updates the plan's row.
      */
     public boolean close(OwnershipToken token, long plan) {
-        return owned(token, """
+        return ifOwner(token, """
                 update partita_plan plan set state = 'CLOSED'
                 where id = :plan and %s
                   and xmin = (select xmin from partita_plan where id = :plan)
@@ -92,7 +92,7 @@ public final class PlanTable {
     }
 
     public void setMembers(OwnershipToken token, long plan, List<String> members) {
-        owned(token, "update partita_plan set members = :members where id = :plan and %s")
+        ifOwner(token, "update partita_plan set members = :members where id = :plan and %s")
                 .param("plan", plan)
                 .param("members", members.toArray(String[]::new))
                 .update();
@@ -102,7 +102,7 @@ public final class PlanTable {
      * Reserves the plan's next {@code count} partition numbers and returns the first, or nothing if the plan is gone.
      */
     public Optional<Integer> takeNumbers(long plan, int count) {
-        return sql.releasingConnection(brief -> brief.of(
+        return sql.releasingConnection(once -> once.of(
                         "update partita_plan set numbered = numbered + :count where id = :plan returning numbered - :count + 1")
                 .param("plan", plan)
                 .param("count", count)
@@ -166,7 +166,7 @@ public final class PlanTable {
         return new Tally(byState);
     }
 
-    private JdbcClient.StatementSpec owned(OwnershipToken token, String statement) {
+    private JdbcClient.StatementSpec ifOwner(OwnershipToken token, String statement) {
         return sql.of(statement.replace("%s", RunFence.HOLDS))
                 .param("run", token.run())
                 .param("epoch", token.epoch())

@@ -50,11 +50,11 @@ public final class RunTable {
     public List<Run> page(@Nullable String job, @Nullable BatchStatus status, long before, int limit) {
         // Most runs complete, so any other status narrows the search more than a job does.
         boolean byStatus = status != null && (job == null || status != BatchStatus.COMPLETED);
-        String walk = byStatus ? BY_STATUS : job != null ? BY_JOB : "order by id desc";
+        String filterAndOrder = byStatus ? BY_STATUS : job != null ? BY_JOB : "order by id desc";
         return sql.of(SELECT + """
                 where id < :before and job = coalesce(:job, job) and status = coalesce(:status, status)
                 %s limit :limit
-                """.formatted(walk))
+                """.formatted(filterAndOrder))
                 .param("before", before)
                 .param("job", job, Types.VARCHAR)
                 .param("status", status == null ? null : status.name(), Types.VARCHAR)

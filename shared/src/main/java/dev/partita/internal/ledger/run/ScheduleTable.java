@@ -113,20 +113,20 @@ public final class ScheduleTable {
      * fired, disabled or deleted, and that transaction must then roll back.
      */
     public boolean fire(Row due, Instant next, long run) {
-        return moveOn(joined, "last_run = :run, last_skip = null", due, next)
+        return advance(joined, "last_run = :run, last_skip = null", due, next)
                         .param("run", run)
                         .update()
                 == 1;
     }
 
     public boolean skip(Row due, Instant next, String reason) {
-        return moveOn(sql, "last_skip = :reason", due, next)
+        return advance(sql, "last_skip = :reason", due, next)
                         .param("reason", reason)
                         .update()
                 == 1;
     }
 
-    private static JdbcClient.StatementSpec moveOn(Sql on, String outcome, Row due, Instant next) {
+    private static JdbcClient.StatementSpec advance(Sql on, String outcome, Row due, Instant next) {
         return on.of("update partita_schedule set next_at = :next, %s where id = :id and next_at = :due and enabled"
                         .formatted(outcome))
                 .param("id", due.id())

@@ -27,7 +27,7 @@ public final class ApplicationFlyway implements BeanPostProcessor {
 
     private static final Logger log = LoggerFactory.getLogger(ApplicationFlyway.class);
 
-    private static final String ONLY_PARTITAS = """
+    private static final String HOLDS_ONLY_PARTITA_TABLES = """
             with relation as (
                 select relname::text as name, obj_description(pg_class.oid, 'pg_class') as remark
                 from pg_class join pg_namespace on pg_namespace.oid = relnamespace
@@ -60,18 +60,18 @@ public final class ApplicationFlyway implements BeanPostProcessor {
 
     private static void startHistory(Configuration flyway, Connection connection) throws SQLException {
         List<String> schemas = new ArrayList<>(List.of(flyway.getSchemas()));
-        String home = flyway.getDefaultSchema() != null
+        String defaultSchema = flyway.getDefaultSchema() != null
                 ? flyway.getDefaultSchema()
                 : schemas.isEmpty() ? requireNonNullElse(connection.getSchema(), "") : schemas.get(0);
-        schemas.add(home);
+        schemas.add(defaultSchema);
         JdbcTemplate session = new JdbcTemplate(new SingleConnectionDataSource(connection, true));
         if (JdbcClient.create(session)
-                .sql(ONLY_PARTITAS)
+                .sql(HOLDS_ONLY_PARTITA_TABLES)
                 .param("schemas", schemas.toArray(String[]::new))
                 .param("mark", SchemaScript.MARK)
                 .query(Boolean.class)
                 .single()) {
-            String table = SchemaScript.quoted(home) + "." + SchemaScript.quoted(flyway.getTable());
+            String table = SchemaScript.quoted(defaultSchema) + "." + SchemaScript.quoted(flyway.getTable());
             session.execute(SchemaScript.historyTable(table));
             log.info("The schema holds only Partita's tables. Created {}, so that Flyway takes it for new", table);
         }

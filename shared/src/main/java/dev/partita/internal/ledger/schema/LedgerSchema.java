@@ -42,7 +42,7 @@ public final class LedgerSchema {
             connection.setAutoCommit(true);
             Sql sql = new Sql(session, script.tablePrefix());
             switch (mode) {
-                case MIGRATE -> migrateAlone(sql, session, script);
+                case MIGRATE -> migrateUnderLock(sql, session, script);
                 case VALIDATE -> new SchemaCheck(sql, script).requireAll();
                 case NONE -> new SchemaCheck(sql, script).requireLedger(mode);
             }
@@ -63,7 +63,7 @@ public final class LedgerSchema {
         }
     }
 
-    private static void migrateAlone(Sql sql, DataSource session, SchemaScript script) {
+    private static void migrateUnderLock(Sql sql, DataSource session, SchemaScript script) {
         sql.of("select pg_advisory_lock(hashtext('partita schema'))").query().listOfRows();
         try {
             new JdbcTemplate(session).execute(script.batchTables());

@@ -37,7 +37,7 @@ final class SchemaCheck {
     }
 
     void requireLedger(SchemaMode mode) {
-        if (!holds(TABLE, "partita_ledger")) {
+        if (!isTrue(TABLE, "partita_ledger")) {
             throw refusal(
                     mode,
                     "has none of Partita's tables, such as partita_ledger",
@@ -90,13 +90,13 @@ final class SchemaCheck {
     }
 
     private boolean hasRun(Migration migration) {
-        if (!holds("select coalesce(has_table_privilege(to_regclass(:name), 'select'), false)", SchemaScript.HISTORY)) {
+        if (!isTrue("select coalesce(has_table_privilege(to_regclass(:name), 'select'), false)", SchemaScript.HISTORY)) {
             throw refusal(
                     SchemaMode.VALIDATE,
                     "has no table %s that the role %s may read".formatted(SchemaScript.HISTORY, role()),
                     "The table and its grant are in what `%s --grant %s` prints".formatted(command(), role()));
         }
-        return holds(
+        return isTrue(
                 "select exists (select from " + SchemaScript.HISTORY + " where success and version = :name)",
                 Integer.toString(migration.version()));
     }
@@ -118,7 +118,7 @@ final class SchemaCheck {
             }
         }
         script.created("sequence").stream()
-                .filter(sequence -> !holds("select has_sequence_privilege(:name, 'usage, update')", sequence))
+                .filter(sequence -> !isTrue("select has_sequence_privilege(:name, 'usage, update')", sequence))
                 .forEach(sequence -> lacking.add("usage on " + sequence));
         if (!lacking.isEmpty()) {
             String role = role();
@@ -131,12 +131,12 @@ final class SchemaCheck {
 
     private List<String> missing(String kind, String test) {
         return script.created(kind).stream()
-                .filter(name -> !holds(test, name))
+                .filter(name -> !isTrue(test, name))
                 .map(name -> "the " + kind + " " + name)
                 .toList();
     }
 
-    private boolean holds(String test, String name) {
+    private boolean isTrue(String test, String name) {
         return sql.of(test)
                 .param("name", name)
                 .param("tables", tables)

@@ -113,8 +113,7 @@ public final class Attempt {
                 outcome, progressed ? claim.failureCounts().afterProgress() : claim.failureCounts(), policy());
     }
 
-    @Nullable
-    public Outcome stopAs() {
+    public @Nullable Outcome stopAs() {
         return stopAs;
     }
 

@@ -61,8 +61,7 @@ public final class PartitionExecution extends FencedStepExecution implements Par
         }
     }
 
-    @Nullable
-    public Throwable firstFailure() {
+    public @Nullable Throwable firstFailure() {
         return firstFailure;
     }
 

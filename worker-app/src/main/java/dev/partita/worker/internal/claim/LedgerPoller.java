@@ -10,11 +10,11 @@ import java.util.OptionalInt;
  */
 public final class LedgerPoller {
 
-    private static final Duration SHORTEST_REST = Duration.ofMillis(5);
-    private static final Duration LONGEST_REST = Duration.ofMillis(400);
+    private static final Duration MIN_PAUSE = Duration.ofMillis(5);
+    private static final Duration MAX_PAUSE = Duration.ofMillis(400);
 
     private final PartitionClaimer claimer;
-    private Duration rest = LONGEST_REST;
+    private Duration pause = MAX_PAUSE;
 
     LedgerPoller(PartitionClaimer claimer) {
         this.claimer = claimer;
@@ -25,15 +25,15 @@ public final class LedgerPoller {
     }
 
     private Duration poll() {
-        OptionalInt won = claimer.claimDue(LONGEST_REST);
-        if (won.isEmpty()) {
-            return claimer.isConnected() ? SHORTEST_REST : LONGEST_REST;
+        OptionalInt claimed = claimer.claimDue(MAX_PAUSE);
+        if (claimed.isEmpty()) {
+            return claimer.isConnected() ? MIN_PAUSE : MAX_PAUSE;
         }
-        if (won.getAsInt() > 0) {
-            rest = SHORTEST_REST;
+        if (claimed.getAsInt() > 0) {
+            pause = MIN_PAUSE;
             return Duration.ZERO;
         }
-        rest = Duration.ofNanos(Math.min(LONGEST_REST.toNanos(), rest.toNanos() * 3 / 2));
-        return rest;
+        pause = Duration.ofNanos(Math.min(MAX_PAUSE.toNanos(), pause.toNanos() * 3 / 2));
+        return pause;
     }
 }

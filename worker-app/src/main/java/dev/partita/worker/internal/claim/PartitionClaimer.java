@@ -22,7 +22,7 @@ public final class PartitionClaimer {
     private final Heartbeat heartbeat;
     private final Slots slots;
     private final HeldClaims claims;
-    private final Lock turn = new ReentrantLock(true);
+    private final Lock claimLock = new ReentrantLock(true);
 
     PartitionClaimer(
             Ledger ledger, AttemptTable.Claimant claimant, Heartbeat heartbeat, Slots slots, HeldClaims claims) {
@@ -38,35 +38,35 @@ public final class PartitionClaimer {
     }
 
     /** Claims the requested partitions. Returns how many it got, or nothing if the slots had no room in time. */
-    OptionalInt claim(long[] partitions, Duration patience) {
-        return whenRoomFor(partitions.length, patience, token -> attempts.claim(claimant, token, partitions));
+    OptionalInt claim(long[] partitions, Duration timeout) {
+        return whenRoomFor(partitions.length, timeout, token -> attempts.claim(claimant, token, partitions));
     }
 
     /**
      * Claims as many due partitions as the slots can start soon. Returns how many it got, or nothing if the slots had
      * no room in time.
      */
-    OptionalInt claimDue(Duration patience) {
+    OptionalInt claimDue(Duration timeout) {
         int claimBatchSize = slots.claimBatchSize();
         return whenRoomFor(
                 claimBatchSize,
-                patience,
+                timeout,
                 token -> attempts.claimDue(
                         claimant, token, slots.shouldPrefetch() ? claimBatchSize : Math.max(1, slots.free())));
     }
 
-    private OptionalInt whenRoomFor(int count, Duration patience, Function<UUID, List<Claim>> claim) {
-        long deadline = System.nanoTime() + patience.toNanos();
+    private OptionalInt whenRoomFor(int count, Duration timeout, Function<UUID, List<Claim>> claim) {
+        long deadline = System.nanoTime() + timeout.toNanos();
         while (isConnected() && slots.awaitRoomFor(count, Duration.ofNanos(deadline - System.nanoTime()))) {
-            turn.lock();
+            claimLock.lock();
             try {
                 if (slots.hasRoomFor(count)) {
-                    List<Claim> won = claims.make(claim);
-                    slots.add(won);
-                    return OptionalInt.of(won.size());
+                    List<Claim> claimed = claims.make(claim);
+                    slots.add(claimed);
+                    return OptionalInt.of(claimed.size());
                 }
             } finally {
-                turn.unlock();
+                claimLock.unlock();
             }
         }
         return OptionalInt.empty();

@@ -17,7 +17,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 public final class RequestConsumer implements Transport.Receiver<PartitionRequest> {
 
     /** How long a request waits here for a slot, before it is left to another worker. */
-    private static final Duration PATIENCE = Duration.ofMillis(150);
+    private static final Duration MAX_WAIT_FOR_SLOT = Duration.ofMillis(150);
 
     private final Transport transport;
     private final AttemptTable.Claimant claimant;
@@ -46,7 +46,7 @@ public final class RequestConsumer implements Transport.Receiver<PartitionReques
 
     @Override
     public boolean isListening() {
-        return claimer.isConnected() && slots.hadFreeSlotWithin(PATIENCE);
+        return claimer.isConnected() && slots.hadFreeSlotWithin(MAX_WAIT_FOR_SLOT);
     }
 
     @Override
@@ -54,10 +54,10 @@ public final class RequestConsumer implements Transport.Receiver<PartitionReques
         long[] ids = request.partitions().stream()
                 .mapToLong(PartitionRequest.Item::id)
                 .toArray();
-        OptionalInt won = claimer.claim(ids, PATIENCE);
-        if (won.isPresent() && won.getAsInt() == 0 && search.find(ids[0]).isEmpty()) {
+        OptionalInt claimed = claimer.claim(ids, MAX_WAIT_FOR_SLOT);
+        if (claimed.isPresent() && claimed.getAsInt() == 0 && search.find(ids[0]).isEmpty()) {
             throw new UnusableMessageException("The ledger has no partition " + ids[0]);
         }
-        return won.isPresent();
+        return claimed.isPresent();
     }
 }

@@ -74,7 +74,7 @@ public final class AttemptRunner {
      */
     final class SlotThread implements AutoCloseable {
 
-        private JobScopes.@Nullable Visit visit;
+        private JobScopes.@Nullable OpenScope openScope;
         private Function<Attempt, Ending> work = this::runUnobserved;
 
         private SlotThread() {
@@ -104,18 +104,18 @@ public final class AttemptRunner {
         }
 
         private FencedJobExecution enter(Claim claim, ExecutionStore store) {
-            JobScopes.Visit current = visit;
+            JobScopes.OpenScope current = openScope;
             if (current == null || !current.isFor(claim)) {
                 leave();
                 current = jobs.enter(claim, store);
-                visit = current;
+                openScope = current;
             }
             return current.executionFor(store);
         }
 
         private void leave() {
-            JobScopes.Visit left = visit;
-            visit = null;
+            JobScopes.OpenScope left = openScope;
+            openScope = null;
             if (left != null) {
                 left.close();
             }

@@ -31,7 +31,7 @@ public final class JobScopes {
     }
 
     private static final class Scope {
-        int visitors;
+        int users;
     }
 
     private final ConcurrentLruCache<Key, Supplier<JobExecution>> stored;
@@ -56,25 +56,25 @@ public final class JobScopes {
     }
 
     /** Enters the scope on this thread. */
-    Visit enter(Claim claim, ExecutionStore store) {
+    OpenScope enter(Claim claim, ExecutionStore store) {
         Key key = Key.of(claim);
         JobExecution job = stored.get(key).get();
         synchronized (scopes) {
             Scope scope = scopes.computeIfAbsent(key, absent -> new Scope());
-            scope.visitors++;
-            Visit visit = new Visit(key, job, scope);
-            JobSynchronizationManager.register(visit.executionFor(store));
-            return visit;
+            scope.users++;
+            OpenScope openScope = new OpenScope(key, job, scope);
+            JobSynchronizationManager.register(openScope.executionFor(store));
+            return openScope;
         }
     }
 
-    final class Visit {
+    final class OpenScope {
 
         private final Key key;
         private final JobExecution job;
         private final Scope scope;
 
-        private Visit(Key key, JobExecution job, Scope scope) {
+        private OpenScope(Key key, JobExecution job, Scope scope) {
             this.key = key;
             this.job = job;
             this.scope = scope;
@@ -91,7 +91,7 @@ public final class JobScopes {
 
         void close() {
             synchronized (scopes) {
-                if (--scope.visitors > 0) {
+                if (--scope.users > 0) {
                     JobSynchronizationManager.close();
                     return;
                 }

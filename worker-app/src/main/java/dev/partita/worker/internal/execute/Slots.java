@@ -39,7 +39,7 @@ public final class Slots {
     private static final double LOOKAHEAD_SECONDS = 0.1;
 
     private static final int MAX_CLAIM_BATCH = 250;
-    private static final Duration LONGEST_BACKLOG = Duration.ofMillis(500);
+    private static final Duration MAX_BACKLOG_WAIT = Duration.ofMillis(500);
     private static final Duration SUSPECT_DELAY = Duration.ofMillis(500);
 
     private final AttemptRunner runner;
@@ -74,7 +74,7 @@ public final class Slots {
                     wanted);
         }
         size = Math.min(wanted, connections);
-        fill();
+        fillFreeSlots();
     }
 
     public synchronized void open() {
@@ -85,14 +85,14 @@ public final class Slots {
     /** Takes no more work, for a shutdown, and asks what runs to end at its next checkpoint. */
     public synchronized void close() {
         open = false;
-        giveUpWork();
+        handBackAndStopAll();
     }
 
     /** Like {@link #close()}, but at an operator's request. Passing false makes the worker accept work again. */
     public synchronized void drain(boolean drain) {
         drained = drain;
         if (drain) {
-            giveUpWork();
+            handBackAndStopAll();
         }
         notifyAll();
     }
@@ -131,12 +131,12 @@ public final class Slots {
         return free() > 0 || (isAccepting() && System.nanoTime() - endedAt < time.toNanos());
     }
 
-    public synchronized boolean awaitRoomFor(int count, Duration patience) {
-        return await(() -> hasRoomFor(count), patience);
+    public synchronized boolean awaitRoomFor(int count, Duration timeout) {
+        return await(() -> hasRoomFor(count), timeout);
     }
 
-    public synchronized boolean awaitIdle(Duration patience) {
-        return await(running::isEmpty, patience);
+    public synchronized boolean awaitIdle(Duration timeout) {
+        return await(running::isEmpty, timeout);
     }
 
     public synchronized void add(List<Claim> claims) {
@@ -150,7 +150,7 @@ public final class Slots {
                 backlog.add(new Attempt(claim));
             }
         }
-        fill();
+        fillFreeSlots();
     }
 
     /** Hands back the attempts that have not started and match. */
@@ -166,8 +166,8 @@ public final class Slots {
 
     public void handBackStale() {
         boolean prefetching = shouldPrefetch();
-        long patience = (prefetching ? LONGEST_BACKLOG : LONGEST_BACKLOG.dividedBy(4)).toNanos();
-        handBack(attempt -> System.nanoTime() - attempt.claimedAt() > patience);
+        long timeout = (prefetching ? MAX_BACKLOG_WAIT : MAX_BACKLOG_WAIT.dividedBy(4)).toNanos();
+        handBack(attempt -> System.nanoTime() - attempt.claimedAt() > timeout);
     }
 
     /** Ends an attempt without waiting for its step, and gives its slot to the next. */
@@ -178,7 +178,7 @@ public final class Slots {
             }
             attempt.abandon().ifPresent(recorder::endSession);
             recorder.record(attempt.claim(), ending, true);
-            fill();
+            fillFreeSlots();
         }
         log.warn(
                 "Abandoned attempt {} at partition {}: {}",
@@ -188,7 +188,7 @@ public final class Slots {
         attempt.relayStop();
     }
 
-    private void giveUpWork() {
+    private void handBackAndStopAll() {
         handBack(attempt -> true);
         // Without failover a partition may not move to another worker, so it is left to finish here.
         running.stream()
@@ -201,7 +201,7 @@ public final class Slots {
                 .anyMatch(attempt -> attempt.claim().failureCounts().suspect());
     }
 
-    private void fill() {
+    private void fillFreeSlots() {
         for (Attempt next = startNext(); next != null; next = startNext()) {
             Attempt first = next;
             threads.execute(() -> work(first));
@@ -240,8 +240,8 @@ public final class Slots {
         return next;
     }
 
-    private boolean await(BooleanSupplier condition, Duration patience) {
-        long deadline = System.nanoTime() + patience.toNanos();
+    private boolean await(BooleanSupplier condition, Duration timeout) {
+        long deadline = System.nanoTime() + timeout.toNanos();
         try {
             while (!condition.getAsBoolean()) {
                 long left = deadline - System.nanoTime();

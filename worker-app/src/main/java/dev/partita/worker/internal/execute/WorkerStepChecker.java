@@ -28,7 +28,7 @@ public final class WorkerStepChecker {
     private final StepThreads threads;
 
     /** For each step, why it cannot be fenced. The keys are weak, because job-scoped steps are created for each run. */
-    private final Map<Step, String> obstacles = Collections.synchronizedMap(new WeakHashMap<>());
+    private final Map<Step, String> problems = Collections.synchronizedMap(new WeakHashMap<>());
 
     WorkerStepChecker(TransactionWatch transactions, StepInstrumenter instrumenter, JobScopes jobs) {
         this.instrumenter = instrumenter;
@@ -37,18 +37,18 @@ public final class WorkerStepChecker {
     }
 
     /** Instruments the step if it is new. Returns why it cannot be fenced, or an empty string if it can. */
-    String fit(String name, Step step) {
-        String obstacle = obstacles.get(step);
-        return obstacle != null ? obstacle : fitOnce(name, step);
+    String check(String name, Step step) {
+        String problem = problems.get(step);
+        return problem != null ? problem : checkOnce(name, step);
     }
 
-    private synchronized String fitOnce(String name, Step step) {
-        String obstacle = obstacles.get(step);
-        if (obstacle == null) {
-            obstacle = install(name, step);
-            obstacles.put(step, obstacle);
+    private synchronized String checkOnce(String name, Step step) {
+        String problem = problems.get(step);
+        if (problem == null) {
+            problem = install(name, step);
+            problems.put(step, problem);
         }
-        return obstacle;
+        return problem;
     }
 
     private String install(String name, Step step) {

@@ -21,14 +21,14 @@ public final class WorkerSteps implements SmartInitializingSingleton {
     private final BeanFactoryStepLocator locator = new BeanFactoryStepLocator();
     private final MapReduceFactory mapReduce;
     private final WorkerStepChecker checker;
-    private final WorkerStepsToFence demands;
+    private final WorkerStepsToFence stepsToFence;
 
-    WorkerSteps(BeanFactory beans, MapReduceFactory mapReduce, WorkerStepChecker checker, WorkerStepsToFence demands) {
+    WorkerSteps(BeanFactory beans, MapReduceFactory mapReduce, WorkerStepChecker checker, WorkerStepsToFence stepsToFence) {
         this.beans = beans;
         this.mapReduce = mapReduce;
         this.locator.setBeanFactory(beans);
         this.checker = checker;
-        this.demands = demands;
+        this.stepsToFence = stepsToFence;
     }
 
     /**
@@ -37,7 +37,7 @@ public final class WorkerSteps implements SmartInitializingSingleton {
      */
     @Override
     public void afterSingletonsInstantiated() {
-        for (String name : demands.workerSteps()) {
+        for (String name : stepsToFence.workerSteps()) {
             try {
                 if (beans.containsBean(name) && beans.isTypeMatch(name, Step.class)) {
                     prepared(name, false);
@@ -76,11 +76,11 @@ public final class WorkerSteps implements SmartInitializingSingleton {
     }
 
     private void prepare(String name, Step step, boolean atLeastOnce) {
-        String obstacle = checker.fit(name, step);
-        if (!obstacle.isEmpty() && !atLeastOnce) {
+        String problem = checker.check(name, step);
+        if (!problem.isEmpty() && !atLeastOnce) {
             throw new IllegalStateException(("Step '%s' is refused, because %s. If its chunks may commit twice,"
                             + " declare atLeastOnce() on the partitioned step.")
-                    .formatted(name, obstacle));
+                    .formatted(name, problem));
         }
     }
 }

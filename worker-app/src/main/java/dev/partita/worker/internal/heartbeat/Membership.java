@@ -12,7 +12,7 @@ public final class Membership implements WorkerRole {
     private final AttemptTable.Claimant claimant;
     private final Slots slots;
     private final ThreadDumper dumper;
-    private NodeTable.Orders obeyed = new NodeTable.Orders(null, false, false);
+    private NodeTable.Orders lastOrders = new NodeTable.Orders(null, false, false);
 
     Membership(AttemptTable.Claimant claimant, Slots slots, ThreadDumper dumper) {
         this.claimant = claimant;
@@ -40,8 +40,8 @@ public final class Membership implements WorkerRole {
         if (orders.dump()) {
             dumper.answerSoon();
         }
-        if (!orders.equals(obeyed)) {
-            obeyed = orders;
+        if (!orders.equals(lastOrders)) {
+            lastOrders = orders;
             if (orders.slots() != null) {
                 slots.resize(orders.slots());
             }

@@ -58,12 +58,12 @@ public final class Reconciler {
 
         // A claim can commit although its result never reaches the worker. End such attempts as lost. If one has only
         // just been recorded, ending it again changes nothing.
-        List<Ending> unheld = open.values().stream()
+        List<Ending> untracked = open.values().stream()
                 .filter(attempt -> !claims.holds(attempt.key()))
                 .map(attempt -> Ending.lost(attempt, "Its worker lost track of the claim"))
                 .toList();
-        if (!unheld.isEmpty()) {
-            attempts.end(unheld);
+        if (!untracked.isEmpty()) {
+            attempts.end(untracked);
         }
         return Duration.ofMillis(running.isEmpty() ? 500 : 250);
     }

@@ -27,20 +27,20 @@ final class AttemptSpans implements AttemptObserver {
     /** The job execution is part of the key, because a restart may start a trace for a run that had none. */
     private record Key(long plan, long jobExecution) {}
 
-    private record Known(Key key, Optional<TraceTable.Origin> origin) {}
+    private record CachedOrigin(Key key, Optional<TraceTable.Origin> origin) {}
 
     private final Tracer tracer;
     private final String worker;
     private final int maxPartitions;
-    private final ConcurrentLruCache<Key, Supplier<Known>> origins;
-    private volatile @Nullable Known last;
+    private final ConcurrentLruCache<Key, Supplier<CachedOrigin>> origins;
+    private volatile @Nullable CachedOrigin last;
 
     AttemptSpans(Tracer tracer, TraceTable traces, String worker, TracingProperties properties) {
         this.tracer = tracer;
         this.worker = worker;
         this.maxPartitions = properties.maxPartitions();
         this.origins = new ConcurrentLruCache<>(
-                256, key -> SingletonSupplier.of(() -> new Known(key, traces.ofPlan(key.plan()))));
+                256, key -> SingletonSupplier.of(() -> new CachedOrigin(key, traces.ofPlan(key.plan()))));
     }
 
     @Override
@@ -75,17 +75,17 @@ final class AttemptSpans implements AttemptObserver {
 
     private TraceTable.@Nullable Origin originOf(Claim claim) {
         Key key = new Key(claim.terms().plan(), claim.jobExecutionId());
-        Known known = last;
-        if (known == null || !known.key().equals(key)) {
+        CachedOrigin cached = last;
+        if (cached == null || !cached.key().equals(key)) {
             try {
-                known = origins.get(key).get();
+                cached = origins.get(key).get();
             } catch (DataAccessException e) {
                 log.debug("Partition {} runs without a span", claim.key().partition(), e);
                 return null;
             }
-            last = known;
+            last = cached;
         }
-        return known.origin().orElse(null);
+        return cached.origin().orElse(null);
     }
 
     private Span.Builder spanOf(Claim claim, TraceTable.Origin origin) {

@@ -24,7 +24,7 @@ final class LogBuffer {
     private final long capacity;
     private final Queue<AttemptLog> unstored = new ArrayDeque<>();
     private long bytes;
-    private long unnoted;
+    private long droppedWithoutNotice;
 
     LogBuffer(LogProperties limits) {
         this.head = limits.maxLines() / 5;
@@ -62,7 +62,7 @@ final class LogBuffer {
     private void add(AttemptLog log, LogTable.Line line) {
         if (!log.queued) {
             if (bytes + ATTEMPT_OVERHEAD > capacity) {
-                unnoted++;
+                droppedWithoutNotice++;
                 return;
             }
             log.queued = true;
@@ -96,9 +96,9 @@ final class LogBuffer {
     }
 
     /** Returns how many lines were dropped since the last call while there was no room even for a notice about them. */
-    synchronized long takeUnnoted() {
-        long lines = unnoted;
-        unnoted = 0;
+    synchronized long takeDroppedWithoutNotice() {
+        long lines = droppedWithoutNotice;
+        droppedWithoutNotice = 0;
         return lines;
     }
 

@@ -16,12 +16,12 @@ final class LogShipper implements SmartLifecycle {
 
     private static final Logger log = LoggerFactory.getLogger(LogShipper.class);
     private static final long BATCH_BYTES = 1 << 20;
-    private static final Duration GATHERING = Duration.ofMillis(100);
+    private static final Duration INTERVAL = Duration.ofMillis(100);
 
     private final LogTable logs;
     private final LogBuffer buffer;
     private final LogAppender appender;
-    private final BackgroundLoop loop = BackgroundLoop.every(GATHERING, "log shipper", this::turn);
+    private final BackgroundLoop loop = BackgroundLoop.every(INTERVAL, "log shipper", this::shipOnce);
     private List<LogTable.Excerpt> batch = List.of();
 
     LogShipper(Ledger ledger, LogBuffer buffer, LogAppender appender) {
@@ -30,7 +30,7 @@ final class LogShipper implements SmartLifecycle {
         this.appender = appender;
     }
 
-    private void turn() {
+    private void shipOnce() {
         appender.attach();
         ship();
         if (buffer.holds(BATCH_BYTES)) {
@@ -80,9 +80,9 @@ final class LogShipper implements SmartLifecycle {
             store();
         }
         batch = List.of();
-        long unnoted = buffer.takeUnnoted();
-        if (unnoted > 0) {
-            log.warn("Dropped {} log lines of partitions, because partita.logs.buffer was full", unnoted);
+        long droppedWithoutNotice = buffer.takeDroppedWithoutNotice();
+        if (droppedWithoutNotice > 0) {
+            log.warn("Dropped {} log lines of partitions, because partita.logs.buffer was full", droppedWithoutNotice);
         }
         return lines;
     }

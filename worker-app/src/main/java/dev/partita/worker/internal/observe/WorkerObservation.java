@@ -28,7 +28,7 @@ import org.springframework.context.annotation.Import;
 public class WorkerObservation {
 
     @Bean
-    LoopLifecycle partitaThreadDumperDuty(ThreadDumper dumper) {
+    LoopLifecycle partitaThreadDumperLoop(ThreadDumper dumper) {
         return new LoopLifecycle(dumper.loop());
     }
 

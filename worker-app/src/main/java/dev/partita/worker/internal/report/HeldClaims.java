@@ -21,9 +21,9 @@ public final class HeldClaims {
         UUID token = UUID.randomUUID();
         unrecorded.put(token, 1);
         try {
-            List<Claim> won = claim.apply(token);
-            unrecorded.merge(token, won.size(), Integer::sum);
-            return won;
+            List<Claim> claimed = claim.apply(token);
+            unrecorded.merge(token, claimed.size(), Integer::sum);
+            return claimed;
         } finally {
             release(token);
         }

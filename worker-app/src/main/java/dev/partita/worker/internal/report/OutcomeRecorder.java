@@ -33,7 +33,7 @@ public final class OutcomeRecorder {
     private static final int MAX_BATCH = 500;
 
     /** How long endings are collected into one batch, while the worker still has a backlog to run. */
-    private static final Duration GATHERING = Duration.ofMillis(60);
+    private static final Duration BATCH_INTERVAL = Duration.ofMillis(60);
 
     private record Ended(Claim claim, Ending ending) {}
 
@@ -47,7 +47,7 @@ public final class OutcomeRecorder {
     private final Queue<Ended> ended = new ConcurrentLinkedQueue<>();
     private final Queue<HandedBack> handedBack = new ConcurrentLinkedQueue<>();
     private final Queue<Integer> sessions = new ConcurrentLinkedQueue<>();
-    private final BackgroundLoop loop = new BackgroundLoop("recorder", this::turn);
+    private final BackgroundLoop loop = new BackgroundLoop("recorder", this::recordOnce);
 
     OutcomeRecorder(Ledger ledger, NodeId node, Transport transport, HeldClaims claims) {
         this.attempts = ledger.attempts();
@@ -96,9 +96,9 @@ public final class OutcomeRecorder {
         }
     }
 
-    private Duration turn() {
+    private Duration recordOnce() {
         flush();
-        return ended.size() >= MAX_BATCH ? Duration.ZERO : GATHERING;
+        return ended.size() >= MAX_BATCH ? Duration.ZERO : BATCH_INTERVAL;
     }
 
     /** Tells whether there was anything to record. */

@@ -15,8 +15,8 @@ import org.springframework.batch.core.BatchStatus;
  */
 public final class RunRates {
 
-    private static final Duration MEMORY = Duration.ofMinutes(1);
-    private static final Duration SHORTEST = Duration.ofSeconds(1);
+    private static final Duration WINDOW = Duration.ofMinutes(1);
+    private static final Duration MIN_INTERVAL = Duration.ofSeconds(1);
 
     /** @param secondsRemaining for the partitions planned so far; null unless the run is making progress */
     public record Pace(double partitionsPerSecond, @Nullable Long secondsRemaining) {}
@@ -40,22 +40,22 @@ public final class RunRates {
         }
         Reading latest = new Reading(now, ended);
         Reading oldest = remember(run.id(), latest);
-        double recent = oldest.at().plus(SHORTEST).isAfter(now) ? 0 : rate(oldest, latest);
+        double recent = oldest.at().plus(MIN_INTERVAL).isAfter(now) ? 0 : rate(oldest, latest);
         // If no partition has ended in the last minute, use the average since the start, or a run of long partitions
         // would look stalled.
         double rate = recent > 0 || run.waitingFor() != null ? recent : rate(start, latest);
         long left = run.partitions().waiting() + run.partitions().running();
-        boolean gettingOn = rate > 0 && left > 0 && !run.paused() && run.status() == BatchStatus.STARTED;
-        return new Pace(rate, gettingOn ? (Long) (long) Math.ceil((double) left / rate) : null);
+        boolean progressing = rate > 0 && left > 0 && !run.paused() && run.status() == BatchStatus.STARTED;
+        return new Pace(rate, progressing ? (Long) (long) Math.ceil((double) left / rate) : null);
     }
 
     /** Returns the run's oldest reading. */
     private Reading remember(long run, Reading latest) {
-        Instant horizon = latest.at().minus(MEMORY);
+        Instant horizon = latest.at().minus(WINDOW);
         readings.values().removeIf(old -> old.getLast().at().isBefore(horizon));
         Deque<Reading> kept = readings.computeIfAbsent(run, id -> new ArrayDeque<>());
         kept.removeIf(old -> old.at().isBefore(horizon) || old.ended() > latest.ended());
-        if (kept.isEmpty() || !kept.getLast().at().plus(SHORTEST).isAfter(latest.at())) {
+        if (kept.isEmpty() || !kept.getLast().at().plus(MIN_INTERVAL).isAfter(latest.at())) {
             kept.addLast(latest);
         }
         return kept.getFirst();
