@@ -8,6 +8,8 @@ import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.batch.core.job.parameters.JobParameters;
 import org.springframework.batch.core.listener.StepExecutionListener;
 import org.springframework.batch.core.partition.Partitioner;
@@ -22,6 +24,8 @@ import org.springframework.batch.core.step.StepExecution;
  * unfinished partitions from their checkpoints.
  */
 public final class PartitionedStepBuilder {
+
+    private static final Logger log = LoggerFactory.getLogger(PartitionedStepBuilder.class);
 
     private final String name;
     private final Function<StepDefinition, Step> steps;
@@ -199,6 +203,9 @@ public final class PartitionedStepBuilder {
     /**
      * Lets a run's parameters decide the settings above, from the grid size on:
      * {@code .perRun((parameters, step) -> step.retries(...))}.
+     *
+     * <p>The partitioner, aggregator, result, listeners, start limit and {@code allowStartIfComplete} are fixed when
+     * the step is built. Setting them here has no effect, and logs a warning.
      */
     public PartitionedStepBuilder perRun(BiConsumer<JobParameters, PartitionedStepBuilder> settings) {
         perRun.add(settings);
@@ -247,6 +254,23 @@ public final class PartitionedStepBuilder {
     }
 
     private void adjust(JobParameters parameters, PolicyDraft draft) {
-        perRun.forEach(settings -> settings.accept(parameters, new PartitionedStepBuilder(name, steps, draft)));
+        PartitionedStepBuilder forRun = new PartitionedStepBuilder(name, steps, draft);
+        perRun.forEach(settings -> settings.accept(parameters, forRun));
+        warnIfSet(forRun.partitioner != null, "partitioner");
+        warnIfSet(forRun.aggregator != null, "aggregator");
+        warnIfSet(forRun.result != null, "result");
+        warnIfSet(!forRun.listeners.isEmpty(), "listener");
+        warnIfSet(forRun.allowStartIfComplete, "allowStartIfComplete");
+        warnIfSet(forRun.startLimit != Integer.MAX_VALUE, "startLimit");
+        warnIfSet(!forRun.perRun.isEmpty(), "perRun");
+    }
+
+    private void warnIfSet(boolean set, String setting) {
+        if (set) {
+            log.warn(
+                    "Step '{}' calls {}(...) inside perRun, where it has no effect. Call it on the step's own builder.",
+                    name,
+                    setting);
+        }
     }
 }
