@@ -42,8 +42,11 @@ public record ClusterView(
     }
 
     private static NodeView node(NodeTable.Node node) {
-        NodeTable.WorkerReport worker = node.worker();
-        String status = node.isUp() && worker != null && worker.draining() ? "DRAINING" : node.status();
-        return new NodeView(node.name(), status, node.manager(), worker, node.startedAt(), node.heartbeatAt());
+        return new NodeView(
+                node.name(), statusOf(node), node.manager(), node.worker(), node.startedAt(), node.heartbeatAt());
+    }
+
+    static String statusOf(NodeTable.Node node) {
+        return node.isUp() && node.worker() != null && node.worker().draining() ? "DRAINING" : node.status();
     }
 }

@@ -43,10 +43,9 @@ final class WorkersApi {
         for (NodeTable.Node node : nodes.all()) {
             NodeTable.WorkerReport worker = node.worker();
             if (worker != null) {
-                String status = node.isUp() && worker.draining() ? "DRAINING" : node.status();
                 workers.add(new WorkerView(
                         node.name(),
-                        status,
+                        ClusterView.statusOf(node),
                         worker.slots(),
                         worker.running(),
                         worker.pool(),
