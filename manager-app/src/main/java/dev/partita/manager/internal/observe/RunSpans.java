@@ -11,15 +11,7 @@ import org.slf4j.LoggerFactory;
 import org.springframework.dao.DataAccessException;
 
 /** Begins a run's trace at its launch, and goes on with it on whichever manager executes the run. */
-final class RunSpans implements RunObserver {
-
-    private final Tracer tracer;
-    private final TraceTable traces;
-
-    RunSpans(Tracer tracer, TraceTable traces) {
-        this.tracer = tracer;
-        this.traces = traces;
-    }
+record RunSpans(Tracer tracer, TraceTable traces) implements RunObserver {
 
     @Override
     public void acquired(OwnedRun run) {

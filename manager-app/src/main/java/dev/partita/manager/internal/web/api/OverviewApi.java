@@ -20,7 +20,7 @@ import org.springframework.web.bind.annotation.RestController;
 /** The routes for what the console shows: jobs, the cluster, and a run's steps, map and timeline. */
 @RestController
 @RequestMapping(ApiAutoConfiguration.BASE)
-final class OverviewApi {
+record OverviewApi(JobCatalog catalog, RunControl control, RunViews views, RunRates rates, Ledger ledger, Transport transport) {
 
     private static final int MAX_CELLS = 2_000;
 
@@ -29,28 +29,6 @@ final class OverviewApi {
     record StepMap(String step, PlanMap.Grid map) {}
 
     record StepTimeline(String step, PlanTimeline.Sample timeline) {}
-
-    private final JobCatalog catalog;
-    private final RunControl control;
-    private final RunViews views;
-    private final RunRates rates;
-    private final Ledger ledger;
-    private final Transport transport;
-
-    OverviewApi(
-            JobCatalog catalog,
-            RunControl control,
-            RunViews views,
-            RunRates rates,
-            Ledger ledger,
-            Transport transport) {
-        this.catalog = catalog;
-        this.control = control;
-        this.views = views;
-        this.rates = rates;
-        this.ledger = ledger;
-        this.transport = transport;
-    }
 
     @GetMapping("/jobs")
     Page<JobViews.JobView> jobs() {

@@ -25,23 +25,11 @@ import org.springframework.web.bind.annotation.RestController;
 /** Finding a run's partitions, and stopping or rerunning some of them. */
 @RestController
 @RequestMapping(ApiAutoConfiguration.BASE + "/runs/{run}/partitions")
-final class PartitionsApi {
+record PartitionsApi(RunControl runs, RunViews views, PartitionControl control, Ledger ledger) {
 
     record Affected(int partitions) {}
 
     private static final PartitionSearch.Filter ALL = new PartitionSearch.Filter(null, null, null);
-
-    private final RunControl runs;
-    private final RunViews views;
-    private final PartitionControl control;
-    private final Ledger ledger;
-
-    PartitionsApi(RunControl runs, RunViews views, PartitionControl control, Ledger ledger) {
-        this.runs = runs;
-        this.views = views;
-        this.control = control;
-        this.ledger = ledger;
-    }
 
     @GetMapping
     Page<PartitionSearch.Item> list(

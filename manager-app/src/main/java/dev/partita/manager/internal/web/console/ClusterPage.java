@@ -14,19 +14,7 @@ import org.springframework.web.servlet.View;
 
 /** Workers, managers and queues. */
 @Controller
-final class ClusterPage {
-
-    private final Ledger ledger;
-    private final Transport transport;
-    private final PartitaProperties properties;
-    private final Templates templates;
-
-    ClusterPage(Ledger ledger, Transport transport, PartitaProperties properties, Templates templates) {
-        this.ledger = ledger;
-        this.transport = transport;
-        this.properties = properties;
-        this.templates = templates;
-    }
+record ClusterPage(Ledger ledger, Transport transport, PartitaProperties properties, Templates templates) {
 
     @GetMapping(ConsoleAutoConfiguration.BASE + "/cluster")
     View cluster(Model model) {

@@ -16,22 +16,10 @@ import org.springframework.web.servlet.View;
 
 /** The jobs of this manager, and the form that launches one. */
 @Controller
-final class JobPages {
+record JobPages(JobCatalog catalog, RunControl control, Ledger ledger, Templates templates) {
 
     /** @param last null if the job has never run */
     record Row(JobViews.JobView job, @Nullable Run last) {}
-
-    private final JobCatalog catalog;
-    private final RunControl control;
-    private final Ledger ledger;
-    private final Templates templates;
-
-    JobPages(JobCatalog catalog, RunControl control, Ledger ledger, Templates templates) {
-        this.catalog = catalog;
-        this.control = control;
-        this.ledger = ledger;
-        this.templates = templates;
-    }
 
     @GetMapping(ConsoleAutoConfiguration.BASE + "/jobs")
     View jobs(Model model) {

@@ -21,7 +21,7 @@ import org.springframework.web.servlet.View;
 
 /** The page of one partition: its context, attempts, errors and log lines. */
 @Controller
-final class PartitionPage {
+record PartitionPage(Ledger ledger, RunControl control, RunViews views, Templates templates, ConsoleProperties properties) {
 
     private static final String PATH = ConsoleAutoConfiguration.BASE + "/runs/{runId}/partitions/{id}";
     private static final int MAX_ATTEMPTS = 50;
@@ -29,21 +29,6 @@ final class PartitionPage {
 
     /** Enough for all that a worker keeps of an attempt by default. */
     private static final int MAX_LINES = 1_100;
-
-    private final Ledger ledger;
-    private final RunControl control;
-    private final RunViews views;
-    private final Templates templates;
-    private final ConsoleProperties properties;
-
-    PartitionPage(
-            Ledger ledger, RunControl control, RunViews views, Templates templates, ConsoleProperties properties) {
-        this.ledger = ledger;
-        this.control = control;
-        this.views = views;
-        this.templates = templates;
-        this.properties = properties;
-    }
 
     @GetMapping(PATH)
     View partition(

@@ -24,7 +24,7 @@ import org.springframework.web.servlet.View;
 
 /** One run: its progress, and the map, timeline and partitions of one of its steps. */
 @Controller
-final class RunPage {
+record RunPage(Ledger ledger, RunControl control, RunViews views, RunRates rates, Templates templates) {
 
     private static final int PAGE = 20;
     private static final int CELLS = 500;
@@ -34,20 +34,6 @@ final class RunPage {
 
     /** What the operator asked for. {@code after} and {@code afterLabel} are the end of the page before. */
     record Search(String q, String status, String worker, long after, String afterLabel) {}
-
-    private final Ledger ledger;
-    private final RunControl control;
-    private final RunViews views;
-    private final RunRates rates;
-    private final Templates templates;
-
-    RunPage(Ledger ledger, RunControl control, RunViews views, RunRates rates, Templates templates) {
-        this.ledger = ledger;
-        this.control = control;
-        this.views = views;
-        this.rates = rates;
-        this.templates = templates;
-    }
 
     @GetMapping(ConsoleAutoConfiguration.BASE + "/runs/{id}")
     View run(

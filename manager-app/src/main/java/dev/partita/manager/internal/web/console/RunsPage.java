@@ -21,25 +21,11 @@ import org.springframework.web.servlet.View;
 
 /** The list of runs, newest first. */
 @Controller
-final class RunsPage {
+record RunsPage(Ledger ledger, RunViews views, RunRates rates, JobCatalog catalog, Templates templates) {
 
     private static final int PAGE = 25;
 
     record Row(RunView run, Map<String, String> parameters, RunRates.Pace pace) {}
-
-    private final Ledger ledger;
-    private final RunViews views;
-    private final RunRates rates;
-    private final JobCatalog catalog;
-    private final Templates templates;
-
-    RunsPage(Ledger ledger, RunViews views, RunRates rates, JobCatalog catalog, Templates templates) {
-        this.ledger = ledger;
-        this.views = views;
-        this.rates = rates;
-        this.catalog = catalog;
-        this.templates = templates;
-    }
 
     @GetMapping({ConsoleAutoConfiguration.BASE, ConsoleAutoConfiguration.BASE + "/runs"})
     View home() {

@@ -8,15 +8,7 @@ import org.springframework.web.servlet.View;
 
 /** The list of schedules. They are made on the page of their job, which knows the parameters. */
 @Controller
-final class SchedulesPage {
-
-    private final Schedules schedules;
-    private final Templates templates;
-
-    SchedulesPage(Schedules schedules, Templates templates) {
-        this.schedules = schedules;
-        this.templates = templates;
-    }
+record SchedulesPage(Schedules schedules, Templates templates) {
 
     @GetMapping(ConsoleAutoConfiguration.BASE + "/schedules")
     View schedules(Model model) {
