@@ -65,7 +65,8 @@ public final class Dispatcher {
         Window window = Window.of(plan.policy(), share, workers.size(), throughput.perSecond(), cap);
 
         List<String> recipients = workers.stream().map(NodeTable.Node::id).toList();
-        boolean assignedToLostWorker = placement.pinsPartitions() && (assignedTo == null || !recipients.containsAll(assignedTo));
+        boolean assignedToLostWorker =
+                placement.pinsPartitions() && (assignedTo == null || !recipients.containsAll(assignedTo));
         if (tally.of(PartitionState.QUEUED) > 0 && (assignedToLostWorker || tally.inFlight() > cap || share == 0)) {
             ledger.partitions().recall(run.token(), plan.id());
             assignedTo = recipients;

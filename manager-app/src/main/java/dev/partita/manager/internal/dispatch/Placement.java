@@ -42,8 +42,8 @@ final class Placement {
     }
 
     private static List<String> leastLoaded(int count, List<WorkerLoad> loads) {
-        PriorityQueue<WorkerLoad> emptiest =
-                new PriorityQueue<>(Comparator.comparingDouble(WorkerLoad::utilization).thenComparing(WorkerLoad::node));
+        PriorityQueue<WorkerLoad> emptiest = new PriorityQueue<>(
+                Comparator.comparingDouble(WorkerLoad::utilization).thenComparing(WorkerLoad::node));
         emptiest.addAll(loads);
         List<String> chosen = new ArrayList<>(count);
         while (chosen.size() < count) {

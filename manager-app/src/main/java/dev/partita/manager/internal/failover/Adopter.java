@@ -71,8 +71,8 @@ public final class Adopter {
     private void adopt(Run orphan) {
         Optional<OwnedRun> adopted;
         try {
-            adopted = owned.acquire(
-                    () -> ledger.ownership().adopt(orphan.token(), node).map(token -> replaceJobExecution(orphan, token)));
+            adopted = owned.acquire(() ->
+                    ledger.ownership().adopt(orphan.token(), node).map(token -> replaceJobExecution(orphan, token)));
         } catch (RuntimeException e) {
             log.warn("Could not adopt run {}: {}", orphan.id(), Failure.of(e).summary());
             return;

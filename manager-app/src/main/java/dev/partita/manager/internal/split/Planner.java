@@ -56,7 +56,9 @@ public final class Planner {
         if (!stored.selective()) {
             ledger.partitions().reopen(token, stored.id());
         }
-        return ledger.plans().open(token, stored.id(), policy, currentExecutionId(history)).orElseThrow(run::ownershipLost);
+        return ledger.plans()
+                .open(token, stored.id(), policy, currentExecutionId(history))
+                .orElseThrow(run::ownershipLost);
     }
 
     private static long currentExecutionId(List<StepTable.Entry> history) {

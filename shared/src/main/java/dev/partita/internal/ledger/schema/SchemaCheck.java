@@ -90,7 +90,8 @@ final class SchemaCheck {
     }
 
     private boolean hasRun(Migration migration) {
-        if (!isTrue("select coalesce(has_table_privilege(to_regclass(:name), 'select'), false)", SchemaScript.HISTORY)) {
+        if (!isTrue(
+                "select coalesce(has_table_privilege(to_regclass(:name), 'select'), false)", SchemaScript.HISTORY)) {
             throw refusal(
                     SchemaMode.VALIDATE,
                     "has no table %s that the role %s may read".formatted(SchemaScript.HISTORY, role()),

@@ -55,7 +55,9 @@ public final class RequestConsumer implements Transport.Receiver<PartitionReques
                 .mapToLong(PartitionRequest.Item::id)
                 .toArray();
         OptionalInt claimed = claimer.claim(ids, MAX_WAIT_FOR_SLOT);
-        if (claimed.isPresent() && claimed.getAsInt() == 0 && search.find(ids[0]).isEmpty()) {
+        if (claimed.isPresent()
+                && claimed.getAsInt() == 0
+                && search.find(ids[0]).isEmpty()) {
             throw new UnusableMessageException("The ledger has no partition " + ids[0]);
         }
         return claimed.isPresent();

@@ -23,7 +23,8 @@ public final class WorkerSteps implements SmartInitializingSingleton {
     private final WorkerStepChecker checker;
     private final WorkerStepsToFence stepsToFence;
 
-    WorkerSteps(BeanFactory beans, MapReduceFactory mapReduce, WorkerStepChecker checker, WorkerStepsToFence stepsToFence) {
+    WorkerSteps(
+            BeanFactory beans, MapReduceFactory mapReduce, WorkerStepChecker checker, WorkerStepsToFence stepsToFence) {
         this.beans = beans;
         this.mapReduce = mapReduce;
         this.locator.setBeanFactory(beans);

@@ -20,7 +20,8 @@ import org.springframework.web.bind.annotation.RestController;
 /** The routes for what the console shows: jobs, the cluster, and a run's steps, map and timeline. */
 @RestController
 @RequestMapping(ApiAutoConfiguration.BASE)
-record OverviewApi(JobCatalog catalog, RunControl control, RunViews views, RunRates rates, Ledger ledger, Transport transport) {
+record OverviewApi(
+        JobCatalog catalog, RunControl control, RunViews views, RunRates rates, Ledger ledger, Transport transport) {
 
     private static final int MAX_CELLS = 2_000;
 

@@ -21,7 +21,8 @@ import org.springframework.web.servlet.View;
 
 /** The page of one partition: its context, attempts, errors and log lines. */
 @Controller
-record PartitionPage(Ledger ledger, RunControl control, RunViews views, Templates templates, ConsoleProperties properties) {
+record PartitionPage(
+        Ledger ledger, RunControl control, RunViews views, Templates templates, ConsoleProperties properties) {
 
     private static final String PATH = ConsoleAutoConfiguration.BASE + "/runs/{runId}/partitions/{id}";
     private static final int MAX_ATTEMPTS = 50;
