@@ -2,22 +2,20 @@ package dev.partita.manager.internal.run;
 
 import dev.partita.ContextPropagator;
 import dev.partita.internal.background.Signal;
-import dev.partita.internal.context.RunContexts;
-import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.run.RunTable;
 import dev.partita.internal.ledger.sql.LedgerOutageException;
 import dev.partita.internal.model.Failure;
 import dev.partita.internal.model.OwnershipToken;
 import dev.partita.internal.model.Run;
 import dev.partita.internal.node.Heartbeat;
-import dev.partita.internal.springbatch.repository.BatchRepository;
 import dev.partita.internal.springbatch.step.FencedStepExecution;
-import dev.partita.internal.springbatch.step.TransactionWatch;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import org.springframework.batch.core.BatchStatus;
@@ -25,7 +23,6 @@ import org.springframework.batch.core.ExitStatus;
 import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.step.StepExecution;
 import org.springframework.dao.DataAccessException;
-import org.springframework.transaction.support.TransactionTemplate;
 
 /**
  * A run that this manager owns: its token, the orders that operators have given, and whether the manager has let go of
@@ -38,19 +35,10 @@ public final class OwnedRun {
         void settle(OwnedRun run);
     }
 
-    record Services(
-            Ledger ledger,
-            BatchRepository batch,
-            TransactionTemplate transaction,
-            TransactionWatch watch,
-            Heartbeat heartbeat,
-            JobCatalog catalog,
-            RunContexts contexts,
-            Settler settler,
-            Consumer<OwnedRun> release) {}
-
     private final OwnershipToken token;
-    private final Services services;
+    private final RunTable table;
+    private final Heartbeat heartbeat;
+    private final Consumer<OwnedRun> onRelease;
     private final RunStore store;
     private final long acquiredAt = System.nanoTime();
 
@@ -60,10 +48,18 @@ public final class OwnedRun {
     private volatile boolean gone;
     private volatile boolean progressed;
 
-    OwnedRun(OwnershipToken token, JobExecution created, Services services) {
+    /** @param onRelease called when the run has ended or this manager has let go of it, possibly more than once */
+    OwnedRun(
+            OwnershipToken token,
+            RunTable table,
+            Heartbeat heartbeat,
+            Consumer<OwnedRun> onRelease,
+            Function<OwnedRun, RunStore> newStore) {
         this.token = token;
-        this.services = services;
-        this.store = new RunStore(this, created, services);
+        this.table = table;
+        this.heartbeat = heartbeat;
+        this.onRelease = onRelease;
+        this.store = newStore.apply(this);
     }
 
     public OwnershipToken token() {
@@ -130,7 +126,7 @@ public final class OwnedRun {
     public void noteProgress() {
         try {
             if (!progressed && wasAdopted()) {
-                services.ledger().runs().resetAdoptions(List.of(token.run()));
+                table.resetAdoptions(List.of(token.run()));
             }
             progressed = true;
         } catch (DataAccessException e) {
@@ -147,7 +143,12 @@ public final class OwnedRun {
     void letGo() {
         gone = true;
         watchers.forEach(Signal::raise);
-        services.release().accept(this);
+        release();
+    }
+
+    /** Removes this run from those that the manager is executing. */
+    void release() {
+        onRelease.accept(this);
     }
 
     public boolean wantsStop() {
@@ -193,7 +194,6 @@ public final class OwnedRun {
      * continues. An outage of any other database fails the step as usual.
      */
     boolean wasCutOffBy(Throwable failure) {
-        Heartbeat heartbeat = services.heartbeat();
         return LedgerOutageException.caused(failure)
                 || (Failure.isOutage(failure) && (!heartbeat.holdsLease() || heartbeat.failedSince(acquiredAt)));
     }

@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
@@ -43,7 +44,11 @@ public final class OwnedRuns implements AutoCloseable {
     private final Signal released = new Signal();
     private final ExecutorService threads;
     private final TransactionTemplate newTransaction;
-    private final OwnedRun.Services services;
+    private final RunTable table;
+    private final TransactionWatch watch;
+    private final Heartbeat heartbeat;
+    private final JobCatalog catalog;
+    private final BiFunction<OwnedRun, JobExecution, RunStore> newStore;
     private final List<RunObserver> observers;
     private volatile boolean opened;
     private volatile boolean closed;
@@ -57,15 +62,18 @@ public final class OwnedRuns implements AutoCloseable {
             RunContexts contexts,
             OwnedRun.Settler settler,
             List<RunObserver> observers) {
+        this.table = ledger.runs();
+        this.watch = watch;
+        this.heartbeat = heartbeat;
+        this.catalog = catalog;
+        this.newStore = (run, created) -> new RunStore(
+                run, created, ledger, batch, watch, catalog, new ThreadContexts(contexts, created), settler);
         this.observers = observers;
         CustomizableThreadFactory factory = new CustomizableThreadFactory("partita-run-");
         factory.setDaemon(true);
         this.threads = Executors.newCachedThreadPool(factory);
-        TransactionTemplate transaction = new TransactionTemplate(batch.transactionManager());
-        transaction.setIsolationLevel(TransactionDefinition.ISOLATION_READ_COMMITTED);
-        this.services = new OwnedRun.Services(
-                ledger, batch, transaction, watch, heartbeat, catalog, contexts, settler, this::release);
-        this.newTransaction = new TransactionTemplate(batch.transactionManager(), transaction);
+        this.newTransaction = new TransactionTemplate(batch.transactionManager());
+        newTransaction.setIsolationLevel(TransactionDefinition.ISOLATION_READ_COMMITTED);
         newTransaction.setPropagationBehavior(TransactionDefinition.PROPAGATION_REQUIRES_NEW);
     }
 
@@ -80,11 +88,15 @@ public final class OwnedRuns implements AutoCloseable {
         List<OwnedRun> acquired = new ArrayList<>(1);
         try {
             newTransaction.executeWithoutResult(status -> {
-                services.watch().nameSession();
+                watch.nameSession();
                 transaction.get().ifPresent(acquisition -> {
-                    services.catalog()
-                            .instrument(acquisition.execution().getJobInstance().getJobName());
-                    OwnedRun run = new OwnedRun(acquisition.token(), acquisition.execution(), services);
+                    catalog.instrument(acquisition.execution().getJobInstance().getJobName());
+                    OwnedRun run = new OwnedRun(
+                            acquisition.token(),
+                            table,
+                            heartbeat,
+                            this::release,
+                            owned -> newStore.apply(owned, acquisition.execution()));
                     runs.put(acquisition.token(), run);
                     acquired.add(run);
                     observers.forEach(observer -> observer.acquired(run));
@@ -138,7 +150,7 @@ public final class OwnedRuns implements AutoCloseable {
     private void readOrders(OwnedRun run) {
         if (run.token().epoch() > 1) {
             synchronized (this) {
-                services.ledger().runs().find(run.token().run()).ifPresent(run::observe);
+                table.find(run.token().run()).ifPresent(run::observe);
             }
         }
     }
@@ -175,7 +187,6 @@ public final class OwnedRuns implements AutoCloseable {
      * so that an older reading never overwrites a newer one.
      */
     public synchronized List<Run> refresh() {
-        RunTable table = services.ledger().runs();
         List<Run> active = table.active();
         Map<Long, Run> byId = active.stream().collect(Collectors.toMap(Run::id, run -> run));
         for (OwnedRun run : all()) {
@@ -215,7 +226,7 @@ public final class OwnedRuns implements AutoCloseable {
     private void resetAdoptions(List<Long> adopted) {
         try {
             if (!adopted.isEmpty()) {
-                services.ledger().runs().resetAdoptions(adopted);
+                table.resetAdoptions(adopted);
             }
         } catch (DataAccessException e) {
             log.warn("Could not note that the runs are handed over in good order: {}", e.getMessage());

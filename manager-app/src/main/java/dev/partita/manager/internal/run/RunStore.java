@@ -1,24 +1,18 @@
 package dev.partita.manager.internal.run;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.run.JournalTable;
-import dev.partita.internal.model.Counts;
 import dev.partita.internal.model.OwnershipToken;
 import dev.partita.internal.springbatch.JobStructure;
+import dev.partita.internal.springbatch.repository.BatchRepository;
 import dev.partita.internal.springbatch.step.ExecutionStore;
 import dev.partita.internal.springbatch.step.FencedJobExecution;
 import dev.partita.internal.springbatch.step.FencedStepExecution;
-import dev.partita.internal.springbatch.step.StepProgress;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
+import dev.partita.internal.springbatch.step.TransactionWatch;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
-import org.springframework.batch.core.ExitStatus;
 import org.springframework.batch.core.job.AbstractJob;
 import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.job.flow.FlowExecutionStatus;
@@ -27,40 +21,47 @@ import org.springframework.batch.core.step.StepExecution;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
 
 /**
- * Stores what a job execution on this manager tells its JobRepository. The end of a step or of the job is stored only
- * after its listeners have run and its streams have closed.
+ * Stores what a job execution on this manager tells its JobRepository. The job's end is stored only after its listeners
+ * have run. The life cycle of its steps is left to {@link StepStore}.
  */
 public final class RunStore implements ExecutionStore {
 
     private final OwnedRun run;
     private final OwnershipToken token;
-    private final OwnedRun.Services services;
+    private final Ledger ledger;
+    private final JobCatalog catalog;
+    private final OwnedRun.Settler settler;
     private final JobRepository plain;
     private final FencedJobExecution execution;
     private final SharedJobContext jobContext;
     private final RunWrites writes;
     private final RunJournal history;
     private final ThreadContexts contexts;
-
-    /** Steps that have said that they ended, and the threads on which their listeners are now running. */
-    private final Map<StepExecution, Thread> ending = new ConcurrentHashMap<>();
-
-    /** The steps whose end has not been stored, and the contexts that they started from. */
-    private final Map<StepExecution, ExecutionContext> running = new ConcurrentHashMap<>();
-
+    private final StepStore steps;
     private volatile boolean inAfterJob;
     private volatile boolean ended;
 
-    RunStore(OwnedRun run, JobExecution created, OwnedRun.Services services) {
+    RunStore(
+            OwnedRun run,
+            JobExecution created,
+            Ledger ledger,
+            BatchRepository batch,
+            TransactionWatch watch,
+            JobCatalog catalog,
+            ThreadContexts contexts,
+            OwnedRun.Settler settler) {
         this.run = run;
         this.token = run.token();
-        this.services = services;
-        this.plain = services.batch().plain();
+        this.ledger = ledger;
+        this.plain = batch.plain();
+        this.catalog = catalog;
+        this.contexts = contexts;
+        this.settler = settler;
         this.execution = new FencedJobExecution(created, this);
-        this.jobContext = new SharedJobContext(created.getExecutionContext(), running::containsKey);
-        this.writes = new RunWrites(run, execution, services);
-        this.history = new RunJournal(token, execution, services.ledger(), services.batch());
-        this.contexts = new ThreadContexts(services.contexts(), created);
+        this.writes = new RunWrites(run, execution, ledger, batch, watch);
+        this.history = new RunJournal(token, execution, ledger, batch);
+        this.steps = new StepStore(run, execution, writes, history, contexts, ledger.steps(), batch);
+        this.jobContext = steps.jobContext();
         execution.setExecutionContext(jobContext);
     }
 
@@ -111,8 +112,7 @@ public final class RunStore implements ExecutionStore {
                     .decide(name, () -> jobContext.whileDeciding(decider), decision -> {
                         var answer = new JournalTable.Answer(decision.name(), decision.key(), decision.answer());
                         writes.writeWithJobContext(
-                                Thread.currentThread(),
-                                () -> services.ledger().journal().add(token, answer));
+                                Thread.currentThread(), () -> ledger.journal().add(token, answer));
                     });
         } catch (RuntimeException e) {
             if (run.wasCutOffBy(e)) {
@@ -126,50 +126,12 @@ public final class RunStore implements ExecutionStore {
 
     @Override
     public StepExecution createStepExecution(String name, ExecutionContext context) {
-        run.requireHeld();
-        // What an enclosing step's listeners have put there commits with its first inner step.
-        jobContext.release(FencedStepExecution.current());
-        String visit = writes.letGoOnOutage(history::journal).begin(name);
-        JobExecution scratch =
-                new JobExecution(execution.getId(), execution.getJobInstance(), execution.getJobParameters());
-        writes.write(() -> {
-            StepExecution created = services.batch().createStepExecution(name, scratch, context);
-            services.ledger().steps().add(token, created.getId(), visit);
-            history.countsHandedOver(visit).ifPresent(counts -> {
-                counts.applyTo(created);
-                plain.update(created);
-            });
-        });
-        StepExecution created = scratch.getStepExecutions().iterator().next();
-
-        StepExecution step = new FencedStepExecution(created.getId(), name, execution, visit);
-        step.setVersion(requireNonNull(created.getVersion()));
-        step.setCreateTime(created.getCreateTime());
-        step.setExecutionContext(created.getExecutionContext());
-        Counts.of(created).applyTo(step);
-        execution.addStepExecution(step);
-        running.put(step, new ExecutionContext(context));
-        return step;
+        return steps.create(name, context);
     }
 
     @Override
     public Runnable checkpoint(FencedStepExecution step) {
-        if (run.isGone()) {
-            throw run.ownershipLost();
-        }
-        boolean inChunk = services.watch().connection() != null;
-        if (inChunk) {
-            storeCheckpoint(step);
-        }
-        return () -> {
-            if (!inChunk) {
-                storeCheckpoint(step);
-            }
-            jobContext.release(step);
-            if (!Objects.equals(running.get(step), step.getExecutionContext())) {
-                run.noteProgress();
-            }
-        };
+        return steps.checkpoint(step);
     }
 
     @Override
@@ -179,24 +141,12 @@ public final class RunStore implements ExecutionStore {
 
     @Override
     public void update(FencedStepExecution step) {
-        if (step.getEndTime() == null) {
-            writes.write(() -> plain.update(step));
-            contexts.stepRuns(step);
-            return;
-        }
-        contexts.stepEnds(step);
-        if (ending.putIfAbsent(step, Thread.currentThread()) == null) {
-            beforeListeners(step);
-        } else if (!step.isFenced()) {
-            storeEnd(step);
-        }
+        steps.update(step);
     }
 
     @Override
     public void streamsClosed(FencedStepExecution step) {
-        if (ending.containsKey(step)) {
-            storeEnd(step);
-        }
+        steps.streamsClosed(step);
     }
 
     @Override
@@ -215,11 +165,7 @@ public final class RunStore implements ExecutionStore {
 
     @Override
     public void updateContext(JobExecution job) {
-        Map.copyOf(ending).forEach((step, thread) -> {
-            if (thread.equals(Thread.currentThread()) && !Objects.equals(FencedStepExecution.current(), step)) {
-                storeEnd(step);
-            }
-        });
+        steps.storeEndsOfThisThread();
         // A job that has been let go stops at its next step. An exception here would be logged as a fatal error.
         if (!run.hasLetGo()) {
             jobContext.release(FencedStepExecution.current());
@@ -235,7 +181,7 @@ public final class RunStore implements ExecutionStore {
                 writes.write(() -> plain.update(job));
             } else if (!inAfterJob && hasAfterJob(job)) {
                 run.requireHeld();
-                services.settler().settle(run);
+                settler.settle(run);
                 writes.write(() -> {});
                 inAfterJob = true;
             } else {
@@ -254,91 +200,26 @@ public final class RunStore implements ExecutionStore {
         }
         if (!inAfterJob) {
             run.requireHeld();
-            services.settler().settle(run);
+            settler.settle(run);
         }
-        List.copyOf(ending.keySet()).forEach(this::storeEnd);
+        steps.storeAllEnds();
         RunEnd end = RunEnd.of(execution);
         writes.write(() -> {
             if (end.status() != BatchStatus.COMPLETED && !run.stopRequested()) {
-                services.ledger()
-                        .journal()
-                        .forgetAnswers(token, history.journal().decisionsToAskAgain());
+                ledger.journal().forgetAnswers(token, history.journal().decisionsToAskAgain());
             }
-            services.ledger().steps().failRunningSteps(token.run(), "Its end could not be stored", false);
+            ledger.steps().failRunningSteps(token.run(), "Its end could not be stored", false);
             plain.update(execution);
-            services.ledger().ownership().end(token, end.status(), end.result(), end.error());
+            ledger.ownership().end(token, end.status(), end.result(), end.error());
         });
         ended = true;
-        services.release().accept(run);
-    }
-
-    private void storeCheckpoint(StepExecution step) {
-        Runnable ofStep = () -> {
-            plain.updateExecutionContext(step);
-            plain.update(step);
-        };
-        if (jobContext.mayHaveChanged(step)) {
-            writes.writeWithJobContext(step, ofStep);
-        } else {
-            writes.write(ofStep);
-        }
-    }
-
-    private void beforeListeners(StepExecution step) {
-        if (step.getFailureExceptions().stream().anyMatch(run::wasCutOffBy)) {
-            run.letGo();
-        } else if (step.getStatus() == BatchStatus.STOPPED && step.getRollbackCount() > 0) {
-            // The stop rolled its work back. A restart repeats that work, with its changes to the job's context.
-            jobContext.undo(step);
-        }
-    }
-
-    /** A step's end commits with the job's context, where its listeners may have put what later steps need. */
-    private void storeEnd(StepExecution step) {
-        ending.remove(step);
-        running.remove(step);
-        boolean completed = step.getStatus() == BatchStatus.COMPLETED;
-        if (run.isGone() || (run.hasLetGo() && !completed)) {
-            return;
-        }
-        step.setExitStatus(RunEnd.storable(step.getExitStatus()));
-        try {
-            writes.writeWithJobContext(step, () -> {
-                plain.update(step);
-                if (completed) {
-                    plain.updateExecutionContext(step);
-                } else if (step.getStatus() == BatchStatus.FAILED) {
-                    storeFailedContext(step);
-                }
-            });
-        } catch (RuntimeException e) {
-            step.setStatus(BatchStatus.UNKNOWN);
-            step.setExitStatus(step.getExitStatus().and(ExitStatus.UNKNOWN));
-            throw e;
-        } finally {
-            jobContext.release(step);
-        }
-        if (completed) {
-            run.noteProgress();
-        }
-    }
-
-    /** The context in memory may be ahead of what has committed. The flow is to see it, but no restart resumes from it. */
-    private void storeFailedContext(StepExecution step) {
-        Optional.ofNullable(services.batch().contexts().writeIfReadable(step.getExecutionContext()))
-                .ifPresent(context -> services.ledger().steps().setFailedContext(token, step.getId(), context));
-        if (step instanceof FencedStepExecution fenced && fenced.hasReadAllItems()) {
-            StepExecution committed = requireNonNull(plain.getStepExecution(step.getId()));
-            committed.getExecutionContext().remove(StepProgress.FINISHED);
-            plain.updateExecutionContext(committed);
-        }
+        run.release();
     }
 
     /** Spring Batch's own jobs store their end twice: before and after {@code afterJob}. */
     private boolean hasAfterJob(JobExecution job) {
         return job.getStartTime() != null
-                && services.catalog()
-                        .find(job.getJobInstance().getJobName())
+                && catalog.find(job.getJobInstance().getJobName())
                         .map(found -> JobStructure.withoutProxies(found) instanceof AbstractJob)
                         .orElse(true);
     }

@@ -2,9 +2,14 @@ package dev.partita.manager.internal.run;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.model.Failure;
+import dev.partita.internal.springbatch.repository.BatchRepository;
+import dev.partita.internal.springbatch.step.TransactionWatch;
 import java.util.function.Supplier;
 import org.springframework.batch.core.job.JobExecution;
+import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.support.TransactionTemplate;
 import org.springframework.util.function.SingletonSupplier;
 
 /**
@@ -16,13 +21,25 @@ import org.springframework.util.function.SingletonSupplier;
 final class RunWrites {
 
     private final OwnedRun run;
-    private final OwnedRun.Services services;
     private final JobExecution execution;
+    private final Ledger ledger;
+    private final BatchRepository batch;
+    private final TransactionWatch watch;
+    private final TransactionTemplate transaction;
 
-    RunWrites(OwnedRun run, JobExecution execution, OwnedRun.Services services) {
+    RunWrites(OwnedRun run, JobExecution execution, Ledger ledger, BatchRepository batch, TransactionWatch watch) {
         this.run = run;
         this.execution = execution;
-        this.services = services;
+        this.ledger = ledger;
+        this.batch = batch;
+        this.watch = watch;
+        this.transaction = new TransactionTemplate(batch.transactionManager());
+        transaction.setIsolationLevel(TransactionDefinition.ISOLATION_READ_COMMITTED);
+    }
+
+    /** Tells whether this thread has a transaction on the JobRepository's DataSource. */
+    boolean inTransaction() {
+        return watch.connection() != null;
     }
 
     /** Joins this thread's transaction on the JobRepository's DataSource, if it has one. */
@@ -31,17 +48,16 @@ final class RunWrites {
             throw run.ownershipLost();
         }
         Supplier<Boolean> fenced = () -> {
-            services.watch().nameSession();
-            if (!services.ledger().runFence().holds(run.token())) {
+            watch.nameSession();
+            if (!ledger.runFence().holds(run.token())) {
                 throw run.ownershipLost();
             }
             writes.run();
             return true;
         };
         // The repository's transaction manager would not recognise an ORM's transaction, and would commit it early.
-        letGoOnOutage(() -> services.watch().connection() != null
-                ? fenced.get()
-                : requireNonNull(services.transaction().execute(status -> fenced.get())));
+        letGoOnOutage(
+                () -> inTransaction() ? fenced.get() : requireNonNull(transaction.execute(status -> fenced.get())));
     }
 
     /**
@@ -69,16 +85,15 @@ final class RunWrites {
     }
 
     private void storeJobContext(Object author) {
-        String stored = services.ledger().journal().lockJobContext(execution.getId());
+        String stored = ledger.journal().lockJobContext(execution.getId());
         JobExecution copy =
                 new JobExecution(execution.getId(), execution.getJobInstance(), execution.getJobParameters());
         copy.setExecutionContext(
                 execution.getExecutionContext() instanceof SharedJobContext shared
                         ? shared.toStore(
                                 author,
-                                SingletonSupplier.of(
-                                        () -> services.batch().contexts().read(stored)))
+                                SingletonSupplier.of(() -> batch.contexts().read(stored)))
                         : execution.getExecutionContext());
-        services.batch().plain().updateExecutionContext(copy);
+        batch.plain().updateExecutionContext(copy);
     }
 }

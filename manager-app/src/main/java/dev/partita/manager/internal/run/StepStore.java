@@ -1,0 +1,208 @@
+package dev.partita.manager.internal.run;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.partita.internal.ledger.run.StepTable;
+import dev.partita.internal.model.Counts;
+import dev.partita.internal.springbatch.repository.BatchRepository;
+import dev.partita.internal.springbatch.step.FencedJobExecution;
+import dev.partita.internal.springbatch.step.FencedStepExecution;
+import dev.partita.internal.springbatch.step.StepProgress;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.springframework.batch.core.BatchStatus;
+import org.springframework.batch.core.ExitStatus;
+import org.springframework.batch.core.job.JobExecution;
+import org.springframework.batch.core.repository.JobRepository;
+import org.springframework.batch.core.step.StepExecution;
+import org.springframework.batch.infrastructure.item.ExecutionContext;
+
+/**
+ * Stores the start, the checkpoints and the end of each step that a run executes on this manager. A step's end is
+ * stored only after its listeners have run and its streams have closed.
+ */
+final class StepStore {
+
+    private final OwnedRun run;
+    private final FencedJobExecution execution;
+    private final RunWrites writes;
+    private final RunJournal history;
+    private final ThreadContexts contexts;
+    private final StepTable table;
+    private final BatchRepository batch;
+    private final JobRepository plain;
+    private final SharedJobContext jobContext;
+
+    /** The steps that have reported their end, and the threads on which their listeners are now running. */
+    private final Map<StepExecution, Thread> ending = new ConcurrentHashMap<>();
+
+    /** The steps whose end has not been stored, and the contexts that they started from. */
+    private final Map<StepExecution, ExecutionContext> running = new ConcurrentHashMap<>();
+
+    StepStore(
+            OwnedRun run,
+            FencedJobExecution execution,
+            RunWrites writes,
+            RunJournal history,
+            ThreadContexts contexts,
+            StepTable table,
+            BatchRepository batch) {
+        this.run = run;
+        this.execution = execution;
+        this.writes = writes;
+        this.history = history;
+        this.contexts = contexts;
+        this.table = table;
+        this.batch = batch;
+        this.plain = batch.plain();
+        this.jobContext = new SharedJobContext(execution.getExecutionContext(), running::containsKey);
+    }
+
+    SharedJobContext jobContext() {
+        return jobContext;
+    }
+
+    StepExecution create(String name, ExecutionContext context) {
+        run.requireHeld();
+        // An enclosing step's changes to the job's context commit with its first inner step.
+        jobContext.release(FencedStepExecution.current());
+        String visit = writes.letGoOnOutage(history::journal).begin(name);
+        JobExecution scratch =
+                new JobExecution(execution.getId(), execution.getJobInstance(), execution.getJobParameters());
+        writes.write(() -> {
+            StepExecution created = batch.createStepExecution(name, scratch, context);
+            table.add(run.token(), created.getId(), visit);
+            history.countsHandedOver(visit).ifPresent(counts -> {
+                counts.applyTo(created);
+                plain.update(created);
+            });
+        });
+        StepExecution created = scratch.getStepExecutions().iterator().next();
+
+        StepExecution step = new FencedStepExecution(created.getId(), name, execution, visit);
+        step.setVersion(requireNonNull(created.getVersion()));
+        step.setCreateTime(created.getCreateTime());
+        step.setExecutionContext(created.getExecutionContext());
+        Counts.of(created).applyTo(step);
+        execution.addStepExecution(step);
+        running.put(step, new ExecutionContext(context));
+        return step;
+    }
+
+    Runnable checkpoint(FencedStepExecution step) {
+        if (run.isGone()) {
+            throw run.ownershipLost();
+        }
+        boolean inChunk = writes.inTransaction();
+        if (inChunk) {
+            storeCheckpoint(step);
+        }
+        return () -> {
+            if (!inChunk) {
+                storeCheckpoint(step);
+            }
+            jobContext.release(step);
+            if (!Objects.equals(running.get(step), step.getExecutionContext())) {
+                run.noteProgress();
+            }
+        };
+    }
+
+    void update(FencedStepExecution step) {
+        if (step.getEndTime() == null) {
+            writes.write(() -> plain.update(step));
+            contexts.stepRuns(step);
+            return;
+        }
+        contexts.stepEnds(step);
+        if (ending.putIfAbsent(step, Thread.currentThread()) == null) {
+            beforeListeners(step);
+        } else if (!step.isFenced()) {
+            storeEnd(step);
+        }
+    }
+
+    void streamsClosed(FencedStepExecution step) {
+        if (ending.containsKey(step)) {
+            storeEnd(step);
+        }
+    }
+
+    /** Stores the ends of the steps that this thread has finished, listeners included. */
+    void storeEndsOfThisThread() {
+        Map.copyOf(ending).forEach((step, thread) -> {
+            if (thread.equals(Thread.currentThread()) && !Objects.equals(FencedStepExecution.current(), step)) {
+                storeEnd(step);
+            }
+        });
+    }
+
+    void storeAllEnds() {
+        List.copyOf(ending.keySet()).forEach(this::storeEnd);
+    }
+
+    private void storeCheckpoint(StepExecution step) {
+        Runnable ofStep = () -> {
+            plain.updateExecutionContext(step);
+            plain.update(step);
+        };
+        if (jobContext.mayHaveChanged(step)) {
+            writes.writeWithJobContext(step, ofStep);
+        } else {
+            writes.write(ofStep);
+        }
+    }
+
+    private void beforeListeners(StepExecution step) {
+        if (step.getFailureExceptions().stream().anyMatch(run::wasCutOffBy)) {
+            run.letGo();
+        } else if (step.getStatus() == BatchStatus.STOPPED && step.getRollbackCount() > 0) {
+            // The stop rolled its work back. A restart repeats that work, with its changes to the job's context.
+            jobContext.undo(step);
+        }
+    }
+
+    /** A step's end commits with the job's context, where its listeners may have put what later steps need. */
+    private void storeEnd(StepExecution step) {
+        ending.remove(step);
+        running.remove(step);
+        boolean completed = step.getStatus() == BatchStatus.COMPLETED;
+        if (run.isGone() || (run.hasLetGo() && !completed)) {
+            return;
+        }
+        step.setExitStatus(RunEnd.storable(step.getExitStatus()));
+        try {
+            writes.writeWithJobContext(step, () -> {
+                plain.update(step);
+                if (completed) {
+                    plain.updateExecutionContext(step);
+                } else if (step.getStatus() == BatchStatus.FAILED) {
+                    storeFailedContext(step);
+                }
+            });
+        } catch (RuntimeException e) {
+            step.setStatus(BatchStatus.UNKNOWN);
+            step.setExitStatus(step.getExitStatus().and(ExitStatus.UNKNOWN));
+            throw e;
+        } finally {
+            jobContext.release(step);
+        }
+        if (completed) {
+            run.noteProgress();
+        }
+    }
+
+    /** The context in memory may be ahead of what has committed. The flow sees it, but no restart resumes from it. */
+    private void storeFailedContext(StepExecution step) {
+        Optional.ofNullable(batch.contexts().writeIfReadable(step.getExecutionContext()))
+                .ifPresent(context -> table.setFailedContext(run.token(), step.getId(), context));
+        if (step instanceof FencedStepExecution fenced && fenced.hasReadAllItems()) {
+            StepExecution committed = requireNonNull(plain.getStepExecution(step.getId()));
+            committed.getExecutionContext().remove(StepProgress.FINISHED);
+            plain.updateExecutionContext(committed);
+        }
+    }
+}
