@@ -24,6 +24,7 @@ class FalseAlarmsIT extends FleetTest {
 
     @Test
     void aPartitionOutlastsTheBrokersConsumerTimeout() throws Exception {
+        Services.requireRabbitMq("a partition that outlasts the consumer timeout");
         Gates.Gate gate = hold("written-0-5");
         TestRun run = launch("chunkRehearsal", "partitions", 1, "items", 10);
         gate.awaitArrival();

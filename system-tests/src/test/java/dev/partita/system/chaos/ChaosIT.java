@@ -13,7 +13,6 @@ class ChaosIT {
 
     @Test
     void everyRunEndsExactWhateverBreaks() throws IOException {
-        Services.requireRabbitMq("the chaos drill");
         ChaosDrill drill = CommandLine.populateCommand(new ChaosDrill(), "--faults=8", "--seed=7", "--lease=3");
 
         Report report = drill.run(Services.database(), Services.newDatabase(), Services.broker(), UnpackedJars.get());

@@ -75,7 +75,8 @@ abstract class CoreTest {
     /** Joins a worker, or renews its lease. Its name is also its id. */
     Claimant worker(String name, int slots, String pool, String step) {
         NodeId node = new NodeId(name);
-        ledger.nodes().renew(node, name, LEASE, false, new NodeTable.WorkerReport(pool, List.of(step), slots, 0, false));
+        ledger.nodes()
+                .renew(node, name, LEASE, false, new NodeTable.WorkerReport(pool, List.of(step), slots, 0, false));
         return new Claimant(node, name, pool, () -> List.of(step));
     }
 

@@ -72,7 +72,7 @@ final class IdleNode {
                         "--spring.batch.job.enabled=false",
                         "--spring.main.banner-mode=off",
                         "--logging.level.root=ERROR",
-"--logging.level.org.springframework.jdbc.support=OFF");
+                        "--logging.level.org.springframework.jdbc.support=OFF");
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             context.close();
             database.close();

@@ -105,9 +105,10 @@ final class StoredPlan {
 
     /** Returns each partition's state, and checks that the tally says the same. */
     List<PartitionState> states() {
-        List<PartitionState> states = column("select state from partita_partition where plan_id = ? order by id").stream()
-                .map(PartitionState::valueOf)
-                .toList();
+        List<PartitionState> states =
+                column("select state from partita_partition where plan_id = ? order by id").stream()
+                        .map(PartitionState::valueOf)
+                        .toList();
         Map<PartitionState, Long> counted = states.stream().collect(groupingBy(state -> state, counting()));
         Tally tally = tally();
         for (PartitionState state : PartitionState.values()) {

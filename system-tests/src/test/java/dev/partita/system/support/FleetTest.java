@@ -18,7 +18,6 @@ import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.TestInfo;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -39,8 +38,7 @@ public abstract class FleetTest {
     protected final String tag = TestRun.newTag();
 
     @BeforeEach
-    void heal(TestInfo test) {
-        Services.requireRabbitMq(test.getDisplayName());
+    void heal() {
         if (fleet == null) {
             startFleet();
         }
