@@ -22,30 +22,31 @@ class PlacementTest {
 
     @Property(seed = "1", tries = 200)
     void roundRobinDealsEqualNumbersWhateverTheLoad(
-            @ForAll("seats") List<Placement.Seat> seats,
+            @ForAll("workers") List<Placement.WorkerLoad> workers,
             @ForAll @IntRange(max = 500) int count,
             @ForAll @IntRange(max = 1_000) int first) {
-        List<String> dealt = Placement.deal(
+        List<String> dealt = Placement.assign(
                 Distribution.ROUND_ROBIN,
                 LongStream.range(first, (long) first + count).boxed().toList(),
-                seats);
+                workers);
 
         assertThat(dealt).hasSize(count);
-        assertThat(seats)
-                .allSatisfy(seat -> assertThat(Collections.frequency(dealt, seat.node()))
-                        .isBetween(count / seats.size(), count / seats.size() + 1));
+        assertThat(workers)
+                .allSatisfy(worker -> assertThat(Collections.frequency(dealt, worker.node()))
+                        .isBetween(count / workers.size(), count / workers.size() + 1));
     }
 
     @Property(seed = "2", tries = 200)
     void leastLoadedOverfillsNoWorkerWhileAnotherHasAFreeSlot(
-            @ForAll("seats") List<Placement.Seat> seats, @ForAll @IntRange(max = 100) int count) {
-        List<String> dealt = Placement.deal(
-                Distribution.LEAST_LOADED, LongStream.range(0, count).boxed().toList(), seats);
+            @ForAll("workers") List<Placement.WorkerLoad> workers, @ForAll @IntRange(max = 100) int count) {
+        List<String> dealt = Placement.assign(
+                Distribution.LEAST_LOADED, LongStream.range(0, count).boxed().toList(), workers);
 
-        ToIntFunction<Placement.Seat> free =
-                seat -> seat.slots() - seat.load() - Collections.frequency(dealt, seat.node());
-        boolean overfilled = seats.stream().anyMatch(seat -> dealt.contains(seat.node()) && free.applyAsInt(seat) < 0);
-        assertThat(overfilled && seats.stream().anyMatch(seat -> free.applyAsInt(seat) > 0))
+        ToIntFunction<Placement.WorkerLoad> free =
+                worker -> worker.slots() - worker.load() - Collections.frequency(dealt, worker.node());
+        boolean overfilled =
+                workers.stream().anyMatch(worker -> dealt.contains(worker.node()) && free.applyAsInt(worker) < 0);
+        assertThat(overfilled && workers.stream().anyMatch(worker -> free.applyAsInt(worker) > 0))
                 .isFalse();
     }
 
@@ -71,7 +72,7 @@ class PlacementTest {
         int share = FairShare.of(
                 slots,
                 0,
-                demands.stream().map(demand -> new FairShare.Bid(0, demand)).toList());
+                demands.stream().map(demand -> new FairShare.Demand(0, demand)).toList());
 
         assertThat(share).isBetween(Math.max(1, slots / (demands.size() + 1)), slots);
         assertThat(share
@@ -83,9 +84,9 @@ class PlacementTest {
 
     @Test
     void aHigherPriorityIsServedFirstAndALowerOneNotHeeded() {
-        assertThat(FairShare.of(8, 0, List.of(new FairShare.Bid(1, 3), new FairShare.Bid(-1, 100))))
+        assertThat(FairShare.of(8, 0, List.of(new FairShare.Demand(1, 3), new FairShare.Demand(-1, 100))))
                 .isEqualTo(5);
-        assertThat(FairShare.of(8, 0, List.of(new FairShare.Bid(1, 100)))).isZero();
+        assertThat(FairShare.of(8, 0, List.of(new FairShare.Demand(1, 100)))).isZero();
     }
 
     @Property(seed = "5", tries = 300)
@@ -108,14 +109,14 @@ class PlacementTest {
     }
 
     @Provide
-    Arbitrary<List<Placement.Seat>> seats() {
+    Arbitrary<List<Placement.WorkerLoad>> workers() {
         return Combinators.combine(
                         Arbitraries.strings().alpha().ofLength(3),
                         Arbitraries.integers().between(1, 16),
                         Arbitraries.integers().between(0, 20))
-                .as(Placement.Seat::new)
+                .as(Placement.WorkerLoad::new)
                 .list()
-                .uniqueElements(Placement.Seat::node)
+                .uniqueElements(Placement.WorkerLoad::node)
                 .ofMinSize(1)
                 .ofMaxSize(8);
     }

@@ -33,7 +33,7 @@ class FailureDetectorTest {
     @Test
     void afterAnOutageEverybodyGetsALeaseToComeBack() {
         watchQuietly(20_000);
-        detector.lostTouch(nanos());
+        detector.noteDatabaseOutage(nanos());
         assertThat(millisUntilDead(30_000, false)).isEqualTo(10_000);
     }
 

@@ -13,7 +13,7 @@ import tools.jackson.databind.json.JsonMapper;
  * What a partition's checkpoint holds beside the step's own context. It lies in that context, as JSON, so it is fenced,
  * carried to a restart and purged with it. The names of the components are stored, and must not change.
  *
- * @param visits the {@link Journal} of the partition's flow, by key, in the order in which they began
+ * @param visits the journal of the partition's flow, by key, in the order in which they began
  * @param jobContext what the partition has put in the job's context, if anything
  */
 public record StoredJournal(

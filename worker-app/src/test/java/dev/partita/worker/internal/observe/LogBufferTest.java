@@ -44,7 +44,7 @@ class LogBufferTest {
                 .collect(Collectors.groupingBy(LogTable.Line::logger, Collectors.counting()));
 
         assertThat(byLogger).containsOnlyKeys("job", "partita");
-        assertThat(byLogger.get("job") + byLogger.get("partita") + buffer.takeUnnoted())
+        assertThat(byLogger.get("job") + byLogger.get("partita") + buffer.takeDroppedWithoutNotice())
                 .isEqualTo(attempts);
     }
 
