@@ -35,7 +35,7 @@ record PartitionedSteps(Planner planner, Supervisor supervisor, Aggregation aggr
         // it.
         store.updateContext(execution.getJobExecution());
         Tally tally =
-                supervisor.seeThrough(run, plan, execution.getJobExecution().getId());
+                supervisor.runToEnd(run, plan, execution.getJobExecution().getId());
         aggregation.conclude(step, plan, tally, execution);
     }
 }

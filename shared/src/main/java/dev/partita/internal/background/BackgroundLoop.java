@@ -19,7 +19,7 @@ public final class BackgroundLoop {
     /** The task. One call runs it once, and returns how long to wait before the next call. */
     @FunctionalInterface
     public interface Task {
-        Duration turn();
+        Duration run();
     }
 
     private final String name;
@@ -74,7 +74,7 @@ public final class BackgroundLoop {
         while (Thread.currentThread().equals(thread)) {
             Duration pause = PAUSE_AFTER_FAILURE;
             try {
-                pause = task.turn();
+                pause = task.run();
                 if (failing) {
                     log.info("The {} works again", name);
                 }
@@ -90,7 +90,7 @@ public final class BackgroundLoop {
     }
 
     private void report(Throwable failure) {
-        if (Failure.isPassing(failure) || failure instanceof AmqpException) {
+        if (Failure.isTransient(failure) || failure instanceof AmqpException) {
             log.warn(
                     "The {} is held up, and keeps trying: {}",
                     name,

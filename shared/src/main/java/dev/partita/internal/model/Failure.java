@@ -63,7 +63,7 @@ public record Failure(String summary, @Nullable String stackTrace) {
     }
 
     /** Tells whether the same statement may succeed later: after an outage, a deadlock or a wait for a lock. */
-    public static boolean isPassing(Throwable thrown) {
+    public static boolean isTransient(Throwable thrown) {
         return isOutage(thrown)
                 || causes(thrown).stream()
                         .anyMatch(cause -> cause instanceof SQLException sql

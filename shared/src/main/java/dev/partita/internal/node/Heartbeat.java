@@ -78,7 +78,7 @@ public final class Heartbeat implements SmartLifecycle, AutoCloseable {
     }
 
     /** Tells the cluster of a change without waiting for the next beat. */
-    public void beatSoon() {
+    public void renewSoon() {
         loop.wake();
     }
 
@@ -89,7 +89,7 @@ public final class Heartbeat implements SmartLifecycle, AutoCloseable {
             renewedAt = sentAt;
             failure = null;
             if (worker != null) {
-                worker.obey(orders);
+                worker.applyOrders(orders);
             }
         } catch (DataAccessException e) {
             failedAt = System.nanoTime();

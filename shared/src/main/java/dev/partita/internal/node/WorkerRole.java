@@ -9,5 +9,5 @@ public interface WorkerRole {
 
     NodeTable.WorkerReport report();
 
-    void obey(NodeTable.Orders orders);
+    void applyOrders(NodeTable.Orders orders);
 }

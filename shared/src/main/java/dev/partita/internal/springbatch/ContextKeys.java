@@ -27,7 +27,7 @@ public final class ContextKeys {
         return step.getExecutionContext().containsKey(EXECUTED);
     }
 
-    /** Without this note, a flow takes a {@code stop} after the step for one that a restart has passed already. */
+    /** Without this note, a flow takes a stop transition after the step for one that a restart has passed already. */
     public static void markAsReturned(StepExecution step) {
         step.getExecutionContext().put(EXECUTED, true);
     }

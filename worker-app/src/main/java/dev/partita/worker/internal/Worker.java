@@ -55,7 +55,7 @@ final class Worker implements SmartLifecycle {
         loops.forEach(BackgroundLoop::start);
         slots.open();
         consumer.subscribe();
-        heartbeat.beatSoon();
+        heartbeat.renewSoon();
         if (!heartbeat.isManager()) {
             keepJvmAlive();
         }
@@ -82,7 +82,7 @@ final class Worker implements SmartLifecycle {
         running = false;
         stopped.raise();
         slots.close();
-        heartbeat.beatSoon();
+        heartbeat.renewSoon();
         if (!slots.awaitIdle(drainTimeout)) {
             log.warn(
                     "Some partitions reached no checkpoint within {}; they are rolled back to their last",

@@ -65,7 +65,7 @@ public final class Adopter {
         if (run.owner().equals(node.value())) {
             return !owned.holds(run.token());
         }
-        return !run.ownerUp() && (startup.leaveRoomForOtherWork() || startup.include(run.id()));
+        return !run.ownerUp() && (startup.allowOtherWork() || startup.include(run.id()));
     }
 
     private void adopt(Run orphan) {

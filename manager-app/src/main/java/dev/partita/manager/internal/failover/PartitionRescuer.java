@@ -46,10 +46,10 @@ public final class PartitionRescuer {
                         "Node '{}' is lost: {}",
                         silence.name(),
                         silence.connected() ? "its lease ran out" : "its connection closed");
-                nodes.forgetTheLongDead();
+                nodes.deleteOldNodes();
             }
         }
-        endTransactionsOfTheDead();
+        endTransactionsOfLostNodes();
         List<AttemptTable.Open> orphans = attempts.orphaned();
         if (!orphans.isEmpty()) {
             int taken = attempts.end(orphans.stream()
@@ -77,11 +77,11 @@ public final class PartitionRescuer {
         }
     }
 
-    private void endTransactionsOfTheDead() {
+    private void endTransactionsOfLostNodes() {
         try {
-            nodes.endTransactionsOfTheDead();
+            nodes.endTransactionsOfLostNodes();
         } catch (DataAccessException e) {
-            if (Failure.isPassing(e)) {
+            if (Failure.isTransient(e)) {
                 throw e;
             }
             if (mayTerminate) {

@@ -37,7 +37,7 @@ final class LaunchParameters {
      * Checks parameters for a later launch. It skips the extra checks of typed parameters, because a file that they
      * name, for example, need not exist yet.
      */
-    static void checkAhead(Job job, Map<String, ?> values, BatchRepository repository) {
+    static void checkForLaterLaunch(Job job, Map<String, ?> values, BatchRepository repository) {
         JobParametersValidator validator = job.getJobParametersValidator();
         of(
                 job,

@@ -71,7 +71,7 @@ public final class Launcher {
         try {
             return contexts.captureInto(context, job, parameters);
         } catch (RuntimeException e) {
-            throw Failure.isPassing(e) ? e : Refusal.invalid(e);
+            throw Failure.isTransient(e) ? e : Refusal.invalid(e);
         }
     }
 
@@ -80,7 +80,7 @@ public final class Launcher {
             throw Refusal.conflict("This manager is executing %d runs, which is its limit".formatted(MAX_RUNS));
         }
         return runs.acquire(() -> {
-                    ledger.ownership().awaitTurnToLaunch(job);
+                    ledger.ownership().lockLaunchesOf(job);
                     JobExecution execution = create.get();
                     OwnershipToken token = ledger.ownership()
                             .launch(execution, node)

@@ -66,8 +66,8 @@ public final class RunControl {
     }
 
     /** Refuses parameters that no later launch could accept. */
-    public void checkAhead(Job job, Map<String, ?> values) {
-        LaunchParameters.checkAhead(job, values, batch);
+    public void checkForLaterLaunch(Job job, Map<String, ?> values) {
+        LaunchParameters.checkForLaterLaunch(job, values, batch);
     }
 
     /** Also takes the id of a job instance that ran without Partita, which then becomes a run. */

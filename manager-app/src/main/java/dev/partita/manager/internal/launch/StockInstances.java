@@ -79,7 +79,7 @@ public final class StockInstances {
 
     private void recover(JobInstance instance) {
         new TransactionTemplate(batch.transactionManager()).executeWithoutResult(status -> {
-            ledger.ownership().awaitTurnToLaunch(instance.getJobName());
+            ledger.ownership().lockLaunchesOf(instance.getJobName());
             ledger.stock().failUnended(instance.getId(), "Its process was lost, and an operator recovered it");
         });
     }

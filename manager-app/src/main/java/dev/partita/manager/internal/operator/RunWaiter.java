@@ -59,7 +59,7 @@ public final class RunWaiter {
                     return outcomeOf(run);
                 }
             } catch (RuntimeException e) {
-                if (owned.isOpen() && !Failure.isPassing(e)) {
+                if (owned.isOpen() && !Failure.isTransient(e)) {
                     throw e;
                 }
                 log.debug("The wait for run {} goes on without the database", id, e);

@@ -68,7 +68,7 @@ public final class StartupLaunches {
         pending = false;
     }
 
-    public boolean leaveRoomForOtherWork() {
+    public boolean allowOtherWork() {
         return !pending && System.nanoTime() - otherWorkAllowedAt >= 0;
     }
 }

@@ -44,7 +44,7 @@ final class Purger {
 
     private boolean purgeRunBatch() {
         if (deletions.isEmpty() && ages.retention() != null) {
-            ledger.purge().condemn(ages.retention(), node).ifPresent(run -> {
+            ledger.purge().markForPurge(ages.retention(), node).ifPresent(run -> {
                 log.info("Purging run {}", run);
                 deletions.addAll(ledger.purge().deletionsOf(run, BATCH));
             });

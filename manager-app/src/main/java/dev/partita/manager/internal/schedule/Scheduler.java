@@ -44,7 +44,7 @@ final class Scheduler {
      * the others.
      */
     private void fireAllThatAreDue() {
-        if (!startup.leaveRoomForOtherWork()) {
+        if (!startup.allowOtherWork()) {
             return;
         }
         RuntimeException failure = null;
@@ -77,7 +77,7 @@ final class Scheduler {
             });
             log.info("Schedule {} started run {} of job '{}' for {}", due.id(), run, due.job(), firing.at());
         } catch (RuntimeException e) {
-            if (Failure.isPassing(e)) {
+            if (Failure.isTransient(e)) {
                 throw e;
             }
             skip(due, next, "Not started: " + Failure.of(e).summary());

@@ -38,7 +38,7 @@ public final class Schedules {
             throw Refusal.invalid(
                     "The parameters '%s' and '%s' are set by each firing".formatted(Firing.SCHEDULE, Firing.TIME));
         }
-        runs.checkAhead(found, new Firing(0, first.atZone(timetable.zone())).parameters(parameters));
+        runs.checkForLaterLaunch(found, new Firing(0, first.atZone(timetable.zone())).parameters(parameters));
         return one(table.add(job, cron.strip(), zone, parameters, first, MAX_SCHEDULES)
                 .orElseThrow(
                         () -> Refusal.conflict("There are %d schedules, which is the limit".formatted(MAX_SCHEDULES))));

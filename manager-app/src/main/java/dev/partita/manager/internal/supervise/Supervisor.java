@@ -44,7 +44,7 @@ public final class Supervisor implements OwnedRun.Settler {
     }
 
     /** Returns the final tally, once nothing of the plan runs or is to run. */
-    public Tally seeThrough(OwnedRun run, Plan plan, long jobExecution) {
+    public Tally runToEnd(OwnedRun run, Plan plan, long jobExecution) {
         Dispatcher dispatcher = new Dispatcher(run, plan, jobExecution, ledger, cluster, transport);
         return new PlanMonitor(run, plan, dispatcher).untilClosed();
     }
@@ -117,7 +117,7 @@ public final class Supervisor implements OwnedRun.Settler {
                     dispatcher.dispatch(tally);
                 }
             } catch (DataAccessException e) {
-                if (!Failure.isPassing(e)) {
+                if (!Failure.isTransient(e)) {
                     throw e;
                 }
                 log.debug("Plan {} waits for the database", plan.id(), e);

@@ -56,7 +56,7 @@ public final class Purge {
      * Marks a run as being purged, and returns its id. It picks the oldest run that ended longer ago than {@code age}
      * and that no other live manager is purging.
      */
-    public Optional<Long> condemn(Duration age, NodeId purger) {
+    public Optional<Long> markForPurge(Duration age, NodeId purger) {
         return sql.of("""
                 update partita_run set purger = :node
                 where id = (select id from partita_run run

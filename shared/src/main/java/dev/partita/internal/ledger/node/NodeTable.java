@@ -138,7 +138,7 @@ public final class NodeTable {
      * Ends the open transactions of nodes that are lost or have shut down, because their locks would block the nodes
      * that take over their work.
      */
-    public void endTransactionsOfTheDead() {
+    public void endTransactionsOfLostNodes() {
         sql.of("""
                 select pg_terminate_backend(session.pid)
                 from partita_node node
@@ -156,7 +156,7 @@ public final class NodeTable {
                 .listOfRows();
     }
 
-    public void forgetTheLongDead() {
+    public void deleteOldNodes() {
         sql.of("delete from partita_node where status <> 'UP' and heartbeat_at < now() - interval '1 day'")
                 .update();
     }

@@ -79,7 +79,7 @@ public final class RunOwnership {
      * Takes a lock on the job's name until the transaction ends, so that the second of two identical launches sees the
      * first.
      */
-    public void awaitTurnToLaunch(String job) {
+    public void lockLaunchesOf(String job) {
         sql.of("select pg_advisory_xact_lock(hashtext('partita launch'), hashtext(:job))")
                 .param("job", job)
                 .query()

@@ -62,7 +62,7 @@ public final class Checkpoints {
         return journal;
     }
 
-    /** See {@link Custodian#checkpoint}. */
+    /** See {@link ExecutionStore#checkpoint}. */
     public Runnable storeWithChunk(Counts totals, ExecutionContext context, StoredJournal visits) {
         StoredJournal next = visits.withJobContext(jobContextChanges());
         StoredContext changed = stored.changedTo(next.addedTo(context), services.contexts());

@@ -36,7 +36,7 @@ public final class Membership implements WorkerRole {
     }
 
     @Override
-    public void obey(NodeTable.Orders orders) {
+    public void applyOrders(NodeTable.Orders orders) {
         if (orders.dump()) {
             dumper.answerSoon();
         }

@@ -91,7 +91,7 @@ final class LogShipper implements SmartLifecycle {
         try {
             logs.append(batch);
         } catch (DataAccessException e) {
-            if (Failure.isPassing(e)) {
+            if (Failure.isTransient(e)) {
                 throw e;
             }
             log.error(

@@ -137,7 +137,7 @@ public final class OutcomeRecorder {
         try {
             attempts.end(batch.stream().map(Ended::ending).toList());
         } catch (DataAccessException e) {
-            if (Failure.isPassing(e)) {
+            if (Failure.isTransient(e)) {
                 throw e;
             }
             if (batch.size() > 1) {

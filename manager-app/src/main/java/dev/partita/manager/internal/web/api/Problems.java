@@ -35,7 +35,7 @@ final class Problems {
 
     @ExceptionHandler({DataAccessException.class, TransactionException.class})
     ProblemDetail unavailable(RuntimeException e) {
-        if (!Failure.isPassing(e)) {
+        if (!Failure.isTransient(e)) {
             throw e;
         }
         return ProblemDetail.forStatusAndDetail(

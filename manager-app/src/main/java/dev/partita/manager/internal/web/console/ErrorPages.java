@@ -39,7 +39,7 @@ final class ErrorPages {
 
     @ExceptionHandler({DataAccessException.class, TransactionException.class})
     ModelAndView unavailable(RuntimeException e) {
-        if (!Failure.isPassing(e)) {
+        if (!Failure.isTransient(e)) {
             throw e;
         }
         return page(
