@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Date;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.job.parameters.InvalidJobParametersException;
@@ -18,6 +19,7 @@ import org.springframework.beans.PropertyMatches;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.core.convert.ConversionException;
 import org.springframework.core.convert.ConversionService;
+import org.springframework.format.Parser;
 import org.springframework.format.datetime.standard.DateTimeFormatterRegistrar;
 import org.springframework.format.support.DefaultFormattingConversionService;
 import org.springframework.util.ClassUtils;
@@ -50,6 +52,14 @@ public final class TypedParameters<P extends Record> implements JobParametersVal
     private volatile @Nullable Reading<P> lastReading;
 
     private record Reading<P>(JobParameters source, P value) {}
+
+    private static final class DateParser implements Parser<Date> {
+
+        @Override
+        public Date parse(String text, Locale locale) {
+            return Date.from(Instant.parse(text));
+        }
+    }
 
     private TypedParameters(Class<P> type, Consumer<P> check) {
         this.type = type;
@@ -139,8 +149,7 @@ public final class TypedParameters<P extends Record> implements JobParametersVal
     /** Dates and times are in ISO form, as in Spring Batch's own parameters. */
     private static ConversionService conversions() {
         DefaultFormattingConversionService conversions = new DefaultFormattingConversionService();
-        conversions.addConverter(
-                String.class, Date.class, text -> text.isBlank() ? null : Date.from(Instant.parse(text)));
+        conversions.addParser(new DateParser());
         DateTimeFormatterRegistrar times = new DateTimeFormatterRegistrar();
         times.setUseIsoFormat(true);
         times.registerFormatters(conversions);

@@ -73,13 +73,12 @@ final class Inbox<T> {
         adapter = Amqp.inboundAdapter(container)
                 .messageConverter(new RawBody())
                 .outputChannel(deliveries)
+                .autoStartup(false)
                 .getObject();
-        // The adapter is added beside the flow, so that it does not start with it.
         broker.flows()
-                .registration(
-                        IntegrationFlow.from(deliveries).handle(this::handle).get())
-                .addBean(adapter)
-                .register();
+                .start(IntegrationFlow.from(deliveries).handle(this::handle).get());
+        // Outside the flow, which would start it at once: before its queues exist, and whatever the receiver wants.
+        broker.flows().initialize(adapter, "partitaInbox");
     }
 
     /** Starts or stops consuming, as the receiver wants. */

@@ -25,8 +25,13 @@ final class IntegrationFlows implements AutoCloseable {
         context.refresh();
     }
 
-    IntegrationFlowContext.IntegrationFlowRegistrationBuilder registration(IntegrationFlow flow) {
-        return context.getBean(IntegrationFlowContext.class).registration(flow);
+    void start(IntegrationFlow flow) {
+        context.getBean(IntegrationFlowContext.class).registration(flow).register();
+    }
+
+    /** Prepares an endpoint that its owner starts and stops. */
+    void initialize(Object endpoint, String name) {
+        context.getAutowireCapableBeanFactory().initializeBean(endpoint, name);
     }
 
     @Override

@@ -34,17 +34,16 @@ final class Outbox {
         this.queues = queues;
         DefaultAmqpHeaderMapper headers = DefaultAmqpHeaderMapper.outboundMapper();
         headers.setRequestHeaderNames(AmqpHeaders.CONTENT_TYPE, REASON_HEADER);
-        flows.registration(IntegrationFlow.from(toBroker)
-                        .handle(Amqp.outboundAdapter(new RabbitTemplate(connections))
-                                .routingKeyFunction(message ->
-                                        String.valueOf(message.getHeaders().get(QUEUE_HEADER)))
-                                .headerMapper(headers)
-                                .headersMappedLast(true)
-                                .defaultDeliveryMode(MessageDeliveryMode.PERSISTENT)
-                                .waitForConfirm(true)
-                                .multiSend(true))
-                        .get())
-                .register();
+        flows.start(IntegrationFlow.from(toBroker)
+                .handle(Amqp.outboundAdapter(new RabbitTemplate(connections))
+                        .routingKeyFunction(
+                                message -> String.valueOf(message.getHeaders().get(QUEUE_HEADER)))
+                        .headerMapper(headers)
+                        .headersMappedLast(true)
+                        .defaultDeliveryMode(MessageDeliveryMode.PERSISTENT)
+                        .waitForConfirm(true)
+                        .multiSend(true))
+                .get());
     }
 
     /** Drops the message if the outbox is full. */

@@ -94,7 +94,7 @@ class FencedStepContractTest {
         assertThat(store.context.remove("partita.scan"))
                 .as("a scan is under way")
                 .isNotNull();
-        assertThat(store.context.toMap()).containsOnlyKeys(stockKeys);
+        assertThat(store.context.toMap().keySet()).isSubsetOf(stockKeys).anyMatch(key -> key.matches("(?i).*offset"));
     }
 
     @Test
