@@ -35,6 +35,10 @@
           <groupId>org.springframework.amqp</groupId>
           <artifactId>spring-amqp-client</artifactId>
         </exclusion>
+        <exclusion>
+          <groupId>org.apache.qpid</groupId>
+          <artifactId>protonj2-client</artifactId>
+        </exclusion>
       </exclusions>
     </dependency>
     <dependency>
