@@ -39,7 +39,8 @@ class RetentionIT {
             jdbc.sql("update partita_audit set at = now() - interval '2 days'").update();
 
             Purge purge = cluster.manager().getBean(Ledger.class).purge();
-            assertThat(purge.markForPurge(Duration.ofDays(1), new NodeId("dead"))).contains(halfPurged.id());
+            assertThat(purge.markForPurge(Duration.ofDays(1), new NodeId("dead")))
+                    .contains(halfPurged.id());
             assertThat(purge.deletionsOf(halfPurged.id(), 1).get(0).getAsInt()).isEqualTo(1);
             assertThat(halfPurged.post("/restart").expect(409).toString()).contains("being purged");
             saved.restart().completesExactly(1, 20);
