@@ -12,6 +12,7 @@ public final class EarlierExecution extends StepExecution implements FencedExecu
 
     private final transient ExecutionStore store;
     private boolean startPrevented;
+    private boolean replayed;
 
     EarlierExecution(StepExecution stored, ExecutionStore store) {
         super(stored.getId(), stored.getStepName(), stored.getJobExecution());
@@ -40,7 +41,13 @@ public final class EarlierExecution extends StepExecution implements FencedExecu
             setTerminateOnly();
         }
         ContextKeys.markAsReturned(this);
+        replayed = true;
         preventStart();
+    }
+
+    /** Tells whether only an interruption, and no restart, lies between the end of this execution and now. */
+    public boolean isReplayed() {
+        return replayed;
     }
 
     /** For the splitter of a locally partitioned step, which fails on ABANDONED, and itself skips what has completed. */

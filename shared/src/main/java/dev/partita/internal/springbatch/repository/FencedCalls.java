@@ -43,7 +43,7 @@ final class FencedCalls {
             if (flow && method.equals("getLastStepExecution")) {
                 StepExecution last = store.arriveAt((String) arguments[1]);
                 if (splitter && last instanceof EarlierExecution earlier) {
-                    earlier.showTrueStatus();
+                    showToSplitter(earlier);
                 }
                 return StartingContexts.noteLast(last);
             }
@@ -54,6 +54,12 @@ final class FencedCalls {
         }
         if (method.equals("createStepExecution")) {
             String step = (String) arguments[0];
+            StepExecution replayed = replayedPartition(step);
+            if (replayed != null) {
+                // The worker step allows a start if complete. ReplayedPartitions takes this out of the splitter's
+                // answer.
+                return replayed;
+            }
             return store.createStepExecution(
                     step,
                     arguments.length > 2
@@ -84,10 +90,28 @@ final class FencedCalls {
             } else {
                 store.updateContext(step);
             }
+        } else if (!update
+                && arguments[0] instanceof EarlierExecution earlier
+                && replayedPartition(earlier.getStepName()) != null) {
+            // The splitter of Spring Batch 6.0 stores each partition's context, and this one has not changed.
+            return null;
         } else {
             throw refusal(method);
         }
         return null;
+    }
+
+    private static void showToSplitter(EarlierExecution partition) {
+        partition.showTrueStatus();
+        FencedStepExecution whole = FencedStepExecution.current();
+        if (whole != null && partition.isReplayed() && partition.getStatus() == BatchStatus.COMPLETED) {
+            whole.replayedPartitions().put(partition.getStepName(), partition);
+        }
+    }
+
+    private static @Nullable StepExecution replayedPartition(String name) {
+        FencedStepExecution whole = FencedStepExecution.current();
+        return whole == null ? null : whole.replayedPartitions().get(name);
     }
 
     /** Returns the class that called the outermost of the proxies' methods of this name. */

@@ -1,6 +1,8 @@
 package dev.partita.internal.springbatch.step;
 
 import dev.partita.internal.springbatch.flow.Journal;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.scope.context.StepContext;
@@ -13,6 +15,7 @@ public class FencedStepExecution extends StepExecution implements FencedExecutio
 
     private final transient ExecutionStore store;
     private final @Nullable String visit;
+    private final transient Map<String, StepExecution> replayedPartitions = new LinkedHashMap<>();
     private transient volatile @Nullable StepProgress progress;
     private transient volatile boolean stopSeen;
     private transient volatile @Nullable Runnable taskletStopper;
@@ -37,6 +40,11 @@ public class FencedStepExecution extends StepExecution implements FencedExecutio
 
     public @Nullable String visit() {
         return visit;
+    }
+
+    /** For a locally partitioned step: the partitions of this visit that completed before an interruption, by name. */
+    public Map<String, StepExecution> replayedPartitions() {
+        return replayedPartitions;
     }
 
     /** Tells whether the step commits through {@link FencedTransactions}. That is known once it opens its streams. */

@@ -2,49 +2,63 @@ package dev.partita.internal.springbatch.step;
 
 import dev.partita.internal.springbatch.PrivateFields;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.springframework.batch.core.BatchStatus;
-import org.springframework.batch.core.job.JobExecution;
+import java.util.Set;
+import org.springframework.batch.core.job.JobExecutionException;
 import org.springframework.batch.core.partition.PartitionStep;
 import org.springframework.batch.core.partition.StepExecutionAggregator;
 import org.springframework.batch.core.partition.StepExecutionSplitter;
 import org.springframework.batch.core.step.StepExecution;
 
 /**
- * Gives the aggregator of a locally partitioned step the partitions that completed before an interruption. Spring Batch
- * 6.1 does that itself, but 6.0 aggregates only those that it has just executed.
+ * Deals with the partitions of a locally partitioned step that completed before an interruption. They do not start again,
+ * even if the worker step allows a start if complete. The aggregator gets them: Spring Batch 6.1 sees to that itself, but
+ * 6.0 aggregates only those that it has just executed.
  */
-record ReplayedPartitions(StepExecutionAggregator aggregator, StepExecutionSplitter splitter)
-        implements StepExecutionAggregator {
+record ReplayedPartitions(StepExecutionSplitter splitter, StepExecutionAggregator aggregator)
+        implements StepExecutionSplitter, StepExecutionAggregator {
 
     static void installIn(PartitionStep step) {
         if (PrivateFields.getOrNull(step, "stepExecutionSplitter") instanceof StepExecutionSplitter splitter) {
-            var aggregator = PrivateFields.get(step, "stepExecutionAggregator", StepExecutionAggregator.class);
-            step.setStepExecutionAggregator(new ReplayedPartitions(aggregator, splitter));
+            var both = new ReplayedPartitions(
+                    splitter, PrivateFields.get(step, "stepExecutionAggregator", StepExecutionAggregator.class));
+            step.setStepExecutionSplitter(both);
+            step.setStepExecutionAggregator(both);
         }
     }
 
     @Override
-    public void aggregate(StepExecution result, Collection<StepExecution> executions) {
-        aggregator.aggregate(
-                result,
-                result instanceof FencedExecution ? withReplayed(result.getJobExecution(), executions) : executions);
+    public String getStepName() {
+        return splitter.getStepName();
     }
 
-    /** The journal adds what it replays to the job execution. Those step executions still name the one that ran them. */
-    private Collection<StepExecution> withReplayed(JobExecution job, Collection<StepExecution> executions) {
-        Map<String, StepExecution> all = new LinkedHashMap<>();
-        executions.forEach(execution -> all.put(execution.getStepName(), execution));
-        int executed = all.size();
-        for (StepExecution step : job.getStepExecutions()) {
-            if (step.getJobExecution().getId() != job.getId()
-                    && step.getStepName().startsWith(splitter.getStepName() + ":")
-                    && step.getStatus() == BatchStatus.COMPLETED) {
-                all.putIfAbsent(step.getStepName(), step);
-            }
+    @Override
+    public Set<StepExecution> split(StepExecution whole, int gridSize) throws JobExecutionException {
+        Set<StepExecution> partitions = splitter.split(whole, gridSize);
+        Map<String, StepExecution> replayed = replayedIn(whole);
+        if (replayed.isEmpty()) {
+            return partitions;
         }
-        return all.size() == executed ? executions : List.copyOf(all.values());
+        Set<StepExecution> remaining = new HashSet<>(partitions);
+        remaining.removeIf(partition -> replayed.containsKey(partition.getStepName()));
+        return remaining;
+    }
+
+    @Override
+    public void aggregate(StepExecution whole, Collection<StepExecution> executions) {
+        if (replayedIn(whole).isEmpty()) {
+            aggregator.aggregate(whole, executions);
+            return;
+        }
+        Map<String, StepExecution> all = new LinkedHashMap<>(replayedIn(whole));
+        executions.forEach(execution -> all.put(execution.getStepName(), execution));
+        aggregator.aggregate(whole, List.copyOf(all.values()));
+    }
+
+    private static Map<String, StepExecution> replayedIn(StepExecution whole) {
+        return whole instanceof FencedStepExecution fenced ? fenced.replayedPartitions() : Map.of();
     }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import dev.partita.internal.springbatch.ContextKeys;
 import dev.partita.internal.springbatch.flow.Journal;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -25,6 +26,7 @@ import org.springframework.batch.core.scope.context.ChunkContext;
 import org.springframework.batch.core.step.Step;
 import org.springframework.batch.core.step.StepContribution;
 import org.springframework.batch.core.step.StepExecution;
+import org.springframework.batch.core.step.builder.PartitionStepBuilder;
 import org.springframework.batch.core.step.builder.StepBuilder;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
 import org.springframework.batch.infrastructure.repeat.RepeatStatus;
@@ -138,18 +140,53 @@ class FlowContractTest {
         assertThat(executionOf("all", store).getWriteCount()).isEqualTo(5);
     }
 
+    @Test
+    void aLaterStepWithTheSameWorkerDoesNotAggregateAReplayedPartition() {
+        Journal.StepVisit one = earlier("work:one", Journal.Stage.ENDED, BatchStatus.COMPLETED, Map.of());
+        one.execution().get().setWriteCount(5);
+        MemoryStore store = new MemoryStore(one);
+
+        execute(
+                new JobBuilder("job", repository)
+                        .start(partitioned("all", "one", "two").build())
+                        .next(partitioned("later", "two").build())
+                        .build(),
+                store);
+
+        assertThat(executionOf("all", store).getWriteCount()).isEqualTo(5);
+        assertThat(executionOf("later", store).getWriteCount()).isZero();
+    }
+
+    @Test
+    void aReplayedLocalPartitionDoesNotStartThoughTheWorkerStepAllowsThat() {
+        MemoryStore store = new MemoryStore(earlier("work:one", Journal.Stage.ENDED, BatchStatus.COMPLETED, Map.of()));
+
+        execute(
+                new JobBuilder("job", repository)
+                        .start(partitioned("all", "one", "two")
+                                .step(step("work"))
+                                .build())
+                        .build(),
+                store);
+
+        assertThat(executed).containsExactly("work:two");
+    }
+
     private Job partitionedJob() {
-        Step all = new StepBuilder("all", repository)
-                .partitioner(
-                        "work",
-                        size -> Map.of(
-                                "one",
-                                new ExecutionContext(Map.of("number", 1)),
-                                "two",
-                                new ExecutionContext(Map.of("number", 2))))
-                .step(new StepBuilder("work", repository).tasklet(this::note).build())
+        return new JobBuilder("job", repository)
+                .start(partitioned("all", "one", "two").build())
                 .build();
-        return new JobBuilder("job", repository).start(all).build();
+    }
+
+    /** The partitions' contexts number them from 1. */
+    private PartitionStepBuilder partitioned(String name, String... partitions) {
+        Map<String, ExecutionContext> plan = new HashMap<>();
+        for (String partition : partitions) {
+            plan.put(partition, new ExecutionContext(Map.of("number", plan.size() + 1)));
+        }
+        return new StepBuilder(name, repository)
+                .partitioner("work", size -> plan)
+                .step(new StepBuilder("work", repository).tasklet(this::note).build());
     }
 
     private Step step(String name) {
