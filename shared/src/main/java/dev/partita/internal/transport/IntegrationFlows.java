@@ -1,7 +1,8 @@
 package dev.partita.internal.transport;
 
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
-import org.springframework.context.annotation.Configuration;
+import org.springframework.context.support.AbstractApplicationContext;
+import org.springframework.context.support.DefaultLifecycleProcessor;
 import org.springframework.integration.config.EnableIntegration;
 import org.springframework.integration.dsl.IntegrationFlow;
 import org.springframework.integration.dsl.context.IntegrationFlowContext;
@@ -13,15 +14,25 @@ import org.springframework.integration.dsl.context.IntegrationFlowContext;
  */
 final class IntegrationFlows implements AutoCloseable {
 
-    @Configuration(proxyBeanMethods = false)
+    /** Not a {@code @Configuration}, which the component scan of an application could find. */
     @EnableIntegration
     static class Infrastructure {}
+
+    /** The default would act on {@code spring.context.exit} and {@code spring.context.checkpoint}, which are meant for the application's context. */
+    static final class StartOnRefresh extends DefaultLifecycleProcessor {
+
+        @Override
+        public void onRefresh() {
+            start();
+        }
+    }
 
     private final AnnotationConfigApplicationContext context = new AnnotationConfigApplicationContext();
 
     IntegrationFlows() {
         context.setClassLoader(IntegrationFlows.class.getClassLoader());
         context.register(Infrastructure.class);
+        context.registerBean(AbstractApplicationContext.LIFECYCLE_PROCESSOR_BEAN_NAME, StartOnRefresh.class);
         context.refresh();
     }
 

@@ -62,6 +62,9 @@ final class RequiredFields {
                     != null;
         } catch (ClassNotFoundException e) {
             return false;
+        } catch (IllegalStateException e) {
+            // The class needs a library that the application has left out, such as Spring Retry, so no step can use it.
+            return true;
         }
     }
 }
