@@ -4,8 +4,11 @@ import org.springframework.context.annotation.AnnotationConfigApplicationContext
 import org.springframework.context.support.AbstractApplicationContext;
 import org.springframework.context.support.DefaultLifecycleProcessor;
 import org.springframework.integration.config.EnableIntegration;
+import org.springframework.integration.context.IntegrationContextUtils;
 import org.springframework.integration.dsl.IntegrationFlow;
 import org.springframework.integration.dsl.context.IntegrationFlowContext;
+import org.springframework.scheduling.TaskScheduler;
+import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
 
 /**
  * Holds the transport's Spring Integration flows, in an application context of their own. In the application's context,
@@ -33,7 +36,16 @@ final class IntegrationFlows implements AutoCloseable {
         context.setClassLoader(IntegrationFlows.class.getClassLoader());
         context.register(Infrastructure.class);
         context.registerBean(AbstractApplicationContext.LIFECYCLE_PROCESSOR_BEAN_NAME, StartOnRefresh.class);
+        context.registerBean(IntegrationContextUtils.TASK_SCHEDULER_BEAN_NAME, TaskScheduler.class, this::daemonScheduler);
         context.refresh();
+    }
+
+    /** The thread of Spring Integration's default scheduler would keep a run-and-exit JVM alive after its job. */
+    private TaskScheduler daemonScheduler() {
+        ThreadPoolTaskScheduler scheduler = new ThreadPoolTaskScheduler();
+        scheduler.setThreadNamePrefix("partita-integration-");
+        scheduler.setDaemon(true);
+        return scheduler;
     }
 
     void start(IntegrationFlow flow) {
