@@ -3,6 +3,7 @@ package dev.partita.internal.springbatch.flow;
 import dev.partita.internal.springbatch.ContextKeys;
 import dev.partita.internal.springbatch.step.ExecutionStore;
 import dev.partita.internal.springbatch.step.FencedExecution;
+import dev.partita.internal.springbatch.step.ReplayedPartitions;
 import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.step.StepExecution;
 import org.springframework.beans.BeanUtils;
@@ -45,14 +46,12 @@ public final class EarlierExecution extends StepExecution implements FencedExecu
         preventStart();
     }
 
-    /** Tells whether only an interruption, and no restart, lies between the end of this execution and now. */
-    public boolean isReplayed() {
-        return replayed;
-    }
-
     /** For the splitter of a locally partitioned step, which fails on ABANDONED, and itself skips what has completed. */
-    public void showTrueStatus() {
+    public void showToSplitter() {
         startPrevented = false;
+        if (replayed && getStatus() == BatchStatus.COMPLETED) {
+            ReplayedPartitions.add(this);
+        }
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.partita.internal.springbatch.repository;
 import dev.partita.internal.springbatch.flow.EarlierExecution;
 import dev.partita.internal.springbatch.step.ExecutionStore;
 import dev.partita.internal.springbatch.step.FencedStepExecution;
+import dev.partita.internal.springbatch.step.ReplayedPartitions;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -36,82 +37,78 @@ final class FencedCalls {
         String method = call.getMethod().getName();
         Object[] arguments = call.getArguments();
         if (QUERIES.contains(method)) {
-            Class<?> caller = callerOf(method);
-            // Spring Batch asks when a flow comes to a step. The same question from the application's code is no visit.
-            boolean splitter = StepExecutionSplitter.class.isAssignableFrom(caller);
-            boolean flow = splitter || caller.getName().startsWith("org.springframework.batch.core.");
-            if (flow && method.equals("getLastStepExecution")) {
-                StepExecution last = store.arriveAt((String) arguments[1]);
-                if (splitter && last instanceof EarlierExecution earlier) {
-                    showToSplitter(earlier);
-                }
-                return StartingContexts.noteLast(last);
-            }
-            if (flow && (method.equals("countStepExecutions") || method.equals("getStepExecutionCount"))) {
-                return store.startsOf((String) arguments[1]);
-            }
-            return call.proceed();
+            return query(call, store);
         }
         if (method.equals("createStepExecution")) {
-            String step = (String) arguments[0];
-            StepExecution replayed = replayedPartition(step);
-            if (replayed != null) {
-                // The worker step allows a start if complete. ReplayedPartitions takes this out of the splitter's
-                // answer.
-                return replayed;
-            }
-            return store.createStepExecution(
-                    step,
-                    arguments.length > 2
-                            ? (ExecutionContext) arguments[2]
-                            : StartingContexts.of(step, callerOf(method)));
+            return createStepExecution(arguments, store);
         }
-        boolean update = method.equals("update");
-        if (arguments.length != 1 || !(update || method.equals("updateExecutionContext"))) {
-            throw refusal(method);
-        }
-        if (arguments[0] instanceof JobExecution job) {
-            if (update) {
-                store.update(job);
-            } else {
-                store.updateContext(job);
-            }
-        } else if (update
-                && arguments[0] instanceof StepExecution step
-                && step.getStatus() == BatchStatus.ABANDONED
-                && !Objects.equals(FencedStepExecution.current(), step)) {
-            store.abandon(step);
-        } else if (arguments[0] instanceof FencedStepExecution step) {
-            if (step.isAwaitingCheckpoint()) {
-                return null;
-            }
-            if (update) {
-                store.update(step);
-            } else {
-                store.updateContext(step);
-            }
-        } else if (!update
-                && arguments[0] instanceof EarlierExecution earlier
-                && replayedPartition(earlier.getStepName()) != null) {
-            // The splitter of Spring Batch 6.0 stores each partition's context, and this one has not changed.
-            return null;
+        if (arguments.length == 1 && method.equals("update")) {
+            update(arguments[0], store);
+        } else if (arguments.length == 1 && method.equals("updateExecutionContext")) {
+            updateContext(arguments[0], store);
         } else {
             throw refusal(method);
         }
         return null;
     }
 
-    private static void showToSplitter(EarlierExecution partition) {
-        partition.showTrueStatus();
-        FencedStepExecution whole = FencedStepExecution.current();
-        if (whole != null && partition.isReplayed() && partition.getStatus() == BatchStatus.COMPLETED) {
-            whole.replayedPartitions().put(partition.getStepName(), partition);
+    /** Spring Batch asks when a flow comes to a step. The same question from the application's code is no visit. */
+    private static @Nullable Object query(MethodInvocation call, ExecutionStore store) throws Throwable {
+        String method = call.getMethod().getName();
+        Class<?> caller = callerOf(method);
+        boolean splitter = StepExecutionSplitter.class.isAssignableFrom(caller);
+        boolean flow = splitter || caller.getName().startsWith("org.springframework.batch.core.");
+        if (flow && method.equals("getLastStepExecution")) {
+            StepExecution last = store.arriveAt((String) call.getArguments()[1]);
+            if (splitter && last instanceof EarlierExecution partition) {
+                partition.showToSplitter();
+            }
+            return StartingContexts.noteLast(last);
+        }
+        if (flow && (method.equals("countStepExecutions") || method.equals("getStepExecutionCount"))) {
+            return store.startsOf((String) call.getArguments()[1]);
+        }
+        return call.proceed();
+    }
+
+    private static StepExecution createStepExecution(Object[] arguments, ExecutionStore store) {
+        String step = (String) arguments[0];
+        // A splitter creates an execution for a completed partition if the worker step allows a start if complete.
+        return ReplayedPartitions.find(step)
+                .orElseGet(() -> store.createStepExecution(
+                        step,
+                        arguments.length > 2
+                                ? (ExecutionContext) arguments[2]
+                                : StartingContexts.of(step, callerOf("createStepExecution"))));
+    }
+
+    private static void update(Object execution, ExecutionStore store) {
+        if (execution instanceof JobExecution job) {
+            store.update(job);
+        } else if (execution instanceof StepExecution step
+                && step.getStatus() == BatchStatus.ABANDONED
+                && !Objects.equals(FencedStepExecution.current(), step)) {
+            store.abandon(step);
+        } else if (!(execution instanceof FencedStepExecution step)) {
+            throw refusal("update");
+        } else if (!step.isAwaitingCheckpoint()) {
+            store.update(step);
         }
     }
 
-    private static @Nullable StepExecution replayedPartition(String name) {
-        FencedStepExecution whole = FencedStepExecution.current();
-        return whole == null ? null : whole.replayedPartitions().get(name);
+    private static void updateContext(Object execution, ExecutionStore store) {
+        if (execution instanceof EarlierExecution earlier
+                && ReplayedPartitions.find(earlier.getStepName()).isPresent()) {
+            // The splitter of Spring Batch 6.0 stores each partition's context, and this one has not changed.
+            return;
+        }
+        if (execution instanceof JobExecution job) {
+            store.updateContext(job);
+        } else if (!(execution instanceof FencedStepExecution step)) {
+            throw refusal("updateExecutionContext");
+        } else if (!step.isAwaitingCheckpoint()) {
+            store.updateContext(step);
+        }
     }
 
     /** Returns the class that called the outermost of the proxies' methods of this name. */

@@ -43,7 +43,7 @@ public class FencedStepExecution extends StepExecution implements FencedExecutio
     }
 
     /** For a locally partitioned step: the partitions of this visit that completed before an interruption, by name. */
-    public Map<String, StepExecution> replayedPartitions() {
+    Map<String, StepExecution> replayedPartitions() {
         return replayedPartitions;
     }
 

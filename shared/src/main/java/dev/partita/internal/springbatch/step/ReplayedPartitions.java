@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.springframework.batch.core.job.JobExecutionException;
 import org.springframework.batch.core.partition.PartitionStep;
@@ -18,7 +19,7 @@ import org.springframework.batch.core.step.StepExecution;
  * even if the worker step allows a start if complete. The aggregator gets them: Spring Batch 6.1 sees to that itself, but
  * 6.0 aggregates only those that it has just executed.
  */
-record ReplayedPartitions(StepExecutionSplitter splitter, StepExecutionAggregator aggregator)
+public record ReplayedPartitions(StepExecutionSplitter splitter, StepExecutionAggregator aggregator)
         implements StepExecutionSplitter, StepExecutionAggregator {
 
     static void installIn(PartitionStep step) {
@@ -28,6 +29,20 @@ record ReplayedPartitions(StepExecutionSplitter splitter, StepExecutionAggregato
             step.setStepExecutionSplitter(both);
             step.setStepExecutionAggregator(both);
         }
+    }
+
+    /** Notes a completed partition of the step that is running on this thread. */
+    public static void add(StepExecution partition) {
+        FencedStepExecution whole = FencedStepExecution.current();
+        if (whole != null) {
+            whole.replayedPartitions().put(partition.getStepName(), partition);
+        }
+    }
+
+    /** Returns the partition of this name, if it has been noted for the step that is running on this thread. */
+    public static Optional<StepExecution> find(String name) {
+        return Optional.ofNullable(FencedStepExecution.current())
+                .map(whole -> whole.replayedPartitions().get(name));
     }
 
     @Override
