@@ -142,12 +142,21 @@
 
   <properties>
     <unpublished>true</unpublished>
+    <forks>2</forks>
   </properties>
 
   <build>
     <plugins>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <!-- Two JVMs, each with its own database and broker, so that one works while the other waits for a lease. -->
+        <configuration>
+          <forkCount>${forks}</forkCount>
+          <runOrder>alphabetical</runOrder>
+          <systemPropertyVariables>
+            <fork>fork-${surefire.forkNumber}</fork>
+          </systemPropertyVariables>
+        </configuration>
       </plugin>
       <!-- For the "run" script beside this file. -->
       <plugin>

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Assumptions;
 import org.springframework.util.FileSystemUtils;
 import org.springframework.util.function.ThrowingSupplier;
 
-/** The one PostgreSQL and the one broker that all tests of this module share. Each cluster gets a database of its own. */
+/** The one PostgreSQL and the one broker that all tests in this JVM share. Each cluster gets a database of its own. */
 public final class Services {
 
     /** Short, so that a test can outlast it. */
@@ -62,7 +62,7 @@ public final class Services {
 
     /** Returns an empty folder for gates and logs, which stays for whoever looks into a failure. */
     public static Path workFolder(String name) {
-        Path folder = Path.of("target", "clusters", name).toAbsolutePath();
+        Path folder = Path.of("target", "clusters", System.getProperty("fork", "fork-1"), name).toAbsolutePath();
         FileSystemUtils.deleteRecursively(folder.toFile());
         return ThrowingSupplier.of(() -> Files.createDirectories(folder)).get();
     }
