@@ -47,7 +47,7 @@
     <java.version>17</java.version>
     <error-prone.args>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:MissingSummary:OFF</error-prone.args>
     <!-- The JVMs of the tests end before the optimizing compiler has repaid its work. -->
-    <argLine>-XX:TieredStopAtLevel=1</argLine>
+    <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=192m -XX:+UseParallelGC</argLine>
     <unpublished>false</unpublished>
     <maven.install.skip>${unpublished}</maven.install.skip>
     <maven.deploy.skip>${unpublished}</maven.deploy.skip>

@@ -7,6 +7,7 @@ import dev.partita.Partita;
 import dev.partita.internal.context.RunContexts;
 import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.schema.ApplicationFlyway;
+import dev.partita.internal.ledger.sql.LedgerPools;
 import dev.partita.internal.mapreduce.MapReduceFactory;
 import dev.partita.internal.model.NodeId;
 import dev.partita.internal.node.BrokerHealth;
@@ -17,6 +18,7 @@ import dev.partita.internal.node.WorkerRole;
 import dev.partita.internal.springbatch.repository.BatchRepository;
 import dev.partita.internal.springbatch.repository.Launches;
 import dev.partita.internal.springbatch.repository.RepositoryWrapper;
+import dev.partita.internal.springbatch.step.RepositoryTransactions;
 import dev.partita.internal.springbatch.step.StepInstrumenter;
 import dev.partita.internal.springbatch.step.TransactionWatch;
 import dev.partita.internal.step.PartitionSerializer;
@@ -95,14 +97,20 @@ public class PartitaAutoConfiguration {
     @Bean
     @DependsOnDatabaseInitialization
     Ledger partitaLedger(BatchRepository batch, NodeId node, PartitaProperties properties) {
-        return new Ledger(batch, node, properties.lease(), properties.schema());
+        LedgerPools pools = new LedgerPools(batch.dataSource(), properties.ledgerUrl());
+        return new Ledger(batch, pools, node, properties.lease(), properties.schema());
     }
 
     @Bean
-    TransactionWatch partitaTransactionWatch(BatchRepository batch, NodeId node) {
-        TransactionWatch watch = new TransactionWatch(batch.dataSource(), node.sessionName());
+    TransactionWatch partitaTransactionWatch(BatchRepository batch, NodeId node, Ledger ledger) {
+        TransactionWatch watch = new TransactionWatch(batch.dataSource(), node.sessionName(), ledger.connections());
         watch.watch(batch.transactionManager());
         return watch;
+    }
+
+    @Bean
+    RepositoryTransactions partitaRepositoryTransactions(BatchRepository batch, TransactionWatch watch) {
+        return new RepositoryTransactions(batch.transactionManager(), watch);
     }
 
     @Bean
@@ -128,7 +136,7 @@ public class PartitaAutoConfiguration {
             ObjectProvider<WorkerRole> worker,
             ListableBeanFactory beans) {
         boolean manager = beans.getBeanNamesForType(PlanRunner.class, false, false).length > 0;
-        return new Heartbeat(ledger.nodes(), node, properties.lease(), manager, worker.getIfAvailable());
+        return new Heartbeat(ledger, node, properties.lease(), manager, worker.getIfAvailable());
     }
 
     @Bean

@@ -13,6 +13,7 @@ import org.springframework.util.unit.DataSize;
  *
  * @param lease How long a node may be silent before its work is given to another.
  * @param schema Whether a node migrates Partita's tables when it starts, only validates them, or does neither.
+ * @param ledgerUrl The JDBC URL for Partita's own connections, if the application's leads to a pooler in transaction mode.
  * @param transport How workers hear of work: through RabbitMQ, or by polling the database.
  * @param amqp The queues on the broker.
  * @param maxPartitions The largest plan that is accepted.
@@ -22,6 +23,7 @@ import org.springframework.util.unit.DataSize;
 public record PartitaProperties(
         @DefaultValue("10s") Duration lease,
         @DefaultValue("migrate") SchemaMode schema,
+        @Nullable String ledgerUrl,
         @DefaultValue("amqp") Transport transport,
         @DefaultValue Amqp amqp,
         @DefaultValue("10000000") int maxPartitions,
@@ -56,6 +58,7 @@ public record PartitaProperties(
     }
 
     public PartitaProperties {
+        Assert.isTrue(ledgerUrl == null || ledgerUrl.startsWith("jdbc:"), "partita.ledger-url must begin with jdbc:");
         Assert.isTrue(
                 lease.compareTo(Duration.ofSeconds(1)) >= 0 && lease.compareTo(Duration.ofHours(1)) <= 0,
                 "partita.lease is %d ms, but must be from 1s to 1h".formatted(lease.toMillis()));

@@ -3,6 +3,7 @@ package dev.partita.testkit;
 import dev.partita.internal.background.BackgroundLoop;
 import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.partition.AttemptTable;
+import dev.partita.internal.ledger.partition.PlanTable;
 import dev.partita.internal.model.Plan;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +31,8 @@ final class RunWatch implements AutoCloseable {
     }
 
     private void look() {
-        for (Plan plan : ledger.plans().open()) {
+        for (PlanTable.Progress open : ledger.plans().open()) {
+            Plan plan = open.plan();
             String obstacle = obstacleTo(plan);
             if (obstacle != null) {
                 hopeless = obstacle;

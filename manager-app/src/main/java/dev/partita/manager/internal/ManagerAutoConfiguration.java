@@ -4,7 +4,9 @@ import dev.partita.internal.PartitaAutoConfiguration;
 import dev.partita.manager.internal.aggregate.Aggregation;
 import dev.partita.manager.internal.dispatch.Cluster;
 import dev.partita.manager.internal.failover.Adopter;
+import dev.partita.manager.internal.failover.LockWatch;
 import dev.partita.manager.internal.failover.PartitionRescuer;
+import dev.partita.manager.internal.failover.Sweeper;
 import dev.partita.manager.internal.launch.Launcher;
 import dev.partita.manager.internal.launch.PartitionControl;
 import dev.partita.manager.internal.launch.RunControl;
@@ -53,7 +55,9 @@ import org.springframework.context.annotation.Import;
     Aggregation.class,
     PartitionedSteps.class,
     PartitionRescuer.class,
+    LockWatch.class,
     Adopter.class,
+    Sweeper.class,
     ManagerObservation.class,
     Scheduling.class,
     Manager.class

@@ -1,6 +1,6 @@
 package dev.partita.internal.background;
 
-import dev.partita.internal.model.Failure;
+import dev.partita.internal.model.Fault;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -90,7 +90,7 @@ public final class BackgroundLoop {
     }
 
     private void report(Throwable failure) {
-        if (Failure.isTransient(failure) || failure instanceof AmqpException) {
+        if (Fault.isTemporary(failure) || failure instanceof AmqpException) {
             log.warn(
                     "The {} is held up, and keeps trying: {}",
                     name,

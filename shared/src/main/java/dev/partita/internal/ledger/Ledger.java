@@ -1,6 +1,5 @@
 package dev.partita.internal.ledger;
 
-import com.zaxxer.hikari.HikariDataSource;
 import dev.partita.internal.ledger.fence.AttemptFence;
 import dev.partita.internal.ledger.fence.RunFence;
 import dev.partita.internal.ledger.history.AuditTable;
@@ -9,6 +8,7 @@ import dev.partita.internal.ledger.history.Purge;
 import dev.partita.internal.ledger.history.TraceTable;
 import dev.partita.internal.ledger.node.DumpTable;
 import dev.partita.internal.ledger.node.NodeTable;
+import dev.partita.internal.ledger.node.Sessions;
 import dev.partita.internal.ledger.partition.AttemptTable;
 import dev.partita.internal.ledger.partition.PartitionTable;
 import dev.partita.internal.ledger.partition.PlanTable;
@@ -27,6 +27,7 @@ import dev.partita.internal.ledger.run.StepTable;
 import dev.partita.internal.ledger.run.StockExecutions;
 import dev.partita.internal.ledger.schema.LedgerSchema;
 import dev.partita.internal.ledger.schema.SchemaMode;
+import dev.partita.internal.ledger.sql.LedgerConnections;
 import dev.partita.internal.ledger.sql.LedgerPools;
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.model.NodeId;
@@ -45,24 +46,35 @@ public final class Ledger implements AutoCloseable {
 
     private final UUID id;
     private final BatchRepository batch;
-    private final HikariDataSource pool;
-    private final HikariDataSource heartbeatPool;
+    private final LedgerConnections connections;
     private final Sql own;
     private final Sql joined;
     private final Sql heartbeat;
 
-    public Ledger(BatchRepository batch, NodeId node, Duration lease, SchemaMode schema) {
+    public Ledger(BatchRepository batch, LedgerPools pools, NodeId node, Duration lease, SchemaMode schema) {
         this.batch = batch;
-        this.id = LedgerSchema.prepare(batch, schema);
-        this.pool = LedgerPools.forStatements(batch.dataSource(), node);
-        this.heartbeatPool = LedgerPools.forHeartbeat(batch.dataSource(), node, lease);
-        this.own = new Sql(pool, batch.tablePrefix());
-        this.joined = new Sql(batch.dataSource(), batch.tablePrefix());
-        this.heartbeat = new Sql(heartbeatPool, batch.tablePrefix());
+        this.id = LedgerSchema.prepare(batch, pools, schema);
+        this.connections = new LedgerConnections(pools, node, lease);
+        this.own = new Sql(connections.forStatements(), batch.tablePrefix(), connections);
+        this.joined = own.joiningTransactionsOn(batch.dataSource());
+        this.heartbeat = new Sql(connections.forHeartbeat(), batch.tablePrefix(), connections);
     }
 
     public UUID id() {
         return id;
+    }
+
+    public LedgerConnections connections() {
+        return connections;
+    }
+
+    public Sessions sessions() {
+        return new Sessions(own);
+    }
+
+    /** These statements use the connection of the heartbeat, which must never wait for a busy pool. */
+    public Sessions heartbeatSessions() {
+        return new Sessions(heartbeat);
     }
 
     public NodeTable nodes() {
@@ -167,7 +179,6 @@ public final class Ledger implements AutoCloseable {
 
     @Override
     public void close() {
-        pool.close();
-        heartbeatPool.close();
+        connections.close();
     }
 }

@@ -3,10 +3,8 @@ package dev.partita.internal.model;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.sql.SQLException;
-import java.sql.SQLTransientConnectionException;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.job.JobExecutionException;
 import org.springframework.batch.core.step.FatalStepExecutionException;
@@ -23,6 +21,7 @@ public record Failure(String summary, @Nullable String stackTrace) {
     private static final int MAX_MESSAGE = 1_500;
     private static final int MAX_WRAPPER_MESSAGE = 300;
     private static final int MAX_TRACE = 32_000;
+    private static final int MAX_CAUSES = 50;
 
     public static Failure of(String summary) {
         return new Failure(storable(summary, 2 * MAX_MESSAGE), null);
@@ -46,29 +45,9 @@ public record Failure(String summary, @Nullable String stackTrace) {
         return new Failure(summary.toString(), storable(trace.toString(), MAX_TRACE));
     }
 
-    /** Tells whether a database connection broke or could not be opened, which is not the fault of the step. */
-    public static boolean isOutage(Throwable thrown) {
-        return causes(thrown).stream().anyMatch(cause -> {
-            // A rollback on a broken connection fails too, and its exception, which has no SQL state, hides the first.
-            boolean rollbackFailed = cause instanceof TransactionSystemException failed
-                    && (failed.getApplicationException() != null
-                            || String.valueOf(failed.getMessage()).contains("rollback failed"));
-            return rollbackFailed
-                    || cause instanceof SQLTransientConnectionException
-                    || (cause instanceof SQLException sql
-                            && sql.getSQLState() != null
-                            && (sql.getSQLState().startsWith("08")
-                                    || sql.getSQLState().startsWith("57P0")));
-        });
-    }
-
-    /** Tells whether the same statement may succeed later: after an outage, a deadlock or a wait for a lock. */
-    public static boolean isTransient(Throwable thrown) {
-        return isOutage(thrown)
-                || causes(thrown).stream()
-                        .anyMatch(cause -> cause instanceof SQLException sql
-                                && sql.getSQLState() != null
-                                && sql.getSQLState().matches("40...|53...|55P03"));
+    public static boolean hasSqlState(Throwable thrown, String state) {
+        return causes(thrown).stream()
+                .anyMatch(cause -> cause instanceof SQLException sql && state.equals(sql.getSQLState()));
     }
 
     /** Cuts text to a length without splitting a character, and replaces NUL, which PostgreSQL refuses. */
@@ -88,10 +67,25 @@ public record Failure(String summary, @Nullable String stackTrace) {
         return selfExplanatory ? String.valueOf(root.getMessage()) : root.toString();
     }
 
+    /**
+     * Returns the exception and its causes, the root last. A failed rollback is followed by the exception that led to
+     * it, which says why the connection broke.
+     */
     public static List<Throwable> causes(Throwable thrown) {
-        return Stream.iterate(thrown, Objects::nonNull, Failure::causeOf)
-                .limit(50)
-                .toList();
+        List<Throwable> causes = new ArrayList<>();
+        Throwable beforeRollback = null;
+        for (Throwable cause = thrown; cause != null && causes.size() < MAX_CAUSES; ) {
+            causes.add(cause);
+            if (cause instanceof TransactionSystemException rollback && rollback.getApplicationException() != null) {
+                beforeRollback = rollback.getApplicationException();
+            }
+            cause = causeOf(cause);
+            if (cause == null) {
+                cause = beforeRollback;
+                beforeRollback = null;
+            }
+        }
+        return causes;
     }
 
     /**

@@ -26,6 +26,13 @@ public record Verdict(PartitionState state, Duration delay, FailureCounts failur
         }
     }
 
+    /** A fault of the platform uses up nothing. Without failover, the partition must still not run again by itself. */
+    public static Verdict afterPlatformFault(Duration delay, FailureCounts before, Policy policy) {
+        return policy.failover().enabled()
+                ? new Verdict(PartitionState.RETURNED, delay, before)
+                : of(Outcome.LOST, before, policy);
+    }
+
     public static Verdict of(Outcome outcome, FailureCounts before, Policy policy) {
         return switch (outcome) {
             case COMPLETED -> new Verdict(PartitionState.COMPLETED, Duration.ZERO, before);

@@ -1,21 +1,32 @@
 package dev.partita.internal.node;
 
 import dev.partita.internal.background.BackgroundLoop;
+import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.node.NodeTable;
+import dev.partita.internal.ledger.node.Sessions;
+import dev.partita.internal.ledger.sql.LedgerConnections;
+import dev.partita.internal.model.Fault;
 import dev.partita.internal.model.NodeId;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
+import java.util.List;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.dao.DataAccessException;
 
-/** Renews this node's lease, on a connection that nothing else uses. */
+/**
+ * Renews this node's lease, on a connection that nothing else uses. So it is also what notices an outage of the ledger's
+ * database, and its end.
+ */
 public final class Heartbeat implements SmartLifecycle, AutoCloseable {
 
     private static final Duration LONGEST_INTERVAL = Duration.ofMillis(500);
 
     private final NodeTable nodes;
+    private final LedgerConnections connections;
+    private final Sessions sessions;
     private final NodeId node;
     private final Duration lease;
     private final boolean manager;
@@ -24,12 +35,16 @@ public final class Heartbeat implements SmartLifecycle, AutoCloseable {
     private final BackgroundLoop loop;
 
     private volatile long renewedAt;
-    private volatile long failedAt = System.nanoTime();
+    private volatile long interruptedAt = System.nanoTime();
+    private volatile long abortedAt = System.nanoTime();
     private volatile @Nullable String failure;
+    private NodeTable.@Nullable Renewal last;
 
     /** Joins the cluster at once, so that a job launched during start-up has a live owner. */
-    public Heartbeat(NodeTable nodes, NodeId node, Duration lease, boolean manager, @Nullable WorkerRole worker) {
-        this.nodes = nodes;
+    public Heartbeat(Ledger ledger, NodeId node, Duration lease, boolean manager, @Nullable WorkerRole worker) {
+        this.nodes = ledger.nodes();
+        this.connections = ledger.connections();
+        this.sessions = ledger.heartbeatSessions();
         this.node = node;
         this.lease = lease;
         this.manager = manager;
@@ -37,7 +52,7 @@ public final class Heartbeat implements SmartLifecycle, AutoCloseable {
         this.name = worker != null ? worker.name() : defaultName();
         Duration quarter = lease.dividedBy(4);
         this.loop = BackgroundLoop.every(
-                quarter.compareTo(LONGEST_INTERVAL) < 0 ? quarter : LONGEST_INTERVAL, "heartbeat", this::renewLease);
+                quarter.compareTo(LONGEST_INTERVAL) < 0 ? quarter : LONGEST_INTERVAL, "heartbeat", this::beat);
         renewLease();
         loop.start();
     }
@@ -67,14 +82,20 @@ public final class Heartbeat implements SmartLifecycle, AutoCloseable {
         return failure;
     }
 
-    /** Tells whether a renewal has failed since the given {@link System#nanoTime()}. It tries one now, to be sure. */
-    public boolean failedSince(long time) {
-        try {
-            renewLease();
-        } catch (DataAccessException e) {
-            return true;
-        }
-        return failedAt - time > 0;
+    /** Tells whether the heartbeat has failed, lapsed or reconnected since the given {@link System#nanoTime()}. */
+    public boolean wasInterruptedSince(long time) {
+        return failure != null || !holdsLease() || interruptedAt - time > 0;
+    }
+
+    /** Tells whether connections that were open at the given {@link System#nanoTime()} may lead nowhere now. */
+    public boolean lostConnectionsSince(long time) {
+        return abortedAt - time > 0;
+    }
+
+    /** Tells whose fault a failure is, of work that began at the given {@link System#nanoTime()}. */
+    public Fault faultOf(Throwable thrown, long since, boolean commitInDoubt) {
+        BooleanSupplier interrupted = () -> wasInterruptedSince(since) || !tryToRenew() || wasInterruptedSince(since);
+        return Fault.of(thrown, new Fault.Evidence(connections.applicationPoolName(), commitInDoubt, interrupted));
     }
 
     /** Tells the cluster of a change without waiting for the next beat. */
@@ -82,19 +103,56 @@ public final class Heartbeat implements SmartLifecycle, AutoCloseable {
         loop.wake();
     }
 
+    private void beat() {
+        renewLease();
+        List<Integer> broken = connections.takeBrokenSessions();
+        if (!broken.isEmpty()) {
+            sessions.endOwn(node, broken);
+        }
+    }
+
+    /** The work may have noticed an outage before the next beat would. */
+    private boolean tryToRenew() {
+        try {
+            renewLease();
+            return true;
+        } catch (DataAccessException e) {
+            return false;
+        }
+    }
+
     private synchronized void renewLease() {
         long sentAt = System.nanoTime();
+        NodeTable.Renewal renewal;
         try {
-            NodeTable.Orders orders = nodes.renew(node, name, lease, manager, worker == null ? null : worker.report());
-            renewedAt = sentAt;
-            failure = null;
-            if (worker != null) {
-                worker.applyOrders(orders);
-            }
+            renewal = nodes.renew(node, name, lease, manager, worker == null ? null : worker.report());
         } catch (DataAccessException e) {
-            failedAt = System.nanoTime();
-            failure = e.getMostSpecificCause().getMessage();
+            interruptedAt = System.nanoTime();
+            failure = String.valueOf(e.getMostSpecificCause().getMessage());
             throw e;
+        }
+        if (last != null) {
+            recoverIfInterrupted(last, renewal);
+        }
+        last = renewal;
+        renewedAt = sentAt;
+        failure = null;
+        if (worker != null) {
+            worker.applyOrders(renewal.orders());
+        }
+    }
+
+    private void recoverIfInterrupted(NodeTable.Renewal before, NodeTable.Renewal now) {
+        boolean otherServer = !now.server().equals(before.server());
+        boolean lapsed = !holdsLease();
+        if (otherServer || lapsed || failure != null || now.session() != before.session()) {
+            interruptedAt = System.nanoTime();
+            connections.replaceWhenIdle();
+        }
+        if (otherServer || (lapsed && failure != null)) {
+            // The connections in use may lead nowhere, and their threads would wait for ever.
+            connections.abortAll();
+            abortedAt = System.nanoTime();
         }
     }
 

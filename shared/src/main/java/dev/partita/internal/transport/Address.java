@@ -9,6 +9,9 @@ public record Address(String name, boolean personal) {
 
     static final Address PARKED = new Address("parked", false);
 
+    /** No queue has this name. The broker confirms a message to it, and drops it. */
+    static final Address NOWHERE = new Address("nowhere", true);
+
     public static Address ofPool(String pool) {
         return new Address("requests." + pool, false);
     }

@@ -100,7 +100,9 @@ final class Inbox<T> {
 
     private void handle(Message<?> message) {
         try {
-            if (!declined && accept((byte[]) message.getPayload())) {
+            byte[] body = (byte[]) message.getPayload();
+            // An empty message is this node's own probe of the broker.
+            if (!declined && (body.length == 0 || accept(body))) {
                 Channel channel = requireNonNull(message.getHeaders().get(AmqpHeaders.CHANNEL, Channel.class));
                 channel.basicAck(requireNonNull(message.getHeaders().get(AmqpHeaders.DELIVERY_TAG, Long.class)), false);
                 return;

@@ -36,7 +36,8 @@ final class IntegrationFlows implements AutoCloseable {
         context.setClassLoader(IntegrationFlows.class.getClassLoader());
         context.register(Infrastructure.class);
         context.registerBean(AbstractApplicationContext.LIFECYCLE_PROCESSOR_BEAN_NAME, StartOnRefresh.class);
-        context.registerBean(IntegrationContextUtils.TASK_SCHEDULER_BEAN_NAME, TaskScheduler.class, this::daemonScheduler);
+        context.registerBean(
+                IntegrationContextUtils.TASK_SCHEDULER_BEAN_NAME, TaskScheduler.class, this::daemonScheduler);
         context.refresh();
     }
 

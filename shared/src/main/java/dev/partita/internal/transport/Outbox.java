@@ -33,7 +33,7 @@ final class Outbox {
     Outbox(ConnectionFactory connections, Queues queues, IntegrationFlows flows) {
         this.queues = queues;
         DefaultAmqpHeaderMapper headers = DefaultAmqpHeaderMapper.outboundMapper();
-        headers.setRequestHeaderNames(AmqpHeaders.CONTENT_TYPE, REASON_HEADER);
+        headers.setRequestHeaderNames(AmqpHeaders.CONTENT_TYPE, AmqpHeaders.EXPIRATION, REASON_HEADER);
         flows.start(IntegrationFlow.from(toBroker)
                 .handle(Amqp.outboundAdapter(new RabbitTemplate(connections))
                         .routingKeyFunction(
@@ -63,6 +63,18 @@ final class Outbox {
                 .collect(
                         Collectors.groupingBy(Outgoing::to, Collectors.mapping(Outgoing::message, Collectors.toList())))
                 .forEach(this::publish);
+    }
+
+    /**
+     * Returns when the broker has confirmed an empty message to this node's own queue. An open connection proves less:
+     * a broker under an alarm, or a quorum queue without its majority, still answers other calls.
+     */
+    void probe() {
+        publish(
+                queues.own(),
+                List.of(MessageBuilder.withPayload(new byte[0])
+                        .setHeader(AmqpHeaders.EXPIRATION, "1000")
+                        .build()));
     }
 
     /** Returns when the broker has the message in the queue of parked messages. */

@@ -52,6 +52,11 @@ final class Queues {
         return declares || !address.personal();
     }
 
+    /** Returns a queue that only this node consumes, if it uses one. */
+    Address own() {
+        return used.stream().filter(Address::personal).findAny().orElse(Address.NOWHERE);
+    }
+
     /** Declares the queue if it is missing. If that fails, so does each later {@link #inspect()} until the cause is fixed. */
     void use(Address address) {
         if (used.add(address)) {
@@ -78,6 +83,11 @@ final class Queues {
             // Passive, because declaring a queue that has other arguments is an error.
             state = requireNonNull(broker.execute(channel -> channel.queueDeclarePassive(name)));
         } catch (AmqpException e) {
+            if (wasAnswered(e, AMQP.ACCESS_REFUSED)) {
+                throw refused(("The broker's user may not look at the queue %s. Give it the read permission, and on"
+                                + " RabbitMQ 4.2.6 and 4.3.0 the configure permission too")
+                        .formatted(name));
+            }
             if (!wasAnswered(e, AMQP.NOT_FOUND)) {
                 throw e;
             }

@@ -2,6 +2,7 @@ package dev.partita.internal.transport;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.rabbitmq.client.BlockedListener;
 import dev.partita.internal.background.BackgroundLoop;
 import java.time.Duration;
 import java.util.List;
@@ -39,10 +40,15 @@ public final class RabbitTransport implements Transport, SmartLifecycle, AutoClo
 
     private volatile long answeredAt = System.nanoTime();
     private volatile @Nullable String failure = "Not connected yet";
+    private volatile @Nullable String alarm;
     private volatile List<QueueDepth> depths = List.of();
 
     public RabbitTransport(ConnectionFactory application, String queuePrefix, boolean declareQueues, UUID ledger) {
         this.connections = privateCopyOf(application);
+        connections.addConnectionListener(connection -> {
+            alarm = null;
+            connection.addBlockedListener(new AlarmListener());
+        });
         this.codec = new MessageCodec(ledger);
         IntegrationFlows flows = new IntegrationFlows();
         Queues queues = new Queues(connections, queuePrefix, declareQueues);
@@ -85,7 +91,7 @@ public final class RabbitTransport implements Transport, SmartLifecycle, AutoClo
     @Override
     public @Nullable Outage outage() {
         Duration silence = Duration.ofNanos(System.nanoTime() - answeredAt);
-        String cause = failure;
+        String cause = alarm != null ? alarm : failure;
         if (cause == null && silence.compareTo(SILENCE) < 0) {
             return null;
         }
@@ -133,10 +139,25 @@ public final class RabbitTransport implements Transport, SmartLifecycle, AutoClo
             }
             inboxes.forEach(Inbox::adjust);
             if (inspect) {
+                broker.outbox().probe();
                 answeredAt = System.nanoTime();
                 failure = null;
             }
         });
+    }
+
+    /** A broker that is short of memory or disk space stops reading from publishers, and tells them why. */
+    private final class AlarmListener implements BlockedListener {
+
+        @Override
+        public void handleBlocked(String reason) {
+            alarm = "The broker has raised an alarm, and accepts no messages: " + reason;
+        }
+
+        @Override
+        public void handleUnblocked() {
+            alarm = null;
+        }
     }
 
     private void noteFailureOf(Runnable action) {

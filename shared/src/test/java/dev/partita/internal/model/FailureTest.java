@@ -9,17 +9,12 @@ import org.springframework.transaction.TransactionSystemException;
 class FailureTest {
 
     @Test
-    void aCommitThatIsCutOffIsAnOutageAlthoughOnlyItsFailedRollbackIsReported() {
-        assertThat(Failure.isOutage(new TransactionSystemException(
-                        "JDBC rollback failed", new SQLException("Connection is closed"))))
-                .isTrue();
-    }
+    void theSummaryOfAFailedRollbackBeginsWithWhatBrokeTheConnection() {
+        var rollback = new TransactionSystemException("JDBC rollback failed", new SQLException("Connection is closed"));
+        rollback.initApplicationException(
+                new IllegalStateException("Writing failed", new SQLException("idle too long")));
 
-    @Test
-    void aCommitThatAConstraintRefusesIsTheWorksOwnFailure() {
-        assertThat(Failure.isOutage(new TransactionSystemException(
-                        "JDBC commit failed", new SQLException("duplicate key", "23505"))))
-                .isFalse();
+        assertThat(Failure.of(rollback).summary()).startsWith("java.sql.SQLException: idle too long <- Writing failed");
     }
 
     @Test

@@ -203,7 +203,7 @@ class AdoptionTest extends CoreTest {
     }
 
     private Optional<OwnershipToken> adopt(NodeId node) {
-        return ledger.ownership().adopt(plan.token, node);
+        return ledger.ownership().adopt(plan.token, node, true);
     }
 
     private OwnershipToken loseTheOwnerAndAdopt() {

@@ -172,6 +172,21 @@ class DispatcherTest extends CoreTest {
     }
 
     @Test
+    void aPlanThatHasQueuedFarMoreThanItsShareMakesWayForANewOne() {
+        StoredPlan large = plan(8);
+        worker("a");
+        large.queue();
+        StoredPlan small = plan(1);
+
+        dispatch(large, Transport.NONE);
+        dispatch(small, Transport.NONE);
+        dispatch(large, Transport.NONE);
+
+        assertThat(large.tally().of(QUEUED)).isEqualTo(1);
+        assertThat(small.states()).containsExactly(QUEUED);
+    }
+
+    @Test
     void roundRobinDealsInTurnAndDealsAnewWhenAWorkerIsLost() {
         StoredPlan plan = plan(4, policy -> policy.setDistribution(Distribution.ROUND_ROBIN));
         worker("a");
@@ -206,7 +221,7 @@ class DispatcherTest extends CoreTest {
         StoredPlan plan = plan(2);
         worker("a");
         Dispatcher dispatcher = dispatcher(plan, broker);
-        assertThat(ledger.ownership().adopt(plan.token, manager)).isPresent();
+        assertThat(ledger.ownership().adopt(plan.token, manager, true)).isPresent();
 
         dispatcher.dispatch(plan.tally());
 

@@ -23,6 +23,7 @@ final class IdleNode {
 
     static final int CONNECTIONS = 6;
 
+    private static Database database;
     private static final ConfigurableApplicationContext CONTEXT =
             ThrowingSupplier.of(IdleNode::start).get();
 
@@ -45,6 +46,10 @@ final class IdleNode {
 
     private IdleNode() {}
 
+    static Database database() {
+        return database;
+    }
+
     static <T> T bean(Class<T> type) {
         return CONTEXT.getBean(type);
     }
@@ -58,7 +63,7 @@ final class IdleNode {
         Awaitility.setDefaultTimeout(Duration.ofSeconds(90));
         Awaitility.setDefaultPollInterval(Duration.ofMillis(10));
         Path dir = Files.createTempDirectory("partita-core");
-        Database database = Database.start(dir.resolve("database"));
+        database = Database.start(dir.resolve("database"));
         database.createDatabase("core");
         ConfigurableApplicationContext context = new SpringApplicationBuilder(Application.class)
                 .web(WebApplicationType.NONE)

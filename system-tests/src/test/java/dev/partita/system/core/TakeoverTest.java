@@ -179,7 +179,7 @@ class TakeoverTest extends CoreTest {
             assertThat(chunk.get(() -> writeChunk(claim, "item 1"))).isTrue();
             assertThat(takeovers()).isEmpty();
 
-            ledger.nodes().endTransactionsOfLostNodes();
+            ledger.sessions().endBlockersOfLostNodes();
 
             await().until(() -> ledger.attempts().end(takeovers()) == 1);
             assertThatThrownBy(chunk::commit).hasCauseInstanceOf(RuntimeException.class);

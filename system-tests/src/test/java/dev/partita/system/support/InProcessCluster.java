@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import javax.sql.DataSource;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
@@ -58,7 +59,7 @@ public final class InProcessCluster implements AutoCloseable {
 
     /** Fills the database with what the release left in its own. */
     public InProcessCluster withReleasedDatabase() {
-        ReleasedDatabase.loadInto(Services.database().dataSource(database));
+        ReleasedDatabase.loadInto(dataSource());
         return this;
     }
 
@@ -131,7 +132,15 @@ public final class InProcessCluster implements AutoCloseable {
     }
 
     public JdbcClient jdbc() {
-        return JdbcClient.create(Services.database().dataSource(database));
+        return JdbcClient.create(dataSource());
+    }
+
+    public String database() {
+        return database;
+    }
+
+    public DataSource dataSource() {
+        return Services.database().dataSource(database);
     }
 
     public Gates gates() {

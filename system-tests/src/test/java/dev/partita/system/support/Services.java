@@ -62,7 +62,8 @@ public final class Services {
 
     /** Returns an empty folder for gates and logs, which stays for whoever looks into a failure. */
     public static Path workFolder(String name) {
-        Path folder = Path.of("target", "clusters", System.getProperty("fork", "fork-1"), name).toAbsolutePath();
+        Path folder = Path.of("target", "clusters", System.getProperty("fork", "fork-1"), name)
+                .toAbsolutePath();
         FileSystemUtils.deleteRecursively(folder.toFile());
         return ThrowingSupplier.of(() -> Files.createDirectories(folder)).get();
     }

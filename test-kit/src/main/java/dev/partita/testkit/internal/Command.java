@@ -27,7 +27,7 @@ public final class Command {
     }
 
     /** Looks on PATH, then in the given folders. */
-    static Optional<Path> find(String program, String... otherFolders) {
+    public static Optional<Path> find(String program, String... otherFolders) {
         return Stream.concat(Arrays.stream(searchPath().split(File.pathSeparator, -1)), Arrays.stream(otherFolders))
                 .filter(folder -> !folder.isEmpty())
                 .map(folder -> Path.of(folder, program).toAbsolutePath())
@@ -44,7 +44,7 @@ public final class Command {
         }
     }
 
-    static String output(String... command) {
+    public static String output(String... command) {
         return output(new ProcessBuilder(command));
     }
 

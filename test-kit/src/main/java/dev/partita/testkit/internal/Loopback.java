@@ -50,7 +50,8 @@ public final class Loopback {
     private static boolean reserve(int port) {
         try {
             if (reservations == null) {
-                reservations = AsynchronousFileChannel.open(RESERVATIONS, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+                reservations =
+                        AsynchronousFileChannel.open(RESERVATIONS, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
             }
             return reservations.tryLock(port, 1, false) != null;
         } catch (IOException e) {
@@ -70,7 +71,7 @@ public final class Loopback {
         return new Socket(address(port).getAddress(), port);
     }
 
-    static boolean listens(int port) {
+    public static boolean listens(int port) {
         try (var socket = connect(port)) {
             return socket.isConnected();
         } catch (IOException refused) {

@@ -22,7 +22,7 @@ public final class TcpProxy implements AutoCloseable {
     private static final int BUFFER = 64 * 1024;
 
     private final ServerSocket listener;
-    private final int target;
+    private volatile int target;
     private final Set<Link> links = new HashSet<>();
     private State state = State.OPEN;
     private volatile @Nullable Tripwire tripwire;
@@ -45,6 +45,11 @@ public final class TcpProxy implements AutoCloseable {
         }
     }
 
+    /** Sends new connections to another port, as an address that follows the primary does after a failover. */
+    public void redirectTo(int port) {
+        target = port;
+    }
+
     public int port() {
         return listener.getLocalPort();
     }
@@ -58,6 +63,14 @@ public final class TcpProxy implements AutoCloseable {
     /** Keeps connections open and forwards nothing, not even a close. What was sent arrives after {@link #restore}. */
     public void blackhole() {
         enter(State.BLACKHOLE);
+    }
+
+    /**
+     * Makes the present connections silent for good, as when their server has lost power, and lets new ones through.
+     * The server sees them closed, and the clients see nothing.
+     */
+    public synchronized void silence() {
+        links.forEach(Link::silence);
     }
 
     public void restore() {
@@ -134,6 +147,7 @@ public final class TcpProxy implements AutoCloseable {
         private final Socket client;
         private final Socket server = new Socket();
         private volatile @Nullable Tripwire tripped;
+        private volatile boolean silent;
 
         Link(Socket client) {
             this.client = client;
@@ -187,9 +201,17 @@ public final class TcpProxy implements AutoCloseable {
             }
         }
 
-        void close() {
-            closeQuietly(client);
+        void silence() {
+            silent = true;
             closeQuietly(server);
+        }
+
+        void close() {
+            closeQuietly(server);
+            if (silent && !listener.isClosed()) {
+                return;
+            }
+            closeQuietly(client);
             synchronized (TcpProxy.this) {
                 links.remove(this);
             }

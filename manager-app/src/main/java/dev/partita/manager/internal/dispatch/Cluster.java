@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.node.NodeTable;
+import dev.partita.internal.ledger.partition.PlanTable;
 import dev.partita.internal.model.PartitionState;
 import dev.partita.internal.model.Plan;
 import dev.partita.internal.model.Run;
@@ -15,6 +16,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.springframework.batch.core.BatchStatus;
 
@@ -28,26 +30,51 @@ public final class Cluster {
     private final Transport transport;
     private volatile List<NodeTable.Node> nodes = List.of();
     private volatile List<Competitor> competitors = List.of();
+    private long refreshBeganAt = System.nanoTime();
 
     Cluster(Ledger ledger, Transport transport) {
         this.ledger = ledger;
         this.transport = transport;
     }
 
+    /** Callers that arrive during a refresh share the next one, so that many steps can start at once. */
     public void refresh() {
+        long calledAt = System.nanoTime();
+        synchronized (this) {
+            if (refreshBeganAt - calledAt < 0) {
+                long beganAt = System.nanoTime();
+                read();
+                refreshBeganAt = beganAt;
+            }
+        }
+    }
+
+    public Set<String> liveNodes() {
+        return nodes.stream()
+                .filter(NodeTable.Node::isUp)
+                .map(NodeTable.Node::id)
+                .collect(Collectors.toSet());
+    }
+
+    private void read() {
         nodes = ledger.nodes().all();
         for (NodeTable.Node node : nodes) {
             if (node.isUp() && node.worker() != null) {
                 transport.watch(Address.ofPool(node.worker().pool()));
             }
         }
-        List<Plan> open = ledger.plans().open();
+        List<PlanTable.Progress> open = ledger.plans().open();
         Map<Long, Run> runs = open.isEmpty()
                 ? Map.of()
                 : ledger.runs().active().stream().collect(Collectors.toMap(Run::id, run -> run));
         competitors = open.stream()
-                .filter(plan -> runs.containsKey(plan.run()))
-                .map(plan -> new Competitor(plan, demandOf(plan, requireNonNull(runs.get(plan.run())))))
+                .filter(step -> runs.containsKey(step.plan().run()))
+                .map(step -> new Competitor(
+                        step.plan(),
+                        demandOf(
+                                step.plan(),
+                                step.tally(),
+                                requireNonNull(runs.get(step.plan().run())))))
                 .toList();
     }
 
@@ -96,8 +123,7 @@ public final class Cluster {
                 .orElse(requireNonNullElse(plan.policy().placement().maxConcurrency(), Integer.MAX_VALUE));
     }
 
-    private long demandOf(Plan plan, Run run) {
-        Tally tally = ledger.plans().tally(plan.id());
+    private static long demandOf(Plan plan, Tally tally, Run run) {
         if (run.paused() || !run.ownerUp() || run.status() != BatchStatus.STARTED) {
             return tally.of(PartitionState.RUNNING);
         }

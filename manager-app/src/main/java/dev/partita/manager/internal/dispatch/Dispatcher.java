@@ -67,7 +67,11 @@ public final class Dispatcher {
         List<String> recipients = workers.stream().map(NodeTable.Node::id).toList();
         boolean assignedToLostWorker =
                 placement.pinsPartitions() && (assignedTo == null || !recipients.containsAll(assignedTo));
-        if (tally.of(PartitionState.QUEUED) > 0 && (assignedToLostWorker || tally.inFlight() > cap || share == 0)) {
+        // When many partitions end together, the window is briefly large. What it queued then would keep other plans
+        // from their share for several rounds.
+        boolean crowdsOutOthers = share < slots && tally.inFlight() > 2L * window.size();
+        if (tally.of(PartitionState.QUEUED) > 0
+                && (assignedToLostWorker || crowdsOutOthers || tally.inFlight() > cap || share == 0)) {
             ledger.partitions().recall(run.token(), plan.id());
             assignedTo = recipients;
             return;

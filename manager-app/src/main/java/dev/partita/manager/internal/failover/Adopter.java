@@ -10,6 +10,7 @@ import dev.partita.manager.internal.run.JobCatalog;
 import dev.partita.manager.internal.run.OwnedRun;
 import dev.partita.manager.internal.run.OwnedRuns;
 import dev.partita.manager.internal.run.StartupLaunches;
+import java.util.List;
 import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,7 +30,8 @@ public final class Adopter {
      */
     private static final int MAX_ADOPTIONS = 10;
 
-    private static final String REASON = "Its manager was lost or shut down. The run goes on in a later job execution.";
+    private static final String REASON =
+            "Its manager was lost, shut down or cut off. The run goes on in a later job execution.";
 
     private final Ledger ledger;
     private final BatchRepository batch;
@@ -53,33 +55,38 @@ public final class Adopter {
         this.startup = startup;
     }
 
-    public void sweep() {
-        for (Run run : owned.refresh()) {
+    /** Tells whether any run is active, on whichever manager. */
+    boolean sweep() {
+        List<Run> active = owned.refresh();
+        for (Run run : active) {
             if (isOrphanToTake(run) && (catalog.find(run.job()).isPresent() || run.status() == BatchStatus.STOPPING)) {
                 adopt(run);
             }
         }
+        return !active.isEmpty();
     }
 
     private boolean isOrphanToTake(Run run) {
         if (run.owner().equals(node.value())) {
-            return !owned.holds(run.token());
+            return !owned.holds(run.token()) && !owned.interruptions().isWaiting(run.token());
         }
         return !run.ownerUp() && (startup.allowOtherWork() || startup.include(run.id()));
     }
 
     private void adopt(Run orphan) {
+        boolean counts = !owned.interruptions().include(orphan.token());
         Optional<OwnedRun> adopted;
         try {
-            adopted = owned.acquire(() ->
-                    ledger.ownership().adopt(orphan.token(), node).map(token -> replaceJobExecution(orphan, token)));
+            adopted = owned.acquire(() -> ledger.ownership()
+                    .adopt(orphan.token(), node, counts)
+                    .map(token -> replaceJobExecution(orphan, token)));
         } catch (RuntimeException e) {
             log.warn("Could not adopt run {}: {}", orphan.id(), Failure.of(e).summary());
             return;
         }
         adopted.ifPresent(run -> {
             log.info("Adopted run {} of job '{}'", orphan.id(), orphan.job());
-            owned.execute(jobFor(orphan), run);
+            owned.execute(jobFor(orphan, counts), run);
         });
     }
 
@@ -97,7 +104,7 @@ public final class Adopter {
         return new OwnedRuns.Acquisition(token, next);
     }
 
-    private Job jobFor(Run orphan) {
+    private Job jobFor(Run orphan, boolean counts) {
         Optional<Job> job = catalog.find(orphan.job());
         if (job.isEmpty()) {
             // This manager does not have the job, so it has adopted the run only to stop it.
@@ -106,7 +113,7 @@ public final class Adopter {
                 execution.setExitStatus(ExitStatus.STOPPED);
             };
         }
-        if (orphan.adoptions() >= MAX_ADOPTIONS) {
+        if (counts && orphan.adoptions() >= MAX_ADOPTIONS) {
             return execution -> {
                 execution.setStatus(BatchStatus.FAILED);
                 execution.setExitStatus(ExitStatus.FAILED.addExitDescription(

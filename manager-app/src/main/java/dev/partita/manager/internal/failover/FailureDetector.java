@@ -2,9 +2,7 @@ package dev.partita.manager.internal.failover;
 
 import dev.partita.internal.ledger.node.NodeTable;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /**
  * Decides when a node that misses heartbeats is dead. A wrong decision is safe, because the fence stops the node's
@@ -15,11 +13,10 @@ import java.util.Map;
  */
 final class FailureDetector {
 
-    /** Long enough for a live node to open a new connection. */
-    private static final Duration RECONNECT_GRACE = Duration.ofMillis(500);
+    /** A live node finds its connection broken at its next heartbeat, within half a second, and then opens a new one. */
+    private static final Duration TIME_TO_RECONNECT = Duration.ofSeconds(1);
 
     private final Duration lease;
-    private final Map<String, Long> disconnectedSince = new HashMap<>();
     private long observingSince;
     private long lastSeenAt;
     private boolean hadOutage;
@@ -33,7 +30,6 @@ final class FailureDetector {
     void noteDatabaseOutage(long now) {
         hadOutage = true;
         observingSince = now;
-        disconnectedSince.clear();
     }
 
     List<NodeTable.Silence> dead(List<NodeTable.Silence> silences, long now) {
@@ -42,12 +38,6 @@ final class FailureDetector {
             noteDatabaseOutage(now);
         }
         lastSeenAt = now;
-        disconnectedSince
-                .keySet()
-                .retainAll(silences.stream()
-                        .filter(silence -> !silence.connected())
-                        .map(NodeTable.Silence::id)
-                        .toList());
         return silences.stream().filter(silence -> isDead(silence, now)).toList();
     }
 
@@ -57,8 +47,8 @@ final class FailureDetector {
         if (silence.connected()) {
             return observedWholeLease && silence.length().compareTo(silence.lease()) > 0;
         }
-        long since = disconnectedSince.computeIfAbsent(silence.id(), id -> now);
         boolean fellSilentWhileObserved = !hadOutage || silence.length().compareTo(observedFor) < 0;
-        return (observedWholeLease || fellSilentWhileObserved) && now - since >= RECONNECT_GRACE.toNanos();
+        return (observedWholeLease || fellSilentWhileObserved)
+                && silence.length().compareTo(TIME_TO_RECONNECT) > 0;
     }
 }

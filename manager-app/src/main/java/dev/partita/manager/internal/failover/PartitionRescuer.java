@@ -5,14 +5,14 @@ import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.node.NodeTable;
 import dev.partita.internal.ledger.partition.AttemptTable;
 import dev.partita.internal.ledger.partition.Ending;
-import dev.partita.internal.model.Failure;
+import dev.partita.internal.model.NodeId;
+import dev.partita.internal.node.Heartbeat;
 import dev.partita.manager.internal.dispatch.Cluster;
 import dev.partita.manager.internal.supervise.Replies;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.dao.DataAccessException;
 
 /** Declares dead nodes lost, and takes their partitions over. Every manager does so, for every run. */
 public final class PartitionRescuer {
@@ -23,11 +23,21 @@ public final class PartitionRescuer {
     private final AttemptTable attempts;
     private final Cluster cluster;
     private final Replies replies;
+    private final NodeId self;
+    private final Heartbeat heartbeat;
     private final FailureDetector detector;
     private final AtomicLong takeovers = new AtomicLong();
-    private boolean mayTerminate = true;
+    private long sweptAt = System.nanoTime();
 
-    PartitionRescuer(Ledger ledger, Cluster cluster, Replies replies, PartitaProperties properties) {
+    PartitionRescuer(
+            Ledger ledger,
+            Cluster cluster,
+            Replies replies,
+            NodeId self,
+            Heartbeat heartbeat,
+            PartitaProperties properties) {
+        this.self = self;
+        this.heartbeat = heartbeat;
         this.nodes = ledger.nodes();
         this.attempts = ledger.attempts();
         this.cluster = cluster;
@@ -35,10 +45,8 @@ public final class PartitionRescuer {
         this.detector = new FailureDetector(properties.lease(), System.nanoTime());
     }
 
-    /**
-     * Checks all nodes once. Returns true if some node has missed a heartbeat, so that the next check should come soon.
-     */
-    public boolean sweep() {
+    /** Checks all nodes once. Tells whether one has lost its connection, and so may be dead or about to be declared so. */
+    boolean declareLostNodes() {
         List<NodeTable.Silence> silences = silences();
         for (NodeTable.Silence silence : detector.dead(silences, System.nanoTime())) {
             if (nodes.expire(silence)) {
@@ -49,7 +57,10 @@ public final class PartitionRescuer {
                 nodes.deleteOldNodes();
             }
         }
-        endTransactionsOfLostNodes();
+        return silences.stream().anyMatch(silence -> !silence.connected());
+    }
+
+    void takeOverPartitions() {
         List<AttemptTable.Open> orphans = attempts.orphaned();
         if (!orphans.isEmpty()) {
             int taken = attempts.end(orphans.stream()
@@ -60,7 +71,6 @@ public final class PartitionRescuer {
             cluster.refresh();
             replies.wakeAll();
         }
-        return !silences.isEmpty();
     }
 
     /** Returns how many partitions this manager has taken over. */
@@ -68,28 +78,21 @@ public final class PartitionRescuer {
         return takeovers.get();
     }
 
+    /** What has interrupted this manager's own heartbeat, such as a read-only spell, has probably silenced the others. */
     private List<NodeTable.Silence> silences() {
+        long previous = sweptAt;
+        sweptAt = System.nanoTime();
+        boolean outage = true;
         try {
-            return nodes.silences();
-        } catch (DataAccessException e) {
-            detector.noteDatabaseOutage(System.nanoTime());
-            throw e;
-        }
-    }
-
-    private void endTransactionsOfLostNodes() {
-        try {
-            nodes.endTransactionsOfLostNodes();
-        } catch (DataAccessException e) {
-            if (Failure.isTransient(e)) {
-                throw e;
+            List<NodeTable.Silence> silences = nodes.silences();
+            // After a failover, the heartbeat may still be waiting for the old server, and so not have failed yet.
+            outage = heartbeat.wasInterruptedSince(previous)
+                    || silences.stream().anyMatch(silence -> silence.id().equals(self.value()) && !silence.connected());
+            return silences;
+        } finally {
+            if (outage) {
+                detector.noteDatabaseOutage(System.nanoTime());
             }
-            if (mayTerminate) {
-                log.warn(
-                        "Cannot end a lost node's transactions, so its locks stay until it dies. Let all nodes use one database role. {}",
-                        e.getMostSpecificCause().getMessage());
-            }
-            mayTerminate = false;
         }
     }
 }

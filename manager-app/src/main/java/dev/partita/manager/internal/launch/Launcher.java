@@ -2,7 +2,7 @@ package dev.partita.manager.internal.launch;
 
 import dev.partita.internal.context.RunContexts;
 import dev.partita.internal.ledger.Ledger;
-import dev.partita.internal.model.Failure;
+import dev.partita.internal.model.Fault;
 import dev.partita.internal.model.NodeId;
 import dev.partita.internal.model.OwnershipToken;
 import dev.partita.internal.springbatch.repository.BatchRepository;
@@ -71,7 +71,7 @@ public final class Launcher {
         try {
             return contexts.captureInto(context, job, parameters);
         } catch (RuntimeException e) {
-            throw Failure.isTransient(e) ? e : Refusal.invalid(e);
+            throw Fault.isTemporary(e) ? e : Refusal.invalid(e);
         }
     }
 

@@ -70,28 +70,29 @@ public final class RunControl {
         LaunchParameters.checkForLaterLaunch(job, values, batch);
     }
 
-    /** Also takes the id of a job instance that ran without Partita, which then becomes a run. */
-    public void restart(long id) {
-        stock.lastExecutionOf(id).ifPresentOrElse(this::restartStock, () -> {
+    /** Returns the run's job. It also takes the id of a job instance that ran without Partita, which then becomes a run. */
+    public Job restart(long id) {
+        return stock.lastExecutionOf(id).map(this::restartStock).orElseGet(() -> {
             Run run = run(id);
-            restart(requireRestartable(run), batch.jobExecution(run.jobExecutionId()));
+            return restart(requireRestartable(run), batch.jobExecution(run.jobExecutionId()));
         });
     }
 
-    private void restartStock(JobExecution last) {
+    private Job restartStock(JobExecution last) {
         Job job = job(last.getJobInstance().getJobName());
         if (StockInstances.isOver(last) || !job.isRestartable()) {
             throw Refusal.conflict("Job instance %d is %s, and cannot be restarted"
                     .formatted(last.getJobInstance().getId(), last.getStatus()));
         }
-        restart(job, last);
+        return restart(job, last);
     }
 
-    private void restart(Job job, JobExecution last) {
+    private Job restart(Job job, JobExecution last) {
         owned.execute(
                 job,
                 launcher.restartRun(
                         last.getJobInstance(), last.getJobParameters(), last.getExecutionContext(), id -> {}));
+        return job;
     }
 
     public void stop(long id) {

@@ -83,16 +83,18 @@ final class ClusterGauges implements MeterBinder, AutoCloseable {
     private Map<Series, Long> read() {
         Map<Series, Long> read = new HashMap<>();
         addToPool(read, "default", 0, 0, 0, 0);
-        ledger.clusterCounts()
-                .pools()
-                .forEach(pool -> addToPool(read, pool.name(), pool.waiting(), pool.running(), 0, 0));
+        ClusterCounts.Runs runs = ledger.clusterCounts().runs();
+        if (runs.active() > 0) {
+            ledger.clusterCounts()
+                    .pools()
+                    .forEach(pool -> addToPool(read, pool.name(), pool.waiting(), pool.running(), 0, 0));
+        }
         for (NodeTable.Node node : ledger.nodes().all()) {
             NodeTable.WorkerReport worker = node.worker();
             if (worker != null && node.isUp() && !worker.draining()) {
                 addToPool(read, worker.pool(), 0, 0, 1, worker.slots());
             }
         }
-        ClusterCounts.Runs runs = ledger.clusterCounts().runs();
         read.put(new Series("partita.active.runs", Tags.empty()), runs.active());
         read.put(new Series("partita.unowned.runs", Tags.empty()), runs.unowned());
         read.put(new Series("partita.overdue.schedules", Tags.empty()), runs.overdueSchedules());

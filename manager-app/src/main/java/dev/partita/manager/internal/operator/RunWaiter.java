@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.partita.internal.background.Signal;
 import dev.partita.internal.ledger.Ledger;
-import dev.partita.internal.model.Failure;
+import dev.partita.internal.model.Fault;
 import dev.partita.internal.model.Run;
 import dev.partita.internal.springbatch.repository.BatchRepository;
 import dev.partita.manager.internal.launch.Refusal;
@@ -59,7 +59,7 @@ public final class RunWaiter {
                     return outcomeOf(run);
                 }
             } catch (RuntimeException e) {
-                if (owned.isOpen() && !Failure.isTransient(e)) {
+                if (owned.isOpen() && !Fault.isTemporary(e)) {
                     throw e;
                 }
                 log.debug("The wait for run {} goes on without the database", id, e);

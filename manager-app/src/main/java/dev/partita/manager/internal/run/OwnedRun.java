@@ -3,8 +3,8 @@ package dev.partita.manager.internal.run;
 import dev.partita.ContextPropagator;
 import dev.partita.internal.background.Signal;
 import dev.partita.internal.ledger.run.RunTable;
-import dev.partita.internal.ledger.sql.LedgerOutageException;
 import dev.partita.internal.model.Failure;
+import dev.partita.internal.model.Fault;
 import dev.partita.internal.model.OwnershipToken;
 import dev.partita.internal.model.Run;
 import dev.partita.internal.node.Heartbeat;
@@ -17,6 +17,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.ExitStatus;
@@ -35,6 +36,8 @@ public final class OwnedRun {
         void settle(OwnedRun run);
     }
 
+    private static final Logger log = LoggerFactory.getLogger(OwnedRun.class);
+
     private final OwnershipToken token;
     private final RunTable table;
     private final Heartbeat heartbeat;
@@ -43,10 +46,12 @@ public final class OwnedRun {
     private final long acquiredAt = System.nanoTime();
 
     private final Set<Signal> watchers = ConcurrentHashMap.newKeySet();
+    private long observedAt = acquiredAt;
     private volatile @Nullable Run stored;
     private volatile boolean handingOver;
     private volatile boolean gone;
     private volatile boolean progressed;
+    private volatile boolean cutOffByPlatform;
 
     /** @param onRelease called when the run has ended or this manager has let go of it, possibly more than once */
     OwnedRun(
@@ -93,6 +98,24 @@ public final class OwnedRun {
         if (wantsStop()) {
             stopTasklets();
         }
+        letGoIfThreadMayHang();
+    }
+
+    /**
+     * A partitioner, decider, listener or reader may be waiting for a server that is gone, on a connection that Partita
+     * cannot close. A run that only supervises its partitions is not. A tasklet is left alone, because it may be busy with
+     * another system, and would then run twice at once.
+     */
+    private void letGoIfThreadMayHang() {
+        long previous = observedAt;
+        observedAt = System.nanoTime();
+        if (heartbeat.lostConnectionsSince(previous)
+                && watchers.isEmpty()
+                && execution().getStepExecutions().stream()
+                        .noneMatch(step -> step instanceof FencedStepExecution fenced && fenced.isInTasklet())) {
+            cutOffByPlatform = true;
+            letGo();
+        }
     }
 
     public boolean stopRequested() {
@@ -130,7 +153,7 @@ public final class OwnedRun {
             }
             progressed = true;
         } catch (DataAccessException e) {
-            LoggerFactory.getLogger(OwnedRun.class).debug("Progress will be noted the next time", e);
+            log.debug("Progress will be noted the next time", e);
         }
     }
 
@@ -178,7 +201,7 @@ public final class OwnedRun {
     /** Ends a run whose job could not be executed at all. */
     public void failToStart(RuntimeException cause) {
         try {
-            if (!wasCutOffBy(cause)) {
+            if (!letGoIfCutOffBy(cause)) {
                 execution().setStatus(stopRequested() ? BatchStatus.STOPPED : BatchStatus.FAILED);
                 execution().setExitStatus(new ExitStatus(execution().getStatus().name()).addExitDescription(cause));
                 execution().addFailureException(cause);
@@ -190,12 +213,27 @@ public final class OwnedRun {
     }
 
     /**
-     * Tells whether the failure was an outage of the JobRepository's database, after which the run is adopted and
-     * continues. An outage of any other database fails the step as usual.
+     * Lets go of the run, and returns true, unless the failure is the job's own. After any other it is unknown what was
+     * stored, so some manager, often this one, adopts the run and continues from what is.
      */
-    boolean wasCutOffBy(Throwable failure) {
-        return LedgerOutageException.caused(failure)
-                || (Failure.isOutage(failure) && (!heartbeat.holdsLease() || heartbeat.failedSince(acquiredAt)));
+    public boolean letGoIfCutOffBy(Throwable failure) {
+        Fault fault = heartbeat.faultOf(failure, acquiredAt, false);
+        if (fault == Fault.JOB) {
+            return false;
+        }
+        if (!gone) {
+            log.warn(
+                    "Run {} is interrupted, and will go on from what is stored: {}",
+                    token.run(),
+                    Failure.of(failure).summary());
+            cutOffByPlatform = fault == Fault.PLATFORM;
+        }
+        letGo();
+        return true;
+    }
+
+    boolean wasCutOffByPlatform() {
+        return cutOffByPlatform;
     }
 
     private void stopTasklets() {

@@ -9,7 +9,7 @@ import dev.partita.internal.model.OwnershipToken;
 import dev.partita.internal.model.Run;
 import dev.partita.internal.node.Heartbeat;
 import dev.partita.internal.springbatch.repository.BatchRepository;
-import dev.partita.internal.springbatch.step.TransactionWatch;
+import dev.partita.internal.springbatch.step.RepositoryTransactions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -29,8 +29,6 @@ import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.job.JobInterruptedException;
 import org.springframework.dao.DataAccessException;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
-import org.springframework.transaction.TransactionDefinition;
-import org.springframework.transaction.support.TransactionTemplate;
 
 /**
  * The runs that this manager is executing. If the ledger names this manager as the owner of a run that is not here, the
@@ -43,9 +41,9 @@ public final class OwnedRuns implements AutoCloseable {
     private final Map<OwnershipToken, OwnedRun> runs = new ConcurrentHashMap<>();
     private final Signal released = new Signal();
     private final ExecutorService threads;
-    private final TransactionTemplate newTransaction;
+    private final PlatformInterruptions interruptions = new PlatformInterruptions();
+    private final RepositoryTransactions transactions;
     private final RunTable table;
-    private final TransactionWatch watch;
     private final Heartbeat heartbeat;
     private final JobCatalog catalog;
     private final BiFunction<OwnedRun, JobExecution, RunStore> newStore;
@@ -56,25 +54,22 @@ public final class OwnedRuns implements AutoCloseable {
     OwnedRuns(
             Ledger ledger,
             BatchRepository batch,
-            TransactionWatch watch,
+            RepositoryTransactions transactions,
             Heartbeat heartbeat,
             JobCatalog catalog,
             RunContexts contexts,
             OwnedRun.Settler settler,
             List<RunObserver> observers) {
         this.table = ledger.runs();
-        this.watch = watch;
+        this.transactions = transactions;
         this.heartbeat = heartbeat;
         this.catalog = catalog;
         this.newStore = (run, created) -> new RunStore(
-                run, created, ledger, batch, watch, catalog, new ThreadContexts(contexts, created), settler);
+                run, created, ledger, batch, transactions, catalog, new ThreadContexts(contexts, created), settler);
         this.observers = observers;
         CustomizableThreadFactory factory = new CustomizableThreadFactory("partita-run-");
         factory.setDaemon(true);
         this.threads = Executors.newCachedThreadPool(factory);
-        this.newTransaction = new TransactionTemplate(batch.transactionManager());
-        newTransaction.setIsolationLevel(TransactionDefinition.ISOLATION_READ_COMMITTED);
-        newTransaction.setPropagationBehavior(TransactionDefinition.PROPAGATION_REQUIRES_NEW);
     }
 
     /** The token of a run that this manager has just launched or adopted, and its new job execution. */
@@ -87,8 +82,7 @@ public final class OwnedRuns implements AutoCloseable {
     public Optional<OwnedRun> acquire(Supplier<Optional<Acquisition>> transaction) {
         List<OwnedRun> acquired = new ArrayList<>(1);
         try {
-            newTransaction.executeWithoutResult(status -> {
-                watch.nameSession();
+            transactions.inNew(() -> {
                 transaction.get().ifPresent(acquisition -> {
                     catalog.instrument(acquisition.execution().getJobInstance().getJobName());
                     OwnedRun run = new OwnedRun(
@@ -101,8 +95,10 @@ public final class OwnedRuns implements AutoCloseable {
                     acquired.add(run);
                     observers.forEach(observer -> observer.acquired(run));
                 });
+                return acquired;
             });
         } catch (RuntimeException e) {
+            acquired.forEach(run -> run.letGoIfCutOffBy(e));
             acquired.forEach(OwnedRun::letGo);
             throw e;
         }
@@ -129,10 +125,12 @@ public final class OwnedRuns implements AutoCloseable {
             } catch (RunHandedOverException e) {
                 log.info("{}", e.getMessage());
             } catch (JobInterruptedException | RuntimeException e) {
-                log.error(
-                        "Run {} ended abnormally on this manager, and will be adopted",
-                        run.token().run(),
-                        e);
+                if (!run.letGoIfCutOffBy(e)) {
+                    log.error(
+                            "Run {} ended abnormally on this manager, and will be adopted",
+                            run.token().run(),
+                            e);
+                }
             } finally {
                 run.letGo();
             }
@@ -193,7 +191,12 @@ public final class OwnedRuns implements AutoCloseable {
             long id = run.token().run();
             Optional.ofNullable(byId.get(id)).or(() -> table.find(id)).ifPresent(run::observe);
         }
+        interruptions.keepOnly(byId.keySet());
         return active;
+    }
+
+    public PlatformInterruptions interruptions() {
+        return interruptions;
     }
 
     public void open() {
@@ -239,6 +242,9 @@ public final class OwnedRuns implements AutoCloseable {
     }
 
     private void release(OwnedRun run) {
+        if (run.wasCutOffByPlatform() && holds(run.token())) {
+            interruptions.note(run);
+        }
         if (runs.remove(run.token()) != null && run.hasEnded()) {
             observers.forEach(observer -> observer.ended(run));
         }

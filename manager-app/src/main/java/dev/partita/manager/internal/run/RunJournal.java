@@ -10,6 +10,7 @@ import dev.partita.internal.model.OwnershipToken;
 import dev.partita.internal.springbatch.flow.Journal;
 import dev.partita.internal.springbatch.repository.BatchRepository;
 import dev.partita.internal.springbatch.step.FencedJobExecution;
+import dev.partita.internal.springbatch.step.RepositoryTransactions;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -29,11 +30,18 @@ final class RunJournal {
     private final OwnershipToken token;
     private final Ledger ledger;
     private final BatchRepository batch;
+    private final RepositoryTransactions transactions;
     private final Supplier<Journal> journal;
     private final Map<String, Long> handedOver = new ConcurrentHashMap<>();
     private final Set<String> arrivedAt = ConcurrentHashMap.newKeySet();
 
-    RunJournal(OwnershipToken token, FencedJobExecution job, Ledger ledger, BatchRepository batch) {
+    RunJournal(
+            OwnershipToken token,
+            FencedJobExecution job,
+            Ledger ledger,
+            BatchRepository batch,
+            RepositoryTransactions transactions) {
+        this.transactions = transactions;
         this.token = token;
         this.ledger = ledger;
         this.batch = batch;
@@ -149,6 +157,6 @@ final class RunJournal {
     }
 
     private StepExecution stored(long id) {
-        return requireNonNull(batch.plain().getStepExecution(id));
+        return transactions.join(() -> requireNonNull(batch.plain().getStepExecution(id)));
     }
 }

@@ -8,7 +8,7 @@ import dev.partita.internal.springbatch.repository.BatchRepository;
 import dev.partita.internal.springbatch.step.ExecutionStore;
 import dev.partita.internal.springbatch.step.FencedJobExecution;
 import dev.partita.internal.springbatch.step.FencedStepExecution;
-import dev.partita.internal.springbatch.step.TransactionWatch;
+import dev.partita.internal.springbatch.step.RepositoryTransactions;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +46,7 @@ public final class RunStore implements ExecutionStore {
             JobExecution created,
             Ledger ledger,
             BatchRepository batch,
-            TransactionWatch watch,
+            RepositoryTransactions transactions,
             JobCatalog catalog,
             ThreadContexts contexts,
             OwnedRun.Settler settler) {
@@ -58,8 +58,8 @@ public final class RunStore implements ExecutionStore {
         this.contexts = contexts;
         this.settler = settler;
         this.execution = new FencedJobExecution(created, this);
-        this.writes = new RunWrites(run, execution, ledger, batch, watch);
-        this.history = new RunJournal(token, execution, ledger, batch);
+        this.writes = new RunWrites(run, execution, ledger, batch, transactions);
+        this.history = new RunJournal(token, execution, ledger, batch, transactions);
         this.steps = new StepStore(run, execution, writes, history, contexts, ledger.steps(), batch);
         this.jobContext = steps.jobContext();
         execution.setExecutionContext(jobContext);
@@ -88,19 +88,24 @@ public final class RunStore implements ExecutionStore {
     }
 
     @Override
+    public boolean cutOffIfOutage(Throwable failure) {
+        return run.letGoIfCutOffBy(failure);
+    }
+
+    @Override
     public boolean hasLetGo() {
         return run.hasLetGo();
     }
 
     @Override
     public @Nullable StepExecution arriveAt(String step) {
-        return writes.letGoOnOutage(() -> Optional.ofNullable(history.arriveAt(step)))
+        return writes.lettingGoIfCutOff(() -> Optional.ofNullable(history.arriveAt(step)))
                 .orElse(null);
     }
 
     @Override
     public long startsOf(String step) {
-        return writes.letGoOnOutage(() -> history.startsOf(step));
+        return writes.lettingGoIfCutOff(() -> history.startsOf(step));
     }
 
     @Override
@@ -108,16 +113,14 @@ public final class RunStore implements ExecutionStore {
         run.requireHeld();
         jobContext.release(FencedStepExecution.current());
         try {
-            return writes.letGoOnOutage(history::journal)
+            return writes.lettingGoIfCutOff(history::journal)
                     .decide(name, () -> jobContext.whileDeciding(decider), decision -> {
                         var answer = new JournalTable.Answer(decision.name(), decision.key(), decision.answer());
                         writes.writeWithJobContext(
                                 Thread.currentThread(), () -> ledger.journal().add(token, answer));
                     });
         } catch (RuntimeException e) {
-            if (run.wasCutOffBy(e)) {
-                run.letGo();
-            }
+            run.letGoIfCutOffBy(e);
             throw e;
         } finally {
             jobContext.release(Thread.currentThread());
@@ -176,6 +179,10 @@ public final class RunStore implements ExecutionStore {
     @Override
     public void update(JobExecution job) {
         try {
+            // A job's listener, too, may have failed because the database did.
+            if (!inAfterJob && job.getFailureExceptions().stream().anyMatch(run::letGoIfCutOffBy)) {
+                throw run.ownershipLost();
+            }
             if (job.getEndTime() == null) {
                 run.requireHeld();
                 writes.write(() -> plain.update(job));
@@ -188,6 +195,7 @@ public final class RunStore implements ExecutionStore {
                 endIfOpen();
             }
         } catch (RuntimeException e) {
+            run.letGoIfCutOffBy(e);
             run.letGo();
             throw e;
         }

@@ -1,45 +1,37 @@
 package dev.partita.manager.internal.run;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.partita.internal.ledger.Ledger;
-import dev.partita.internal.model.Failure;
 import dev.partita.internal.springbatch.repository.BatchRepository;
-import dev.partita.internal.springbatch.step.TransactionWatch;
+import dev.partita.internal.springbatch.step.RepositoryTransactions;
 import java.util.function.Supplier;
 import org.springframework.batch.core.job.JobExecution;
-import org.springframework.transaction.TransactionDefinition;
-import org.springframework.transaction.support.TransactionTemplate;
 import org.springframework.util.function.SingletonSupplier;
 
-/**
- * Runs a manager's writes about a run. Each checks, in its transaction, that this manager still owns the run.
- *
- * <p>When an outage interrupts a write, it is unknown what was stored. The manager then lets go of the run, and some
- * manager, often the same one, adopts it and continues from what is stored.
- */
+/** Runs a manager's writes about a run. Each checks, in its transaction, that this manager still owns the run. */
 final class RunWrites {
 
     private final OwnedRun run;
     private final JobExecution execution;
     private final Ledger ledger;
     private final BatchRepository batch;
-    private final TransactionWatch watch;
-    private final TransactionTemplate transaction;
+    private final RepositoryTransactions transactions;
 
-    RunWrites(OwnedRun run, JobExecution execution, Ledger ledger, BatchRepository batch, TransactionWatch watch) {
+    RunWrites(
+            OwnedRun run,
+            JobExecution execution,
+            Ledger ledger,
+            BatchRepository batch,
+            RepositoryTransactions transactions) {
         this.run = run;
         this.execution = execution;
         this.ledger = ledger;
         this.batch = batch;
-        this.watch = watch;
-        this.transaction = new TransactionTemplate(batch.transactionManager());
-        transaction.setIsolationLevel(TransactionDefinition.ISOLATION_READ_COMMITTED);
+        this.transactions = transactions;
     }
 
     /** Tells whether this thread has a transaction on the JobRepository's DataSource. */
     boolean inTransaction() {
-        return watch.connection() != null;
+        return transactions.isActive();
     }
 
     /** Joins this thread's transaction on the JobRepository's DataSource, if it has one. */
@@ -47,17 +39,13 @@ final class RunWrites {
         if (run.isGone()) {
             throw run.ownershipLost();
         }
-        Supplier<Boolean> fenced = () -> {
-            watch.nameSession();
+        lettingGoIfCutOff(() -> transactions.join(() -> {
             if (!ledger.runFence().holds(run.token())) {
                 throw run.ownershipLost();
             }
             writes.run();
             return true;
-        };
-        // The repository's transaction manager would not recognise an ORM's transaction, and would commit it early.
-        letGoOnOutage(
-                () -> inTransaction() ? fenced.get() : requireNonNull(transaction.execute(status -> fenced.get())));
+        }));
     }
 
     /**
@@ -73,13 +61,12 @@ final class RunWrites {
         });
     }
 
-    <T> T letGoOnOutage(Supplier<T> work) {
+    /** See {@link OwnedRun#letGoIfCutOffBy}. */
+    <T> T lettingGoIfCutOff(Supplier<T> work) {
         try {
             return work.get();
         } catch (RuntimeException e) {
-            if (Failure.isOutage(e)) {
-                run.letGo();
-            }
+            run.letGoIfCutOffBy(e);
             throw e;
         }
     }

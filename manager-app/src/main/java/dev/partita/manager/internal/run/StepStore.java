@@ -69,7 +69,7 @@ final class StepStore {
         run.requireHeld();
         // An enclosing step's changes to the job's context commit with its first inner step.
         jobContext.release(FencedStepExecution.current());
-        String visit = writes.letGoOnOutage(history::journal).begin(name);
+        String visit = writes.lettingGoIfCutOff(history::journal).begin(name);
         JobExecution scratch =
                 new JobExecution(execution.getId(), execution.getJobInstance(), execution.getJobParameters());
         writes.write(() -> {
@@ -157,9 +157,8 @@ final class StepStore {
     }
 
     private void beforeListeners(StepExecution step) {
-        if (step.getFailureExceptions().stream().anyMatch(run::wasCutOffBy)) {
-            run.letGo();
-        } else if (step.getStatus() == BatchStatus.STOPPED && step.getRollbackCount() > 0) {
+        boolean cutOff = step.getFailureExceptions().stream().anyMatch(run::letGoIfCutOffBy);
+        if (!cutOff && step.getStatus() == BatchStatus.STOPPED && step.getRollbackCount() > 0) {
             // The stop rolled its work back. A restart repeats that work, with its changes to the job's context.
             jobContext.undo(step);
         }

@@ -4,6 +4,7 @@ import dev.partita.internal.background.BackgroundLoop;
 import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.run.ScheduleTable;
 import dev.partita.internal.model.Failure;
+import dev.partita.internal.model.Fault;
 import dev.partita.manager.internal.launch.Refusal;
 import dev.partita.manager.internal.launch.RunControl;
 import dev.partita.manager.internal.run.JobCatalog;
@@ -77,7 +78,7 @@ final class Scheduler {
             });
             log.info("Schedule {} started run {} of job '{}' for {}", due.id(), run, due.job(), firing.at());
         } catch (RuntimeException e) {
-            if (Failure.isTransient(e)) {
+            if (Fault.isTemporary(e)) {
                 throw e;
             }
             skip(due, next, "Not started: " + Failure.of(e).summary());

@@ -5,7 +5,6 @@ import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.partition.PartitionTable;
 import dev.partita.internal.ledger.partition.StockPartitions;
 import dev.partita.internal.ledger.run.StepTable;
-import dev.partita.internal.model.Failure;
 import dev.partita.internal.model.OwnershipToken;
 import dev.partita.internal.model.PartitionIds;
 import dev.partita.internal.model.Plan;
@@ -97,7 +96,7 @@ public final class Planner {
         try {
             stock.ifPresentOrElse(found -> stockPlans.fill(run, plan, found), () -> split(run, step, plan));
         } catch (RuntimeException e) {
-            if (!Failure.isOutage(e)) {
+            if (!run.letGoIfCutOffBy(e)) {
                 ledger.plans().discard(run.token(), plan.id());
             }
             if (e instanceof CancellationException && run.wantsStop()) {

@@ -33,7 +33,13 @@ public final class ManagerApplication {
     public static void main(String[] arguments) throws IOException {
         ConfigurableApplicationContext application = Standalone.run(
                 List.of(ManagerApplication.class),
-                Map.of("spring.application.name", "partita-manager", "partita.worker.enabled", "false"),
+                Map.of(
+                        "spring.application.name",
+                        "partita-manager",
+                        "partita.worker.enabled",
+                        "false",
+                        "spring.datasource.hikari.maximum-pool-size",
+                        "20"),
                 arguments);
         if (application.getEnvironment().containsProperty(JOB)) {
             System.exit(SpringApplication.exit(application));

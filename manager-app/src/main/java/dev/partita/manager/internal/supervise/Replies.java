@@ -32,6 +32,10 @@ public final class Replies implements Transport.Receiver<PartitionReply> {
         waiting.put(signal, plan);
     }
 
+    int plans() {
+        return waiting.size();
+    }
+
     void unsubscribe(Signal signal) {
         waiting.remove(signal);
     }

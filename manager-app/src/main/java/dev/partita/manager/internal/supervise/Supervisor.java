@@ -2,7 +2,7 @@ package dev.partita.manager.internal.supervise;
 
 import dev.partita.internal.background.Signal;
 import dev.partita.internal.ledger.Ledger;
-import dev.partita.internal.model.Failure;
+import dev.partita.internal.model.Fault;
 import dev.partita.internal.model.PartitionState;
 import dev.partita.internal.model.Plan;
 import dev.partita.internal.model.Policy;
@@ -26,10 +26,13 @@ public final class Supervisor implements OwnedRun.Settler {
 
     private static final Logger log = LoggerFactory.getLogger(Supervisor.class);
 
-    /** The tally is read at least this often, so a lost reply delays the plan by no more than this. */
+    /** The tally is read this often even without replies, so a lost reply delays the plan by no more than this. */
     private static final Duration MAX_PAUSE = Duration.ofMillis(250);
 
     private static final Duration MIN_PAUSE = Duration.ofMillis(5);
+
+    /** With more plans than this, each is polled less often, so that together they cost the database no more. */
+    private static final int PLANS_AT_FULL_RATE = 25;
 
     private final Ledger ledger;
     private final Cluster cluster;
@@ -86,8 +89,9 @@ public final class Supervisor implements OwnedRun.Settler {
                     if (Thread.currentThread().isInterrupted()) {
                         throw run.ownershipLost();
                     }
-                    signal.await(
-                            transport.reachesNodes() && tally.of(PartitionState.RETURNED) == 0 ? MAX_PAUSE : pause);
+                    boolean expectsReplies = transport.reachesNodes() && tally.of(PartitionState.RETURNED) == 0;
+                    signal.await((expectsReplies ? MAX_PAUSE : pause)
+                            .multipliedBy(1L + replies.plans() / PLANS_AT_FULL_RATE));
                 }
                 return tally;
             } finally {
@@ -117,7 +121,7 @@ public final class Supervisor implements OwnedRun.Settler {
                     dispatcher.dispatch(tally);
                 }
             } catch (DataAccessException e) {
-                if (!Failure.isTransient(e)) {
+                if (!Fault.isTemporary(e)) {
                     throw e;
                 }
                 log.debug("Plan {} waits for the database", plan.id(), e);

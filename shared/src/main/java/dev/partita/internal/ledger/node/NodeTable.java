@@ -21,6 +21,14 @@ public final class NodeTable {
     /** What an operator has asked a worker to do: change its number of slots, drain, or take a thread dump. */
     public record Orders(@Nullable Integer slots, boolean drain, boolean dump) {}
 
+    /**
+     * The answer to a heartbeat.
+     *
+     * @param server differs after the server has restarted, or another has taken its place
+     * @param session differs after the heartbeat has reconnected
+     */
+    public record Renewal(Orders orders, Instant server, int session) {}
+
     public record Node(
             String id,
             String name,
@@ -58,16 +66,19 @@ public final class NodeTable {
     }
 
     /** Joins, renews the lease, or rejoins after having been declared lost. */
-    public Orders renew(NodeId id, String name, Duration lease, boolean manager, @Nullable WorkerReport worker) {
+    public Renewal renew(NodeId id, String name, Duration lease, boolean manager, @Nullable WorkerReport worker) {
         return heartbeat
                 .of("""
-                insert into partita_node (id, name, status, manager, pool, steps, slots, running, draining, lease)
-                values (:id, :name, 'UP', :manager, :pool, :steps, :slots, :running, :draining, :lease * interval '1 ms')
+                insert into partita_node (id, name, status, manager, pool, steps, slots, running, draining, lease,
+                                          table_oid)
+                values (:id, :name, 'UP', :manager, :pool, :steps, :slots, :running, :draining, :lease * interval '1 ms',
+                        'partita_node'::regclass)
                 on conflict (id) do update
                 set status = 'UP', heartbeat_at = now(), name = excluded.name, manager = excluded.manager,
                     pool = excluded.pool, steps = excluded.steps, slots = excluded.slots, running = excluded.running,
-                    draining = excluded.draining
-                returning ordered_slots, ordered_drain, exists (select from partita_dump where node_id = :id and text is null) as dump
+                    draining = excluded.draining,
+                    table_oid = excluded.table_oid
+                returning ordered_slots, ordered_drain, pg_postmaster_start_time() as server, pg_backend_pid() as session, exists (select from partita_dump where node_id = :id and text is null) as dump
                 """)
                 .param("id", id.value())
                 .param("name", name)
@@ -78,10 +89,13 @@ public final class NodeTable {
                 .param("running", worker == null ? 0 : worker.running())
                 .param("draining", worker != null && worker.draining())
                 .param("lease", lease.toMillis())
-                .query((row, n) -> new Orders(
-                        row.getObject("ordered_slots", Integer.class),
-                        row.getBoolean("ordered_drain"),
-                        row.getBoolean("dump")))
+                .query((row, n) -> new Renewal(
+                        new Orders(
+                                row.getObject("ordered_slots", Integer.class),
+                                row.getBoolean("ordered_drain"),
+                                row.getBoolean("dump")),
+                        Sql.instant(row, "server"),
+                        row.getInt("session")))
                 .single();
     }
 
@@ -107,7 +121,8 @@ public final class NodeTable {
         return sql.of("""
                 select id, name, extract(epoch from now() - heartbeat_at) * 1000 as silent,
                        extract(epoch from lease) * 1000 as lease,
-                       exists (select from pg_stat_activity where application_name = :prefix || id || :suffix) as connected
+                       exists (select from pg_stat_activity
+                               where application_name = :prefix || id || :suffix and datname = current_database()) as connected
                 from partita_node
                 where status = 'UP' and heartbeat_at < now() - interval '600 ms'
                 """)
@@ -132,28 +147,6 @@ public final class NodeTable {
                         .param("silent", silence.length().toMillis())
                         .update()
                 == 1;
-    }
-
-    /**
-     * Ends the open transactions of nodes that are lost or have shut down, because their locks would block the nodes
-     * that take over their work.
-     */
-    public void endTransactionsOfLostNodes() {
-        sql.of("""
-                select pg_terminate_backend(session.pid)
-                from partita_node node
-                join pg_stat_activity session on session.application_name = :prefix || node.id
-                where node.status <> 'UP' and session.xact_start is not null and session.pid <> pg_backend_pid()
-                """).param("prefix", NodeId.SESSION_PREFIX).query().listOfRows();
-    }
-
-    /** Ends one of this node's own sessions, which may be in the middle of a statement. */
-    public void endSession(NodeId node, int pid) {
-        sql.of("select pg_terminate_backend(pid) from pg_stat_activity where pid = :pid and application_name = :name")
-                .param("pid", pid)
-                .param("name", node.sessionName())
-                .query()
-                .listOfRows();
     }
 
     public void deleteOldNodes() {

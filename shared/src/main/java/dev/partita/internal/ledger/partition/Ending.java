@@ -51,24 +51,19 @@ public record Ending(
     /** The end of an attempt whose worker cannot say how it ended. */
     public static Ending lost(AttemptTable.Open attempt, String cause) {
         Verdict verdict = Verdict.of(Outcome.LOST, attempt.failureCounts(), attempt.policy());
-        return new Ending(
-                attempt.key(),
-                Outcome.LOST,
-                verdict,
-                0,
-                explainLoss(Failure.of(cause), verdict, attempt.policy()),
-                null);
+        return lost(attempt.key(), verdict, attempt.policy(), 0, Failure.of(cause));
     }
 
-    /** If a lost partition fails instead of moving to another worker, adds the reason to the error. */
-    public static Failure explainLoss(Failure cause, Verdict verdict, Policy policy) {
+    /** If the partition fails instead of moving to another worker, this adds the reason to the error. */
+    public static Ending lost(AttemptKey key, Verdict verdict, Policy policy, long rollbacks, Failure cause) {
         if (verdict.state() != PartitionState.FAILED) {
-            return cause;
+            return new Ending(key, Outcome.LOST, verdict, rollbacks, cause, null);
         }
         String why = policy.failover().enabled()
                 ? "It was interrupted %d times without progress, which is more than max-takeovers allows."
                         .formatted(verdict.failureCounts().takeovers())
                 : "Failover is off for this step.";
-        return new Failure(cause.summary() + ". " + why, cause.stackTrace());
+        Failure explained = new Failure(cause.summary() + ". " + why, cause.stackTrace());
+        return new Ending(key, Outcome.LOST, verdict, rollbacks, explained, null);
     }
 }

@@ -116,6 +116,18 @@ public final class PartitionTable {
                 .list();
     }
 
+    /** Returns the error of a returned partition that waits because the platform interrupted it, if there is one. */
+    public Optional<String> interruptionOfReturned(long plan) {
+        // Of the lost attempts, only those that the platform has interrupted make their partitions wait.
+        return sql.ofPlan(plan, """
+                select error from (select id, attempts from partita_partition
+                                   where state = 'RETURNED' and id between :first and :last and due_at > now()
+                                   order by id limit 1) part
+                join partita_attempt on partition_id = part.id and number = part.attempts
+                where outcome = 'LOST'
+                """).query(String.class).optional();
+    }
+
     /** Returns how many partitions each worker is running or has been assigned, of all plans. */
     public Map<String, Integer> load() {
         Map<String, Integer> load = new HashMap<>();

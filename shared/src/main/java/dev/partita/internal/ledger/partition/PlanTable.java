@@ -26,6 +26,12 @@ public final class PlanTable {
 
     private static final TypeReference<Map<PartitionState, Long>> BY_STATE = new TypeReference<>() {};
 
+    private static final String WITH_TALLY = """
+            select plan.*, (select coalesce(jsonb_object_agg(state, partitions), '{}')
+                            from (select state, sum(partitions) as partitions from partita_tally
+                                  where plan_id = plan.id group by state) sums) as tally
+            """;
+
     private final Sql sql;
 
     public PlanTable(Sql sql) {
@@ -134,26 +140,20 @@ public final class PlanTable {
 
     /** Returns what {@link #of} and {@link #tally} would for each run, in one statement. */
     public List<Progress> progressOf(List<Long> runs) {
-        return sql.of("""
-                select latest.*,
-                       (select coalesce(jsonb_object_agg(state, partitions), '{}')
-                        from (select state, sum(partitions) as partitions from partita_tally
-                              where plan_id = latest.id group by state) sums) as tally
-                from unnest(:runs) run (id),
-                     lateral (select distinct on (step) * from partita_plan
-                              where run_id = run.id order by step, generation desc) latest
-                order by latest.id
+        return sql.of(WITH_TALLY + """
+                from unnest(:runs) run (id), lateral (select distinct on (step) * from partita_plan where run_id = run.id
+                                                      order by step, generation desc) plan
+                order by plan.id
                 """)
                 .param("runs", runs.toArray(Long[]::new))
-                .query((row, n) ->
-                        new Progress(plan(row, n), new Tally(Sql.JSON.readValue(row.getString("tally"), BY_STATE))))
+                .query(PlanTable::progress)
                 .list();
     }
 
     /** Returns the open plans of all runs. */
-    public List<Plan> open() {
-        return sql.of("select * from partita_plan where state = 'OPEN' order by id")
-                .query(PlanTable::plan)
+    public List<Progress> open() {
+        return sql.of(WITH_TALLY + "from partita_plan plan where state = 'OPEN' order by id")
+                .query(PlanTable::progress)
                 .list();
     }
 
@@ -171,6 +171,10 @@ public final class PlanTable {
                 .param("run", token.run())
                 .param("epoch", token.epoch())
                 .param("launch", token.launch());
+    }
+
+    private static Progress progress(ResultSet row, int number) throws SQLException {
+        return new Progress(plan(row, number), new Tally(Sql.JSON.readValue(row.getString("tally"), BY_STATE)));
     }
 
     private static Plan plan(ResultSet row, int number) throws SQLException {

@@ -39,10 +39,14 @@ public final class RunOwnership {
                 .optional();
     }
 
-    /** Takes over a run whose owner is dead, or is the adopter itself. Of several adopters, one wins. */
-    public Optional<OwnershipToken> adopt(OwnershipToken former, NodeId adopter) {
+    /**
+     * Takes over a run whose owner is dead, or is the adopter itself. Of several adopters, one wins.
+     *
+     * @param counts whether this adoption counts towards the run's limit
+     */
+    public Optional<OwnershipToken> adopt(OwnershipToken former, NodeId adopter, boolean counts) {
         return sql.of("""
-                update partita_run run set owner = :adopter, epoch = epoch + 1, adoptions = adoptions + 1
+                update partita_run run set owner = :adopter, epoch = epoch + 1, adoptions = adoptions + :count
                 where id = (select id from partita_run where id = :run for update skip locked)
                   and epoch = :epoch and ended_at is null
                   and (owner = :adopter or not exists (select from partita_node where id = run.owner and status = 'UP'))
@@ -51,6 +55,7 @@ public final class RunOwnership {
                 .param("run", former.run())
                 .param("epoch", former.epoch())
                 .param("adopter", adopter.value())
+                .param("count", counts ? 1 : 0)
                 .query(OwnershipToken.class)
                 .optional();
     }

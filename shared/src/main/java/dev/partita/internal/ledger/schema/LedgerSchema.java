@@ -1,5 +1,7 @@
 package dev.partita.internal.ledger.schema;
 
+import com.zaxxer.hikari.HikariDataSource;
+import dev.partita.internal.ledger.sql.LedgerPools;
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.springbatch.repository.BatchRepository;
 import java.io.IOException;
@@ -28,15 +30,30 @@ public final class LedgerSchema {
     private LedgerSchema() {}
 
     /** Returns the ledger's id. */
-    public static UUID prepare(BatchRepository batch, SchemaMode mode) {
+    public static UUID prepare(BatchRepository batch, LedgerPools pools, SchemaMode mode) {
         SchemaScript script =
                 new SchemaScript(batch.tablePrefix(), batch.stepSequence(), Migration.allIn(SchemaScript.LOCATION));
-        return prepare(batch.dataSource(), script, mode);
+        try {
+            boolean throughPooler;
+            try (Connection connection = batch.dataSource().getConnection()) {
+                requirePostgresql(connection.getMetaData());
+                throughPooler = DirectConnection.isThroughPooler(connection);
+            }
+            if (!throughPooler && pools.url() == null) {
+                return prepare(batch.dataSource(), script, mode);
+            }
+            try (HikariDataSource direct = pools.forSetup()) {
+                DirectConnection.refuseTransactionMode(direct, pools.url() != null);
+                DirectConnection.requireSameLedger(direct, batch.dataSource());
+                return prepare(direct, script, mode);
+            }
+        } catch (SQLException e) {
+            throw notPrepared(e);
+        }
     }
 
     static UUID prepare(DataSource dataSource, SchemaScript script, SchemaMode mode) {
         try (Connection connection = dataSource.getConnection()) {
-            requirePostgresql(connection.getMetaData());
             // Flyway runs on this one connection too, so that a pool of any size will do.
             DataSource session = new SingleConnectionDataSource(connection, true);
             connection.setAutoCommit(true);
@@ -48,8 +65,12 @@ public final class LedgerSchema {
             }
             return idOf(sql, script.tablePrefix());
         } catch (SQLException e) {
-            throw new IllegalStateException("Could not prepare Partita's tables: " + e.getMessage(), e);
+            throw notPrepared(e);
         }
+    }
+
+    private static IllegalStateException notPrepared(SQLException cause) {
+        return new IllegalStateException("Could not prepare Partita's tables: " + cause.getMessage(), cause);
     }
 
     private static void requirePostgresql(DatabaseMetaData database) throws SQLException {

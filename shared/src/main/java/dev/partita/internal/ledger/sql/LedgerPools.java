@@ -12,8 +12,12 @@ import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.boot.jdbc.DataSourceBuilder;
 import org.springframework.boot.jdbc.DataSourceUnwrapper;
 
-/** Derives the ledger's connection pools from the JobRepository's DataSource. */
-public final class LedgerPools {
+/**
+ * Derives the ledger's connection pools from the JobRepository's DataSource.
+ *
+ * @param url where they connect to, if not where that DataSource does
+ */
+public record LedgerPools(DataSource source, @Nullable String url) {
 
     private static final int STATEMENT_CONNECTIONS = 4;
 
@@ -21,14 +25,16 @@ public final class LedgerPools {
      * Every statement of the ledger is written to reach its rows through an index. The tables can grow by millions of
      * rows between two runs of ANALYZE, and with such stale statistics the planner would choose table scans, bitmap
      * scans, hash joins and merge joins. These settings rule those out, and keep one plan for each prepared statement.
+     *
+     * <p>A wait for a lock ends soon and is tried again, so that it can be reported. A statement timeout of the
+     * database's is lifted, because a statement on a large plan that outlasts it would be tried again for ever.
      */
     private static final String SESSION_SETTINGS = """
             set enable_seqscan = off; set enable_bitmapscan = off; set enable_hashjoin = off; set enable_mergejoin = off;
             set enable_material = off; set jit = off; set max_parallel_workers_per_gather = 0;
-            set plan_cache_mode = force_generic_plan; set lock_timeout = '2s'; set application_name = '%s'
+            set plan_cache_mode = force_generic_plan; set default_transaction_isolation = 'read committed';
+            set statement_timeout = 0; set lock_timeout = '2s'; set application_name = '%s'
             """;
-
-    private LedgerPools() {}
 
     /** Returns how many connections the DataSource gives out at once, if it says. */
     public static OptionalInt sizeOf(DataSource dataSource) {
@@ -36,10 +42,19 @@ public final class LedgerPools {
         return pool == null ? OptionalInt.empty() : OptionalInt.of(pool.getMaximumPoolSize());
     }
 
-    public static HikariDataSource forStatements(DataSource source, NodeId node) {
-        HikariDataSource pool = derive(source, "partita-ledger", node.sessionName(), Duration.ofMinutes(2));
+    /** Returns a pool of two connections that changes no setting of their sessions, for the checks at a node's start. */
+    public HikariDataSource forSetup() {
+        HikariDataSource pool = derive("partita-setup");
+        pool.setMaximumPoolSize(2);
+        pool.setInitializationFailTimeout(1);
+        return pool;
+    }
+
+    HikariDataSource forStatements(NodeId node) {
+        HikariDataSource pool = withSessions("partita-ledger", node.sessionName(), Duration.ofMinutes(2));
         pool.setMaximumPoolSize(STATEMENT_CONNECTIONS);
         pool.setConnectionTimeout(5_000);
+        pool.setIdleTimeout(10_000);
         return pool;
     }
 
@@ -47,16 +62,33 @@ public final class LedgerPools {
      * Returns a pool of one connection that stays open as long as the process lives. When that session disappears,
      * managers know that the process has died, without waiting for its lease to run out.
      */
-    public static HikariDataSource forHeartbeat(DataSource source, NodeId node, Duration lease) {
-        HikariDataSource pool =
-                derive(source, "partita-heartbeat", node.sessionName() + NodeId.HEARTBEAT_SUFFIX, lease);
+    HikariDataSource forHeartbeat(NodeId node, Duration lease) {
+        HikariDataSource pool = withSessions("partita-heartbeat", node.sessionName() + NodeId.HEARTBEAT_SUFFIX, lease);
         pool.setMaximumPoolSize(1);
         pool.setMaxLifetime(0);
+        pool.setIdleTimeout(0);
         pool.setConnectionTimeout(1_000);
         return pool;
     }
 
-    private static HikariDataSource derive(DataSource source, String name, String session, Duration socketTimeout) {
+    private HikariDataSource withSessions(String name, String session, Duration socketTimeout) {
+        HikariDataSource pool = derive(name);
+        Properties driver = new Properties();
+        driver.putAll(pool.getDataSourceProperties());
+        driver.setProperty("socketTimeout", Long.toString(socketTimeout.toSeconds()));
+        // Hikari opens connections on one thread, so a login that gets no answer would hold up all others.
+        driver.setProperty("loginTimeout", "10");
+        // The copy shares the original pool's Properties object, and the setter would change that for both pools.
+        new DirectFieldAccessor(pool).setPropertyValue("dataSourceProperties", driver);
+
+        String applicationSettings = pool.getConnectionInitSql() == null ? "" : pool.getConnectionInitSql() + ";\n";
+        pool.setConnectionInitSql(applicationSettings + SESSION_SETTINGS.formatted(session));
+        pool.setValidationTimeout(1_000);
+        pool.setInitializationFailTimeout(-1);
+        return pool;
+    }
+
+    private HikariDataSource derive(String name) {
         HikariDataSource original = hikari(source);
         HikariDataSource pool;
         if (original == null) {
@@ -66,26 +98,25 @@ public final class LedgerPools {
         } else {
             pool = new HikariDataSource();
             original.copyStateTo(pool);
+            if (pool.getCredentialsProvider() == null) {
+                // Asked for each new connection, so that a rotated password applies here too.
+                pool.setCredentialsProvider(original::getCredentials);
+            }
         }
-        Properties driver = new Properties();
-        driver.putAll(pool.getDataSourceProperties());
-        driver.setProperty("socketTimeout", Long.toString(socketTimeout.toSeconds()));
-        // The copy shares the original pool's Properties object, and the setter would change that for both pools.
-        new DirectFieldAccessor(pool).setPropertyValue("dataSourceProperties", driver);
-
-        String applicationSettings = pool.getConnectionInitSql() == null ? "" : pool.getConnectionInitSql() + ";\n";
-        pool.setConnectionInitSql(applicationSettings + SESSION_SETTINGS.formatted(session));
+        if (url != null) {
+            pool.setDataSource(null);
+            pool.setDataSourceClassName(null);
+            pool.setJdbcUrl(url);
+        }
         pool.setPoolName(name);
         pool.setAutoCommit(true);
-        pool.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
+        pool.setTransactionIsolation(null);
         pool.setMinimumIdle(0);
-        pool.setValidationTimeout(1_000);
-        pool.setInitializationFailTimeout(-1);
         pool.setRegisterMbeans(false);
         return pool;
     }
 
-    private static @Nullable HikariDataSource hikari(DataSource dataSource) {
+    static @Nullable HikariDataSource hikari(DataSource dataSource) {
         return DataSourceUnwrapper.unwrap(dataSource, HikariConfigMXBean.class, HikariDataSource.class);
     }
 }

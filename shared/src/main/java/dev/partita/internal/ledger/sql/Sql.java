@@ -4,7 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.partita.internal.model.Counts;
-import dev.partita.internal.model.Failure;
+import dev.partita.internal.model.Fault;
+import dev.partita.internal.model.LedgerException;
 import dev.partita.internal.model.PartitionIds;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -20,6 +21,7 @@ import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 import org.springframework.jdbc.support.SQLExceptionTranslator;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
@@ -51,18 +53,44 @@ public final class Sql {
     private final DataSource dataSource;
     private final JdbcClient jdbc;
     private final String tablePrefix;
+    private final Function<Throwable, LedgerException> onTemporaryFailure;
+    private final @Nullable Sql outsideTransactions;
 
     public Sql(DataSource dataSource, String tablePrefix) {
+        this(dataSource, tablePrefix, LedgerException::new, null);
+    }
+
+    public Sql(DataSource dataSource, String tablePrefix, LedgerConnections connections) {
+        this(dataSource, tablePrefix, connections::failed, null);
+    }
+
+    private Sql(
+            DataSource dataSource,
+            String tablePrefix,
+            Function<Throwable, LedgerException> onTemporaryFailure,
+            @Nullable Sql outsideTransactions) {
         JdbcTemplate template = new JdbcTemplate(dataSource);
         SQLExceptionTranslator usual = template.getExceptionTranslator();
         template.setExceptionTranslator((task, statement, e) ->
-                Failure.isOutage(e) ? new LedgerOutageException(e) : usual.translate(task, statement, e));
+                Fault.isTemporary(e) ? onTemporaryFailure.apply(e) : usual.translate(task, statement, e));
         this.dataSource = dataSource;
         this.jdbc = JdbcClient.create(template);
         this.tablePrefix = tablePrefix;
+        this.onTemporaryFailure = onTemporaryFailure;
+        this.outsideTransactions = outsideTransactions;
+    }
+
+    /** Returns one whose statements join the caller's transaction on that DataSource, and otherwise run here. */
+    public Sql joiningTransactionsOn(DataSource application) {
+        return new Sql(application, tablePrefix, onTemporaryFailure, this);
     }
 
     public JdbcClient.StatementSpec of(String statement) {
+        if (outsideTransactions != null
+                && !TransactionSynchronizationManager.isSynchronizationActive()
+                && !TransactionSynchronizationManager.hasResource(dataSource)) {
+            return outsideTransactions.of(statement);
+        }
         return jdbc.sql(statement.replace("BATCH_", tablePrefix));
     }
 
@@ -72,7 +100,8 @@ public final class Sql {
      */
     public <T> T releasingConnection(Function<Sql, T> statements) {
         try (Connection connection = dataSource.getConnection()) {
-            return statements.apply(new Sql(new SingleConnectionDataSource(connection, true), tablePrefix));
+            return statements.apply(
+                    new Sql(new SingleConnectionDataSource(connection, true), tablePrefix, onTemporaryFailure, null));
         } catch (SQLException e) {
             throw new CannotGetJdbcConnectionException("Could not get a connection to the ledger", e);
         }

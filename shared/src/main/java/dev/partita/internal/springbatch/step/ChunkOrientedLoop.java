@@ -31,6 +31,7 @@ final class ChunkOrientedLoop implements ChunkLoop {
         if (PrivateFields.get(step, "faultTolerant", Boolean.class)) {
             ScanProgress.installIn(step);
             SkipsAtCommit.installIn(step);
+            step.registerSkipListener(new SkipGuard());
             if (manager instanceof DataSourceTransactionManager) {
                 RetrySavepoints.installIn(step, transactions);
             }
@@ -39,7 +40,7 @@ final class ChunkOrientedLoop implements ChunkLoop {
         // During a scan the step updates these instead.
         StepStreams.installIn(step, "nonReaderItemStream", loops);
         PrivateFields.get(step, "transactionTemplate", TransactionTemplate.class)
-                .setTransactionManager(new FencedTransactions(manager, loops));
+                .setTransactionManager(new FencedTransactions(manager, transactions, loops));
         stopWhenInterrupted(step);
     }
 

@@ -54,6 +54,12 @@ public interface ExecutionStore {
     /** Tells whether steps should end at their next checkpoint. */
     boolean wantsStop();
 
+    /**
+     * Learns of a failure that Spring Batch is about to pass over, and tells whether it is the platform's or the node's.
+     * The work must then be repeated from its checkpoint, so a manager lets go of its run.
+     */
+    boolean cutOffIfOutage(Throwable failure);
+
     /** Tells whether the work has passed, or is passing, to another node. */
     boolean hasLetGo();
 
@@ -62,6 +68,6 @@ public interface ExecutionStore {
         return false;
     }
 
-    /** Learns the connection of the step's open transaction, or null when that has ended. */
+    /** Learns the driver's connection of the step's open transaction, or null when that has ended. */
     default void inTransactionOn(@Nullable Connection connection) {}
 }

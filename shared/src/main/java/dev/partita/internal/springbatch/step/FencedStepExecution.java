@@ -63,6 +63,12 @@ public class FencedStepExecution extends StepExecution implements FencedExecutio
                 && getExecutionContext().containsKey(StepProgress.FINISHED);
     }
 
+    /** Tells whether this is a running step with a tasklet of the application's. */
+    public boolean isInTasklet() {
+        StepProgress known = progress;
+        return known != null && !known.loop().readsItems() && getEndTime() == null;
+    }
+
     /** A step stores its state just before it commits. Those calls are dropped, because the commit stores it. */
     public boolean isAwaitingCheckpoint() {
         StepProgress known = progress;

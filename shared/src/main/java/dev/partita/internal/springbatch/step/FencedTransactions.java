@@ -1,5 +1,6 @@
 package dev.partita.internal.springbatch.step;
 
+import dev.partita.internal.model.LedgerException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.step.FatalStepExecutionException;
@@ -12,16 +13,22 @@ import org.springframework.transaction.TransactionStatus;
  * its store, which stores the checkpoint or refuses. It does not matter whether or when the step calls its
  * JobRepository.
  */
-public record FencedTransactions(PlatformTransactionManager original, Supplier<ChunkLoop> loops)
+public record FencedTransactions(PlatformTransactionManager original, TransactionWatch watch, Supplier<ChunkLoop> loops)
         implements PlatformTransactionManager {
 
     @Override
     public TransactionStatus getTransaction(@Nullable TransactionDefinition definition) {
         FencedStepExecution execution = FencedStepExecution.current();
-        if (execution != null) {
-            execution.progress(loops).beginChunk();
+        if (execution == null) {
+            return original.getTransaction(definition);
         }
-        return original.getTransaction(definition);
+        execution.progress(loops).beginChunk();
+        try {
+            return watch.begin(original, definition);
+        } catch (LedgerException e) {
+            // A fault-tolerant step would otherwise try again at once, and without end.
+            throw new FatalStepExecutionException("The chunk could not begin", e);
+        }
     }
 
     /** A fault-tolerant step takes most exceptions for a reason to go on, and would leave the chunk's items behind. */
@@ -29,12 +36,12 @@ public record FencedTransactions(PlatformTransactionManager original, Supplier<C
     public void commit(TransactionStatus transaction) {
         FencedStepExecution execution = FencedStepExecution.current();
         if (execution == null || transaction.isRollbackOnly()) {
-            original.commit(transaction);
+            end(() -> original.commit(transaction));
             return;
         }
         try {
             Runnable afterCommit = checkpointOrRollBack(execution, transaction);
-            original.commit(transaction);
+            end(() -> original.commit(transaction));
             afterCommit.run();
         } catch (RuntimeException e) {
             throw new FatalStepExecutionException("The chunk could not be committed", e);
@@ -43,18 +50,30 @@ public record FencedTransactions(PlatformTransactionManager original, Supplier<C
 
     @Override
     public void rollback(TransactionStatus transaction) {
-        original.rollback(transaction);
+        end(() -> original.rollback(transaction));
+    }
+
+    static void rollBackAfter(Throwable failure, PlatformTransactionManager manager, TransactionStatus transaction) {
+        try {
+            manager.rollback(transaction);
+        } catch (RuntimeException broken) {
+            failure.addSuppressed(broken);
+        }
+    }
+
+    private void end(Runnable commitOrRollback) {
+        if (FencedStepExecution.current() == null) {
+            commitOrRollback.run();
+        } else {
+            watch.end(commitOrRollback);
+        }
     }
 
     private Runnable checkpointOrRollBack(FencedStepExecution execution, TransactionStatus transaction) {
         try {
             return execution.progress(loops).checkpoint();
         } catch (RuntimeException | Error e) {
-            try {
-                original.rollback(transaction);
-            } catch (RuntimeException broken) {
-                e.addSuppressed(broken);
-            }
+            rollBackAfter(e, original, transaction);
             throw e;
         }
     }

@@ -64,6 +64,8 @@ final class ListenerGuard implements StepExecutionListener {
         } catch (RuntimeException e) {
             if (execution instanceof PartitionAttempt) {
                 execution.addFailureException(e);
+            } else if (execution instanceof FencedExecution fenced) {
+                fenced.store().cutOffIfOutage(e);
             }
             throw e;
         }

@@ -13,6 +13,7 @@ import java.util.WeakHashMap;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.springframework.aop.framework.Advised;
 import org.springframework.batch.core.configuration.xml.SimpleFlowFactoryBean;
+import org.springframework.batch.core.job.AbstractJob;
 import org.springframework.batch.core.job.SimpleJob;
 import org.springframework.batch.core.job.flow.Flow;
 import org.springframework.batch.core.job.flow.FlowHolder;
@@ -69,6 +70,8 @@ public final class StepInstrumenter {
         }
         if (part instanceof AbstractStep step) {
             instrumentStep(step);
+        } else if (part instanceof AbstractJob job) {
+            AfterJobGuard.installIn(job);
         }
         if (part instanceof DecisionState decision) {
             instrumentDecider(decision, branch);
@@ -123,7 +126,7 @@ public final class StepInstrumenter {
         ListenerGuard.installIn(step);
         if (step instanceof TaskletStep tasklet) {
             transactions.watch(transactionManagerOf(step));
-            TaskletLoop.installIn(tasklet);
+            TaskletLoop.installIn(tasklet, transactions);
         } else if (step instanceof ChunkOrientedStep<?, ?> chunks) {
             transactions.watch(transactionManagerOf(step));
             ChunkOrientedLoop.installIn(chunks, transactions);

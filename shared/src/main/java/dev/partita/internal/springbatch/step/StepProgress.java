@@ -26,6 +26,7 @@ public final class StepProgress {
     private final boolean finishedEarlier;
     private final Queue<Runnable> untilCommit = new ConcurrentLinkedQueue<>();
     private volatile boolean awaitingCheckpoint;
+    private volatile @Nullable Throwable cutOffBy;
     private boolean inChunks;
     private boolean readerSavedPosition;
     private @Nullable StepStreams streams;
@@ -70,6 +71,13 @@ public final class StepProgress {
         untilCommit.add(action);
     }
 
+    /** An item that is skipped because of an outage would be lost, so the commit of such a skip is refused. */
+    void noteSkip(Throwable cause) {
+        if (cutOffBy == null && execution.store().cutOffIfOutage(cause)) {
+            cutOffBy = cause;
+        }
+    }
+
     void opens(StepStreams streams) {
         this.streams = streams;
     }
@@ -99,6 +107,9 @@ public final class StepProgress {
 
     /** See {@link ExecutionStore#checkpoint}. */
     Runnable checkpoint() {
+        if (cutOffBy != null) {
+            throw new IllegalStateException("An item is not skipped for a failure that is not the job's", cutOffBy);
+        }
         ExecutionContext context = execution.getExecutionContext();
         String code = execution.getExitStatus().getExitCode();
         boolean finished = loop.prepareCommit()

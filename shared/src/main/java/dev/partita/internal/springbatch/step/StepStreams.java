@@ -110,6 +110,9 @@ final class StepStreams extends CompositeItemStream {
             } else {
                 original.close();
             }
+        } catch (RuntimeException e) {
+            execution.store().cutOffIfOutage(e);
+            throw e;
         } finally {
             execution.store().streamsClosed(execution);
         }

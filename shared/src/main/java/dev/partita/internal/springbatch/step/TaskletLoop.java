@@ -13,6 +13,7 @@ import org.springframework.batch.core.scope.context.ChunkContext;
 import org.springframework.batch.core.step.item.ChunkMonitor;
 import org.springframework.batch.core.step.item.ChunkOrientedTasklet;
 import org.springframework.batch.core.step.item.FaultTolerantChunkProvider;
+import org.springframework.batch.core.step.item.SimpleChunkProcessor;
 import org.springframework.batch.core.step.tasklet.Tasklet;
 import org.springframework.batch.core.step.tasklet.TaskletStep;
 import org.springframework.batch.infrastructure.item.Chunk;
@@ -35,17 +36,23 @@ final class TaskletLoop implements ChunkLoop {
         this.readsItems = readsItems;
     }
 
-    static void installIn(TaskletStep step) {
+    static void installIn(TaskletStep step, TransactionWatch transactions) {
         Tasklet tasklet = step.getTasklet();
         if (tasklet instanceof ChunkOrientedTasklet<?>
                 && PrivateFields.get(tasklet, "chunkProvider", Object.class)
                         instanceof FaultTolerantChunkProvider<?> provider) {
             ScanProgress.installIn(provider);
+            provider.registerListener(new SkipGuard());
+            if (PrivateFields.get(tasklet, "chunkProcessor", Object.class)
+                    instanceof SimpleChunkProcessor<?, ?> processor) {
+                processor.registerListener(new SkipGuard());
+            }
         }
         Supplier<ChunkLoop> loops = () -> new TaskletLoop(tasklet instanceof ChunkOrientedTasklet<?>);
         step.setTasklet(new FencedTasklet(tasklet, loops));
         StepStreams.installIn(step, "stream", loops);
-        step.setTransactionManager(new FencedTransactions(StepInstrumenter.transactionManagerOf(step), loops));
+        step.setTransactionManager(
+                new FencedTransactions(StepInstrumenter.transactionManagerOf(step), transactions, loops));
         runChunksInTurn(step);
     }
 

@@ -1,7 +1,10 @@
 package dev.partita.internal.springbatch.step;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import dev.partita.internal.ledger.sql.LedgerConnections;
+import dev.partita.internal.model.Failure;
+import dev.partita.internal.model.LedgerException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -15,23 +18,35 @@ import org.slf4j.LoggerFactory;
 import org.springframework.jdbc.datasource.ConnectionHolder;
 import org.springframework.transaction.ConfigurableTransactionManager;
 import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.TransactionExecution;
 import org.springframework.transaction.TransactionExecutionListener;
+import org.springframework.transaction.TransactionStatus;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /**
- * Names the database session of each fenced transaction after this node. If the node freezes, a manager finds those
- * sessions by that name and ends them, which frees their locks.
+ * Watches the transactions on the JobRepository's DataSource. It names the session of each that is a step's or Partita's
+ * own after this node. If the node freezes, a manager finds those sessions by that name and ends them, which frees their
+ * locks.
  */
 public final class TransactionWatch {
 
+    /** The name of the transactions that Partita begins for itself. */
+    public static final String OWN = "partita";
+
+    private static final String APPLICATION_NAME = "ApplicationName";
     private static final Logger log = LoggerFactory.getLogger(TransactionWatch.class);
 
     private final DataSource dataSource;
     private final String sessionName;
+    private final LedgerConnections connections;
     private final Listener listener = new Listener();
 
-    public TransactionWatch(DataSource dataSource, String sessionName) {
+    /** What sessions are called until they are renamed; null while none has been. */
+    private volatile @Nullable String usualName;
+
+    public TransactionWatch(DataSource dataSource, String sessionName, LedgerConnections connections) {
+        this.connections = connections;
         this.dataSource = dataSource;
         this.sessionName = sessionName;
     }
@@ -70,13 +85,81 @@ public final class TransactionWatch {
         }
     }
 
-    /** Names the session of this thread's transaction. The driver sends nothing if it has that name already. */
-    public void nameSession() {
-        Connection connection = connection();
+    /**
+     * Begins a transaction, unless the pool gives it a session that cannot write. That session is closed, because it
+     * would stay read-only after the database is writable again.
+     */
+    TransactionStatus begin(PlatformTransactionManager manager, @Nullable TransactionDefinition definition) {
+        TransactionStatus transaction = manager.getTransaction(definition);
+        BaseConnection driver = transaction.isNewTransaction() ? driverOf(connection()) : null;
+        // The server reports both to the driver, so asking takes no round trip.
+        if (driver == null
+                || !("on".equals(driver.getParameterStatus("default_transaction_read_only"))
+                        || "on".equals(driver.getParameterStatus("in_hot_standby")))) {
+            return transaction;
+        }
+        LedgerException failure = failed(new SQLException("The database is read-only", "25006"));
         try {
-            if (connection != null) {
-                connection.setClientInfo("ApplicationName", sessionName);
+            driver.abort(Runnable::run);
+            manager.rollback(transaction);
+        } catch (SQLException | RuntimeException closed) {
+            // This is what makes the pool discard the connection.
+            log.debug("Closed a read-only session", closed);
+        }
+        throw failure;
+    }
+
+    /**
+     * Commits or rolls back. If that fails on the ledger's database because the connection broke, or by a serialization
+     * failure, in which the checkpoint may have had a part, the exception says so. Any other failure is the job's, since
+     * an ORM sends the job's statements at the commit.
+     */
+    void end(Runnable commitOrRollback) {
+        Connection connection = connection();
+        BaseConnection driver = driverOf(connection);
+        try {
+            commitOrRollback.run();
+        } catch (RuntimeException e) {
+            if (connection != null && isClosed(driver)) {
+                throw new InterruptedTransactionException(new SQLException("The connection broke", "08006", e));
             }
+            if (connection != null && Failure.hasSqlState(e, "40001")) {
+                throw new InterruptedTransactionException(e);
+            }
+            throw e;
+        }
+    }
+
+    /** See {@link LedgerConnections#failed}. */
+    LedgerException failed(Throwable cause) {
+        return connections.failed(cause);
+    }
+
+    private static @Nullable BaseConnection driverOf(@Nullable Connection connection) {
+        try {
+            return connection == null ? null : connection.unwrap(BaseConnection.class);
+        } catch (SQLException closed) {
+            return null;
+        }
+    }
+
+    /** @param driver null if the pool has already found it broken */
+    private static boolean isClosed(@Nullable BaseConnection driver) {
+        return driver == null || driver.getQueryExecutor().isClosed();
+    }
+
+    /** The driver knows the present name, so this takes a round trip only when the name changes. */
+    private void nameSession(boolean ours) {
+        Connection connection = ours || usualName != null ? connection() : null;
+        try {
+            String present = connection == null ? null : connection.getClientInfo(APPLICATION_NAME);
+            if (connection == null || ours == sessionName.equals(present)) {
+                return;
+            }
+            if (ours) {
+                usualName = requireNonNullElse(present, "");
+            }
+            connection.setClientInfo(APPLICATION_NAME, ours ? sessionName : usualName);
         } catch (SQLException e) {
             log.debug("Could not name the session; the transaction's first statement will report the cause", e);
         }
@@ -85,18 +168,41 @@ public final class TransactionWatch {
     /** Apart from the bean, because Boot would hand a listener bean to the transaction manager that it depends on. */
     private final class Listener implements TransactionExecutionListener {
 
-        private static final ThreadLocal<@Nullable TransactionExecution> outermost = new ThreadLocal<>();
+        /**
+         * @param driver the connection, unless an outer transaction has it too
+         * @param store of the step, if this is the outermost of its transactions
+         */
+        private record Open(
+                TransactionExecution transaction,
+                @Nullable BaseConnection driver,
+                @Nullable ExecutionStore store,
+                @Nullable Open outer) {}
+
+        private final ThreadLocal<@Nullable Open> innermost = new ThreadLocal<>();
 
         @Override
         public void afterBegin(TransactionExecution transaction, @Nullable Throwable failure) {
-            FencedStepExecution execution = failure == null ? FencedStepExecution.current() : null;
-            if (execution != null) {
-                nameSession();
-                if (outermost.get() == null) {
-                    outermost.set(transaction);
-                    execution.store().inTransactionOn(connection());
+            if (failure != null || !transaction.isNewTransaction()) {
+                return;
+            }
+            FencedStepExecution execution = FencedStepExecution.current();
+            boolean ours = execution != null || transaction.getTransactionName().equals(OWN);
+            if (ours) {
+                Open outer = innermost.get();
+                BaseConnection driver = driverOf(connection());
+                boolean tracked = driver != null && connections.track(driver);
+                Open open = new Open(
+                        transaction,
+                        tracked ? driver : null,
+                        execution == null || outer != null ? null : execution.store(),
+                        outer);
+                innermost.set(open);
+                if (open.store() != null) {
+                    open.store().inTransactionOn(driver);
                 }
             }
+            // Last, so that this round trip can be aborted too.
+            nameSession(ours);
         }
 
         @Override
@@ -110,9 +216,15 @@ public final class TransactionWatch {
         }
 
         private void ended(TransactionExecution transaction) {
-            if (transaction.equals(outermost.get())) {
-                outermost.remove();
-                requireNonNull(FencedStepExecution.current()).store().inTransactionOn(null);
+            Open open = innermost.get();
+            if (open != null && open.transaction().equals(transaction)) {
+                innermost.set(open.outer());
+                if (open.driver() != null) {
+                    connections.untrack(open.driver());
+                }
+                if (open.store() != null) {
+                    open.store().inTransactionOn(null);
+                }
             }
         }
     }

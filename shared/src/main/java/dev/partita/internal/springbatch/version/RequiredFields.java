@@ -10,6 +10,7 @@ final class RequiredFields {
 
     /** Each line has a class under {@code org.springframework.batch}, and then fields of it or of its superclasses. */
     static final String TABLE = """
+            core.job.AbstractJob listener
             core.job.SimpleJob steps
             core.job.flow.FlowJob flow
             core.job.flow.FlowStep flow
@@ -29,7 +30,7 @@ final class RequiredFields {
             core.step.item.ChunkOrientedStep transactionAttribute transactionManager transactionTemplate
             core.step.item.ChunkOrientedStep$ChunkTracker moreItems pendingScanItems scanMode
             core.step.item.ChunkOrientedStep$ScanItem input
-            core.step.item.ChunkOrientedTasklet chunkProvider
+            core.step.item.ChunkOrientedTasklet chunkProcessor chunkProvider
             core.step.item.FaultTolerantChunkProvider itemReader
             core.step.job.JobStep job
             core.step.tasklet.TaskletStep stepOperations stream transactionAttribute transactionManager

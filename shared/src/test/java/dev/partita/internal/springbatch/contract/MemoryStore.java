@@ -1,12 +1,18 @@
 package dev.partita.internal.springbatch.contract;
 
+import com.zaxxer.hikari.HikariDataSource;
+import dev.partita.internal.ledger.sql.LedgerConnections;
+import dev.partita.internal.ledger.sql.LedgerPools;
 import dev.partita.internal.model.Counts;
+import dev.partita.internal.model.LedgerException;
+import dev.partita.internal.model.NodeId;
 import dev.partita.internal.springbatch.flow.Journal;
 import dev.partita.internal.springbatch.step.ExecutionStore;
 import dev.partita.internal.springbatch.step.FencedJobExecution;
 import dev.partita.internal.springbatch.step.FencedStepExecution;
 import dev.partita.internal.springbatch.step.StepInstrumenter;
 import dev.partita.internal.springbatch.step.TransactionWatch;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,7 +27,6 @@ import org.springframework.batch.core.job.parameters.JobParameters;
 import org.springframework.batch.core.step.Step;
 import org.springframework.batch.core.step.StepExecution;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
-import org.springframework.jdbc.datasource.SimpleDriverDataSource;
 
 /** The store of one node, which keeps the last checkpoint in memory, and can be lost at a given commit. */
 final class MemoryStore implements ExecutionStore {
@@ -44,7 +49,11 @@ final class MemoryStore implements ExecutionStore {
     }
 
     static <T> T instrumented(T jobOrStep) {
-        new StepInstrumenter(new TransactionWatch(new SimpleDriverDataSource(), "test")).instrument(jobOrStep);
+        // Nothing connects to it.
+        var database = new HikariDataSource();
+        var connections =
+                new LedgerConnections(new LedgerPools(database, null), NodeId.random(), Duration.ofSeconds(10));
+        new StepInstrumenter(new TransactionWatch(database, "test", connections)).instrument(jobOrStep);
         return jobOrStep;
     }
 
@@ -95,6 +104,11 @@ final class MemoryStore implements ExecutionStore {
     @Override
     public boolean wantsStop() {
         return false;
+    }
+
+    @Override
+    public boolean cutOffIfOutage(Throwable failure) {
+        return failure instanceof LedgerException;
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.partita.worker.internal.attempt;
 import dev.partita.internal.ledger.partition.Ending;
 import dev.partita.internal.model.Claim;
 import dev.partita.internal.model.Failure;
+import dev.partita.internal.model.Fault;
 import dev.partita.internal.model.Outcome;
 import dev.partita.internal.model.PartitionState;
 import dev.partita.internal.model.Policy;
@@ -11,9 +12,9 @@ import dev.partita.internal.springbatch.step.FencedStepExecution;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.PGConnection;
+import org.postgresql.core.BaseConnection;
+import org.postgresql.core.QueryExecutor;
 import org.slf4j.LoggerFactory;
 
 /** One claimed partition on this worker. Its slot's thread runs it; other threads may stop or abandon it. */
@@ -83,6 +84,21 @@ public final class Attempt {
         return ending(Outcome.FAILED, 0, failure, null);
     }
 
+    /** Returns the ending for an attempt that could not finish its step, which is not the step's own outcome. */
+    public Ending cutOff(Fault fault, long rollbacks, Failure failure) {
+        if (fault != Fault.PLATFORM) {
+            return ending(fault == Fault.JOB ? Outcome.FAILED : Outcome.LOST, rollbacks, failure, null);
+        }
+        Duration delay =
+                progressed ? Duration.ZERO : Fault.waitAfter(claim.key().number());
+        return Ending.lost(
+                claim.key(),
+                Verdict.afterPlatformFault(delay, failureCounts(), policy()),
+                policy(),
+                rollbacks,
+                failure);
+    }
+
     public Ending lost(String cause) {
         return ending(Outcome.LOST, 0, Failure.of(cause), null);
     }
@@ -99,9 +115,9 @@ public final class Attempt {
 
     public Ending ending(Outcome outcome, long rollbacks, @Nullable Failure failure, Ending.@Nullable Report report) {
         Verdict verdict = verdictOn(outcome);
-        Failure explained =
-                failure != null && outcome == Outcome.LOST ? Ending.explainLoss(failure, verdict, policy()) : failure;
-        return new Ending(claim.key(), outcome, verdict, rollbacks, explained, report);
+        return failure != null && outcome == Outcome.LOST
+                ? Ending.lost(claim.key(), verdict, policy(), rollbacks, failure)
+                : new Ending(claim.key(), outcome, verdict, rollbacks, failure, report);
     }
 
     public boolean hasRetryLeft() {
@@ -109,8 +125,11 @@ public final class Attempt {
     }
 
     private Verdict verdictOn(Outcome outcome) {
-        return Verdict.of(
-                outcome, progressed ? claim.failureCounts().afterProgress() : claim.failureCounts(), policy());
+        return Verdict.of(outcome, failureCounts(), policy());
+    }
+
+    private Verdict.FailureCounts failureCounts() {
+        return progressed ? claim.failureCounts().afterProgress() : claim.failureCounts();
     }
 
     public @Nullable Outcome stopAs() {
@@ -150,25 +169,36 @@ public final class Attempt {
     /**
      * Interrupts the step and breaks its open transaction. This only frees the thread and the locks sooner: it is the
      * fence that keeps the attempt from committing.
-     *
-     * @return the process id of the database session that was cut off, which may still be in a statement
      */
-    public synchronized OptionalInt abandon() {
+    public synchronized void abandon() {
         abandoned = true;
         stop(Outcome.LOST);
         if (thread != null) {
             thread.interrupt();
         }
+        if (transaction != null) {
+            // On a thread of its own, because a request to cancel waits for the server.
+            Thread breaker = new Thread(this::breakTransaction, "partita-abandon");
+            breaker.setDaemon(true);
+            breaker.start();
+        }
+    }
+
+    /**
+     * Closing the socket does not end a statement that the server is running, so that is cancelled. The first request is
+     * for a pooler, which passes on only those of connected clients. The second is for a statement that began meanwhile.
+     * The lock keeps the slot from returning the connection to the pool before this is done.
+     */
+    private synchronized void breakTransaction() {
         try {
             if (transaction != null) {
-                PGConnection driver = transaction.unwrap(PGConnection.class);
-                int pid = driver.getBackendPID();
-                ((Connection) driver).abort(Runnable::run);
-                return OptionalInt.of(pid);
+                QueryExecutor session = transaction.unwrap(BaseConnection.class).getQueryExecutor();
+                session.sendQueryCancel();
+                transaction.abort(Runnable::run);
+                session.sendQueryCancel();
             }
         } catch (SQLException e) {
             LoggerFactory.getLogger(Attempt.class).debug("The transaction is broken already", e);
         }
-        return OptionalInt.empty();
     }
 }

@@ -2,11 +2,9 @@ package dev.partita.worker.internal.attempt;
 
 import dev.partita.PartitionAttempt;
 import dev.partita.internal.model.Claim;
-import dev.partita.internal.model.Failure;
 import dev.partita.internal.springbatch.step.FencedJobExecution;
 import dev.partita.internal.springbatch.step.FencedStepExecution;
 import org.jspecify.annotations.Nullable;
-import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.job.JobInterruptedException;
 
 /** A partition's step execution during one attempt, or that of a step in its flow. */
@@ -38,12 +36,6 @@ public final class PartitionExecution extends FencedStepExecution implements Par
 
     public FencedJobExecution job() {
         return (FencedJobExecution) getJobExecution();
-    }
-
-    /** Tells whether the step lost its database connection, or does not know whether a commit succeeded. */
-    public boolean wasCutOff() {
-        Throwable cause = firstFailure;
-        return getStatus() == BatchStatus.UNKNOWN || (cause != null && Failure.isOutage(cause));
     }
 
     /**

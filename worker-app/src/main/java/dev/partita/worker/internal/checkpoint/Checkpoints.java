@@ -7,12 +7,16 @@ import dev.partita.internal.ledger.partition.Ending;
 import dev.partita.internal.model.Checkpoint;
 import dev.partita.internal.model.Claim;
 import dev.partita.internal.model.Counts;
+import dev.partita.internal.model.Fault;
+import dev.partita.internal.node.Heartbeat;
 import dev.partita.internal.springbatch.repository.ContextCodec;
 import dev.partita.internal.springbatch.step.StepProgress;
 import dev.partita.internal.springbatch.step.TransactionWatch;
 import dev.partita.worker.internal.attempt.Attempt;
+import dev.partita.worker.internal.attempt.PartitionExecution;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.ExitStatus;
@@ -22,11 +26,13 @@ import org.springframework.batch.infrastructure.item.ExecutionContext;
 /** Takes one attempt's checkpoints through the fence. */
 public final class Checkpoints {
 
+    /** @param heartbeat is supplied late, because it reports on the slots, which need these services */
     public record Services(
             AttemptFence table,
             FinishedMarkWriter finishedMarks,
             ContextCodec contexts,
-            TransactionWatch transactions) {}
+            TransactionWatch transactions,
+            Supplier<Heartbeat> heartbeat) {}
 
     private final Attempt attempt;
     private final Claim claim;
@@ -35,6 +41,8 @@ public final class Checkpoints {
     private volatile StoredJournal journal = StoredJournal.EMPTY;
     private @Nullable JobContextChanges jobContext;
     private @Nullable ExecutionContext atFailure;
+
+    /** A checkpoint was refused or may have been lost, so memory no longer tells what is stored. */
     private volatile boolean inDoubt;
 
     public Checkpoints(Attempt attempt, Services services) {
@@ -64,6 +72,9 @@ public final class Checkpoints {
 
     /** See {@link ExecutionStore#checkpoint}. */
     public Runnable storeWithChunk(Counts totals, ExecutionContext context, StoredJournal visits) {
+        // The ledger may not know yet that the attempt is abandoned, and the step may have skipped an item for the
+        // interrupt.
+        requireStanding(!attempt.isAbandoned());
         StoredJournal next = visits.withJobContext(jobContextChanges());
         StoredContext changed = stored.changedTo(next.addedTo(context), services.contexts());
         String finished = claim.finished() == null ? (String) context.get(StepProgress.FINISHED) : null;
@@ -111,9 +122,21 @@ public final class Checkpoints {
         storeApart(() -> services.table().store(new Checkpoint(claim, claim.counts(), null, null), false));
     }
 
-    /** Tells whether a checkpoint was refused or may have been lost, so that memory no longer tells what is stored. */
-    public boolean inDoubt() {
-        return inDoubt;
+    /**
+     * Tells whose fault the end of a step is. JOB means that its outcome, good or bad, is the step's own. Otherwise what
+     * is in memory may be ahead of the database or behind it, and the next attempt must start from what is stored.
+     */
+    public Fault faultOf(PartitionExecution step) {
+        boolean commitInDoubt = inDoubt || step.getStatus() == BatchStatus.UNKNOWN;
+        Throwable cause = step.firstFailure();
+        if (cause == null) {
+            return commitInDoubt ? Fault.NODE : Fault.JOB;
+        }
+        return faultOf(cause, commitInDoubt);
+    }
+
+    public Fault faultOf(Throwable cause, boolean commitInDoubt) {
+        return services.heartbeat().get().faultOf(cause, attempt.claimedAt(), commitInDoubt);
     }
 
     public Ending.Report completed(StepExecution step) {

@@ -1,6 +1,7 @@
 package dev.partita.worker.internal.claim;
 
 import dev.partita.internal.background.BackgroundLoop;
+import dev.partita.internal.transport.Transport;
 import java.time.Duration;
 import java.util.OptionalInt;
 
@@ -13,10 +14,15 @@ public final class LedgerPoller {
     private static final Duration MIN_PAUSE = Duration.ofMillis(5);
     private static final Duration MAX_PAUSE = Duration.ofMillis(400);
 
+    /** While requests arrive, the polls only have to find those that were lost. */
+    private static final Duration MAX_PAUSE_WITH_BROKER = Duration.ofSeconds(1);
+
     private final PartitionClaimer claimer;
+    private final Transport transport;
     private Duration pause = MAX_PAUSE;
 
-    LedgerPoller(PartitionClaimer claimer) {
+    LedgerPoller(PartitionClaimer claimer, Transport transport) {
+        this.transport = transport;
         this.claimer = claimer;
     }
 
@@ -33,7 +39,8 @@ public final class LedgerPoller {
             pause = MIN_PAUSE;
             return Duration.ZERO;
         }
-        pause = Duration.ofNanos(Math.min(MAX_PAUSE.toNanos(), pause.toNanos() * 3 / 2));
+        Duration longest = transport.reachesNodes() ? MAX_PAUSE_WITH_BROKER : MAX_PAUSE;
+        pause = Duration.ofNanos(Math.min(longest.toNanos(), pause.toNanos() * 3 / 2));
         return pause;
     }
 }

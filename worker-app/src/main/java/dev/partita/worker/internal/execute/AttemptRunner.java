@@ -9,7 +9,9 @@ import dev.partita.internal.ledger.partition.Ending;
 import dev.partita.internal.model.AttemptKey;
 import dev.partita.internal.model.Claim;
 import dev.partita.internal.model.Failure;
+import dev.partita.internal.model.Fault;
 import dev.partita.internal.model.Outcome;
+import dev.partita.internal.node.Heartbeat;
 import dev.partita.internal.springbatch.JobStructure;
 import dev.partita.internal.springbatch.repository.BatchRepository;
 import dev.partita.internal.springbatch.step.ExecutionStore;
@@ -29,6 +31,7 @@ import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.job.JobInterruptedException;
 import org.springframework.batch.core.job.flow.FlowStep;
 import org.springframework.batch.core.step.Step;
+import org.springframework.beans.factory.ObjectProvider;
 
 /** Runs the user's step for an attempt, and works out how it ended, since {@code Step.execute} returns no outcome. */
 public final class AttemptRunner {
@@ -46,13 +49,15 @@ public final class AttemptRunner {
             Ledger ledger,
             BatchRepository batch,
             TransactionWatch transactions,
+            ObjectProvider<Heartbeat> heartbeat,
             FinishedMarkWriter finishedMarks,
             WorkerSteps steps,
             JobScopes jobs,
             AttemptTable.Claimant claimant,
             List<AttemptObserver> observers) {
         this.ledger = ledger;
-        this.fence = new Checkpoints.Services(ledger.attemptFence(), finishedMarks, batch.contexts(), transactions);
+        this.fence = new Checkpoints.Services(
+                ledger.attemptFence(), finishedMarks, batch.contexts(), transactions, heartbeat::getObject);
         this.steps = steps;
         this.jobs = jobs;
         this.workerName = claimant.name();
@@ -96,7 +101,7 @@ public final class AttemptRunner {
                 AttemptStore store = new AttemptStore(attempt, checkpoints, ledger.runs());
                 return execute(attempt, checkpoints, store, enter(attempt.claim(), store));
             } catch (Throwable e) {
-                return attempt.ending(Failure.isOutage(e) ? Outcome.LOST : Outcome.FAILED, 0, Failure.of(e), null);
+                return attempt.cutOff(fence.heartbeat().get().faultOf(e, attempt.claimedAt(), false), 0, Failure.of(e));
             } finally {
                 attempt.runsOn(null);
                 Thread.interrupted();
@@ -186,10 +191,10 @@ public final class AttemptRunner {
         long rollbacks = execution.getRollbackCount();
         BatchStatus status = execution.getStatus();
         Throwable cause = execution.firstFailure();
-        if (execution.wasCutOff() || checkpoints.inDoubt()) {
-            // What is in memory may be ahead of the database or behind it. The next attempt starts from what is stored.
+        Fault fault = checkpoints.faultOf(execution);
+        if (fault != Fault.JOB) {
             Failure failure = cause == null ? Failure.of("The outcome of a commit is unknown") : Failure.of(cause);
-            return attempt.ending(Outcome.LOST, rollbacks, failure, null);
+            return attempt.cutOff(fault, rollbacks, failure);
         }
         if (cause == null && status == BatchStatus.COMPLETED) {
             return attempt.ending(Outcome.COMPLETED, rollbacks, null, checkpoints.completed(execution));

@@ -2,6 +2,7 @@ package dev.partita.worker.internal.execute;
 
 import dev.partita.internal.ledger.run.RunTable;
 import dev.partita.internal.model.Counts;
+import dev.partita.internal.model.Fault;
 import dev.partita.internal.model.Outcome;
 import dev.partita.internal.springbatch.step.ExecutionStore;
 import dev.partita.internal.springbatch.step.FencedStepExecution;
@@ -131,6 +132,11 @@ final class AttemptStore implements ExecutionStore {
     @Override
     public boolean wantsStop() {
         return attempt.stopAs() != null;
+    }
+
+    @Override
+    public boolean cutOffIfOutage(Throwable failure) {
+        return checkpoints.faultOf(failure, false) != Fault.JOB;
     }
 
     @Override

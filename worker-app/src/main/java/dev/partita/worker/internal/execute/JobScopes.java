@@ -6,6 +6,7 @@ import dev.partita.internal.model.Claim;
 import dev.partita.internal.springbatch.repository.BatchRepository;
 import dev.partita.internal.springbatch.step.ExecutionStore;
 import dev.partita.internal.springbatch.step.FencedJobExecution;
+import dev.partita.internal.springbatch.step.RepositoryTransactions;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -39,12 +40,12 @@ public final class JobScopes {
     private final RunContexts contexts;
     private final Map<Key, Scope> scopes = new HashMap<>();
 
-    JobScopes(BatchRepository batch, RunContexts contexts) {
+    JobScopes(BatchRepository batch, RepositoryTransactions transactions, RunContexts contexts) {
         // The job's context is stored before a plan's first dispatch, so a copy stays valid until the plan is opened
         // again. The cache holds suppliers, because it would otherwise load once for each slot that starts at the same
         // time.
-        this.stored =
-                new ConcurrentLruCache<>(64, key -> SingletonSupplier.of(() -> batch.jobExecution(key.jobExecution())));
+        this.stored = new ConcurrentLruCache<>(
+                64, key -> SingletonSupplier.of(() -> transactions.join(() -> batch.jobExecution(key.jobExecution()))));
         this.captured = new ConcurrentLruCache<>(
                 64, key -> RunContexts.storedIn(stored.get(key).get()));
         this.contexts = contexts;

@@ -176,7 +176,7 @@ public final class Slots {
             if (!running.remove(attempt)) {
                 return;
             }
-            attempt.abandon().ifPresent(recorder::endSession);
+            attempt.abandon();
             recorder.record(attempt.claim(), ending, true);
             fillFreeSlots();
         }

@@ -3,6 +3,7 @@ package dev.partita.worker.internal.flow;
 import static java.util.Objects.requireNonNull;
 
 import dev.partita.internal.model.Counts;
+import dev.partita.internal.model.Fault;
 import dev.partita.internal.springbatch.ContextKeys;
 import dev.partita.internal.springbatch.flow.Journal;
 import dev.partita.internal.springbatch.repository.ContextCodec;
@@ -109,7 +110,7 @@ public final class InnerSteps {
         running = null;
         outer.setRollbackCount(outer.getRollbackCount() + step.getRollbackCount());
         Throwable cause = step.firstFailure();
-        if (step.wasCutOff() || checkpoints.inDoubt()) {
+        if (checkpoints.faultOf(step) != Fault.JOB) {
             // It is no failure of the step, so the flow must not follow a transition for one.
             outer.upgradeStatus(BatchStatus.UNKNOWN);
             throw new IllegalStateException("The outcome of step '%s' is unknown".formatted(step.getStepName()), cause);

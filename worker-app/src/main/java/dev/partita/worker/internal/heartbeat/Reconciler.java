@@ -5,8 +5,10 @@ import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.partition.AttemptTable;
 import dev.partita.internal.ledger.partition.Ending;
 import dev.partita.internal.model.AttemptKey;
+import dev.partita.internal.model.Failure;
 import dev.partita.internal.model.NodeId;
 import dev.partita.internal.model.Outcome;
+import dev.partita.internal.model.Verdict;
 import dev.partita.worker.internal.attempt.Attempt;
 import dev.partita.worker.internal.execute.Slots;
 import dev.partita.worker.internal.report.HeldClaims;
@@ -21,10 +23,16 @@ import java.util.stream.Collectors;
  */
 public final class Reconciler {
 
+    private static final Duration INTERVAL = Duration.ofMillis(250);
+
+    /** A worker that holds no claim has only to find one whose answer never reached it. */
+    private static final Duration IDLE_INTERVAL = Duration.ofSeconds(5);
+
     private final AttemptTable attempts;
     private final NodeId node;
     private final Slots slots;
     private final HeldClaims claims;
+    private long reconciledAt = System.nanoTime();
 
     Reconciler(Ledger ledger, NodeId node, Slots slots, HeldClaims claims) {
         this.attempts = ledger.attempts();
@@ -34,10 +42,15 @@ public final class Reconciler {
     }
 
     public BackgroundLoop loop() {
-        return new BackgroundLoop("reconciler", this::reconcile);
+        return BackgroundLoop.every(INTERVAL, "reconciler", () -> {
+            if (claims.any() || System.nanoTime() - reconciledAt > IDLE_INTERVAL.toNanos()) {
+                reconcile();
+                reconciledAt = System.nanoTime();
+            }
+        });
     }
 
-    private Duration reconcile() {
+    private void reconcile() {
         long askedAt = System.nanoTime();
         Map<AttemptKey, AttemptTable.Open> open =
                 attempts.openOn(node).stream().collect(Collectors.toMap(AttemptTable.Open::key, attempt -> attempt));
@@ -60,11 +73,16 @@ public final class Reconciler {
         // just been recorded, ending it again changes nothing.
         List<Ending> untracked = open.values().stream()
                 .filter(attempt -> !claims.holds(attempt.key()))
-                .map(attempt -> Ending.lost(attempt, "Its worker lost track of the claim"))
+                .map(Reconciler::untracked)
                 .toList();
         if (!untracked.isEmpty()) {
             attempts.end(untracked);
         }
-        return Duration.ofMillis(running.isEmpty() ? 500 : 250);
+    }
+
+    private static Ending untracked(AttemptTable.Open attempt) {
+        Verdict verdict = Verdict.afterPlatformFault(Duration.ZERO, attempt.failureCounts(), attempt.policy());
+        return Ending.lost(
+                attempt.key(), verdict, attempt.policy(), 0, Failure.of("Its worker lost track of the claim"));
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.partita.internal.background.BackgroundLoop;
 import dev.partita.internal.model.Failure;
+import dev.partita.internal.model.Fault;
 import dev.partita.internal.node.Heartbeat;
 import dev.partita.worker.internal.attempt.Attempt;
 import dev.partita.worker.internal.execute.Slots;
@@ -36,7 +37,8 @@ public final class Watchdog {
         }
         for (Attempt attempt : slots.running()) {
             if (!leased) {
-                slots.abandon(attempt, attempt.lost("Its worker could not renew its lease"));
+                slots.abandon(
+                        attempt, attempt.cutOff(Fault.PLATFORM, 0, Failure.of("Its worker could not renew its lease")));
             } else if (attempt.isOverdue()) {
                 long millis = requireNonNull(attempt.policy().timeout()).toMillis();
                 slots.abandon(attempt, attempt.failed(Failure.of("It timed out after %d ms".formatted(millis))));

@@ -3,7 +3,7 @@ package dev.partita.worker.internal.observe;
 import dev.partita.internal.background.BackgroundLoop;
 import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.history.LogTable;
-import dev.partita.internal.model.Failure;
+import dev.partita.internal.model.Fault;
 import java.time.Duration;
 import java.util.List;
 import org.slf4j.Logger;
@@ -91,7 +91,7 @@ final class LogShipper implements SmartLifecycle {
         try {
             logs.append(batch);
         } catch (DataAccessException e) {
-            if (Failure.isTransient(e)) {
+            if (Fault.isTemporary(e)) {
                 throw e;
             }
             log.error(

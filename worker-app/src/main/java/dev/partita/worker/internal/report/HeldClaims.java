@@ -29,6 +29,10 @@ public final class HeldClaims {
         }
     }
 
+    public boolean any() {
+        return !unrecorded.isEmpty();
+    }
+
     public boolean holds(AttemptKey key) {
         return unrecorded.containsKey(key.token());
     }

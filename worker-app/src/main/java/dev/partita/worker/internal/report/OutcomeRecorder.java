@@ -2,12 +2,10 @@ package dev.partita.worker.internal.report;
 
 import dev.partita.internal.background.BackgroundLoop;
 import dev.partita.internal.ledger.Ledger;
-import dev.partita.internal.ledger.node.NodeTable;
 import dev.partita.internal.ledger.partition.AttemptTable;
 import dev.partita.internal.ledger.partition.Ending;
 import dev.partita.internal.model.Claim;
-import dev.partita.internal.model.Failure;
-import dev.partita.internal.model.NodeId;
+import dev.partita.internal.model.Fault;
 import dev.partita.internal.transport.Address;
 import dev.partita.internal.transport.PartitionReply;
 import dev.partita.internal.transport.Transport;
@@ -40,19 +38,14 @@ public final class OutcomeRecorder {
     private record HandedBack(Claim claim, Duration delay) {}
 
     private final AttemptTable attempts;
-    private final NodeTable nodes;
-    private final NodeId node;
     private final Transport transport;
     private final HeldClaims claims;
     private final Queue<Ended> ended = new ConcurrentLinkedQueue<>();
     private final Queue<HandedBack> handedBack = new ConcurrentLinkedQueue<>();
-    private final Queue<Integer> sessions = new ConcurrentLinkedQueue<>();
     private final BackgroundLoop loop = new BackgroundLoop("recorder", this::recordOnce);
 
-    OutcomeRecorder(Ledger ledger, NodeId node, Transport transport, HeldClaims claims) {
+    OutcomeRecorder(Ledger ledger, Transport transport, HeldClaims claims) {
         this.attempts = ledger.attempts();
-        this.nodes = ledger.nodes();
-        this.node = node;
         this.transport = transport;
         this.claims = claims;
     }
@@ -79,13 +72,6 @@ public final class OutcomeRecorder {
         loop.wake();
     }
 
-    /**
-     * Ends the database session of an abandoned attempt, whose locks could block the statement that records its end.
-     */
-    public void endSession(int pid) {
-        sessions.add(pid);
-    }
-
     public void flushAtShutdown() {
         try {
             while (flush()) {
@@ -105,10 +91,6 @@ public final class OutcomeRecorder {
     private synchronized boolean flush() {
         List<Ended> endings = ended.stream().limit(MAX_BATCH).toList();
         List<HandedBack> returns = handedBack.stream().limit(MAX_BATCH).toList();
-        for (Integer pid = sessions.peek(); pid != null; pid = sessions.peek()) {
-            nodes.endSession(node, pid);
-            sessions.remove();
-        }
         if (!endings.isEmpty()) {
             end(endings);
         }
@@ -137,7 +119,7 @@ public final class OutcomeRecorder {
         try {
             attempts.end(batch.stream().map(Ended::ending).toList());
         } catch (DataAccessException e) {
-            if (Failure.isTransient(e)) {
+            if (Fault.isTemporary(e)) {
                 throw e;
             }
             if (batch.size() > 1) {

@@ -1,7 +1,9 @@
 package dev.partita.manager.internal.web.api;
 
-import dev.partita.internal.model.Failure;
+import dev.partita.internal.model.Fault;
+import dev.partita.internal.springbatch.step.InterruptedTransactionException;
 import dev.partita.manager.internal.launch.Refusal;
+import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
 import org.springframework.dao.DataAccessException;
@@ -35,10 +37,17 @@ final class Problems {
 
     @ExceptionHandler({DataAccessException.class, TransactionException.class})
     ProblemDetail unavailable(RuntimeException e) {
-        if (!Failure.isTransient(e)) {
+        if (!Fault.isTemporary(e)) {
             throw e;
         }
+        String cause = NestedExceptionUtils.getMostSpecificCause(e).getMessage();
+        if (e instanceof InterruptedTransactionException) {
+            return ProblemDetail.forStatusAndDetail(
+                    HttpStatus.GATEWAY_TIMEOUT,
+                    "The database did not confirm the commit, so the run may have started. Repeat the request: it gets 409 if so. Cause: "
+                            + cause);
+        }
         return ProblemDetail.forStatusAndDetail(
-                HttpStatus.SERVICE_UNAVAILABLE, "The database cannot be reached. Try again.");
+                HttpStatus.SERVICE_UNAVAILABLE, "The database cannot be reached. Try again. Cause: " + cause);
     }
 }

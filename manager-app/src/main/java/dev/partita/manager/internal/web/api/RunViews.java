@@ -3,14 +3,17 @@ package dev.partita.manager.internal.web.api;
 import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.partition.PlanTable;
 import dev.partita.internal.ledger.query.PartitionSearch;
+import dev.partita.internal.model.LedgerException;
 import dev.partita.internal.model.PartitionIds;
 import dev.partita.internal.model.PartitionState;
 import dev.partita.internal.model.Plan;
 import dev.partita.internal.model.Run;
 import dev.partita.internal.model.Tally;
 import dev.partita.manager.internal.launch.Refusal;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
@@ -35,6 +38,27 @@ public final class RunViews {
         return of(List.of(run)).get(0);
     }
 
+    /** Describes a run that has just been started. If the ledger does not answer, the caller must still learn of it. */
+    RunView ofStarted(long id, String job) {
+        try {
+            return of(ledger.runs().find(id).orElseThrow());
+        } catch (LedgerException e) {
+            return new RunView(
+                    id,
+                    job,
+                    BatchStatus.STARTED,
+                    RunView.Partitions.of(Tally.EMPTY),
+                    Map.of(),
+                    null,
+                    troubleInDatabase().orElse(null),
+                    false,
+                    null,
+                    Instant.now(),
+                    null,
+                    null);
+        }
+    }
+
     public List<RunView> of(List<Run> runs) {
         List<Long> ids = runs.stream().map(Run::id).toList();
         Map<Long, List<PlanTable.Progress>> plans = ledger.plans().progressOf(ids).stream()
@@ -57,6 +81,9 @@ public final class RunViews {
         }
         if (run.endedAt() == null && !run.ownerUp()) {
             waitingFor = "a manager that has the job '%s'".formatted(run.job());
+        }
+        if (run.endedAt() == null) {
+            waitingFor = troubleInDatabase().orElse(waitingFor);
         }
         Map<String, Object> result = run.result() == null
                 ? Map.of()
@@ -112,6 +139,20 @@ public final class RunViews {
         if (ledger.nodes().all().stream().noneMatch(node -> node.slotsFor(pool, plan.workerStep()) > 0)) {
             return "a worker in pool '%s' that has the step '%s'".formatted(pool, plan.workerStep());
         }
-        return tally.notStarted() == tally.of(PartitionState.RETURNED) ? "the time for a retry" : "a free slot";
+        if (tally.notStarted() > tally.of(PartitionState.RETURNED)) {
+            return "a free slot";
+        }
+        return ledger.partitions()
+                .interruptionOfReturned(plan.id())
+                .map(RunViews::waitForDatabase)
+                .orElse("the time for a retry");
+    }
+
+    private Optional<String> troubleInDatabase() {
+        return ledger.connections().trouble().map(RunViews::waitForDatabase);
+    }
+
+    private static String waitForDatabase(String cause) {
+        return "the database: " + cause;
     }
 }

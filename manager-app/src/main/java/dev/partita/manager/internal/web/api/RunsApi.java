@@ -62,7 +62,7 @@ final class RunsApi {
         URI location = ServletUriComponentsBuilder.fromCurrentServletMapping()
                 .path(ApiAutoConfiguration.BASE + "/runs/{id}")
                 .build(id);
-        return ResponseEntity.created(location).body(run(id));
+        return ResponseEntity.created(location).body(views.ofStarted(id, job));
     }
 
     @GetMapping("/runs")
@@ -95,8 +95,8 @@ final class RunsApi {
     @PostMapping("/runs/{id}/restart")
     @ResponseStatus(HttpStatus.ACCEPTED)
     RunView restart(@PathVariable long id) {
-        control.restart(id);
-        return run(id);
+        Job job = control.restart(id);
+        return views.ofStarted(id, job.getName());
     }
 
     @PostMapping("/runs/{id}/recover")

@@ -1,6 +1,6 @@
 package dev.partita.manager.internal.web.console;
 
-import dev.partita.internal.model.Failure;
+import dev.partita.internal.model.Fault;
 import dev.partita.manager.internal.launch.Refusal;
 import java.util.Map;
 import org.springframework.core.Ordered;
@@ -39,7 +39,7 @@ final class ErrorPages {
 
     @ExceptionHandler({DataAccessException.class, TransactionException.class})
     ModelAndView unavailable(RuntimeException e) {
-        if (!Failure.isTransient(e)) {
+        if (!Fault.isTemporary(e)) {
             throw e;
         }
         return page(

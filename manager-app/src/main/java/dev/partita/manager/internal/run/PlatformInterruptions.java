@@ -1,0 +1,50 @@
+package dev.partita.manager.internal.run;
+
+import dev.partita.internal.model.Fault;
+import dev.partita.internal.model.OwnershipToken;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * The runs that this manager has let go of because of the platform. Adopting one of them again does not count against
+ * it, and waits longer each time that the platform interrupts it.
+ */
+public final class PlatformInterruptions {
+
+    /** A run that has been executed for this long since its last interruption starts counting anew. */
+    private static final Duration RECOVERED_AFTER = Duration.ofMinutes(1);
+
+    private record Interruption(OwnershipToken token, int number, long at) {}
+
+    private final Map<Long, Interruption> lastOfRun = new ConcurrentHashMap<>();
+
+    void note(OwnedRun run) {
+        lastOfRun.compute(run.token().run(), (id, last) -> {
+            int earlier = last == null || run.heldFor().compareTo(RECOVERED_AFTER) > 0 ? 0 : last.number();
+            return new Interruption(run.token(), earlier + 1, System.nanoTime());
+        });
+    }
+
+    void keepOnly(Set<Long> runs) {
+        lastOfRun.keySet().retainAll(runs);
+    }
+
+    public boolean include(OwnershipToken token) {
+        return find(token).isPresent();
+    }
+
+    public boolean isWaiting(OwnershipToken token) {
+        return find(token)
+                .filter(last -> System.nanoTime() - last.at()
+                        < Fault.waitAfter(last.number()).toNanos())
+                .isPresent();
+    }
+
+    private Optional<Interruption> find(OwnershipToken token) {
+        return Optional.ofNullable(lastOfRun.get(token.run()))
+                .filter(last -> last.token().equals(token));
+    }
+}

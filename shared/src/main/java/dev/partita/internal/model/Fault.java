@@ -1,0 +1,113 @@
+package dev.partita.internal.model;
+
+import java.sql.SQLException;
+import java.sql.SQLTransientConnectionException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Whose fault a failure is, which decides what it costs. Managers and workers go by these rules alone. */
+public enum Fault {
+    /** Its exception, its own SQL's error, or another system being down. It costs a retry, or fails a manager's step. */
+    JOB,
+
+    /** The node lost its work while the database was well. It costs a takeover, or an adoption. */
+    NODE,
+
+    /** The ledger's database could not serve the work. It costs nothing: the work waits, and resumes from its checkpoint. */
+    PLATFORM;
+
+    /**
+     * What a node knows about a failure, beside its exception.
+     *
+     * @param pool the name of the JobRepository's connection pool, if it has one
+     * @param commitInDoubt whether the node cannot tell what it has stored
+     * @param ledgerWasInterrupted whether the node's heartbeat has failed, lapsed or reconnected since the work began. It is
+     *     asked only when needed, because it takes a round trip.
+     */
+    public record Evidence(@Nullable String pool, boolean commitInDoubt, BooleanSupplier ledgerWasInterrupted) {}
+
+    /** What an SQL state says about the database. */
+    private enum Symptom {
+        /** The server ended a transaction that outlasted idle_in_transaction_session_timeout or transaction_timeout. */
+        TRANSACTION_TOO_LONG("25P0[34]"),
+        /** It takes no connection, is shutting down or has ended the session, or is read-only. */
+        UNAVAILABLE("0800[14]|57P0.|53300|25006"),
+        /** An open connection broke, and the server did not say why. */
+        DISCONNECTED("08..."),
+        /** A serialization failure or deadlock, a lack of resources, a lock's timeout, or a cancelled statement. */
+        BUSY("40...|53...|55P03|57014");
+
+        private final Pattern states;
+
+        Symptom(String states) {
+            this.states = Pattern.compile(states);
+        }
+
+        static Optional<Symptom> of(Throwable cause) {
+            if (cause instanceof SQLTransientConnectionException) {
+                return Optional.of(UNAVAILABLE);
+            }
+            String state = cause instanceof SQLException sql ? String.valueOf(sql.getSQLState()) : "";
+            return Stream.of(values())
+                    .filter(symptom -> symptom.states.matcher(state).matches())
+                    .findFirst();
+        }
+    }
+
+    private static final Duration FIRST_WAIT = Duration.ofMillis(100);
+    private static final Duration LONGEST_WAIT = Duration.ofSeconds(5);
+
+    /** Classifies a failure of work in which the job's code and Partita's take turns, such as a step. */
+    public static Fault of(Throwable failure, Evidence evidence) {
+        List<Throwable> causes = Failure.causes(failure);
+        Set<Symptom> symptoms = symptomsOf(failure);
+        if (symptoms.contains(Symptom.TRANSACTION_TOO_LONG)) {
+            // After an interruption, it may have been the node that stood still and not the step.
+            return evidence.ledgerWasInterrupted().getAsBoolean() ? PLATFORM : JOB;
+        }
+        boolean onLedger = causes.stream()
+                .anyMatch(cause -> cause instanceof LedgerException || isTimeoutOf(evidence.pool(), cause));
+        boolean unavailable = symptoms.contains(Symptom.UNAVAILABLE);
+        boolean disconnected = symptoms.contains(Symptom.DISCONNECTED);
+        if (onLedger && (unavailable || !disconnected)) {
+            return PLATFORM;
+        }
+        if ((unavailable || disconnected) && evidence.ledgerWasInterrupted().getAsBoolean()) {
+            return PLATFORM;
+        }
+        // One broken connection is counted, because the step may break it each time, as by idling past a firewall's
+        // limit.
+        return onLedger || evidence.commitInDoubt() ? NODE : JOB;
+    }
+
+    /** Tells whether one of Partita's own statements failed because of the platform, and so may succeed later. */
+    public static boolean isTemporary(Throwable failure) {
+        return !symptomsOf(failure).isEmpty();
+    }
+
+    /** Returns how long work waits after the platform has interrupted it so many times, counted from 1. */
+    public static Duration waitAfter(int interruptions) {
+        Duration wait = FIRST_WAIT.multipliedBy(1L << Math.min(interruptions - 1, 10));
+        return wait.compareTo(LONGEST_WAIT) < 0 ? wait : LONGEST_WAIT;
+    }
+
+    private static Set<Symptom> symptomsOf(Throwable failure) {
+        return Failure.causes(failure).stream()
+                .flatMap(cause -> Symptom.of(cause).stream())
+                .collect(Collectors.toSet());
+    }
+
+    /** Hikari begins the message with the name of the pool that had no connection to give. */
+    private static boolean isTimeoutOf(@Nullable String pool, Throwable cause) {
+        return pool != null
+                && cause instanceof SQLTransientConnectionException
+                && String.valueOf(cause.getMessage()).startsWith(pool + " - ");
+    }
+}

@@ -1,0 +1,66 @@
+-- The journal of a run's flow, what a partition reports beside its checkpoint, and what Partita needs to share a server
+-- with copies of itself, with replication, and with any time zone.
+
+-- Running nodes would queue behind a lock that waits, as for a backup's. So take all locks at once or not at all.
+do $$
+begin
+    perform set_config('lock_timeout', '200ms', true);
+    loop
+        begin
+            lock table ${prefix}JOB_EXECUTION_PARAMS, partita_run, partita_step, partita_plan, partita_node;
+            exit;
+        exception when lock_not_available then
+            raise warning 'The migration waits for other transactions to let go of Partita''s tables';
+            perform pg_sleep(1);
+        end;
+    end loop;
+end $$;
+
+alter table partita_step
+    -- Which of the flow's visits to the step the execution belongs to, such as 'round#2/load#1'.
+    add column visit          text,
+    -- The context of a failed execution as its listeners left it. Spring Batch's row keeps the last checkpoint.
+    add column failed_context text;
+
+-- The answers of a run's deciders.
+create table partita_decision (
+    run_id     bigint not null references partita_run on delete cascade,
+    id         bigint generated always as identity,
+    after_step bigint not null, -- the run's latest step execution at that time, or 0
+    name       text   not null,
+    visit      text   not null,
+    answer     text   not null,
+    primary key (run_id, id)
+);
+
+-- The manager's step execution that last opened the plan.
+alter table partita_plan add column opened_by bigint;
+
+-- Only an attempt that has something to report has a row.
+create table partita_report (
+    plan_id        bigint  not null references partita_plan on delete cascade,
+    partition_id   bigint  not null,
+    number         integer not null,
+    job_context    text, -- what the partition put in the job's context
+    failed_context text, -- its own context after a failure, as its listeners left it
+    primary key (plan_id, partition_id, number)
+);
+
+-- The oid that this table had when the node last renewed its lease. In a restored copy it differs, and so tells the
+-- copy's managers that the node is not theirs.
+alter table partita_node add column table_oid oid;
+
+-- These four zones are also abbreviations, which AT TIME ZONE prefers, and which have no summer time. With a colon
+-- before it, the name means the zone.
+alter table partita_plan alter column time_zone set default
+    case when upper(current_setting('TimeZone')) in ('CET', 'EET', 'MET', 'WET') then ':' else '' end
+        || current_setting('TimeZone');
+
+-- This table of Spring Batch's has no primary key, so a publication would refuse the purge's deletes from it.
+do $$
+begin
+    if (select relreplident = 'd' and not exists (select from pg_index where indrelid = pg_class.oid and indisprimary)
+        from pg_class where oid = '${prefix}JOB_EXECUTION_PARAMS'::regclass) then
+        alter table ${prefix}JOB_EXECUTION_PARAMS replica identity full;
+    end if;
+end $$;
