@@ -172,6 +172,16 @@
               <outputFile>${project.build.directory}/classpath</outputFile>
             </configuration>
           </execution>
+          <execution>
+            <id>test-classpath</id>
+            <phase>package</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/test-classpath</outputFile>
+            </configuration>
+          </execution>
           <!-- Not on the class path, where every cluster would load the TCK's job files. -->
           <execution>
             <id>jakarta-batch-tck</id>

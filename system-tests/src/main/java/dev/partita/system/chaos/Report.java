@@ -4,16 +4,18 @@ import dev.partita.system.rehearsal.Audit;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
 
 /** What a drill did, and what it found. */
 public final class Report {
 
-    private final Map<Fault, Integer> faults = new EnumMap<>(Fault.class);
-    private final Map<Fault, List<Duration>> recoveries = new EnumMap<>(Fault.class);
+    private final Map<String, Integer> faults = new TreeMap<>();
+    private final Map<String, List<Duration>> recoveries = new TreeMap<>();
+    private int generated;
+    private int different;
     private int runs;
     private int stuck;
     private int wrong;
@@ -26,15 +28,15 @@ public final class Report {
     }
 
     public boolean isClean() {
-        return runs > 0 && stuck == 0 && wrong == 0 && lost == 0 && doubled == 0;
+        return runs > 0 && stuck == 0 && wrong == 0 && lost == 0 && doubled == 0 && different == 0;
     }
 
-    void inject(Fault fault, String victim) {
+    void inject(String fault, String victim) {
         faults.merge(fault, 1, Integer::sum);
         System.out.printf("%s fault %d: %s %s%n", Instant.now(), faults(), fault, victim);
     }
 
-    void recovered(Fault fault, Duration time) {
+    void recovered(String fault, Duration time) {
         recoveries.computeIfAbsent(fault, none -> new ArrayList<>()).add(time);
     }
 
@@ -47,6 +49,15 @@ public final class Report {
             lost += audit.lost();
             doubled += audit.doubled();
         }
+    }
+
+    void compared(boolean isAsOnStock) {
+        generated++;
+        different += isAsOnStock ? 0 : 1;
+    }
+
+    int generatedJobs() {
+        return generated;
     }
 
     @Override
@@ -65,6 +76,8 @@ public final class Report {
                             seconds(times, times.size() - 1)));
         });
         return text.append("%n%d faults, %s%n".formatted(faults(), auditSummary()))
+                .append("%d generated jobs, of which %d differ from their run on stock Spring Batch%n"
+                        .formatted(generated, different))
                 .toString();
     }
 

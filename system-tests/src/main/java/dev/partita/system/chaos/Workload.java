@@ -59,7 +59,7 @@ public final class Workload implements AutoCloseable {
     }
 
     private long unfinished() {
-        return jdbc.sql("select count(*) from partita_run where ended_at is null")
+        return jdbc.sql("select count(*) from partita_run where ended_at is null and job like '%Rehearsal'")
                 .query(Long.class)
                 .single();
     }

@@ -1,4 +1,4 @@
-/** The chaos drill: real jobs on a real cluster, while its parts are killed, frozen and restarted at random. */
+/** The workload and the report of the drills. The chaos drill itself is among the tests, because it runs their generated jobs. */
 @NullMarked
 package dev.partita.system.chaos;
 

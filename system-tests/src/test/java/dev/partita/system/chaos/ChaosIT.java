@@ -2,9 +2,6 @@ package dev.partita.system.chaos;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.partita.system.support.Services;
-import dev.partita.system.support.UnpackedJars;
-import java.io.IOException;
 import org.junit.jupiter.api.Test;
 import picocli.CommandLine;
 
@@ -12,12 +9,14 @@ import picocli.CommandLine;
 class ChaosIT {
 
     @Test
-    void everyRunEndsExactWhateverBreaks() throws IOException {
-        ChaosDrill drill = CommandLine.populateCommand(new ChaosDrill(), "--faults=8", "--seed=7", "--lease=3");
+    void everyRunEndsExactWhateverBreaks() throws Exception {
+        ChaosDrill drill =
+                CommandLine.populateCommand(new ChaosDrill(), "--faults=8", "--seed=7", "--lease=3", "--brokers=1");
 
-        Report report = drill.run(Services.database(), Services.newDatabase(), Services.broker(), UnpackedJars.get());
+        Report report = drill.run();
 
         assertThat(report.faults()).isGreaterThanOrEqualTo(8);
+        assertThat(report.generatedJobs()).isPositive();
         assertThat(report.isClean()).as("%s", report).isTrue();
     }
 }

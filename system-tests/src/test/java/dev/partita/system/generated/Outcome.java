@@ -48,6 +48,18 @@ record Outcome(String end, List<String> rows, Map<String, List<String>> paths, L
         return new Outcome(end, new Rows(jdbc, job.seed()).all(), paths, trial.aggregatorInput());
     }
 
+    /** Includes a failed step that the flow had not gone on from when it was stopped, since a restart tries that again. */
+    static Set<Long> cutOffSteps(JdbcClient jdbc, JobSpec job) {
+        return jdbc.sql("""
+                select step_execution_id
+                from partita_step step join partita_run run on run.id = run_id join batch_step_execution tried using (step_execution_id)
+                where split_part(job, '-', 1) = ?
+                  and (handed_over or tried.status = 'FAILED' and tried.job_execution_id < run.launch
+                       and exists (select from partita_step where run_id = run.id and visit = step.visit
+                                   and step_execution_id > step.step_execution_id))
+                """).param(job.name()).query(Long.class).set();
+    }
+
     /** Returns a line for each difference, or none. */
     List<String> differencesFrom(Outcome stock) {
         List<String> lines = new ArrayList<>();

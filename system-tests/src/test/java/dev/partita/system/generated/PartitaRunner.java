@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.awaitility.core.ConditionTimeoutException;
 import org.springframework.batch.core.configuration.JobRegistry;
 import org.springframework.batch.core.configuration.support.MapJobRegistry;
@@ -24,10 +25,18 @@ final class PartitaRunner implements AutoCloseable {
 
     private static final Duration TIME_LIMIT = Duration.ofSeconds(30);
 
+    /** By seed. All nodes are in this JVM. */
+    private static final Map<Long, Trial> TRIALS = new ConcurrentHashMap<>();
+
     /** @param view the run as the REST API shows it at the end, with its error or what it waits for */
     record Result(Outcome outcome, List<Interruption> landed, int restarts, String view) {}
 
     static class Registry {
+        @Bean
+        WorkerStepBeans.Trials trials() {
+            return TRIALS::get;
+        }
+
         @Bean
         JobRegistry jobRegistry() {
             return new MapJobRegistry();
@@ -57,7 +66,7 @@ final class PartitaRunner implements AutoCloseable {
     Result run(JobSpec job, List<Interruption> interruptions) throws Exception {
         Interrupter interrupter = new Interrupter(cluster, job, interruptions);
         Trial trial = new Trial(job, interrupter::onArrival);
-        WorkerStepBeans.TRIALS.put(job.seed(), trial);
+        TRIALS.put(job.seed(), trial);
         JobAssembler assembler = new JobAssembler(platform, trial);
         String name = assembler.job().getName();
         for (Job built : assembler.jobs()) {
@@ -77,7 +86,8 @@ final class PartitaRunner implements AutoCloseable {
             restarts++;
         }
         List<Interruption> landed = interrupter.finish();
-        Outcome outcome = Outcome.read(platform.jdbc(), trial, assembler.branchesOfManagerSteps(), cutOffSteps(job));
+        Outcome outcome = Outcome.read(
+                platform.jdbc(), trial, assembler.branchesOfManagerSteps(), Outcome.cutOffSteps(platform.jdbc(), job));
         String view = cluster.api().run(run).toString();
         if (!hasEnded(run)) {
             // It must not go on into the later cases.
@@ -112,21 +122,9 @@ final class PartitaRunner implements AutoCloseable {
                 .single();
     }
 
-    /** Includes a failed step that the flow had not gone on from when it was stopped, since a restart tries that again. */
-    private Set<Long> cutOffSteps(JobSpec job) {
-        return platform.jdbc().sql("""
-                select step_execution_id
-                from partita_step step join partita_run run on run.id = run_id join batch_step_execution tried using (step_execution_id)
-                where split_part(job, '-', 1) = ?
-                  and (handed_over or tried.status = 'FAILED' and tried.job_execution_id < run.launch
-                       and exists (select from partita_step where run_id = run.id and visit = step.visit
-                                   and step_execution_id > step.step_execution_id))
-                """).param(job.name()).query(Long.class).set();
-    }
-
     @Override
     public void close() {
         cluster.close();
-        WorkerStepBeans.TRIALS.clear();
+        TRIALS.clear();
     }
 }

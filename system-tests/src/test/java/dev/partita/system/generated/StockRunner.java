@@ -2,6 +2,7 @@ package dev.partita.system.generated;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.partita.system.support.Services;
+import java.util.Map;
 import java.util.Set;
 import org.springframework.batch.core.configuration.support.MapJobRegistry;
 import org.springframework.batch.core.job.parameters.JobParametersBuilder;
@@ -65,6 +66,13 @@ final class StockRunner implements AutoCloseable {
                                 .addLong(JobAssembler.SEED, trial.job().seed())
                                 .toJobParameters());
         return Outcome.read(platform.jdbc(), trial, assembler.branchesOfManagerSteps(), Set.of());
+    }
+
+    /** Returns the branch of each of the job's steps on the manager, by the step's name. */
+    Map<String, String> branchesOf(JobSpec job) {
+        JobAssembler assembler = new JobAssembler(platform, new Trial(job, (place, arrival) -> {}));
+        assembler.job();
+        return assembler.branchesOfManagerSteps();
     }
 
     @Override

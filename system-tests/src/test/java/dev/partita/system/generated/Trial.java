@@ -4,6 +4,7 @@ import dev.partita.system.generated.Place.Point;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
 import java.util.function.ObjIntConsumer;
 
 /** One run of a generated job, on stock Spring Batch or on Partita: what its code reports while it runs. */
@@ -16,6 +17,7 @@ final class Trial {
     private final Map<Place, Integer> arrivals = new ConcurrentHashMap<>();
     private final Map<String, WorkerStep> workerSteps = new ConcurrentHashMap<>();
     private final Map<String, List<String>> aggregated = new ConcurrentHashMap<>();
+    private volatile BiConsumer<String, List<String>> onAggregate = aggregated::put;
 
     /** @param onArrival is told each place that the job comes to, and which time that is, from 1 */
     Trial(JobSpec job, ObjIntConsumer<Place> onArrival) {
@@ -47,7 +49,13 @@ final class Trial {
 
     /** An aggregator runs at least once for each pass. Its last input counts. */
     void recordAggregatorInput(String stepAndPass, List<String> partitions) {
-        aggregated.put(stepAndPass, partitions);
+        onAggregate.accept(stepAndPass, partitions);
+    }
+
+    /** For a trial that is spread over several processes. */
+    Trial sendingAggregatorInputTo(BiConsumer<String, List<String>> store) {
+        onAggregate = store;
+        return this;
     }
 
     List<String> aggregatorInput() {

@@ -1,8 +1,6 @@
 package dev.partita.system.generated;
 
 import dev.partita.Partita;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import org.springframework.batch.core.configuration.annotation.JobScope;
 import org.springframework.batch.core.repository.JobRepository;
 import org.springframework.batch.core.scope.context.JobSynchronizationManager;
@@ -16,12 +14,18 @@ import org.springframework.transaction.PlatformTransactionManager;
  * step that the run's seed has under its name.
  */
 record WorkerStepBeans(
-        Partita partita, JobRepository repository, PlatformTransactionManager transactions, JdbcClient jdbc) {
+        Partita partita,
+        JobRepository repository,
+        PlatformTransactionManager transactions,
+        JdbcClient jdbc,
+        Trials trials) {
 
     static final int COUNT = 4;
 
-    /** The trials that are running on Partita, by seed. All nodes are in this JVM. */
-    static final Map<Long, Trial> TRIALS = new ConcurrentHashMap<>();
+    /** Finds the trials that are running on Partita. */
+    interface Trials {
+        Trial of(long seed);
+    }
 
     static String name(int index) {
         return "generatedWorker" + index;
@@ -52,7 +56,7 @@ record WorkerStepBeans(
     }
 
     private Step build(String bean) {
-        Trial trial = TRIALS.get(JobSynchronizationManager.getContext()
+        Trial trial = trials.of(JobSynchronizationManager.getContext()
                 .getJobExecution()
                 .getJobParameters()
                 .getLong(JobAssembler.SEED));

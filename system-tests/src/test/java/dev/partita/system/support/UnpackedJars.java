@@ -25,6 +25,9 @@ public final class UnpackedJars implements Packaging {
 
     private static final List<String> ROLES = List.of("manager", "worker");
 
+    /** Of these, the nodes get what the generated jobs need. */
+    private static final String TEST_CLASSES = "target/test-classes";
+
     private static UnpackedJars shared;
 
     private final Path dir = Services.workFolder("unpacked");
@@ -48,7 +51,13 @@ public final class UnpackedJars implements Packaging {
                         jobs.toString(),
                         "-C",
                         Packaging.jobs().toString(),
-                        ".");
+                        ".",
+                        "-C",
+                        TEST_CLASSES,
+                        "dev/partita/system/generated",
+                        "-C",
+                        TEST_CLASSES,
+                        "dev/partita/system/support");
         for (String role : ROLES) {
             Path application = unpack(role);
             try (JarFile file = new JarFile(application.toFile())) {

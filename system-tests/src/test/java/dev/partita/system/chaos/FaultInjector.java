@@ -3,21 +3,39 @@ package dev.partita.system.chaos;
 import static org.awaitility.Awaitility.await;
 
 import dev.partita.system.rehearsal.Fleet;
-import dev.partita.testkit.Broker;
-import dev.partita.testkit.Database;
 import dev.partita.testkit.Node;
 import java.lang.management.ManagementFactory;
+import java.sql.Connection;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.support.JdbcUtils;
+import org.springframework.util.function.ThrowingSupplier;
 
 /** Injects faults, alone or two at once, while earlier victims are still starting. It times those that come alone. */
 record FaultInjector(
-        Fleet fleet, Database database, Broker broker, JdbcClient jdbc, Duration lease, Random random, Report report) {
+        Fleet fleet,
+        ReplicatedDatabase database,
+        Brokers broker,
+        JdbcClient jdbc,
+        Duration lease,
+        Random random,
+        Report report) {
+
+    private static final List<String> TABLES = List.of(
+            "partita_node",
+            "partita_run",
+            "partita_plan",
+            "partita_partition",
+            "partita_attempt",
+            "partita_tally",
+            "batch_step_execution",
+            "batch_job_execution_context");
 
     private static final Duration PATIENCE = Duration.ofSeconds(60);
 
@@ -35,11 +53,12 @@ record FaultInjector(
 
     void strike() {
         pause(Duration.ofMillis(random.nextInt(1_500)));
-        Fault first = Fault.pick(random);
-        Fault second = Fault.pick(random);
-        boolean alone = random.nextInt(3) > 0 || first == second;
+        Fault first = Fault.pick(random, database.hasStandby());
+        Fault second = Fault.pick(random, database.hasStandby());
+        boolean alone = random.nextInt(3) > 0 || first == second || (first.hitsDatabase() && second.hitsDatabase());
         List<Fault> faults = alone ? List.of(first) : List.of(first, second);
         List<Node> up = awaitVictimsAndSuccessors(faults);
+        database.awaitStandby();
         List<Runnable> repairs = new ArrayList<>();
         for (Fault fault : faults) {
             repairs.add(inject(fault, alone, up));
@@ -75,12 +94,12 @@ record FaultInjector(
     /** Returns what ends the fault, or waits for its end. */
     private Runnable inject(Fault fault, boolean timed, List<Node> up) {
         long length = (long) (lease.toMillis() * (0.1 + 1.3 * random.nextDouble()));
-        if (fault == Fault.KILL_BROKER || fault == Fault.KILL_DATABASE) {
-            report.inject(fault, "");
-            (fault == Fault.KILL_BROKER ? (Runnable) broker::crash : (Runnable) database::crash).run();
+        if (fault == Fault.KILL_BROKER || fault.hitsDatabase()) {
+            report.inject(fault.name(), "");
+            Runnable repair = breakPlatform(fault);
             return () -> {
                 pause(Duration.ofMillis(length));
-                (fault == Fault.KILL_BROKER ? (Runnable) broker::restart : (Runnable) database::restart).run();
+                repair.run();
             };
         }
         List<Node> candidates = up.stream()
@@ -88,7 +107,7 @@ record FaultInjector(
                 .toList();
         Node victim = candidates.get((int) (random.nextDouble() * candidates.size()));
         up.remove(victim);
-        report.inject(fault, victim.name());
+        report.inject(fault.name(), victim.name());
         long at = System.nanoTime();
         switch (fault) {
             case KILL_WORKER, KILL_MANAGER -> victim.kill();
@@ -105,6 +124,53 @@ record FaultInjector(
             } else if (victim.isAlive()) {
                 pause(Duration.ofMillis(length));
             }
+        };
+    }
+
+    /** Returns the repair. */
+    private Runnable breakPlatform(Fault fault) {
+        switch (fault) {
+            case RESTART_DATABASE -> {
+                database.primary().crash();
+                return database.primary()::restart;
+            }
+            case PROMOTE_STANDBY -> {
+                database.primary().crash();
+                return () -> database.promoteStandby(() -> {});
+            }
+            case SILENCE_PRIMARY -> {
+                Runnable kill = database.freezePrimary();
+                return () -> database.promoteStandby(kill);
+            }
+            case READ_ONLY -> {
+                database.setReadOnly(true);
+                return () -> database.setReadOnly(false);
+            }
+            case LOCK_TABLE -> {
+                return lock(
+                        TABLES.get(random.nextInt(TABLES.size())), random.nextBoolean() ? "share" : "access exclusive");
+            }
+            case DROP_PACKETS -> {
+                database.address().blackhole();
+                return database.address()::restore;
+            }
+            default -> {
+                return broker.killOne(random);
+            }
+        }
+    }
+
+    /** The lock may have to wait behind a frozen node's transaction. It keeps others out meanwhile, as if it were held. */
+    private Runnable lock(String table, String mode) {
+        Connection connection =
+                ThrowingSupplier.of(() -> database.dataSource().getConnection()).get();
+        CompletableFuture<?> locked = CompletableFuture.supplyAsync(
+                ThrowingSupplier.of(() ->
+                        connection.createStatement().execute("begin; lock table %s in %s mode".formatted(table, mode))),
+                task -> new Thread(task).start());
+        return () -> {
+            JdbcUtils.closeConnection(connection);
+            locked.exceptionally(cutOff -> null).join();
         };
     }
 
@@ -135,7 +201,7 @@ record FaultInjector(
                                     .query(Long.class)
                                     .single()
                             == 0);
-            report.recovered(fault, Duration.ofNanos(System.nanoTime() - at));
+            report.recovered(fault.name(), Duration.ofNanos(System.nanoTime() - at));
         }
     }
 

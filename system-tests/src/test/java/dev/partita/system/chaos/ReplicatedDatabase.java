@@ -1,0 +1,191 @@
+package dev.partita.system.chaos;
+
+import static org.awaitility.Awaitility.await;
+
+import dev.partita.testkit.Database;
+import dev.partita.testkit.internal.Command;
+import dev.partita.testkit.internal.Loopback;
+import dev.partita.testkit.internal.TcpProxy;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import javax.sql.DataSource;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.datasource.DelegatingDataSource;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.util.FileSystemUtils;
+import org.springframework.util.function.ThrowingSupplier;
+
+/**
+ * A PostgreSQL primary with a synchronous standby, behind an address that follows the primary. Without an installed
+ * PostgreSQL, which brings pg_basebackup, there is no standby.
+ */
+final class ReplicatedDatabase implements AutoCloseable {
+
+    private static final String NAME = "chaos";
+
+    private final Path dir;
+    private final TcpProxy address;
+    private int servers;
+    private Path primaryDir;
+    private volatile Database primary;
+    private Path standbyDir;
+    private Database standby;
+
+    ReplicatedDatabase(Path dir) {
+        this.dir = dir;
+        primaryDir = nextFolder();
+        primary = Database.start(primaryDir);
+        primary.createDatabase(NAME);
+        address = TcpProxy.to(primary.port());
+        if (primary.description().contains("installed")) {
+            configure(primary, "wal_retrieve_retry_interval = '200ms'");
+            addStandby();
+        }
+    }
+
+    String description() {
+        return primary.description() + (hasStandby() ? " with a synchronous standby" : "");
+    }
+
+    boolean hasStandby() {
+        return standby != null;
+    }
+
+    Map<String, String> settings() {
+        return Map.of(
+                "spring.datasource.url", "jdbc:postgresql://%s:%d/%s".formatted(Loopback.HOST, address.port(), NAME),
+                "spring.datasource.username", primary.username(),
+                "spring.datasource.password", primary.password());
+    }
+
+    /** Connects to whichever server is the primary, and not through the nodes' address. */
+    DataSource dataSource() {
+        return new DelegatingDataSource() {
+            @Override
+            public DataSource getTargetDataSource() {
+                // The limit ends a wait for a primary that has been frozen.
+                return new DriverManagerDataSource(
+                        primary.jdbcUrl(NAME) + "?socketTimeout=20", primary.username(), primary.password());
+            }
+        };
+    }
+
+    Database primary() {
+        return primary;
+    }
+
+    TcpProxy address() {
+        return address;
+    }
+
+    /** A session keeps the mode that it was opened in, so this ends them all when the spell begins. */
+    void setReadOnly(boolean readOnly) {
+        JdbcClient server = serverOf(primary);
+        server.sql("alter database %s set default_transaction_read_only = %s".formatted(NAME, readOnly))
+                .update();
+        if (readOnly) {
+            server.sql("select pg_terminate_backend(pid) from pg_stat_activity where datname = ?")
+                    .param(NAME)
+                    .query()
+                    .listOfRows();
+        }
+    }
+
+    /** Stops every process of the primary, and returns what kills them. */
+    Runnable freezePrimary() {
+        long pid = ThrowingSupplier.of(
+                        () -> Long.parseLong(Files.readAllLines(primaryDir.resolve("data/postmaster.pid"))
+                                .get(0)))
+                .get();
+        ProcessHandle server = ProcessHandle.of(pid).orElseThrow();
+        Command.output("sh", "-c", "kill -s STOP " + pid);
+        List<ProcessHandle> sessions = server.children().toList();
+        // A session may have ended just now.
+        Command.output(
+                "sh",
+                "-c",
+                "kill -s STOP %s || true"
+                        .formatted(sessions.stream()
+                                .map(session -> Long.toString(session.pid()))
+                                .collect(Collectors.joining(" "))));
+        return () -> {
+            address.silence();
+            sessions.forEach(ProcessHandle::destroyForcibly);
+            server.destroyForcibly();
+        };
+    }
+
+    /** @param endPrimary ends the old primary, once the address leads to the new one */
+    void promoteStandby(Runnable endPrimary) {
+        Database old = primary;
+        Path oldDir = primaryDir;
+        configure(standby, "synchronous_standby_names = ''");
+        serverOf(standby).sql("select pg_promote()").query().singleRow();
+        primary = standby;
+        primaryDir = standbyDir;
+        address.redirectTo(primary.port());
+        endPrimary.run();
+        old.close();
+        FileSystemUtils.deleteRecursively(oldDir.toFile());
+        addStandby();
+    }
+
+    /** A failover loses nothing only while the standby confirms each commit. */
+    void awaitStandby() {
+        if (hasStandby()) {
+            awaitStandby("sync");
+        }
+    }
+
+    @Override
+    public void close() {
+        address.close();
+        primary.close();
+        if (hasStandby()) {
+            standby.close();
+        }
+    }
+
+    private void addStandby() {
+        standbyDir = nextFolder();
+        Command.output(
+                Command.output("pg_config", "--bindir") + "/pg_basebackup",
+                "--dbname=host=%s port=%d user=%s password=%s"
+                        .formatted(Loopback.HOST, primary.port(), primary.username(), primary.password()),
+                "--pgdata=" + standbyDir.resolve("data"),
+                "--write-recovery-conf",
+                "--checkpoint=fast",
+                "--no-sync");
+        ThrowingSupplier.of(() -> Files.copy(primaryDir.resolve("password"), standbyDir.resolve("password")))
+                .get();
+        standby = Database.start(standbyDir);
+        awaitStandby("async");
+        configure(primary, "synchronous_standby_names = '*'");
+    }
+
+    private void awaitStandby(String mode) {
+        await("the standby")
+                .until(() -> serverOf(primary)
+                        .sql(
+                                "select exists (select from pg_stat_replication where state = 'streaming' and sync_state = ?)")
+                        .param(mode)
+                        .query(Boolean.class)
+                        .single());
+    }
+
+    private Path nextFolder() {
+        return dir.resolve("database-" + ++servers);
+    }
+
+    private static void configure(Database server, String setting) {
+        serverOf(server).sql("alter system set " + setting).update();
+        serverOf(server).sql("select pg_reload_conf()").query().singleRow();
+    }
+
+    private static JdbcClient serverOf(Database server) {
+        return JdbcClient.create(server.dataSource("postgres"));
+    }
+}
