@@ -10,8 +10,9 @@ class ChaosIT {
 
     @Test
     void everyRunEndsExactWhateverBreaks() throws Exception {
+        // This seed's faults include a silent primary, a read-only spell, a lock and dropped packets.
         ChaosDrill drill =
-                CommandLine.populateCommand(new ChaosDrill(), "--faults=8", "--seed=7", "--lease=3", "--brokers=1");
+                CommandLine.populateCommand(new ChaosDrill(), "--faults=8", "--seed=101", "--lease=3", "--brokers=1");
 
         Report report = drill.run();
 

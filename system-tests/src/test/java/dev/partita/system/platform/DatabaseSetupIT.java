@@ -8,7 +8,6 @@ import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.node.Heartbeat;
 import dev.partita.system.support.InProcessCluster;
 import dev.partita.system.support.TestRun;
-import java.util.function.IntSupplier;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -87,7 +86,7 @@ class DatabaseSetupIT {
                 .getBean(Ledger.class)
                 .purge()
                 .deletionsOf(run.id(), 1_000)
-                .forEach(IntSupplier::getAsInt);
+                .forEach(deletion -> assertThat(deletion.getAsInt()).isLessThan(1_000));
 
         assertThat(cluster.api().get("/runs/" + run.id()).status()).isEqualTo(404);
     }
