@@ -178,7 +178,7 @@ public final class TransactionWatch {
                 @Nullable ExecutionStore store,
                 @Nullable Open outer) {}
 
-        private final ThreadLocal<@Nullable Open> innermost = new ThreadLocal<>();
+        private static final ThreadLocal<@Nullable Open> innermost = new ThreadLocal<>();
 
         @Override
         public void afterBegin(TransactionExecution transaction, @Nullable Throwable failure) {
