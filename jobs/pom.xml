@@ -31,13 +31,6 @@
       <artifactId>fastcsv</artifactId>
       <version>4.1.0</version>
     </dependency>
-    <!-- The driver's classes carry these annotations, and javac warns when it cannot read them. -->
-    <dependency>
-      <groupId>org.checkerframework</groupId>
-      <artifactId>checker-qual</artifactId>
-      <version>3.55.1</version>
-      <scope>provided</scope>
-    </dependency>
     <dependency>
       <groupId>dev.partita</groupId>
       <artifactId>partita-test-kit</artifactId>

@@ -18,13 +18,6 @@
       <groupId>dev.partita</groupId>
       <artifactId>partita-shared</artifactId>
     </dependency>
-    <!-- The PostgreSQL driver's classes carry these annotations, and javac warns when it cannot read them. -->
-    <dependency>
-      <groupId>org.checkerframework</groupId>
-      <artifactId>checker-qual</artifactId>
-      <version>3.55.1</version>
-      <scope>provided</scope>
-    </dependency>
 
     <!-- Optional: packed into the -exec jar, and kept out of the applications that use the plain jar. -->
     <dependency>

@@ -1,5 +1,6 @@
 package dev.partita.internal.transport;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.rabbitmq.client.BlockedListener;
@@ -47,7 +48,7 @@ public final class RabbitTransport implements Transport, SmartLifecycle, AutoClo
         this.connections = privateCopyOf(application);
         connections.addConnectionListener(connection -> {
             alarm = null;
-            connection.addBlockedListener(new AlarmListener());
+            requireNonNull(connection).addBlockedListener(new AlarmListener());
         });
         this.codec = new MessageCodec(ledger);
         IntegrationFlows flows = new IntegrationFlows();
