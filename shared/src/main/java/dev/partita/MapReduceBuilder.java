@@ -16,6 +16,7 @@ import org.springframework.batch.core.job.Job;
 import org.springframework.batch.core.job.builder.JobBuilder;
 import org.springframework.batch.core.job.parameters.JobParameters;
 import org.springframework.batch.core.step.Step;
+import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.util.function.ThrowingBiFunction;
 import org.springframework.util.function.ThrowingFunction;
 
@@ -36,12 +37,23 @@ public final class MapReduceBuilder<P extends Record> {
     private final PartitionedStepBuilder step;
     private final List<Level> levels = new ArrayList<>();
 
+    private @Nullable PlatformTransactionManager transactions;
+
     MapReduceBuilder(
             String name, TypedParameters<P> parameters, MapReduceFactory factory, PartitionedStepBuilder step) {
         this.name = name;
         this.parameters = parameters;
         this.factory = factory;
         this.step = step;
+    }
+
+    /**
+     * Sets the transaction manager of the map function, if that writes to another database than the JobRepository's. Its
+     * writes there and its result then commit together, once.
+     */
+    public MapReduceBuilder<P> transactionManager(PlatformTransactionManager transactions) {
+        this.transactions = transactions;
+        return this;
     }
 
     /** Sets the first split, which runs on the manager. Its stream is read once, in flat memory, and then closed. */
@@ -87,8 +99,9 @@ public final class MapReduceBuilder<P extends Record> {
         }
 
         /**
-         * Sets what is done with each object. The function runs in a transaction on the JobRepository's DataSource: its
-         * writes there and its result commit together, once.
+         * Sets what is done with each object. The function runs in a transaction on the JobRepository's DataSource, or
+         * in one of the {@linkplain #transactionManager given manager}: its writes there and its result commit together,
+         * once.
          */
         public <R> Mapping<R> map(
                 Class<R> resultType, ThrowingBiFunction<? super T, Subtask<P>, ? extends @Nullable R> map) {
@@ -123,7 +136,7 @@ public final class MapReduceBuilder<P extends Record> {
 
         /** Like {@link #reduce}, but also sees the subtasks that failed within the step's failure budget. */
         public <A> Reducing reduceWithFailures(A initial, BiFunction<A, SubtaskOutcome<R>, A> reduce) {
-            return new Reducing(() -> factory.step(name, step, functions, initial, reduce));
+            return new Reducing(() -> factory.step(name, transactions, step, functions, initial, reduce));
         }
     }
 

@@ -1,7 +1,9 @@
 package dev.partita;
 
+import java.nio.file.Path;
 import org.springframework.batch.core.scope.context.StepContext;
 import org.springframework.batch.core.scope.context.StepSynchronizationManager;
+import org.springframework.core.io.WritableResource;
 
 /**
  * One attempt at a partition, as the worker step sees it.
@@ -46,4 +48,18 @@ public interface PartitionAttempt {
      * since nobody can tell whether it finished. To keep its work so far, it returns {@code CONTINUABLE}.
      */
     boolean stopRequested();
+
+    /**
+     * Returns a resource for one of Spring Batch's file writers, or for your own code. The file appears at the target,
+     * whole and once, when this partition completes, and replaces any file of that name.
+     *
+     * <p>Until then each attempt writes to a file of its own, in a hidden folder beside the target. That file starts as a
+     * copy of the one at the last checkpoint, so every worker must be able to reach the target's folder.
+     *
+     * @throws IllegalStateException if another partition of the step has the same target, or if the file of the last
+     *     checkpoint cannot be reached
+     */
+    default WritableResource outputFile(Path target) {
+        throw new UnsupportedOperationException("Only an attempt that Partita runs has output files");
+    }
 }

@@ -1,9 +1,12 @@
 package dev.partita.cli;
 
+import dev.partita.internal.ledger.business.Dialect;
 import dev.partita.internal.ledger.schema.SchemaScript;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -27,6 +30,14 @@ final class SchemaCommand implements Callable<Integer> {
     @Nullable
     Integer from;
 
+    @Option(
+            names = "--business",
+            paramLabel = "KIND",
+            description =
+                    "Print instead the one table of a database in which steps commit: postgresql, mysql, mariadb, oracle, sqlserver or standard.")
+    @Nullable
+    String business;
+
     SchemaCommand(Context context) {
         this.context = context;
     }
@@ -34,6 +45,10 @@ final class SchemaCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         try {
+            if (business != null) {
+                context.terminal().print(businessScript(business).stripTrailing());
+                return ExitStatus.OK;
+            }
             SchemaScript script = SchemaScript.forPrefix(tablePrefix);
             var sql = new StringBuilder(from == null ? script.whole() : script.upgradeFrom(from));
             roles.forEach(role -> sql.append('\n').append(script.grantsTo(role)));
@@ -43,5 +58,16 @@ final class SchemaCommand implements Callable<Integer> {
             context.terminal().note(String.valueOf(e.getMessage()));
             return ExitStatus.USAGE;
         }
+    }
+
+    private String businessScript(String kind) {
+        if (from != null || !roles.isEmpty()) {
+            throw new IllegalArgumentException("--from and --grant are for the ledger, and do not go with --business");
+        }
+        List<String> kinds = Stream.of(Dialect.values()).map(Dialect::label).toList();
+        if (!kinds.contains(kind.toLowerCase(Locale.ROOT))) {
+            throw new IllegalArgumentException("--business is '%s', but must be one of %s".formatted(kind, kinds));
+        }
+        return Dialect.valueOf(kind.toUpperCase(Locale.ROOT)).script();
     }
 }

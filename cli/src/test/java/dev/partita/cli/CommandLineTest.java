@@ -66,6 +66,7 @@ class CommandLineTest {
         "--table-prefix=a;b,The table prefix is",
         "--grant=,The role is",
         "--from=0,The version to upgrade from is 0",
+        "--business=db9,but must be one of [postgresql",
         "--from=999,must be one of [1"
     })
     void schemaRefusesABadNameOrVersion(String option, String reason) {
@@ -74,6 +75,17 @@ class CommandLineTest {
         assertThat(outcome.err).contains(reason);
         assertThat(outcome.out).isEmpty();
         assertThat(outcome.status).isEqualTo(ExitStatus.USAGE);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"postgresql,text", "MySQL,longtext", "mariadb,InnoDB", "oracle,untested", "sqlserver,untested"})
+    void schemaPrintsTheOneTableOfABusinessDatabase(String kind, String word) {
+        Outcome outcome = partita("schema", "--business", kind);
+
+        assertThat(outcome.out)
+                .contains("create table partita_step_checkpoint", word)
+                .doesNotContain("partita_ledger");
+        assertThat(outcome.status).isZero();
     }
 
     @Test

@@ -4,9 +4,14 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.partita.ContextPropagator;
 import dev.partita.Partita;
+import dev.partita.internal.background.LoopLifecycle;
+import dev.partita.internal.business.LostAttemptCloser;
+import dev.partita.internal.business.LostCheckpoints;
 import dev.partita.internal.context.RunContexts;
 import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.business.BusinessDatabases;
 import dev.partita.internal.ledger.schema.ApplicationFlyway;
+import dev.partita.internal.ledger.schema.SchemaMode;
 import dev.partita.internal.ledger.sql.LedgerPools;
 import dev.partita.internal.mapreduce.MapReduceFactory;
 import dev.partita.internal.model.NodeId;
@@ -20,7 +25,9 @@ import dev.partita.internal.springbatch.repository.Launches;
 import dev.partita.internal.springbatch.repository.RepositoryWrapper;
 import dev.partita.internal.springbatch.step.RepositoryTransactions;
 import dev.partita.internal.springbatch.step.StepInstrumenter;
+import dev.partita.internal.springbatch.step.StepWarnings;
 import dev.partita.internal.springbatch.step.TransactionWatch;
+import dev.partita.internal.springbatch.step.UncoveredDataSources;
 import dev.partita.internal.step.PartitionSerializer;
 import dev.partita.internal.step.PartitionedStep;
 import dev.partita.internal.step.PlanRunner;
@@ -43,11 +50,13 @@ import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
 import org.springframework.core.env.Environment;
 
 /** What managers and workers share: the wrapped JobRepository, the ledger, the lease, and the broker. */
 @AutoConfiguration
 @EnableConfigurationProperties(PartitaProperties.class)
+@Import({LostCheckpoints.class, LostAttemptCloser.class})
 public class PartitaAutoConfiguration {
 
     @Bean
@@ -114,8 +123,25 @@ public class PartitaAutoConfiguration {
     }
 
     @Bean
-    StepInstrumenter partitaStepInstrumenter(TransactionWatch transactions) {
-        return new StepInstrumenter(transactions);
+    UncoveredDataSources partitaUncoveredDataSources(ListableBeanFactory beans, Ledger ledger) {
+        return new UncoveredDataSources(beans, ledger.connections().forStatements());
+    }
+
+    @Bean
+    StepInstrumenter partitaStepInstrumenter(
+            TransactionWatch transactions,
+            BatchRepository batch,
+            Ledger ledger,
+            UncoveredDataSources uncovered,
+            PartitaProperties properties) {
+        var databases =
+                new BusinessDatabases(batch.dataSource(), ledger.id(), properties.schema() == SchemaMode.MIGRATE);
+        return new StepInstrumenter(transactions, databases, new StepWarnings(ledger.warnings()::add), uncovered);
+    }
+
+    @Bean
+    LoopLifecycle partitaLostAttemptCloserLoop(LostAttemptCloser closer) {
+        return new LoopLifecycle(closer.loop());
     }
 
     @Bean

@@ -12,7 +12,7 @@ import org.springframework.util.unit.DataSize;
  * Settings of managers and workers alike.
  *
  * @param lease How long a node may be silent before its work is given to another.
- * @param schema Whether a node migrates Partita's tables when it starts, only validates them, or does neither.
+ * @param schema Whether a node migrates Partita's tables, only validates them, or does neither. That includes its table in a business database.
  * @param ledgerUrl The JDBC URL for Partita's own connections, if the application's leads to a pooler in transaction mode.
  * @param transport How workers hear of work: through RabbitMQ, or by polling the database.
  * @param amqp The queues on the broker.

@@ -1,6 +1,7 @@
 package dev.partita.partitioners;
 
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,29 +26,25 @@ public final class IdRangePartitioner implements Partitioner {
     /** The context key of a range's last id. */
     public static final String MAX_VALUE = "maxValue";
 
-    private static final String NAME = "(?:[\\p{L}_][\\p{L}\\p{N}_$]*|\"[^\"\\x00]+\")";
+    private static final String NAME =
+            "(?:[\\p{L}_][\\p{L}\\p{N}_$]*|\"[^\"\\x00]+\"|`[^`\\x00]+`|\\[[\\p{L}\\p{N}_ ]+])";
     private static final Pattern QUALIFIED_NAME = Pattern.compile(NAME + "(?:\\." + NAME + ")?");
 
     private final JdbcClient jdbc;
+    private final String table;
     private final String column;
-    private final String query;
 
     private record Tile(long first, long last) {}
 
     /**
-     * Names are written as in SQL: {@code loan}, {@code billing.loan} or {@code "Loan"}.
+     * Names are written as in the database's SQL: {@code loan}, {@code billing.loan}, {@code "Loan"} or {@code `order`}.
      *
      * @throws IllegalArgumentException if a name is anything else
      */
     public IdRangePartitioner(DataSource dataSource, String table, String column) {
         this.jdbc = JdbcClient.create(dataSource);
-        this.column = column;
-        this.query = """
-                SELECT min(id), max(id)
-                FROM (SELECT %2$s AS id, ntile(?) OVER (ORDER BY %2$s) AS tile FROM %1$s WHERE %2$s IS NOT NULL) tiles
-                GROUP BY tile
-                ORDER BY tile
-                """.formatted(checked(table), checked(column));
+        this.table = checked(table);
+        this.column = checked(column);
     }
 
     @Override
@@ -55,8 +52,14 @@ public final class IdRangePartitioner implements Partitioner {
         if (gridSize < 1) {
             throw new IllegalArgumentException("The grid size is %d, but must be at least 1".formatted(gridSize));
         }
+        // Some databases take no parameter as the argument of ntile.
+        String query = """
+                SELECT min(id), max(id)
+                FROM (SELECT %2$s AS id, ntile(%3$d) OVER (ORDER BY %2$s) AS tile FROM %1$s WHERE %2$s IS NOT NULL) tiles
+                GROUP BY tile
+                ORDER BY tile
+                """.formatted(table, column, gridSize);
         List<Tile> tiles = jdbc.sql(query)
-                .param(gridSize)
                 .query((row, number) -> new Tile(id(row.getObject(1)), id(row.getObject(2))))
                 .list();
         Map<String, ExecutionContext> ranges = new LinkedHashMap<>();
@@ -75,8 +78,11 @@ public final class IdRangePartitioner implements Partitioner {
 
     /** Rounded bounds would lose the rows between them, so only types without fractions pass. */
     private long id(Object value) {
-        if (value instanceof Long || value instanceof Integer || value instanceof Short) {
+        if (value instanceof Long || value instanceof Integer || value instanceof Short || value instanceof Byte) {
             return ((Number) value).longValue();
+        }
+        if (value instanceof BigInteger number) {
+            return number.longValueExact();
         }
         if (value instanceof BigDecimal number && number.scale() <= 0) {
             return number.longValueExact();

@@ -1,5 +1,5 @@
--- The journal of a run's flow, what a partition reports beside its checkpoint, and what Partita needs to share a server
--- with copies of itself, with replication, and with any time zone.
+-- The journal of a run's flow, what a partition reports beside its checkpoint, steps that write to other databases and
+-- to files, and what Partita needs to share a server with copies of itself, with replication, and with any time zone.
 
 -- Running nodes would queue behind a lock that waits, as for a backup's. So take all locks at once or not at all.
 do $$
@@ -44,6 +44,37 @@ create table partita_report (
     job_context    text, -- what the partition put in the job's context
     failed_context text, -- its own context after a failure, as its listeners left it
     primary key (plan_id, partition_id, number)
+);
+
+-- A step execution whose checkpoint is in a business database, in the row of partita_step_checkpoint with this id.
+create table partita_open_checkpoint (
+    id                uuid primary key,
+    run_id            bigint not null references partita_run on delete cascade,
+    step_execution_id bigint not null,
+    partition_id      bigint, -- null for a step on a manager
+    attempt           integer,
+    copied            bigint not null default 0, -- the last checkpoint that a manager has copied to the ledger
+    step              text   not null,
+    route             text   not null, -- the lookup key of a routing DataSource
+    waiting_for       text, -- why it has not been closed, although its owner is lost
+    check ((partition_id is null) = (attempt is null))
+);
+create index partita_open_checkpoint_run on partita_open_checkpoint (run_id);
+create index partita_open_checkpoint_partition on partita_open_checkpoint (partition_id);
+
+-- The output files of a plan. Two partitions with the same file would replace each other's.
+create table partita_file (
+    plan_id      bigint           not null references partita_plan on delete cascade,
+    partition_id bigint           not null,
+    path         text collate "C" not null,
+    primary key (plan_id, path)
+);
+
+create table partita_warning (
+    run_id bigint not null references partita_run on delete cascade,
+    step   text   not null,
+    text   text   not null,
+    primary key (run_id, step, text)
 );
 
 -- The oid that this table had when the node last renewed its lease. In a restored copy it differs, and so tells the

@@ -17,6 +17,9 @@ import org.springframework.test.context.ContextCustomizerFactories;
  * <p>It overrides {@code spring.datasource.url}, {@code .username} and {@code .password}, {@code partita.transport},
  * {@code partita.manager.enabled}, {@code partita.worker.enabled} and {@code spring.batch.job.enabled}. Tests that share
  * an application context share its database.
+ *
+ * <p>It does not know the settings of any other DataSource. The property {@code partita.test.business-url} has the URL of
+ * a second empty database, with the same user and password, for the test to point those at.
  */
 @Target(ElementType.TYPE)
 @Retention(RetentionPolicy.RUNTIME)

@@ -2,9 +2,12 @@ package dev.partita.testkit;
 
 import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.partition.AttemptTable;
+import dev.partita.internal.springbatch.step.StepInstrumenter;
+import dev.partita.internal.springbatch.step.TransactionWatch;
 import dev.partita.internal.step.PlanRunner;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import org.springframework.aop.framework.Advised;
 import org.springframework.batch.core.job.Job;
 import org.springframework.batch.core.job.JobExecution;
@@ -12,7 +15,10 @@ import org.springframework.batch.core.job.JobExecutionException;
 import org.springframework.batch.core.job.parameters.JobParameters;
 import org.springframework.batch.core.launch.JobOperator;
 import org.springframework.batch.core.repository.JobRepository;
+import org.springframework.batch.core.step.Step;
 import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.transaction.ConfigurableTransactionManager;
+import org.springframework.transaction.PlatformTransactionManager;
 
 /** Runs the jobs of a test that has {@link AutoConfigurePartita}, one at a time, and can lose their workers. */
 public final class PartitaTester {
@@ -23,6 +29,7 @@ public final class PartitaTester {
     private final AttemptTable.Claimant worker;
     private final JobOperator operator;
     private final Advised repository;
+    private final List<ConfigurableTransactionManager> transactionManagers;
 
     PartitaTester(ListableBeanFactory beans) {
         requireRole(beans, PlanRunner.class, "manager");
@@ -31,6 +38,7 @@ public final class PartitaTester {
         this.worker = beans.getBean(AttemptTable.Claimant.class);
         this.operator = beans.getBean(JobOperator.class);
         this.repository = (Advised) beans.getBean(JobRepository.class);
+        this.transactionManagers = transactionManagersOf(beans);
     }
 
     /**
@@ -46,6 +54,7 @@ public final class PartitaTester {
             throws JobExecutionException, InterruptedException {
         WorkerLossInjector injector = new WorkerLossInjector(ledger, worker.node(), List.of(losses));
         repository.addAdvice(0, injector);
+        transactionManagers.forEach(manager -> TransactionWatch.addListener(manager, injector));
         try (RunWatch watch = new RunWatch(ledger, worker)) {
             JobExecution execution = operator.start(job, parameters);
             while (isGoing(execution)) {
@@ -57,7 +66,22 @@ public final class PartitaTester {
             return execution;
         } finally {
             repository.removeAdvice(injector);
+            transactionManagers.forEach(manager -> TransactionWatch.removeListener(manager, injector));
+            injector.thaw();
         }
+    }
+
+    /** A step's transaction manager need not be a bean. */
+    private static List<ConfigurableTransactionManager> transactionManagersOf(ListableBeanFactory beans) {
+        Stream<PlatformTransactionManager> ofSteps = beans.getBeansOfType(Step.class, false, false).values().stream()
+                .filter(StepInstrumenter::hasTransactions)
+                .filter(step -> !(step instanceof Advised))
+                .map(StepInstrumenter::transactionManagerOf);
+        return Stream.concat(
+                        beans.getBeansOfType(PlatformTransactionManager.class, false, false).values().stream(), ofSteps)
+                .filter(ConfigurableTransactionManager.class::isInstance)
+                .map(ConfigurableTransactionManager.class::cast)
+                .toList();
     }
 
     /** A job without a partitioned step has no run in the ledger. */

@@ -17,24 +17,35 @@ public final class WorkerLoss {
 
     private final int chunks;
     private final @Nullable String wanted;
+    private final boolean freezes;
     private volatile @Nullable Aftermath aftermath;
 
     private record Aftermath(String partition, List<PartitionSearch.Attempt> attempts) {}
 
-    private WorkerLoss(int chunks, @Nullable String wanted) {
+    private WorkerLoss(int chunks, @Nullable String wanted, boolean freezes) {
         Assert.isTrue(chunks >= 0, "The number of chunks is %d, but must be 0 or more".formatted(chunks));
         this.chunks = chunks;
         this.wanted = wanted;
+        this.freezes = freezes;
     }
 
     /** Strikes the first partition that has committed so many chunks in this launch, and is about to store more. */
     public static WorkerLoss afterChunk(int chunks) {
-        return new WorkerLoss(chunks, null);
+        return new WorkerLoss(chunks, null, false);
     }
 
     /** Like {@link #afterChunk(int)}, but spares all partitions but that of the given name. */
     public static WorkerLoss afterChunk(int chunks, String partitionName) {
-        return new WorkerLoss(chunks, partitionName);
+        return new WorkerLoss(chunks, partitionName, false);
+    }
+
+    /**
+     * Returns a loss in which the worker freezes instead, as in a long pause, just as it begins its next chunk. It thaws
+     * once the run has ended without it, and goes on as if it still had the partition, until the fence refuses it.
+     * {@link PartitaTester#run} waits for that, so your test sees whatever it has written meanwhile.
+     */
+    public WorkerLoss byFreezing() {
+        return new WorkerLoss(chunks, wanted, true);
     }
 
     /** Returns the name of the partition that was struck. */
@@ -61,7 +72,12 @@ public final class WorkerLoss {
 
     @Override
     public String toString() {
-        return "the loss of a worker after chunk " + chunks + (wanted == null ? "" : " of partition '" + wanted + "'");
+        return (freezes ? "the freezing" : "the loss") + " of a worker after chunk " + chunks
+                + (wanted == null ? "" : " of partition '" + wanted + "'");
+    }
+
+    boolean freezes() {
+        return freezes;
     }
 
     boolean isDue(String partition, int committed) {

@@ -4,6 +4,7 @@ import dev.partita.PartitionAttempt;
 import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.partition.Ending;
 import dev.partita.internal.model.NodeId;
+import dev.partita.internal.springbatch.step.FencedStepExecution;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -13,6 +14,8 @@ import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.step.StepExecution;
+import org.springframework.transaction.TransactionExecution;
+import org.springframework.transaction.TransactionExecutionListener;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
@@ -20,7 +23,7 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
  * Lies in front of the JobRepository during one run, and counts each partition's commits. When a loss is due, it ends
  * the attempt in the ledger just as a manager does for a dead worker. The fence does the rest.
  */
-final class WorkerLossInjector implements MethodInterceptor {
+final class WorkerLossInjector implements MethodInterceptor, TransactionExecutionListener {
 
     private record Hit(WorkerLoss loss, String partitionName, long partition) {}
 
@@ -29,6 +32,7 @@ final class WorkerLossInjector implements MethodInterceptor {
     private final List<WorkerLoss> pending;
     private final List<Hit> hits = new ArrayList<>();
     private final Map<String, Integer> commits = new HashMap<>();
+    private final FrozenSteps frozen = new FrozenSteps();
 
     WorkerLossInjector(Ledger ledger, NodeId node, List<WorkerLoss> losses) {
         this.ledger = ledger;
@@ -42,9 +46,10 @@ final class WorkerLossInjector implements MethodInterceptor {
                 && call.getArguments()[0] instanceof StepExecution step
                 && step instanceof PartitionAttempt attempt) {
             if (step.getEndTime() != null) {
-                strikeIfDue(attempt);
+                strikeIfDue(attempt, false);
+                freezeIfDue(attempt);
             } else if (TransactionSynchronizationManager.isSynchronizationActive()) {
-                strikeIfDue(attempt);
+                strikeIfDue(attempt, false);
                 TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
                     @Override
                     public void afterCommit() {
@@ -54,6 +59,21 @@ final class WorkerLossInjector implements MethodInterceptor {
             }
         }
         return call.proceed();
+    }
+
+    @Override
+    public void beforeBegin(TransactionExecution transaction) {
+        FencedStepExecution step = FencedStepExecution.current();
+        if (step instanceof PartitionAttempt attempt
+                && step.isFenced()
+                && step.getEndTime() == null
+                && !step.isInTransaction()) {
+            freezeIfDue(attempt);
+        }
+    }
+
+    void thaw() throws InterruptedException {
+        frozen.thaw();
     }
 
     /** Tells each loss what became of its partition, and fails if one did not happen. */
@@ -73,14 +93,20 @@ final class WorkerLossInjector implements MethodInterceptor {
         commits.merge(attempt.idempotencyKey(), 1, Integer::sum);
     }
 
-    private synchronized void strikeIfDue(PartitionAttempt attempt) {
+    private void freezeIfDue(PartitionAttempt attempt) {
+        if (strikeIfDue(attempt, true)) {
+            frozen.freezeThisThread();
+        }
+    }
+
+    private synchronized boolean strikeIfDue(PartitionAttempt attempt, boolean freezing) {
         int committed = commits.getOrDefault(attempt.idempotencyKey(), 0);
         WorkerLoss due = pending.stream()
-                .filter(loss -> loss.isDue(attempt.partitionName(), committed))
+                .filter(loss -> loss.freezes() == freezing && loss.isDue(attempt.partitionName(), committed))
                 .findFirst()
                 .orElse(null);
         if (due == null) {
-            return;
+            return false;
         }
         // On this thread, the ledger's connection would be bound to the chunk's transaction.
         Long partition = CompletableFuture.supplyAsync(() -> takeOver(attempt)).join();
@@ -88,6 +114,7 @@ final class WorkerLossInjector implements MethodInterceptor {
             pending.remove(due);
             hits.add(new Hit(due, attempt.partitionName(), partition));
         }
+        return partition != null;
     }
 
     /** Returns the partition's id, or null if the attempt had ended already. */

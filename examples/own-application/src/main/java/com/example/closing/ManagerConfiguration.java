@@ -9,10 +9,11 @@ import org.springframework.batch.core.repository.JobRepository;
 import org.springframework.batch.core.step.Step;
 import org.springframework.batch.core.step.builder.StepBuilder;
 import org.springframework.batch.infrastructure.repeat.RepeatStatus;
+import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.jdbc.core.simple.JdbcClient;
-import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.jdbc.support.JdbcTransactionManager;
 
 /** The job: the workers accrue a day's interest on every loan, and then the manager books the total. */
 @Configuration
@@ -27,16 +28,17 @@ class ManagerConfiguration {
     }
 
     @Bean
-    Step accrueInterest(Partita partita, DataSource dataSource) {
+    Step accrueInterest(Partita partita, @Qualifier("bank") DataSource bank) {
         return partita.step("accrueInterest")
-                .partitioner("accrueLoans", new IdRangePartitioner(dataSource, "loan", "id"))
+                .partitioner("accrueLoans", new IdRangePartitioner(bank, "loan", "id"))
                 .gridSize(4)
                 .retries(2)
                 .build();
     }
 
     @Bean
-    Step closeDay(JobRepository repository, PlatformTransactionManager transactions, JdbcClient jdbc) {
+    Step closeDay(JobRepository repository, @Qualifier("bank") DataSource bank) {
+        JdbcClient jdbc = JdbcClient.create(bank);
         return new StepBuilder("closeDay", repository)
                 .tasklet(
                         (contribution, chunk) -> {
@@ -52,7 +54,7 @@ class ManagerConfiguration {
                                     .update();
                             return RepeatStatus.FINISHED;
                         },
-                        transactions)
+                        new JdbcTransactionManager(bank))
                 .build();
     }
 }

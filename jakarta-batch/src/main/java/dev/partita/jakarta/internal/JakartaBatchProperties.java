@@ -2,6 +2,7 @@ package dev.partita.jakarta.internal;
 
 import java.util.List;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.util.Assert;
@@ -14,6 +15,7 @@ import org.springframework.util.unit.DataSize;
  * @param allowedClasses Further classes that checkpoints, persistent user data and collected data may hold, as patterns
  *     such as com.acme.Cursor, com.acme.* or com.acme.**.
  * @param maxDataSize The largest checkpoint or persistent user data, and the most collected data of one partition.
+ * @param transactionManager The name of the transaction manager bean that the steps commit with. By default the primary one.
  */
 @ConfigurationProperties(JakartaBatchProperties.PREFIX)
 record JakartaBatchProperties(
@@ -21,7 +23,8 @@ record JakartaBatchProperties(
         List<String> locations,
 
         @DefaultValue List<String> allowedClasses,
-        @DefaultValue("1MB") DataSize maxDataSize) {
+        @DefaultValue("1MB") DataSize maxDataSize,
+        @Nullable String transactionManager) {
 
     static final String PREFIX = "partita.jakarta-batch";
 

@@ -77,7 +77,9 @@ final class JobRegistrar implements BeanFactoryPostProcessor {
                 new JobKit(xml, artifacts, codec),
                 beans.getBean(Partita.class),
                 beans.getBean(JobRepository.class),
-                beans.getBean(PlatformTransactionManager.class));
+                settings.transactionManager() == null
+                        ? beans.getBean(PlatformTransactionManager.class)
+                        : beans.getBean(settings.transactionManager(), PlatformTransactionManager.class));
     }
 
     private static Map<String, JobXml> read(List<Resource> files) {

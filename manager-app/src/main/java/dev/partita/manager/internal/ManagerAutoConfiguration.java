@@ -17,6 +17,7 @@ import dev.partita.manager.internal.operator.OperatorLaunches;
 import dev.partita.manager.internal.operator.OperatorWrapper;
 import dev.partita.manager.internal.operator.RunAttacher;
 import dev.partita.manager.internal.operator.RunWaiter;
+import dev.partita.manager.internal.run.FormerCheckpoints;
 import dev.partita.manager.internal.run.JobCatalog;
 import dev.partita.manager.internal.run.OwnedRuns;
 import dev.partita.manager.internal.run.StartupLaunches;
@@ -36,6 +37,7 @@ import org.springframework.context.annotation.Import;
 @EnableConfigurationProperties(ManagerProperties.class)
 @Import({
     JobCatalog.class,
+    FormerCheckpoints.class,
     OwnedRuns.class,
     StartupLaunches.class,
     StockInstances.class,

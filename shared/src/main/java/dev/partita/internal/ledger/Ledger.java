@@ -1,6 +1,7 @@
 package dev.partita.internal.ledger;
 
 import dev.partita.internal.ledger.fence.AttemptFence;
+import dev.partita.internal.ledger.fence.OpenCheckpointTable;
 import dev.partita.internal.ledger.fence.RunFence;
 import dev.partita.internal.ledger.history.AuditTable;
 import dev.partita.internal.ledger.history.LogTable;
@@ -10,6 +11,7 @@ import dev.partita.internal.ledger.node.DumpTable;
 import dev.partita.internal.ledger.node.NodeTable;
 import dev.partita.internal.ledger.node.Sessions;
 import dev.partita.internal.ledger.partition.AttemptTable;
+import dev.partita.internal.ledger.partition.FileTable;
 import dev.partita.internal.ledger.partition.PartitionTable;
 import dev.partita.internal.ledger.partition.PlanTable;
 import dev.partita.internal.ledger.partition.StockPartitions;
@@ -25,6 +27,7 @@ import dev.partita.internal.ledger.run.RunTable;
 import dev.partita.internal.ledger.run.ScheduleTable;
 import dev.partita.internal.ledger.run.StepTable;
 import dev.partita.internal.ledger.run.StockExecutions;
+import dev.partita.internal.ledger.run.WarningTable;
 import dev.partita.internal.ledger.schema.LedgerSchema;
 import dev.partita.internal.ledger.schema.SchemaMode;
 import dev.partita.internal.ledger.sql.LedgerConnections;
@@ -101,7 +104,7 @@ public final class Ledger implements AutoCloseable {
     }
 
     public RunFence runFence() {
-        return new RunFence(joined);
+        return new RunFence(own, joined);
     }
 
     public PlanTable plans() {
@@ -127,6 +130,18 @@ public final class Ledger implements AutoCloseable {
 
     public AttemptFence attemptFence() {
         return new AttemptFence(own, joined, batch.contexts());
+    }
+
+    public OpenCheckpointTable openCheckpoints() {
+        return new OpenCheckpointTable(own, joined, batch.contexts());
+    }
+
+    public WarningTable warnings() {
+        return new WarningTable(own);
+    }
+
+    public FileTable files() {
+        return new FileTable(own);
     }
 
     public PlanMap map() {

@@ -1,6 +1,7 @@
 package dev.partita.internal.mapreduce;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.partita.Partition;
 import dev.partita.PartitionedStepBuilder;
@@ -12,15 +13,20 @@ import dev.partita.internal.step.PartitionSerializer;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.job.parameters.JobParameters;
 import org.springframework.batch.core.repository.JobRepository;
 import org.springframework.batch.core.step.Step;
 import org.springframework.batch.core.step.StepExecution;
 import org.springframework.batch.core.step.builder.StepBuilder;
+import org.springframework.batch.infrastructure.item.ExecutionContext;
+import org.springframework.transaction.PlatformTransactionManager;
 
 /**
  * Builds the manager step and the worker step of a MapReduce job. The worker step is not a bean, so workers find it
@@ -34,7 +40,10 @@ public final class MapReduceFactory {
     private final Ledger ledger;
     private final BatchRepository batch;
     private final PartitionSerializer serializer;
-    private final Map<String, Step> workerSteps = new ConcurrentHashMap<>();
+    private final Map<String, WorkerSteps> workerSteps = new ConcurrentHashMap<>();
+
+    /** A split stores its children in the ledger, so it commits there even if the map function commits elsewhere. */
+    private record WorkerSteps(MapReduce<?> job, Step split, Step map) {}
 
     public MapReduceFactory(
             JobRepository repository, Ledger ledger, BatchRepository batch, PartitionSerializer serializer) {
@@ -48,21 +57,42 @@ public final class MapReduceFactory {
         return repository;
     }
 
-    public Map<String, Step> workerSteps() {
-        return Collections.unmodifiableMap(workerSteps);
+    public Set<String> workerSteps() {
+        return Collections.unmodifiableSet(workerSteps.keySet());
     }
 
+    /** Returns the step that runs the subtask with this context, or null if no definition has such a worker step. */
+    public @Nullable Step workerStep(String name, ExecutionContext subtask) {
+        WorkerSteps steps = workerSteps.get(name);
+        if (steps == null) {
+            return null;
+        }
+        return steps.job().isLast(new SubtaskContext(subtask).depth()) ? steps.map() : steps.split();
+    }
+
+    /** Returns the step of the map function, or null if no definition has such a worker step. */
+    public @Nullable Step mapStep(String name) {
+        WorkerSteps steps = workerSteps.get(name);
+        return steps == null ? null : steps.map();
+    }
+
+    /** @param transactions of the map function; null for the JobRepository's */
     public <R, A> Step step(
             String name,
+            @Nullable PlatformTransactionManager transactions,
             PartitionedStepBuilder builder,
             MapReduce<R> job,
             A initial,
             BiFunction<A, SubtaskOutcome<R>, A> reduce) {
         String workerStep = name + "Subtask";
-        Step worker = new StepBuilder(workerStep, repository)
-                .tasklet(new SubtaskTasklet(job, ledger, serializer), batch.transactionManager())
+        Function<PlatformTransactionManager, Step> worker = manager -> new StepBuilder(workerStep, repository)
+                .tasklet(new SubtaskTasklet(job, ledger, serializer), manager)
                 .build();
-        if (workerSteps.putIfAbsent(workerStep, worker) != null) {
+        WorkerSteps steps = new WorkerSteps(
+                job,
+                worker.apply(batch.transactionManager()),
+                worker.apply(requireNonNullElse(transactions, batch.transactionManager())));
+        if (workerSteps.putIfAbsent(workerStep, steps) != null) {
             throw new IllegalArgumentException(
                     "There are two MapReduce definitions named '%s'. Build it once, as a singleton bean."
                             .formatted(name));

@@ -1,6 +1,8 @@
 package dev.partita.internal.model;
 
 import java.sql.SQLException;
+import java.sql.SQLNonTransientConnectionException;
+import java.sql.SQLRecoverableException;
 import java.sql.SQLTransientConnectionException;
 import java.time.Duration;
 import java.util.List;
@@ -20,7 +22,10 @@ public enum Fault {
     /** The node lost its work while the database was well. It costs a takeover, or an adoption. */
     NODE,
 
-    /** The ledger's database could not serve the work. It costs nothing: the work waits, and resumes from its checkpoint. */
+    /**
+     * The ledger's database, or the one that the step commits in, could not serve the work. It costs nothing: the work
+     * waits, and resumes from its checkpoint.
+     */
     PLATFORM;
 
     /**
@@ -55,9 +60,12 @@ public enum Fault {
                 return Optional.of(UNAVAILABLE);
             }
             String state = cause instanceof SQLException sql ? String.valueOf(sql.getSQLState()) : "";
+            boolean broken =
+                    cause instanceof SQLNonTransientConnectionException || cause instanceof SQLRecoverableException;
             return Stream.of(values())
                     .filter(symptom -> symptom.states.matcher(state).matches())
-                    .findFirst();
+                    .findFirst()
+                    .or(() -> broken ? Optional.of(DISCONNECTED) : Optional.empty());
         }
     }
 
@@ -71,6 +79,14 @@ public enum Fault {
         if (symptoms.contains(Symptom.TRANSACTION_TOO_LONG)) {
             // After an interruption, it may have been the node that stood still and not the step.
             return evidence.ledgerWasInterrupted().getAsBoolean() ? PLATFORM : JOB;
+        }
+        for (Throwable cause : causes) {
+            if (cause instanceof BusinessDatabaseException business) {
+                return business.fault() == NODE
+                                && !evidence.ledgerWasInterrupted().getAsBoolean()
+                        ? NODE
+                        : PLATFORM;
+            }
         }
         boolean onLedger = causes.stream()
                 .anyMatch(cause -> cause instanceof LedgerException || isTimeoutOf(evidence.pool(), cause));
@@ -92,6 +108,12 @@ public enum Fault {
         return !symptomsOf(failure).isEmpty();
     }
 
+    /** Tells whether some database was out of reach, or broke a connection. */
+    public static boolean isOutage(Throwable failure) {
+        Set<Symptom> symptoms = symptomsOf(failure);
+        return symptoms.contains(Symptom.UNAVAILABLE) || symptoms.contains(Symptom.DISCONNECTED);
+    }
+
     /** Returns how long work waits after the platform has interrupted it so many times, counted from 1. */
     public static Duration waitAfter(int interruptions) {
         Duration wait = FIRST_WAIT.multipliedBy(1L << Math.min(interruptions - 1, 10));
@@ -105,7 +127,7 @@ public enum Fault {
     }
 
     /** Hikari begins the message with the name of the pool that had no connection to give. */
-    private static boolean isTimeoutOf(@Nullable String pool, Throwable cause) {
+    public static boolean isTimeoutOf(@Nullable String pool, Throwable cause) {
         return pool != null
                 && cause instanceof SQLTransientConnectionException
                 && String.valueOf(cause.getMessage()).startsWith(pool + " - ");

@@ -3,24 +3,39 @@ package dev.partita.internal.springbatch;
 import static java.util.Objects.requireNonNull;
 
 import io.micrometer.observation.ObservationRegistry;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 import org.springframework.aop.framework.Advised;
+import org.springframework.batch.core.configuration.xml.SimpleFlowFactoryBean;
 import org.springframework.batch.core.job.Job;
+import org.springframework.batch.core.job.SimpleJob;
 import org.springframework.batch.core.job.flow.Flow;
 import org.springframework.batch.core.job.flow.FlowHolder;
+import org.springframework.batch.core.job.flow.FlowJob;
 import org.springframework.batch.core.job.flow.FlowStep;
 import org.springframework.batch.core.job.flow.State;
 import org.springframework.batch.core.job.flow.support.SimpleFlow;
 import org.springframework.batch.core.launch.support.TaskExecutorJobOperator;
+import org.springframework.batch.core.partition.PartitionStep;
 import org.springframework.batch.core.repository.JobRepository;
 import org.springframework.batch.core.step.AbstractStep;
+import org.springframework.batch.core.step.ListableStepLocator;
 import org.springframework.batch.core.step.Step;
 import org.springframework.batch.core.step.StepHolder;
 import org.springframework.batch.core.step.item.ChunkOrientedStep;
 import org.springframework.batch.core.step.job.JobStep;
+import org.springframework.beans.factory.BeanCreationException;
 import org.springframework.core.task.AsyncTaskExecutor;
 import org.springframework.core.task.TaskExecutor;
 import org.springframework.transaction.TransactionDefinition;
@@ -60,6 +75,54 @@ public final class JobStructure {
     public static Stream<Step> stepsOf(FlowStep step) {
         return statesOf(step).filter(StepHolder.class::isInstance).map(state ->
                 (Step) withoutProxies(((StepHolder) state).getStep()));
+    }
+
+    /** Returns the steps, flows and states that are directly inside a job or one of its parts. */
+    @SuppressWarnings("removal")
+    public static Collection<?> partsOf(Object part) {
+        if (part instanceof SimpleJob) {
+            return PrivateFields.get(part, "steps", List.class);
+        } else if (part instanceof FlowJob || part instanceof FlowStep) {
+            return List.of(PrivateFields.get(part, "flow", Flow.class));
+        } else if (part instanceof PartitionStep) {
+            return List.of(PrivateFields.get(part, "partitionHandler", Object.class));
+        } else if (part instanceof Flow flow) {
+            return ownStatesOf(flow);
+        } else if (part instanceof SimpleFlowFactoryBean.DelegateState declaredInXml) {
+            return List.of(declaredInXml.getState());
+        } else if (part instanceof FlowHolder holder) {
+            return holder.getFlows();
+        } else if (part instanceof StepHolder holder) {
+            return List.of(holder.getStep());
+        } else if (part instanceof ListableStepLocator steps) {
+            return steps.getStepNames().stream()
+                    .map(steps::getStep)
+                    .filter(Objects::nonNull)
+                    .toList();
+        }
+        return List.of();
+    }
+
+    /** Returns the steps of that name in a job or a step, at any depth. Scoped parts need their scope to be active. */
+    public static List<Step> stepsNamed(String name, Object jobOrStep) {
+        List<Step> found = new ArrayList<>();
+        Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+        Deque<Object> parts = new ArrayDeque<>(List.of(jobOrStep));
+        while (!parts.isEmpty()) {
+            try {
+                Object part = withoutProxies(parts.remove());
+                if (seen.add(part)) {
+                    parts.addAll(partsOf(part));
+                    if (part instanceof Step step && step.getName().equals(name)) {
+                        found.add(step);
+                    }
+                }
+            } catch (BeanCreationException e) {
+                LoggerFactory.getLogger(JobStructure.class)
+                        .debug("A scoped part cannot be built yet, so it has not run", e);
+            }
+        }
+        return found;
     }
 
     public static Job jobOf(JobStep step) {

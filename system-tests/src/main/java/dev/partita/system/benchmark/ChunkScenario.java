@@ -1,7 +1,10 @@
 package dev.partita.system.benchmark;
 
+import dev.partita.system.benchmark.workload.BusinessCopyJobs;
 import dev.partita.system.benchmark.workload.CopyWorkerStep;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -30,28 +33,68 @@ final class ChunkScenario {
         return table;
     }
 
+    /** The two jobs take turns, so that a drift of the machine's speed meets both. */
+    static Table inBusinessDatabase(Lab lab) {
+        lab.stopPartita();
+        try (Fleet tables = new Fleet(lab, "tables")) {
+            String url = lab.cluster.database().jdbcUrl("bench_tables");
+            Driver driver =
+                    lab.partita(PartitaSystem.Setup.standardBut("business", Map.of(BusinessCopyJobs.URL, url))).driver;
+            int rows = fill(tables);
+            List<Double> fenced = new ArrayList<>();
+            List<Double> atLeastOnce = new ArrayList<>();
+            for (int run = -lab.options.warmUps; run < 5 * lab.options.repeats; run++) {
+                if (run == 0) {
+                    fenced.clear();
+                    atLeastOnce.clear();
+                }
+                fenced.add(copy(driver, "fencedCopy", tables, rows));
+                atLeastOnce.add(copy(driver, "atLeastOnceCopy", tables, rows));
+            }
+            lab.stopPartita();
+            Samples once = new Samples(fenced);
+            Samples repeatable = new Samples(atLeastOnce);
+            return new Table(
+                            "The chunk scenario with its tables in a second database of the same server.",
+                            "",
+                            "Time",
+                            "Rows per second")
+                    .row("Fenced there", once, once.rate(rows))
+                    .row("At least once", repeatable, repeatable.rate(rows))
+                    .atLeast("Fenced speed / at-least-once speed", repeatable.median() / once.median(), 0.9);
+        }
+    }
+
     static Samples time(Driver driver) {
-        Fleet fleet = driver.fleet();
-        Options options = fleet.lab.options;
-        int rows = options.scaled(ROWS);
-        fleet.execute("""
+        Options options = driver.fleet().lab.options;
+        int rows = fill(driver.fleet());
+        return Samples.afterWarmUp(
+                options.warmUps, 5 * options.repeats, () -> copy(driver, "copy", driver.fleet(), rows));
+    }
+
+    /** Returns the number of rows. */
+    private static int fill(Fleet tables) {
+        int rows = tables.lab.options.scaled(ROWS);
+        tables.execute("""
                 create table copy_source (id bigint primary key, name text, amount numeric);
                 create table copy_target (like copy_source)
                 """);
-        fleet.jdbc
+        tables.jdbc
                 .sql("insert into copy_source select n, md5(n::text), n * 0.01 from generate_series(0, ? - 1) n")
                 .param(rows)
                 .update();
-        fleet.settle();
-        return Samples.afterWarmUp(options.warmUps, 5 * options.repeats, () -> {
-            fleet.execute("truncate copy_target");
-            Driver.Timed run = driver.complete("copy", Map.of("rows", rows, "partitions", PARTITIONS), POLL);
-            Driver.expect("The number of rows", rows, fleet.count("select count(*) from copy_target"));
-            Driver.expect(
-                    "The number of missing rows",
-                    0,
-                    fleet.count("select count(*) from (table copy_source except table copy_target) missing"));
-            return run.seconds();
-        });
+        tables.settle();
+        return rows;
+    }
+
+    private static double copy(Driver driver, String job, Fleet tables, int rows) {
+        tables.execute("truncate copy_target");
+        Driver.Timed run = driver.complete(job, Map.of("rows", rows, "partitions", PARTITIONS), POLL);
+        Driver.expect("The number of rows", rows, tables.count("select count(*) from copy_target"));
+        Driver.expect(
+                "The number of missing rows",
+                0,
+                tables.count("select count(*) from (table copy_source except table copy_target) missing"));
+        return run.seconds();
     }
 }

@@ -15,6 +15,7 @@ enum Scenario {
     SKEW,
     HISTORY,
     SCALING,
+    BUSINESS,
     DATABASE,
     DIAGNOSTICS,
     LABELS,
@@ -25,6 +26,7 @@ enum Scenario {
             case NOOP -> NoOpScenario.againstRivals(lab);
             case SMALL -> SmallScenario.measure(lab);
             case CHUNK -> ChunkScenario.measure(lab);
+            case BUSINESS -> ChunkScenario.inBusinessDatabase(lab);
             case LARGE -> NoOpScenario.large(lab);
             case ACCOUNTS -> AccountsScenario.measure(lab);
             case CSV -> CsvScenario.measure(lab);

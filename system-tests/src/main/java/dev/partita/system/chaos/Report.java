@@ -82,7 +82,7 @@ public final class Report {
     }
 
     public String auditSummary() {
-        return "%d runs, %d rows: %d lost, %d doubled, %d runs stuck, %d with a wrong status, count or aggregate"
+        return "%d runs, %d rows: %d lost, %d doubled, %d runs stuck, %d with a wrong status, count, aggregate or file"
                 .formatted(runs, rows, lost, doubled, stuck, wrong);
     }
 

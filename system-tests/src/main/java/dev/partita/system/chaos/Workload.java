@@ -4,21 +4,41 @@ import static org.awaitility.Awaitility.await;
 
 import dev.partita.system.rehearsal.Audit;
 import dev.partita.system.rehearsal.Fleet;
+import dev.partita.system.rehearsal.Statements;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import tools.jackson.databind.JsonNode;
 
 /** Keeps three runs going on manager-1 and manager-2, and afterwards checks each. It never restarts one. */
 public final class Workload implements AutoCloseable {
 
-    /** A rehearsal job and its parameters. The runs take the shapes in turn. */
-    public record Shape(String job, int partitions, int items, int itemMillis, int maxConcurrency) {}
+    /**
+     * A rehearsal job and its parameters. The runs take the shapes in turn.
+     *
+     * @param tenant null if the job writes to the ledger's database
+     */
+    public record Shape(
+            String job,
+            int partitions,
+            int items,
+            int itemMillis,
+            int maxConcurrency,
+            @Nullable Tenant tenant) {
+
+        public Shape(String job, int partitions, int items, int itemMillis, int maxConcurrency) {
+            this(job, partitions, items, itemMillis, maxConcurrency, null);
+        }
+    }
+
+    public record Tenant(String name, JdbcClient jdbc) {}
 
     private final List<Shape> shapes;
     private final Fleet fleet;
@@ -39,7 +59,7 @@ public final class Workload implements AutoCloseable {
             if (unfinished() < 3) {
                 int number = tried++;
                 Shape shape = shapes.get(number % shapes.size());
-                Map<String, Object> parameters = Map.of(
+                Map<String, Object> parameters = new HashMap<>(Map.of(
                         "tag",
                         Integer.toString(number),
                         "partitions",
@@ -49,7 +69,10 @@ public final class Workload implements AutoCloseable {
                         "itemMillis",
                         shape.itemMillis(),
                         "maxConcurrency",
-                        shape.maxConcurrency());
+                        shape.maxConcurrency()));
+                if (shape.tenant() != null) {
+                    parameters.put("tenant", shape.tenant().name());
+                }
                 fleet.client("manager-" + (1 + (number / shapes.size() + number) % 2))
                         .launch(shape.job(), parameters);
             }
@@ -89,16 +112,30 @@ public final class Workload implements AutoCloseable {
                 .forEach(run -> audit(run.getKey(), run.getValue(), report));
     }
 
+    private boolean hasItsStatements(Shape shape, String tag) {
+        if (!shape.job().equals("businessRehearsal")) {
+            return true;
+        }
+        Map<String, List<String>> found = new Statements(fleet.gates(), tag).found();
+        boolean exact = found.equals(Statements.exact(shape.partitions(), shape.items()));
+        if (!exact) {
+            System.out.printf("The statements of %s are wrong, or have leftovers: %s%n", tag, found.keySet());
+        }
+        return exact;
+    }
+
     private void audit(long id, String tag, Report report) {
         Shape shape = shapes.get(Integer.parseInt(tag) % shapes.size());
         long rows = (long) shape.partitions() * shape.items();
         JsonNode run = fleet.client("manager-1").run(id);
+        JdbcClient data = shape.tenant() == null ? jdbc : shape.tenant().jdbc();
         List<Audit> audits = List.of(
-                Audit.of(jdbc, tag, rows), Audit.of(jdbc, tag + ":prepare", 1), Audit.of(jdbc, tag + ":finish", 1));
+                Audit.of(data, tag, rows), Audit.of(data, tag + ":prepare", 1), Audit.of(data, tag + ":finish", 1));
         boolean right = run.path("status").asString().equals("COMPLETED")
                 && run.path("result").path("items").asLong() == rows
                 && run.path("result").path("aggregate").asLong() == rows
-                && run.path("partitions").path("completed").asLong() == shape.partitions();
+                && run.path("partitions").path("completed").asLong() == shape.partitions()
+                && hasItsStatements(shape, tag);
         if (!right) {
             System.out.println("Wrong: " + run);
         }

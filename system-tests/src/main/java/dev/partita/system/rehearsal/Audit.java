@@ -6,14 +6,14 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 public record Audit(long rows, long lost, long doubled) {
 
     public static Audit of(JdbcClient jdbc, String tag, long expected) {
+        // In SQL that every business database takes.
         return jdbc.sql("""
-                select count(*) as rows, :expected - count(distinct (partition_no, item_no)) as lost,
-                       count(*) - count(distinct (partition_no, item_no)) as doubled
-                from drill_effect where tag = :tag
+                select coalesce(sum(copies), 0), count(*)
+                from (select count(*) as copies from drill_effect where tag = ? group by partition_no, item_no) items
                 """)
-                .param("tag", tag)
-                .param("expected", expected)
-                .query(Audit.class)
+                .param(tag)
+                .query((row, n) ->
+                        new Audit(row.getLong(1), expected - row.getLong(2), row.getLong(1) - row.getLong(2)))
                 .single();
     }
 

@@ -17,6 +17,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 record Rehearsal(
         String tag,
         int partitions,
+        @DefaultValue("") String tenant,
         @DefaultValue("1") int items,
         @DefaultValue("0") int itemMillis,
         @DefaultValue("0") int retries,

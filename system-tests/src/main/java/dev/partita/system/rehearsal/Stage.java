@@ -2,11 +2,15 @@ package dev.partita.system.rehearsal;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
 import org.springframework.batch.infrastructure.repeat.RepeatStatus;
 import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** What the rehearsal jobs do on one node: write rows into {@code drill_effect}, and pass gates. */
 record Stage(JdbcClient jdbc, Gates gates, String node) {
@@ -39,22 +43,42 @@ record Stage(JdbcClient jdbc, Gates gates, String node) {
         insert(rehearsal.tag(), context.getInt(PARTITION), items);
         context.putLong(WRITTEN, context.getLong(WRITTEN, 0) + items.size());
         items.forEach(item -> passInPartition("written", item));
+        if (!items.isEmpty()) {
+            passAroundCommit(Rehearsal.currentStep().getExecutionContext().getInt(PARTITION) + "-" + items.get(0));
+        }
     }
 
     /** A step on the manager writes one row, tagged {@code tag:step}. */
     RepeatStatus writeOnce(String step) {
         insert(Rehearsal.current().tag() + ":" + step, 0, List.of(0));
         pass(step);
+        passAroundCommit(step);
         return RepeatStatus.FINISHED;
     }
 
     void insert(String tag, int partition, List<? extends Integer> items) {
-        jdbc.sql("insert into drill_effect select ?, ?, unnest(?), ?")
-                .params(
-                        tag,
-                        partition,
-                        items.stream().mapToInt(Integer::intValue).toArray(),
-                        node)
-                .update();
+        String rows = String.join(", ", Collections.nCopies(items.size(), "(?, ?, ?, ?)"));
+        if (!items.isEmpty()) {
+            jdbc.sql("insert into drill_effect values " + rows)
+                    .params(items.stream()
+                            .flatMap(item -> Stream.of(tag, partition, item, node))
+                            .toList())
+                    .update();
+        }
+    }
+
+    /** Passes {@code fenced-what} between the checkpoint and the commit, and {@code unreported-what} right after that. */
+    void passAroundCommit(String what) {
+        TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+            @Override
+            public void beforeCommit(boolean readOnly) {
+                pass("fenced-" + what);
+            }
+
+            @Override
+            public void afterCommit() {
+                pass("unreported-" + what);
+            }
+        });
     }
 }

@@ -5,14 +5,18 @@ import static org.awaitility.Awaitility.await;
 import dev.partita.system.chaos.Workload.Shape;
 import dev.partita.system.generated.GeneratedJobs;
 import dev.partita.system.generated.GeneratedWorkload;
+import dev.partita.system.generated.RowStores;
 import dev.partita.system.rehearsal.Fleet;
 import dev.partita.system.rehearsal.Packaging;
+import dev.partita.system.support.BusinessServer;
+import dev.partita.system.support.BusinessServers;
 import dev.partita.system.support.Services;
 import dev.partita.system.support.UnpackedJars;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -61,6 +65,13 @@ public final class ChaosDrill implements Callable<Integer> {
             description = "RabbitMQ nodes (${DEFAULT-VALUE}). More than one needs an installed RabbitMQ.")
     int brokers;
 
+    @Option(
+            names = "--first",
+            split = ",",
+            paramLabel = "FAULT",
+            description = "Faults to begin with, one by one: ${COMPLETION-CANDIDATES}.")
+    List<Fault> first = new ArrayList<>();
+
     public static void main(String[] arguments) {
         System.exit(new CommandLine(new ChaosDrill()).execute(arguments));
     }
@@ -78,39 +89,70 @@ public final class ChaosDrill implements Callable<Integer> {
         Path servers = Files.createTempDirectory(
                 "partita-chaos", PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwxr-xr-x")));
         Packaging packaging = UnpackedJars.get();
+        Map.Entry<String, String> generatedRows = RowStores.newBusinessDatabase();
         try (ReplicatedDatabase database = new ReplicatedDatabase(servers);
                 Brokers broker = brokers == 1
                         ? new Brokers.Single(Services.broker())
                         : new RabbitCluster(servers.resolve("broker"), brokers);
-                Fleet fleet = new Fleet(Services.workFolder("chaos"), settingsFor(database, broker), packaging)) {
+                BusinessServers business = new BusinessServers();
+                Fleet fleet = new Fleet(
+                        Services.workFolder("chaos"),
+                        settingsFor(database, broker, business, generatedRows),
+                        packaging)) {
             System.out.printf(
-                    "%s, %s, seed %d, lease %d s%n", database.description(), broker.description(), seed, leaseSeconds);
+                    "%s, %s, business databases %s, seed %d, lease %d s%n",
+                    database.description(), broker.description(), BusinessServer.Kind.installed(), seed, leaseSeconds);
             NODES.forEach(node -> fleet.start(node, UnaryOperator.identity()));
+            business.all();
             fleet.heal();
-            return drill(fleet, database, broker);
+            return drill(fleet, database, broker, business, generatedRows.getValue());
         } finally {
             FileSystemUtils.deleteRecursively(servers);
         }
     }
 
-    private Map<String, String> settingsFor(ReplicatedDatabase database, Brokers broker) {
+    private Map<String, String> settingsFor(
+            ReplicatedDatabase database,
+            Brokers broker,
+            BusinessServers business,
+            Map.Entry<String, String> generatedRows) {
         Map<String, String> settings = new HashMap<>(database.settings());
         settings.putAll(broker.settings());
+        settings.putAll(business.settingsFor("app"));
+        settings.put(generatedRows.getKey(), generatedRows.getValue());
         settings.put("partita.lease", leaseSeconds + "s");
         settings.put("partita.worker.concurrency", "8");
         settings.put("spring.main.sources", GeneratedJobs.class.getName());
         return settings;
     }
 
-    private Report drill(Fleet fleet, ReplicatedDatabase database, Brokers broker) throws Exception {
+    /** Puts the business rehearsals of each tenant between the others. */
+    private static List<Shape> shapesOn(BusinessServers business) {
+        List<Shape> shapes = new ArrayList<>(SHAPES);
+        int place = 1;
+        for (BusinessServer server : business.all()) {
+            var tenant = new Workload.Tenant(server.kind().tenant(), server.jdbc());
+            shapes.add(place, new Shape("businessRehearsal", 8, 200, 20, 4, tenant));
+            shapes.add(new Shape("businessTaskletRehearsal", 40, 3, 50, 2, tenant));
+            place += 2;
+        }
+        return shapes;
+    }
+
+    private Report drill(
+            Fleet fleet, ReplicatedDatabase database, Brokers broker, BusinessServers business, String generatedRows)
+            throws Exception {
         JdbcClient jdbc = JdbcClient.create(database.dataSource());
         Report report = new Report();
         FaultInjector injector = new FaultInjector(
-                fleet, database, broker, jdbc, Duration.ofSeconds(leaseSeconds), new Random(seed), report);
-        Workload rehearsals = new Workload(fleet, jdbc, SHAPES);
-        GeneratedWorkload generated = new GeneratedWorkload(fleet, jdbc, seed * 100_000);
+                fleet, database, broker, business, jdbc, Duration.ofSeconds(leaseSeconds), new Random(seed), report);
+        Workload rehearsals = new Workload(fleet, jdbc, shapesOn(business));
+        GeneratedWorkload generated = new GeneratedWorkload(fleet, jdbc, generatedRows, seed * 100_000);
         try (rehearsals;
                 generated) {
+            first.stream()
+                    .filter(fault -> fault.isPossible(database.hasStandby()))
+                    .forEach(injector::strike);
             while (report.faults() < faults) {
                 injector.strike();
             }

@@ -10,9 +10,13 @@ class ChaosIT {
 
     @Test
     void everyRunEndsExactWhateverBreaks() throws Exception {
-        // This seed's faults include a silent primary, a read-only spell, a lock and dropped packets.
-        ChaosDrill drill =
-                CommandLine.populateCommand(new ChaosDrill(), "--faults=8", "--seed=101", "--lease=3", "--brokers=1");
+
+        ChaosDrill drill = CommandLine.populateCommand(
+                new ChaosDrill(),
+                "--faults=8",
+                "--first=KILL_WORKER,SILENCE_PRIMARY,CRASH_BUSINESS_DATABASE,READ_ONLY,LOCK_TABLE,DROP_PACKETS",
+                "--lease=3",
+                "--brokers=1");
 
         Report report = drill.run();
 

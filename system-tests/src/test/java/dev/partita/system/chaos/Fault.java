@@ -24,7 +24,11 @@ enum Fault {
     READ_ONLY(1),
     LOCK_TABLE(1),
     /** Nothing passes between the nodes and the database for a while. */
-    DROP_PACKETS(1);
+    DROP_PACKETS(1),
+    /** One of the business databases. */
+    CRASH_BUSINESS_DATABASE(2),
+    /** All connections to one of the business databases break, some in the middle of a commit. */
+    CUT_BUSINESS_CONNECTIONS(2);
 
     private final int weight;
 
@@ -34,10 +38,14 @@ enum Fault {
 
     static Fault pick(Random random, boolean hasStandby) {
         List<Fault> weighted = Stream.of(values())
-                .filter(fault -> hasStandby || (fault != PROMOTE_STANDBY && fault != SILENCE_PRIMARY))
+                .filter(fault -> fault.isPossible(hasStandby))
                 .flatMap(fault -> Collections.nCopies(fault.weight, fault).stream())
                 .toList();
         return weighted.get(random.nextInt(weighted.size()));
+    }
+
+    boolean isPossible(boolean hasStandby) {
+        return hasStandby || (this != PROMOTE_STANDBY && this != SILENCE_PRIMARY);
     }
 
     boolean hits(String role) {

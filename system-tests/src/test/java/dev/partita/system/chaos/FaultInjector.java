@@ -3,7 +3,10 @@ package dev.partita.system.chaos;
 import static org.awaitility.Awaitility.await;
 
 import dev.partita.system.rehearsal.Fleet;
+import dev.partita.system.support.BusinessServer;
+import dev.partita.system.support.BusinessServers;
 import dev.partita.testkit.Node;
+import dev.partita.testkit.internal.TcpProxy;
 import java.lang.management.ManagementFactory;
 import java.sql.Connection;
 import java.time.Duration;
@@ -22,6 +25,7 @@ record FaultInjector(
         Fleet fleet,
         ReplicatedDatabase database,
         Brokers broker,
+        BusinessServers business,
         JdbcClient jdbc,
         Duration lease,
         Random random,
@@ -51,17 +55,25 @@ record FaultInjector(
             where (id, epoch) in (select * from unnest(:ids::bigint[], :marks::bigint[])) and ended_at is null
             """;
 
+    /** Injects that fault alone. */
+    void strike(Fault fault) {
+        strike(List.of(fault));
+    }
+
     void strike() {
         pause(Duration.ofMillis(random.nextInt(1_500)));
         Fault first = Fault.pick(random, database.hasStandby());
         Fault second = Fault.pick(random, database.hasStandby());
         boolean alone = random.nextInt(3) > 0 || first == second || (first.hitsDatabase() && second.hitsDatabase());
-        List<Fault> faults = alone ? List.of(first) : List.of(first, second);
+        strike(alone ? List.of(first) : List.of(first, second));
+    }
+
+    private void strike(List<Fault> faults) {
         List<Node> up = awaitVictimsAndSuccessors(faults);
         database.awaitStandby();
         List<Runnable> repairs = new ArrayList<>();
         for (Fault fault : faults) {
-            repairs.add(inject(fault, alone, up));
+            repairs.add(inject(fault, faults.size() == 1, up));
         }
         repairs.forEach(Runnable::run);
         fleet.revive();
@@ -153,6 +165,18 @@ record FaultInjector(
             case DROP_PACKETS -> {
                 database.address().blackhole();
                 return database.address()::restore;
+            }
+            case CRASH_BUSINESS_DATABASE -> {
+                BusinessServer server =
+                        business.all().get(random.nextInt(business.all().size()));
+                server.crash();
+                return server::restart;
+            }
+            case CUT_BUSINESS_CONNECTIONS -> {
+                TcpProxy address = business.addressOf(
+                        business.all().get(random.nextInt(business.all().size())));
+                address.cut();
+                return address::restore;
             }
             default -> {
                 return broker.killOne(random);

@@ -17,8 +17,6 @@ import org.springframework.batch.core.repository.JobRepository;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
-import org.springframework.jdbc.core.simple.JdbcClient;
-import org.springframework.transaction.PlatformTransactionManager;
 
 /** Gives a node that is a process of its own the job of any seed. Each node makes the job from the seed by itself. */
 @Import(WorkerStepBeans.class)
@@ -70,8 +68,7 @@ public class GeneratedJobs {
             Platform platform = new Platform(
                     node.getBean(Partita.class),
                     node.getBean(JobRepository.class),
-                    node.getBean(PlatformTransactionManager.class),
-                    node.getBean(JdbcClient.class),
+                    node.getBean(RowStores.class).of(seed),
                     node.getBean(JobOperator.class));
             JobAssembler assembler = new JobAssembler(platform, trial);
             assembler.job();

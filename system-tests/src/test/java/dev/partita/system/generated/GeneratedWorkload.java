@@ -23,11 +23,13 @@ public final class GeneratedWorkload implements AutoCloseable {
 
     private final Fleet fleet;
     private final JdbcClient jdbc;
+    private final RowStores rows;
     private final ScheduledExecutorService launcher = Executors.newSingleThreadScheduledExecutor();
     private final ScheduledFuture<?> launching;
     private long nextSeed;
 
-    public GeneratedWorkload(Fleet fleet, JdbcClient jdbc, long firstSeed) {
+    public GeneratedWorkload(Fleet fleet, JdbcClient jdbc, String businessUrl, long firstSeed) {
+        this.rows = new RowStores(null, jdbc, businessUrl);
         this.fleet = fleet;
         this.jdbc = jdbc;
         this.nextSeed = firstSeed;
@@ -52,7 +54,8 @@ public final class GeneratedWorkload implements AutoCloseable {
             System.out.println("Some generated jobs have not ended");
         }
         List<Boolean> verdicts = new ArrayList<>();
-        try (StockRunner stock = new StockRunner()) {
+        try (rows;
+                StockRunner stock = new StockRunner()) {
             for (long seed : jdbc.sql("select substring(job from '\\d+')::bigint" + OF_TOP_JOBS + " order by 1")
                     .query(Long.class)
                     .list()) {
@@ -60,7 +63,11 @@ public final class GeneratedWorkload implements AutoCloseable {
                 Trial trial = new Trial(job, (place, arrival) -> {});
                 new AggregatorFiles(fleet.gates().dir()).readInto(trial);
                 List<String> differences = Outcome.read(
-                                jdbc, trial, stock.branchesOf(job), Outcome.cutOffSteps(jdbc, job))
+                                jdbc,
+                                rows.of(seed).jdbc(),
+                                trial,
+                                stock.branchesOf(job),
+                                Outcome.cutOffSteps(jdbc, job))
                         .differencesFrom(stock.run(new Trial(job, (place, arrival) -> {})));
                 if (!differences.isEmpty()) {
                     System.out.printf(

@@ -20,10 +20,11 @@ record Outcome(String end, List<String> rows, Map<String, List<String>> paths, L
     private static final int MAX_LINE = 2_000;
 
     /**
+     * @param rows the database that the job writes to
      * @param branches the branch of each of the manager's steps, by name
      * @param cutOff the ids of the step executions that a change of manager cut off
      */
-    static Outcome read(JdbcClient jdbc, Trial trial, Map<String, String> branches, Set<Long> cutOff) {
+    static Outcome read(JdbcClient jdbc, JdbcClient rows, Trial trial, Map<String, String> branches, Set<Long> cutOff) {
         JobSpec job = trial.job();
         String end = jdbc.sql("""
                 select status || '/' || exit_code from batch_job_execution join batch_job_instance using (job_instance_id)
@@ -45,7 +46,7 @@ record Outcome(String end, List<String> rows, Map<String, List<String>> paths, L
                         .add(step + "=" + row.getString("exit_code"));
             }
         });
-        return new Outcome(end, new Rows(jdbc, job.seed()).all(), paths, trial.aggregatorInput());
+        return new Outcome(end, new Rows(rows, job.seed()).all(), paths, trial.aggregatorInput());
     }
 
     /** Includes a failed step that the flow had not gone on from when it was stopped, since a restart tries that again. */

@@ -18,7 +18,6 @@ import org.springframework.batch.core.repository.JobRepository;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.jdbc.core.simple.JdbcClient;
-import org.springframework.transaction.PlatformTransactionManager;
 
 /** Runs generated jobs on a cluster in this JVM, and restarts those that an interruption stops. */
 final class PartitaRunner implements AutoCloseable {
@@ -44,29 +43,31 @@ final class PartitaRunner implements AutoCloseable {
     }
 
     private final InProcessCluster cluster;
-    private final Platform platform;
+    private final JdbcClient jdbc;
 
     PartitaRunner(String logLevel) {
+        Map.Entry<String, String> business = RowStores.newBusinessDatabase();
         cluster = new InProcessCluster(WorkerStepBeans.class, Registry.class)
+                .with(business.getKey(), business.getValue())
                 .with("logging.level.dev.partita", logLevel)
                 .with("logging.level.org.springframework.batch", logLevel)
                 .with("logging.level.org.springframework.batch.core.step", logLevel)
                 .with("spring.datasource.hikari.maximum-pool-size", "16")
                 .startAll();
-        ApplicationContext manager = cluster.manager();
-        platform = new Platform(
-                manager.getBean(Partita.class),
-                manager.getBean(JobRepository.class),
-                manager.getBean(PlatformTransactionManager.class),
-                manager.getBean(JdbcClient.class),
-                manager.getBean(JobOperator.class));
-        Rows.createTable(platform.jdbc());
+        jdbc = cluster.manager().getBean(JdbcClient.class);
+        Rows.createTable(jdbc);
     }
 
     Result run(JobSpec job, List<Interruption> interruptions) throws Exception {
         Interrupter interrupter = new Interrupter(cluster, job, interruptions);
         Trial trial = new Trial(job, interrupter::onArrival);
         TRIALS.put(job.seed(), trial);
+        ApplicationContext manager = cluster.manager();
+        Platform platform = new Platform(
+                manager.getBean(Partita.class),
+                manager.getBean(JobRepository.class),
+                manager.getBean(RowStores.class).of(job.seed()),
+                manager.getBean(JobOperator.class));
         JobAssembler assembler = new JobAssembler(platform, trial);
         String name = assembler.job().getName();
         for (Job built : assembler.jobs()) {
@@ -87,7 +88,7 @@ final class PartitaRunner implements AutoCloseable {
         }
         List<Interruption> landed = interrupter.finish();
         Outcome outcome = Outcome.read(
-                platform.jdbc(), trial, assembler.branchesOfManagerSteps(), Outcome.cutOffSteps(platform.jdbc(), job));
+                jdbc, platform.jdbc(), trial, assembler.branchesOfManagerSteps(), Outcome.cutOffSteps(jdbc, job));
         String view = cluster.api().run(run).toString();
         if (!hasEnded(run)) {
             // It must not go on into the later cases.
@@ -103,8 +104,7 @@ final class PartitaRunner implements AutoCloseable {
         } catch (ConditionTimeoutException stuck) {
             System.out.printf("Run %d has not ended after %d s%n", run, TIME_LIMIT.toSeconds());
         }
-        return hasEnded(run)
-                && platform.jdbc().sql("""
+        return hasEnded(run) && jdbc.sql("""
                 select run.status = 'STOPPED' or exit_code = 'STOPPED'
                 from partita_run run join batch_job_execution using (job_execution_id) where run.id = ?
                 """).param(run).query(Boolean.class).single();
@@ -115,8 +115,7 @@ final class PartitaRunner implements AutoCloseable {
     }
 
     private String status(long run) {
-        return platform.jdbc()
-                .sql("select status from partita_run where id = ?")
+        return jdbc.sql("select status from partita_run where id = ?")
                 .param(run)
                 .query(String.class)
                 .single();

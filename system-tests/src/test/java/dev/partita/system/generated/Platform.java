@@ -19,6 +19,10 @@ record Platform(
         JdbcClient jdbc,
         JobOperator operator) {
 
+    Platform(Partita partita, JobRepository repository, RowStores.Store rows, JobOperator operator) {
+        this(partita, repository, rows.transactions(), rows.jdbc(), operator);
+    }
+
     boolean isStock() {
         return partita == null;
     }

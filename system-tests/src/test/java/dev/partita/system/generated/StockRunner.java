@@ -65,7 +65,7 @@ final class StockRunner implements AutoCloseable {
                         new JobParametersBuilder()
                                 .addLong(JobAssembler.SEED, trial.job().seed())
                                 .toJobParameters());
-        return Outcome.read(platform.jdbc(), trial, assembler.branchesOfManagerSteps(), Set.of());
+        return Outcome.read(platform.jdbc(), platform.jdbc(), trial, assembler.branchesOfManagerSteps(), Set.of());
     }
 
     /** Returns the branch of each of the job's steps on the manager, by the step's name. */

@@ -6,19 +6,14 @@ import org.springframework.batch.core.repository.JobRepository;
 import org.springframework.batch.core.scope.context.JobSynchronizationManager;
 import org.springframework.batch.core.step.Step;
 import org.springframework.context.annotation.Bean;
-import org.springframework.jdbc.core.simple.JdbcClient;
-import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.context.annotation.Import;
 
 /**
  * A worker lists its steps when it starts. So it has a fixed number of job-scoped beans, and each builds the worker
  * step that the run's seed has under its name.
  */
-record WorkerStepBeans(
-        Partita partita,
-        JobRepository repository,
-        PlatformTransactionManager transactions,
-        JdbcClient jdbc,
-        Trials trials) {
+@Import(RowStores.class)
+record WorkerStepBeans(Partita partita, JobRepository repository, RowStores rows, Trials trials) {
 
     static final int COUNT = 4;
 
@@ -61,7 +56,8 @@ record WorkerStepBeans(
                 .getJobParameters()
                 .getLong(JobAssembler.SEED));
         Trial.WorkerStep step = trial.workerStep(bean);
-        Platform platform = new Platform(partita, repository, transactions, jdbc, null);
+        Platform platform =
+                new Platform(partita, repository, rows.of(trial.job().seed()), null);
         return new JobAssembler(platform, trial).step(step.spec(), step.scope());
     }
 }

@@ -32,6 +32,7 @@ public abstract class FleetTest {
 
     protected static Fleet fleet;
     protected static TcpProxy proxy;
+    protected static BusinessServers businessServers;
     protected static DataSource dataSource;
     protected static JdbcClient jdbc;
 
@@ -64,6 +65,8 @@ public abstract class FleetTest {
         proxy = TcpProxy.to(Services.database().port());
         Map<String, String> settings = Services.settingsFor(database);
         settings.put("partita.lease", LEASE.toMillis() + "ms");
+        businessServers = new BusinessServers();
+        settings.putAll(businessServers.settingsFor("app"));
         fleet = new Fleet(Services.workFolder("fleet"), settings, UnpackedJars.get());
         FailedTestCleanup.register(fleet.gates(), jdbc);
         // Without server-side statements, the proxy can read every statement's text.
@@ -84,22 +87,30 @@ public abstract class FleetTest {
         return launchOn(worker, gate, () -> launch(job, parameters));
     }
 
-    /** Launches while the other workers are drained, and lets them back once the gate has been reached. */
     protected TestRun launchOn(String worker, Gates.Gate gate, Supplier<TestRun> launch) {
+        return onlyOn(worker, () -> {
+            TestRun run = launch.get();
+            assertThat(gate.awaitArrival()).isEqualTo(worker);
+            return run;
+        });
+    }
+
+    /** Acts while the other workers are drained, and then lets them back. */
+    protected <T> T onlyOn(String worker, Supplier<T> action) {
         List<String> others =
                 workers("UP").stream().filter(name -> !name.equals(worker)).toList();
         others.forEach(
                 name -> api().send("POST", "/workers/" + name + "/drain", null).expect(202));
         await().until(() -> workers("UP").equals(List.of(worker)));
-        TestRun run = launch.get();
+        T result;
         try {
-            assertThat(gate.awaitArrival()).isEqualTo(worker);
+            result = action.get();
         } finally {
             others.forEach(name ->
                     api().send("POST", "/workers/" + name + "/resume", null).expect(202));
         }
         awaitWorkers(others.size() + 1);
-        return run;
+        return result;
     }
 
     protected Gates.Gate hold(String point) {

@@ -15,7 +15,11 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 import tools.jackson.databind.JsonNode;
 
 /** One run, as an operator sees it through the API. */
-public record TestRun(PartitaClient api, JdbcClient jdbc, String tag, long id) {
+public record TestRun(PartitaClient api, JdbcClient jdbc, JdbcClient data, String tag, long id) {
+
+    public TestRun(PartitaClient api, JdbcClient jdbc, String tag, long id) {
+        this(api, jdbc, jdbc, tag, id);
+    }
 
     public static String newTag() {
         return UUID.randomUUID().toString().substring(0, 8);
@@ -30,8 +34,13 @@ public record TestRun(PartitaClient api, JdbcClient jdbc, String tag, long id) {
         return new TestRun(api, jdbc, tag, api.launch(job, values).path("id").asLong());
     }
 
+    /** Returns the same run, with its rows in another database than the ledger's. */
+    public TestRun withRowsIn(JdbcClient business) {
+        return new TestRun(api, jdbc, business, tag, id);
+    }
+
     public TestRun through(PartitaClient other) {
-        return new TestRun(other, jdbc, tag, id);
+        return new TestRun(other, jdbc, data, tag, id);
     }
 
     public JsonNode view() {
@@ -85,13 +94,13 @@ public record TestRun(PartitaClient api, JdbcClient jdbc, String tag, long id) {
         assertThat(result.path("items").asLong()).as("write count").isEqualTo(rows);
         assertThat(result.path("aggregate").asLong()).as("aggregate").isEqualTo(rows);
         assertThat(count("completed")).isEqualTo(count("total")).isEqualTo(partitions);
-        assertThat(Audit.of(jdbc, tag + ":prepare", 1)).as("first step").isEqualTo(Audit.exact(1));
-        assertThat(Audit.of(jdbc, tag + ":finish", 1)).as("last step").isEqualTo(Audit.exact(1));
+        assertThat(Audit.of(data, tag + ":prepare", 1)).as("first step").isEqualTo(Audit.exact(1));
+        assertThat(Audit.of(data, tag + ":finish", 1)).as("last step").isEqualTo(Audit.exact(1));
         assertThat(stepStatuses()).isSubsetOf("COMPLETED", "FAILED", "STOPPED");
     }
 
     public Audit audit(long expected) {
-        return Audit.of(jdbc, tag, expected);
+        return Audit.of(data, tag, expected);
     }
 
     public long rows() {
@@ -99,7 +108,7 @@ public record TestRun(PartitaClient api, JdbcClient jdbc, String tag, long id) {
     }
 
     public Map<String, Long> rowsByWorker() {
-        return jdbc.sql("select worker from drill_effect where tag = ?").param(tag).query(String.class).list().stream()
+        return data.sql("select worker from drill_effect where tag = ?").param(tag).query(String.class).list().stream()
                 .collect(Collectors.groupingBy(worker -> worker, Collectors.counting()));
     }
 

@@ -8,6 +8,7 @@ import dev.partita.system.rehearsal.Fleet;
 import dev.partita.system.rehearsal.Packaging;
 import dev.partita.testkit.Node;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -27,6 +28,12 @@ public final class UnpackedJars implements Packaging {
 
     /** Of these, the nodes get what the generated jobs need. */
     private static final String TEST_CLASSES = "target/test-classes";
+
+    /** For the business databases. */
+    private static final List<Path> DRIVERS = Stream.of(org.mariadb.jdbc.Driver.class, com.mysql.cj.jdbc.Driver.class)
+            .map(driver -> Path.of(URI.create(
+                    driver.getProtectionDomain().getCodeSource().getLocation().toString())))
+            .toList();
 
     private static UnpackedJars shared;
 
@@ -62,7 +69,7 @@ public final class UnpackedJars implements Packaging {
             Path application = unpack(role);
             try (JarFile file = new JarFile(application.toFile())) {
                 String main = file.getManifest().getMainAttributes().getValue(Attributes.Name.MAIN_CLASS);
-                ClassPathJar.write(jar(role), main, Stream.of(application, jobs));
+                ClassPathJar.write(jar(role), main, Stream.concat(Stream.of(application, jobs), DRIVERS.stream()));
             }
         }
         archiveClasses();

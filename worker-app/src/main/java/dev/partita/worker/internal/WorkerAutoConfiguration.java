@@ -68,7 +68,7 @@ public class WorkerAutoConfiguration {
                 node,
                 name,
                 properties.pool(),
-                () -> Stream.concat(steps.stream(), mapReduce.workerSteps().keySet().stream())
+                () -> Stream.concat(steps.stream(), mapReduce.workerSteps().stream())
                         .toList());
     }
 }

@@ -59,11 +59,17 @@ public final class Adopter {
     boolean sweep() {
         List<Run> active = owned.refresh();
         for (Run run : active) {
-            if (isOrphanToTake(run) && (catalog.find(run.job()).isPresent() || run.status() == BatchStatus.STOPPING)) {
+            if (isOrphanToTake(run) && (catalog.find(run.job()).isPresent() || canBeStoppedWithoutItsJob(run))) {
                 adopt(run);
             }
         }
         return !active.isEmpty();
+    }
+
+    /** Only a manager that has the job can keep the former one from committing in a business database. */
+    private boolean canBeStoppedWithoutItsJob(Run run) {
+        return run.status() == BatchStatus.STOPPING
+                && ledger.openCheckpoints().ofManagerSteps(run.id()).isEmpty();
     }
 
     private boolean isOrphanToTake(Run run) {

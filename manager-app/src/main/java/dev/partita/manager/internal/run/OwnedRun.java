@@ -52,6 +52,7 @@ public final class OwnedRun {
     private volatile boolean gone;
     private volatile boolean progressed;
     private volatile boolean cutOffByPlatform;
+    private volatile @Nullable String interruption;
 
     /** @param onRelease called when the run has ended or this manager has let go of it, possibly more than once */
     OwnedRun(
@@ -190,6 +191,10 @@ public final class OwnedRun {
         return gone;
     }
 
+    RunWrites writes() {
+        return store.writes();
+    }
+
     void endIfOpen() {
         store.endIfOpen();
     }
@@ -227,9 +232,21 @@ public final class OwnedRun {
                     token.run(),
                     Failure.of(failure).summary());
             cutOffByPlatform = fault == Fault.PLATFORM;
+            interruption = Failure.of(failure).summary();
         }
         letGo();
         return true;
+    }
+
+    /** Tells whether the run has made progress under this token, or is supervising partitions. */
+    boolean isUnderWay() {
+        return progressed || !watchers.isEmpty();
+    }
+
+    /** Returns the failure that made this manager let go, if one did. */
+    @Nullable
+    String interruption() {
+        return interruption;
     }
 
     boolean wasCutOffByPlatform() {

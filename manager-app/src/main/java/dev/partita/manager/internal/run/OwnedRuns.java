@@ -46,6 +46,7 @@ public final class OwnedRuns implements AutoCloseable {
     private final RunTable table;
     private final Heartbeat heartbeat;
     private final JobCatalog catalog;
+    private final FormerCheckpoints formerCheckpoints;
     private final BiFunction<OwnedRun, JobExecution, RunStore> newStore;
     private final List<RunObserver> observers;
     private volatile boolean opened;
@@ -59,11 +60,13 @@ public final class OwnedRuns implements AutoCloseable {
             JobCatalog catalog,
             RunContexts contexts,
             OwnedRun.Settler settler,
+            FormerCheckpoints formerCheckpoints,
             List<RunObserver> observers) {
         this.table = ledger.runs();
         this.transactions = transactions;
         this.heartbeat = heartbeat;
         this.catalog = catalog;
+        this.formerCheckpoints = formerCheckpoints;
         this.newStore = (run, created) -> new RunStore(
                 run, created, ledger, batch, transactions, catalog, new ThreadContexts(contexts, created), settler);
         this.observers = observers;
@@ -120,7 +123,10 @@ public final class OwnedRuns implements AutoCloseable {
     public Runnable work(OwnedRun run, Job job) {
         Runnable work = () -> {
             try {
-                readOrders(run);
+                if (run.token().epoch() > 1) {
+                    formerCheckpoints.closeAll(run);
+                    readOrders(run);
+                }
                 executeInContext(run, job);
             } catch (RunHandedOverException e) {
                 log.info("{}", e.getMessage());
@@ -145,12 +151,8 @@ public final class OwnedRuns implements AutoCloseable {
      * After a restart or an adoption, reads whether the run has been capped, paused or stopped, before its first step
      * starts.
      */
-    private void readOrders(OwnedRun run) {
-        if (run.token().epoch() > 1) {
-            synchronized (this) {
-                table.find(run.token().run()).ifPresent(run::observe);
-            }
-        }
+    private synchronized void readOrders(OwnedRun run) {
+        table.find(run.token().run()).ifPresent(run::observe);
     }
 
     private static void executeInContext(OwnedRun run, Job job) throws JobInterruptedException {
@@ -193,6 +195,13 @@ public final class OwnedRuns implements AutoCloseable {
         }
         interruptions.keepOnly(byId.keySet());
         return active;
+    }
+
+    /** Returns why the platform has interrupted the run on this manager, unless the run has made progress since. */
+    public Optional<String> interruptionOf(long id) {
+        return all().stream().anyMatch(run -> run.token().run() == id && run.isUnderWay())
+                ? Optional.empty()
+                : interruptions.causeFor(id);
     }
 
     public PlatformInterruptions interruptions() {

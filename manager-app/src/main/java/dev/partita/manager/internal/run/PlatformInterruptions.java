@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The runs that this manager has let go of because of the platform. Adopting one of them again does not count against
@@ -17,19 +18,28 @@ public final class PlatformInterruptions {
     /** A run that has been executed for this long since its last interruption starts counting anew. */
     private static final Duration RECOVERED_AFTER = Duration.ofMinutes(1);
 
-    private record Interruption(OwnershipToken token, int number, long at) {}
+    private record Interruption(
+            OwnershipToken token,
+            int number,
+            long at,
+            @Nullable String cause) {}
 
     private final Map<Long, Interruption> lastOfRun = new ConcurrentHashMap<>();
 
     void note(OwnedRun run) {
         lastOfRun.compute(run.token().run(), (id, last) -> {
             int earlier = last == null || run.heldFor().compareTo(RECOVERED_AFTER) > 0 ? 0 : last.number();
-            return new Interruption(run.token(), earlier + 1, System.nanoTime());
+            return new Interruption(run.token(), earlier + 1, System.nanoTime(), run.interruption());
         });
     }
 
     void keepOnly(Set<Long> runs) {
         lastOfRun.keySet().retainAll(runs);
+    }
+
+    /** Returns the failure of the run's last interruption. */
+    Optional<String> causeFor(long run) {
+        return Optional.ofNullable(lastOfRun.get(run)).map(Interruption::cause);
     }
 
     public boolean include(OwnershipToken token) {

@@ -1,6 +1,7 @@
 package dev.partita.manager.internal.run;
 
 import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.business.BusinessCheckpoint;
 import dev.partita.internal.ledger.run.JournalTable;
 import dev.partita.internal.model.OwnershipToken;
 import dev.partita.internal.springbatch.JobStructure;
@@ -60,9 +61,13 @@ public final class RunStore implements ExecutionStore {
         this.execution = new FencedJobExecution(created, this);
         this.writes = new RunWrites(run, execution, ledger, batch, transactions);
         this.history = new RunJournal(token, execution, ledger, batch, transactions);
-        this.steps = new StepStore(run, execution, writes, history, contexts, ledger.steps(), batch);
+        this.steps = new StepStore(run, execution, writes, history, contexts, ledger, batch);
         this.jobContext = steps.jobContext();
         execution.setExecutionContext(jobContext);
+    }
+
+    RunWrites writes() {
+        return writes;
     }
 
     ThreadContexts contexts() {
@@ -135,6 +140,19 @@ public final class RunStore implements ExecutionStore {
     @Override
     public Runnable checkpoint(FencedStepExecution step) {
         return steps.checkpoint(step);
+    }
+
+    @Override
+    public BusinessCheckpoint.Registration registrationOf(FencedStepExecution step, String name) {
+        return steps.registrationOf(step, name);
+    }
+
+    @Override
+    public boolean isReplaced() {
+        if (!run.isGone() && !writes.lettingGoIfCutOff(() -> ledger.runFence().heldJustNow(token))) {
+            run.letGo();
+        }
+        return run.isGone();
     }
 
     @Override

@@ -1,8 +1,10 @@
 package dev.partita.manager.internal.run;
 
+import dev.partita.internal.model.CommittedState;
 import dev.partita.internal.springbatch.repository.ContextCodec;
 import dev.partita.internal.springbatch.step.FencedStepExecution;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -72,6 +74,21 @@ final class SharedJobContext extends ExecutionContext {
                 .forEach(key -> result.put(key, stored.get().get(key)));
         clearDirtyFlag();
         return result;
+    }
+
+    /** Returns what a commit by this author changes. A mutable value counts as changed, unless others are changing it. */
+    synchronized CommittedState.@Nullable JobChanges changesOf(Object author, ContextCodec codec) {
+        Set<String> own = uncommitted.getOrDefault(author, Map.of()).keySet();
+        ExecutionContext put = new ExecutionContext();
+        toMap().forEach((key, value) -> {
+            if (own.contains(key)
+                    || (!ContextCodec.isPlain(new ExecutionContext(Map.of(key, value)))
+                            && uncommitted.values().stream().noneMatch(changes -> changes.containsKey(key)))) {
+                put.put(key, value);
+            }
+        });
+        List<String> removed = own.stream().filter(key -> !containsKey(key)).toList();
+        return put.isEmpty() && removed.isEmpty() ? null : new CommittedState.JobChanges(codec.write(put), removed);
     }
 
     /** Lets any later commit store the author's changes. */

@@ -2,7 +2,11 @@ package dev.partita.manager.internal.run;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.business.BusinessCheckpoint;
+import dev.partita.internal.ledger.fence.OpenCheckpointTable;
 import dev.partita.internal.ledger.run.StepTable;
+import dev.partita.internal.model.CommittedState;
 import dev.partita.internal.model.Counts;
 import dev.partita.internal.springbatch.repository.BatchRepository;
 import dev.partita.internal.springbatch.step.FencedJobExecution;
@@ -12,7 +16,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.ExitStatus;
 import org.springframework.batch.core.job.JobExecution;
@@ -32,6 +38,7 @@ final class StepStore {
     private final RunJournal history;
     private final ThreadContexts contexts;
     private final StepTable table;
+    private final OpenCheckpointTable openCheckpoints;
     private final BatchRepository batch;
     private final JobRepository plain;
     private final SharedJobContext jobContext;
@@ -48,14 +55,15 @@ final class StepStore {
             RunWrites writes,
             RunJournal history,
             ThreadContexts contexts,
-            StepTable table,
+            Ledger ledger,
             BatchRepository batch) {
         this.run = run;
         this.execution = execution;
         this.writes = writes;
         this.history = history;
         this.contexts = contexts;
-        this.table = table;
+        this.table = ledger.steps();
+        this.openCheckpoints = ledger.openCheckpoints();
         this.batch = batch;
         this.plain = batch.plain();
         this.jobContext = new SharedJobContext(execution.getExecutionContext(), running::containsKey);
@@ -96,17 +104,33 @@ final class StepStore {
         if (run.isGone()) {
             throw run.ownershipLost();
         }
-        boolean inChunk = writes.inTransaction();
-        if (inChunk) {
-            storeCheckpoint(step);
-        }
+        BusinessCheckpoint business = step.businessCheckpoint();
+        Runnable afterCommit = business == null ? storeInLedger(step) : storeIn(business, step);
         return () -> {
-            if (!inChunk) {
-                storeCheckpoint(step);
-            }
+            afterCommit.run();
             jobContext.release(step);
             if (!Objects.equals(running.get(step), step.getExecutionContext())) {
                 run.noteProgress();
+            }
+        };
+    }
+
+    BusinessCheckpoint.Registration registrationOf(FencedStepExecution step, String name) {
+        return new BusinessCheckpoint.Registration() {
+            @Override
+            public void add(UUID id, String route) {
+                writes.write(
+                        () -> openCheckpoints.add(id, name, route, run.token().run(), step.getId()));
+            }
+
+            @Override
+            public void close(UUID id, @Nullable CommittedState last, boolean confirmed) {
+                if (confirmed) {
+                    writes.write(() -> openCheckpoints.close(id, last));
+                } else {
+                    // That commit's changes to the job's context have not been copied either.
+                    writes.writeWithJobContext(step, () -> openCheckpoints.close(id, last));
+                }
             }
         };
     }
@@ -144,10 +168,36 @@ final class StepStore {
         List.copyOf(ending.keySet()).forEach(this::storeEnd);
     }
 
-    private void storeCheckpoint(StepExecution step) {
+    private Runnable storeInLedger(StepExecution step) {
+        if (!writes.inTransaction()) {
+            return () -> storeCheckpoint(step, () -> {});
+        }
+        storeCheckpoint(step, () -> {});
+        return () -> {};
+    }
+
+    private Runnable storeIn(BusinessCheckpoint business, StepExecution step) {
+        Runnable confirm = business.store(sequence -> new CommittedState(
+                sequence,
+                Counts.of(step),
+                null,
+                batch.contexts().write(step.getExecutionContext()),
+                null,
+                jobContext.changesOf(step, batch.contexts())));
+        if (confirm == null) {
+            throw run.ownershipLost();
+        }
+        return () -> {
+            confirm.run();
+            storeCheckpoint(step, () -> openCheckpoints.noteCopied(business.id(), business.sequence()));
+        };
+    }
+
+    private void storeCheckpoint(StepExecution step, Runnable also) {
         Runnable ofStep = () -> {
             plain.updateExecutionContext(step);
             plain.update(step);
+            also.run();
         };
         if (jobContext.mayHaveChanged(step)) {
             writes.writeWithJobContext(step, ofStep);

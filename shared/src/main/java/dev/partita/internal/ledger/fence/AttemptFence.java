@@ -15,9 +15,12 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.ResultSetExtractor;
 import org.springframework.jdbc.core.SqlParameterValue;
+import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** The workers' fence: a checkpoint is stored only while its attempt is open and has the writer's token. */
 public final class AttemptFence {
+
+    private static final String STORE = "select partita_checkpoint(?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
 
     private final Sql sql;
     private final Sql joined;
@@ -35,10 +38,27 @@ public final class AttemptFence {
      * @param inChunk whether to join the transaction that this thread has on the JobRepository's DataSource
      */
     public boolean store(Checkpoint checkpoint, boolean inChunk) {
+        return store((inChunk ? joined : sql).of(STORE), checkpoint);
+    }
+
+    /** Stores the copy of a checkpoint that a business database has already, and so does not wait for the disk. */
+    public boolean storeCopy(Checkpoint checkpoint) {
+        return store(sql.of(STORE + " where " + Sql.NO_FLUSH), checkpoint);
+    }
+
+    /** Tells whether the attempt was open a moment ago. This holds nothing off. */
+    public boolean stoodJustNow(AttemptKey key) {
+        return sql.releasingConnection(
+                once -> once.of("""
+                select exists (select from partita_attempt
+                               where partition_id = :partition and number = :number and token = :token and outcome is null)
+                """).paramSource(key).query(Boolean.class).single());
+    }
+
+    private boolean store(JdbcClient.StatementSpec statement, Checkpoint checkpoint) {
         Claim claim = checkpoint.claim();
         String context = checkpoint.context();
-        return (inChunk ? joined : sql)
-                .of("select partita_checkpoint(?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")
+        return statement
                 .param(claim.key().partition())
                 .param(claim.key().number())
                 .param(claim.key().token())

@@ -10,9 +10,11 @@ public final class RunFence {
     public static final String HOLDS =
             "exists (select from partita_run where id = :run and epoch = :epoch for key share)";
 
+    private final Sql sql;
     private final Sql joined;
 
-    public RunFence(Sql joined) {
+    public RunFence(Sql sql, Sql joined) {
+        this.sql = sql;
         this.joined = joined;
     }
 
@@ -25,5 +27,14 @@ public final class RunFence {
                 .paramSource(token)
                 .query(Boolean.class)
                 .single();
+    }
+
+    /** Like {@link #holds}, but outside any transaction, so the answer may be out of date at once. */
+    public boolean heldJustNow(OwnershipToken token) {
+        return sql.releasingConnection(
+                once -> once.of("select exists (select from partita_run where id = :run and epoch = :epoch)")
+                        .paramSource(token)
+                        .query(Boolean.class)
+                        .single());
     }
 }

@@ -22,6 +22,7 @@ public final class Purge {
             deleteBatchOf("partita_log", "partition_id between :first and :last"),
             deleteBatchOf("partita_attempt", "partition_id between :first and :last"),
             deleteBatchOf("partita_label", "plan_id = :plan"),
+            deleteBatchOf("partita_file", "plan_id = :plan"),
             deleteBatchOf("partita_tally", "plan_id = :plan"));
 
     // "= any (array(select ...))" here and below looks each row up by key or address, where "in (select ...)" could

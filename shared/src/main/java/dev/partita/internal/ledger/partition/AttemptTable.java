@@ -44,6 +44,7 @@ public final class AttemptTable {
                 where %s and plan_id = any (array(select id from offer))
                   and (node_id is null or node_id = :node
                        or due_at < now() - interval '500 ms' and plan_id = any (array(select id from offer where not pinned)))
+                  and (attempts = 0 or not exists (select from partita_open_checkpoint where partition_id = partita_partition.id))
                 %s for update skip locked),
             claimed as (
                 update partita_partition target set state = 'RUNNING', node_id = :node, attempts = attempts + 1

@@ -104,11 +104,12 @@ public final class PartitionTable {
                 .list();
     }
 
-    /** Returns the partitions in state RETURNED whose delay has passed. */
+    /** Returns the partitions in state RETURNED whose delay has passed, and whose checkpoint the ledger has. */
     public List<Long> due(long plan, int limit) {
         return sql.ofPlan(plan, """
                 select id from partita_partition
                 where state = 'RETURNED' and id between :first and :last and due_at <= now()
+                  and not exists (select from partita_open_checkpoint where partition_id = partita_partition.id)
                 order by id limit :limit
                 """)
                 .param("limit", limit)

@@ -3,6 +3,7 @@ package dev.partita.internal.ledger.partition;
 import dev.partita.internal.ledger.fence.RunFence;
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.model.OwnershipToken;
+import dev.partita.internal.model.PartitionIds;
 import dev.partita.internal.model.PartitionState;
 import dev.partita.internal.model.Plan;
 import dev.partita.internal.model.Policy;
@@ -80,7 +81,8 @@ public final class PlanTable {
     }
 
     /**
-     * Closes a plan if no partition is queued or running and, unless the plan is halting, none is waiting.
+     * Closes a plan if no partition is queued or running and, unless the plan is halting, none is waiting. No lost
+     * attempt may be able to commit in a business database, either.
      *
      * <p>The test of {@code xmin} makes it fail if an operator's rerun commits while this statement runs. The statement
      * would not see the partitions of that rerun, but a rerun also updates the plan's row.
@@ -90,11 +92,17 @@ public final class PlanTable {
                 update partita_plan plan set state = 'CLOSED'
                 where id = :plan and %s
                   and xmin = (select xmin from partita_plan where id = :plan)
+                  and not exists (select from partita_open_checkpoint where partition_id between :first and :last)
                   and 0 = (select coalesce(sum(partitions), 0) from partita_tally tally
                            where plan_id = :plan
                              and (tally.state in ('QUEUED', 'RUNNING')
                                   or plan.state = 'OPEN' and tally.state in ('WAITING', 'RETURNED')))
-                """).param("plan", plan).update() == 1;
+                """)
+                        .param("plan", plan)
+                        .param("first", PartitionIds.of(plan, 0))
+                        .param("last", PartitionIds.lastOf(plan))
+                        .update()
+                == 1;
     }
 
     public void setMembers(OwnershipToken token, long plan, List<String> members) {

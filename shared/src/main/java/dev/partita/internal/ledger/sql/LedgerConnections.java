@@ -45,6 +45,8 @@ public final class LedgerConnections implements AutoCloseable {
     /** The driver's connections. The keys are weak, because the pools close connections without telling. */
     private final Set<BaseConnection> abortable = Collections.newSetFromMap(new WeakHashMap<>());
 
+    private final DataSource forStatements;
+
     private final Set<Integer> brokenSessions = new HashSet<>();
 
     private volatile long lastBorrowedAt = System.nanoTime();
@@ -54,15 +56,16 @@ public final class LedgerConnections implements AutoCloseable {
         this.application = LedgerPools.hikari(pools.source());
         this.statements = pools.forStatements(node);
         this.heartbeat = pools.forHeartbeat(node, lease);
-    }
-
-    public DataSource forStatements() {
-        return new DelegatingDataSource(statements) {
+        this.forStatements = new DelegatingDataSource(statements) {
             @Override
             public Connection getConnection() {
                 return borrow();
             }
         };
+    }
+
+    public DataSource forStatements() {
+        return forStatements;
     }
 
     public DataSource forHeartbeat() {

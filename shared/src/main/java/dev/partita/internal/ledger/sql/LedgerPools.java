@@ -116,7 +116,7 @@ public record LedgerPools(DataSource source, @Nullable String url) {
         return pool;
     }
 
-    static @Nullable HikariDataSource hikari(DataSource dataSource) {
+    public static @Nullable HikariDataSource hikari(DataSource dataSource) {
         return DataSourceUnwrapper.unwrap(dataSource, HikariConfigMXBean.class, HikariDataSource.class);
     }
 }

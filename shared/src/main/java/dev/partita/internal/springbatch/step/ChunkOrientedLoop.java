@@ -9,7 +9,6 @@ import org.springframework.batch.core.job.JobInterruptedException;
 import org.springframework.batch.core.step.StepInterruptionPolicy;
 import org.springframework.batch.core.step.item.ChunkOrientedStep;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
-import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /** The loop of a {@link ChunkOrientedStep}, which keeps its state in a private tracker for each thread. */
@@ -24,23 +23,23 @@ final class ChunkOrientedLoop implements ChunkLoop {
         this.tracker = tracker;
     }
 
-    static void installIn(ChunkOrientedStep<?, ?> step, TransactionWatch transactions) {
+    static void installIn(ChunkOrientedStep<?, ?> step, StepDatabase database) {
         ThreadLocal<?> trackers = PrivateFields.get(step, "chunkTracker", ThreadLocal.class);
         Supplier<ChunkLoop> loops = () -> new ChunkOrientedLoop(requireNonNull(trackers.get()));
-        PlatformTransactionManager manager = StepInstrumenter.transactionManagerOf(step);
+        step.registerItemWriteListener(new FileWriters.BeforeWrite<>());
         if (PrivateFields.get(step, "faultTolerant", Boolean.class)) {
             ScanProgress.installIn(step);
             SkipsAtCommit.installIn(step);
             step.registerSkipListener(new SkipGuard());
-            if (manager instanceof DataSourceTransactionManager) {
-                RetrySavepoints.installIn(step, transactions);
+            if (database.manager() instanceof DataSourceTransactionManager) {
+                RetrySavepoints.installIn(step, database.watch());
             }
         }
         StepStreams.installIn(step, "compositeItemStream", loops);
         // During a scan the step updates these instead.
         StepStreams.installIn(step, "nonReaderItemStream", loops);
         PrivateFields.get(step, "transactionTemplate", TransactionTemplate.class)
-                .setTransactionManager(new FencedTransactions(manager, transactions, loops));
+                .setTransactionManager(new FencedTransactions(database, loops));
         stopWhenInterrupted(step);
     }
 

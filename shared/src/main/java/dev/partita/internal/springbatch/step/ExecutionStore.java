@@ -1,5 +1,6 @@
 package dev.partita.internal.springbatch.step;
 
+import dev.partita.internal.ledger.business.BusinessCheckpoint;
 import dev.partita.internal.springbatch.flow.Journal;
 import java.sql.Connection;
 import java.util.function.Supplier;
@@ -16,12 +17,24 @@ import org.springframework.batch.infrastructure.item.ExecutionContext;
 public interface ExecutionStore {
 
     /**
-     * Stores the step's counts and context so that they commit with this thread's transaction, or where that is on
-     * another database, right after it. Throws if this node has been replaced.
+     * Stores the step's counts and context so that they commit with this thread's transaction: in the ledger, or in the
+     * step's {@link BusinessCheckpoint}. A step that has neither is stored right after its commit. Throws if this node
+     * has been replaced.
      *
      * @return what to run once the transaction has committed
      */
     Runnable checkpoint(FencedStepExecution step);
+
+    /** @param name the step's own name, by which another node can find its DataSource */
+    BusinessCheckpoint.Registration registrationOf(FencedStepExecution step, String name);
+
+    /** Tells whether the steps have declared that their chunks may commit twice. */
+    default boolean isAtLeastOnce() {
+        return false;
+    }
+
+    /** Asks the ledger whether another node has taken the work over, or is free to. */
+    boolean isReplaced();
 
     /** Stores what the step's streams have put in its context by opening, before its first transaction. */
     void streamsOpened(FencedStepExecution step);

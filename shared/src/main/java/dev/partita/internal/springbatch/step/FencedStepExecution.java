@@ -1,5 +1,6 @@
 package dev.partita.internal.springbatch.step;
 
+import dev.partita.internal.ledger.business.BusinessCheckpoint;
 import dev.partita.internal.springbatch.flow.Journal;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -17,6 +18,8 @@ public class FencedStepExecution extends StepExecution implements FencedExecutio
     private final @Nullable String visit;
     private final transient Map<String, StepExecution> replayedPartitions = new LinkedHashMap<>();
     private transient volatile @Nullable StepProgress progress;
+    private transient volatile @Nullable BusinessTransactions business;
+    private transient volatile @Nullable StepDatabase inTransactionOf;
     private transient volatile boolean stopSeen;
     private transient volatile @Nullable Runnable taskletStopper;
 
@@ -69,10 +72,58 @@ public class FencedStepExecution extends StepExecution implements FencedExecutio
         return known != null && !known.loop().readsItems() && getEndTime() == null;
     }
 
-    /** A step stores its state just before it commits. Those calls are dropped, because the commit stores it. */
+    /**
+     * A step stores its state just before it commits. Those calls are dropped, because the commit stores it. So are all
+     * such calls while its checkpoint is in a business database, since they would commit apart from its work.
+     */
     public boolean isAwaitingCheckpoint() {
         StepProgress known = progress;
-        return known != null && known.isAwaitingCheckpoint() && getEndTime() == null;
+        return known != null && (known.isAwaitingCheckpoint() || businessCheckpoint() != null) && getEndTime() == null;
+    }
+
+    /** Returns the step's checkpoint in a business database, while that is open. */
+    public @Nullable BusinessCheckpoint businessCheckpoint() {
+        BusinessTransactions known = business;
+        return known == null ? null : known.checkpoint();
+    }
+
+    /** Returns null unless this execution is fenced in a business database. */
+    @Nullable
+    BusinessTransactions commitIn(StepDatabase database) {
+        if (business == null && database.business() != null && !store.isAtLeastOnce()) {
+            business = new BusinessTransactions(this, database, database.business());
+        }
+        return business;
+    }
+
+    @Nullable
+    BusinessTransactions business() {
+        return business;
+    }
+
+    public boolean isInTransaction() {
+        return inTransactionOf != null;
+    }
+
+    /** Returns null between the step's transactions. */
+    @Nullable
+    StepDatabase inTransactionOf() {
+        return inTransactionOf;
+    }
+
+    void inTransactionOf(@Nullable StepDatabase database) {
+        inTransactionOf = database;
+    }
+
+    @Override
+    public void addFailureException(Throwable failure) {
+        super.addFailureException(explain(failure));
+    }
+
+    /** See {@link BusinessDatabase#explain}. */
+    protected Throwable explain(Throwable failure) {
+        BusinessTransactions known = business;
+        return known == null ? failure : known.database().explain(failure);
     }
 
     @Nullable

@@ -1,5 +1,6 @@
 package dev.partita.internal.springbatch.step;
 
+import dev.partita.internal.model.BusinessDatabaseException;
 import dev.partita.internal.model.LedgerException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -13,21 +14,26 @@ import org.springframework.transaction.TransactionStatus;
  * its store, which stores the checkpoint or refuses. It does not matter whether or when the step calls its
  * JobRepository.
  */
-public record FencedTransactions(PlatformTransactionManager original, TransactionWatch watch, Supplier<ChunkLoop> loops)
-        implements PlatformTransactionManager {
+record FencedTransactions(StepDatabase database, Supplier<ChunkLoop> loops) implements PlatformTransactionManager {
 
     @Override
     public TransactionStatus getTransaction(@Nullable TransactionDefinition definition) {
         FencedStepExecution execution = FencedStepExecution.current();
         if (execution == null) {
-            return original.getTransaction(definition);
+            return original().getTransaction(definition);
         }
         execution.progress(loops).beginChunk();
+        BusinessTransactions business = execution.commitIn(database);
         try {
-            return watch.begin(original, definition);
-        } catch (LedgerException e) {
+            TransactionStatus transaction =
+                    business == null ? database.watch().begin(original(), definition) : business.begin(definition);
+            execution.inTransactionOf(database);
+            return transaction;
+        } catch (RuntimeException e) {
             // A fault-tolerant step would otherwise try again at once, and without end.
-            throw new FatalStepExecutionException("The chunk could not begin", e);
+            throw business != null || e instanceof LedgerException
+                    ? new FatalStepExecutionException("The chunk could not begin", e)
+                    : e;
         }
     }
 
@@ -35,22 +41,39 @@ public record FencedTransactions(PlatformTransactionManager original, Transactio
     @Override
     public void commit(TransactionStatus transaction) {
         FencedStepExecution execution = FencedStepExecution.current();
-        if (execution == null || transaction.isRollbackOnly()) {
-            end(() -> original.commit(transaction));
-            return;
-        }
-        try {
-            Runnable afterCommit = checkpointOrRollBack(execution, transaction);
-            end(() -> original.commit(transaction));
-            afterCommit.run();
-        } catch (RuntimeException e) {
-            throw new FatalStepExecutionException("The chunk could not be committed", e);
+        if (execution == null) {
+            original().commit(transaction);
+        } else if (transaction.isRollbackOnly()) {
+            commit(execution, transaction);
+        } else {
+            try {
+                Runnable afterCommit = checkpointOrRollBack(execution, transaction);
+                commit(execution, transaction);
+                afterCommit.run();
+            } catch (RuntimeException e) {
+                throw new FatalStepExecutionException("The chunk could not be committed", e);
+            }
         }
     }
 
     @Override
     public void rollback(TransactionStatus transaction) {
-        end(() -> original.rollback(transaction));
+        FencedStepExecution execution = FencedStepExecution.current();
+        if (execution == null) {
+            original().rollback(transaction);
+            return;
+        }
+        execution.inTransactionOf(null);
+        BusinessTransactions business = execution.commitIn(database);
+        if (business == null) {
+            database.watch().end(() -> original().rollback(transaction));
+        } else {
+            business.rollBack(transaction);
+        }
+    }
+
+    PlatformTransactionManager original() {
+        return database.manager();
     }
 
     static void rollBackAfter(Throwable failure, PlatformTransactionManager manager, TransactionStatus transaction) {
@@ -61,19 +84,29 @@ public record FencedTransactions(PlatformTransactionManager original, Transactio
         }
     }
 
-    private void end(Runnable commitOrRollback) {
-        if (FencedStepExecution.current() == null) {
-            commitOrRollback.run();
+    private void commit(FencedStepExecution execution, TransactionStatus transaction) {
+        execution.inTransactionOf(null);
+        BusinessTransactions business = execution.commitIn(database);
+        if (business == null) {
+            database.watch().end(() -> original().commit(transaction));
         } else {
-            watch.end(commitOrRollback);
+            business.commit(transaction);
         }
     }
 
     private Runnable checkpointOrRollBack(FencedStepExecution execution, TransactionStatus transaction) {
         try {
+            database.uncovered().check(execution);
             return execution.progress(loops).checkpoint();
         } catch (RuntimeException | Error e) {
-            rollBackAfter(e, original, transaction);
+            try {
+                rollback(transaction);
+            } catch (BusinessDatabaseException broken) {
+                broken.initApplicationException(e);
+                throw broken;
+            } catch (RuntimeException broken) {
+                e.addSuppressed(broken);
+            }
             throw e;
         }
     }

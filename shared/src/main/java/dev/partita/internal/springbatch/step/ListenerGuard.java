@@ -23,21 +23,29 @@ final class ListenerGuard implements StepExecutionListener {
 
     private final List<?> original;
 
-    private ListenerGuard(List<?> original) {
+    private final @Nullable StepDatabase database;
+
+    private ListenerGuard(List<?> original, @Nullable StepDatabase database) {
+        this.database = database;
         this.original = List.copyOf(original);
         original.forEach(listener -> listeners.register((StepExecutionListener) listener));
     }
 
-    static void installIn(Step step) {
+    /** @param database null unless it is a chunk or tasklet step */
+    static void installIn(Step step, @Nullable StepDatabase database) {
         var composite = PrivateFields.get(step, "stepExecutionListener", CompositeStepExecutionListener.class);
         List<?> original = PrivateFields.get(composite, "list.list", List.class);
-        if (!original.isEmpty()) {
-            composite.setListeners(new StepExecutionListener[] {new ListenerGuard(original)});
+        if (!original.isEmpty() || (database != null && database.business() != null)) {
+            composite.setListeners(new StepExecutionListener[] {new ListenerGuard(original, database)});
         }
     }
 
     @Override
     public void beforeStep(StepExecution execution) {
+        if (database != null && execution instanceof FencedStepExecution fenced) {
+            // From here on, an outage of its business database is no failure of the step.
+            fenced.commitIn(database);
+        }
         // First, because a step-scoped listener may be built from what an earlier one puts in the context.
         listeners.beforeStep(execution);
         if (execution instanceof FencedStepExecution
@@ -59,13 +67,17 @@ final class ListenerGuard implements StepExecutionListener {
 
     @Override
     public @Nullable ExitStatus afterStep(StepExecution execution) {
+        if (execution instanceof FencedStepExecution fenced && fenced.progress() != null) {
+            // A listener may write a trailer.
+            fenced.progress().files().stopIfReplaced();
+        }
         try {
             return listeners.afterStep(execution);
         } catch (RuntimeException e) {
             if (execution instanceof PartitionAttempt) {
                 execution.addFailureException(e);
-            } else if (execution instanceof FencedExecution fenced) {
-                fenced.store().cutOffIfOutage(e);
+            } else if (execution instanceof FencedStepExecution fenced) {
+                fenced.store().cutOffIfOutage(fenced.explain(e));
             }
             throw e;
         }

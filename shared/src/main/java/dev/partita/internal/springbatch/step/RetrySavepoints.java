@@ -36,7 +36,7 @@ final class RetrySavepoints<O> implements ItemWriteListener<O>, RetryListener {
 
     @Override
     public void beforeWrite(Chunk<? extends O> items) {
-        Connection connection = FencedStepExecution.current() == null ? null : transactions.connection();
+        Connection connection = connection();
         if (connection == null) {
             return;
         }
@@ -57,7 +57,7 @@ final class RetrySavepoints<O> implements ItemWriteListener<O>, RetryListener {
     @Override
     public void beforeRetry(RetryPolicy policy, Retryable<?> retryable) {
         Savepoint savepoint = beforeWrite.get();
-        Connection connection = transactions.connection();
+        Connection connection = connection();
         try {
             if (savepoint != null && connection != null) {
                 connection.rollback(savepoint);
@@ -75,5 +75,16 @@ final class RetrySavepoints<O> implements ItemWriteListener<O>, RetryListener {
     @Override
     public void onWriteError(Exception failure, Chunk<? extends O> items) {
         beforeWrite.remove();
+    }
+
+    private @Nullable Connection connection() {
+        FencedStepExecution execution = FencedStepExecution.current();
+        if (execution == null) {
+            return null;
+        }
+        BusinessTransactions business = execution.business();
+        return business == null
+                ? transactions.connection()
+                : business.database().connection();
     }
 }

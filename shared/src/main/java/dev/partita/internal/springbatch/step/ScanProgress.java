@@ -124,12 +124,9 @@ final class ScanProgress {
                 resumed = null;
                 return item;
             }
-            int place = Collections.binarySearch(resumed.left(), number);
-            if (place >= 0) {
-                if (place == resumed.left().size() - 1) {
-                    // Later chunks then hold the same items as they would have without the interruption.
-                    loop.endChunk();
-                }
+            if (Collections.binarySearch(resumed.left(), number) >= 0) {
+                // As in the scan, each item commits by itself, whatever becomes of the next.
+                loop.endChunk();
                 return item;
             }
         }

@@ -2,31 +2,24 @@ package dev.partita.internal.springbatch.step;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.partita.internal.ledger.business.BusinessDatabase;
+import dev.partita.internal.ledger.business.BusinessDatabases;
 import dev.partita.internal.springbatch.JobStructure;
 import dev.partita.internal.springbatch.PrivateFields;
-import java.util.Collection;
 import java.util.Collections;
-import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.WeakHashMap;
 import org.aopalliance.intercept.MethodInterceptor;
+import org.jspecify.annotations.Nullable;
 import org.springframework.aop.framework.Advised;
-import org.springframework.batch.core.configuration.xml.SimpleFlowFactoryBean;
 import org.springframework.batch.core.job.AbstractJob;
-import org.springframework.batch.core.job.SimpleJob;
 import org.springframework.batch.core.job.flow.Flow;
-import org.springframework.batch.core.job.flow.FlowHolder;
-import org.springframework.batch.core.job.flow.FlowJob;
-import org.springframework.batch.core.job.flow.FlowStep;
 import org.springframework.batch.core.job.flow.JobExecutionDecider;
 import org.springframework.batch.core.job.flow.support.state.DecisionState;
 import org.springframework.batch.core.job.flow.support.state.SplitState;
 import org.springframework.batch.core.partition.PartitionStep;
 import org.springframework.batch.core.step.AbstractStep;
-import org.springframework.batch.core.step.ListableStepLocator;
 import org.springframework.batch.core.step.Step;
-import org.springframework.batch.core.step.StepHolder;
 import org.springframework.batch.core.step.item.ChunkOrientedStep;
 import org.springframework.batch.core.step.tasklet.TaskletStep;
 import org.springframework.core.task.TaskExecutor;
@@ -40,11 +33,21 @@ import org.springframework.util.function.ThrowingSupplier;
 public final class StepInstrumenter {
 
     private final TransactionWatch transactions;
+    private final BusinessDatabases databases;
+    private final StepWarnings warnings;
+    private final UncoveredDataSources uncovered;
 
     /** Job-scoped steps come and go. */
     private final Set<Object> done = Collections.newSetFromMap(new WeakHashMap<>());
 
-    public StepInstrumenter(TransactionWatch transactions) {
+    public StepInstrumenter(
+            TransactionWatch transactions,
+            BusinessDatabases databases,
+            StepWarnings warnings,
+            UncoveredDataSources uncovered) {
+        this.databases = databases;
+        this.warnings = warnings;
+        this.uncovered = uncovered;
         this.transactions = transactions;
     }
 
@@ -57,6 +60,17 @@ public final class StepInstrumenter {
     public static PlatformTransactionManager transactionManagerOf(Step step) {
         var manager = PrivateFields.get(step, "transactionManager", PlatformTransactionManager.class);
         return manager instanceof FencedTransactions fenced ? fenced.original() : manager;
+    }
+
+    /** Returns null unless it is a chunk or tasklet step that writes on another DataSource than the JobRepository's. */
+    public @Nullable BusinessDatabase businessDatabaseOf(Step step) {
+        return hasTransactions(step)
+                ? databases.of(transactionManagerOf(step), JobStructure.transactionDefinitionOf(step))
+                : null;
+    }
+
+    public static boolean hasTransactions(Step step) {
+        return step instanceof TaskletStep || step instanceof ChunkOrientedStep<?, ?>;
     }
 
     /** @param branch which branches of which splits lead here, since their flows may have the same names */
@@ -78,7 +92,7 @@ public final class StepInstrumenter {
         } else if (part instanceof SplitState split) {
             instrumentSplit(split, branch);
         } else {
-            partsOf(part).forEach(inner -> instrument(inner, branch));
+            JobStructure.partsOf(part).forEach(inner -> instrument(inner, branch));
         }
     }
 
@@ -97,41 +111,29 @@ public final class StepInstrumenter {
         }
     }
 
-    @SuppressWarnings("removal")
-    private static Collection<?> partsOf(Object part) {
-        if (part instanceof SimpleJob) {
-            return PrivateFields.get(part, "steps", List.class);
-        } else if (part instanceof FlowJob || part instanceof FlowStep) {
-            return List.of(PrivateFields.get(part, "flow", Flow.class));
-        } else if (part instanceof PartitionStep) {
-            return List.of(PrivateFields.get(part, "partitionHandler", Object.class));
-        } else if (part instanceof Flow flow) {
-            return JobStructure.ownStatesOf(flow);
-        } else if (part instanceof SimpleFlowFactoryBean.DelegateState declaredInXml) {
-            return List.of(declaredInXml.getState());
-        } else if (part instanceof FlowHolder holder) {
-            return holder.getFlows();
-        } else if (part instanceof StepHolder holder) {
-            return List.of(holder.getStep());
-        } else if (part instanceof ListableStepLocator steps) {
-            return steps.getStepNames().stream()
-                    .map(steps::getStep)
-                    .filter(Objects::nonNull)
-                    .toList();
-        }
-        return List.of();
-    }
-
     private void instrumentStep(AbstractStep step) {
-        ListenerGuard.installIn(step);
-        if (step instanceof TaskletStep tasklet) {
-            transactions.watch(transactionManagerOf(step));
-            TaskletLoop.installIn(tasklet, transactions);
-        } else if (step instanceof ChunkOrientedStep<?, ?> chunks) {
-            transactions.watch(transactionManagerOf(step));
-            ChunkOrientedLoop.installIn(chunks, transactions);
-        } else if (step instanceof PartitionStep partitioned) {
-            ReplayedPartitions.installIn(partitioned);
+        if (!hasTransactions(step)) {
+            ListenerGuard.installIn(step, null);
+            if (step instanceof PartitionStep partitioned) {
+                ReplayedPartitions.installIn(partitioned);
+            }
+            return;
+        }
+        PlatformTransactionManager manager = transactionManagerOf(step);
+        transactions.watch(manager);
+        StepDatabase database = new StepDatabase(
+                step.getName(),
+                manager,
+                BusinessDatabases.dataSourceOf(manager),
+                businessDatabaseOf(step),
+                transactions,
+                warnings,
+                uncovered);
+        ListenerGuard.installIn(step, database);
+        if (step instanceof ChunkOrientedStep<?, ?> chunks) {
+            ChunkOrientedLoop.installIn(chunks, database);
+        } else {
+            TaskletLoop.installIn((TaskletStep) step, database);
         }
     }
 

@@ -23,6 +23,7 @@ public final class StepProgress {
     private final FencedStepExecution execution;
     private final ChunkLoop loop;
     private final ScanProgress scan;
+    private final FileWriters files;
     private final boolean finishedEarlier;
     private final Queue<Runnable> untilCommit = new ConcurrentLinkedQueue<>();
     private volatile boolean awaitingCheckpoint;
@@ -36,6 +37,7 @@ public final class StepProgress {
         this.execution = execution;
         this.loop = loop;
         this.scan = new ScanProgress(loop, context);
+        this.files = new FileWriters(execution.store());
         this.finishedEarlier = context.containsKey(FINISHED);
         this.awaitingCheckpoint = scan.isUnderWay();
         if (context.get(finishedEarlier ? FINISHED : EXIT_CODE) instanceof String code) {
@@ -57,6 +59,10 @@ public final class StepProgress {
         return scan;
     }
 
+    FileWriters files() {
+        return files;
+    }
+
     boolean finishedEarlier() {
         return finishedEarlier;
     }
@@ -73,8 +79,9 @@ public final class StepProgress {
 
     /** An item that is skipped because of an outage would be lost, so the commit of such a skip is refused. */
     void noteSkip(Throwable cause) {
-        if (cutOffBy == null && execution.store().cutOffIfOutage(cause)) {
-            cutOffBy = cause;
+        if (cutOffBy == null) {
+            Throwable explained = execution.explain(cause);
+            cutOffBy = execution.store().cutOffIfOutage(explained) ? explained : null;
         }
     }
 
@@ -121,7 +128,10 @@ public final class StepProgress {
         long read = execution.getReadCount();
         execution.setReadCount(read - scan.saveTo(context, () -> streams != null && streams.readerIsAheadOf(context)));
         try {
-            return execution.store().checkpoint(execution);
+            Runnable afterCommit = execution.store().checkpoint(execution);
+            // The writers flush as the transaction commits, so this is the last moment to hold them back.
+            files.requireOwnership();
+            return afterCommit;
         } finally {
             execution.setReadCount(read);
             awaitingCheckpoint = false;

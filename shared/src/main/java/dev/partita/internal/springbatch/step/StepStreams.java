@@ -58,6 +58,8 @@ final class StepStreams extends CompositeItemStream {
         }
         StepProgress progress = execution.progress(loops);
         progress.opens(this);
+        progress.files()
+                .beforeOpen(streams.stream().filter(stream -> !isReader(stream)).toList(), context);
         if (progress.finishedEarlier()) {
             streams.stream().filter(StepStreams::mayWriteOnClose).forEach(stream -> stream.open(context));
             return;
@@ -105,16 +107,23 @@ final class StepStreams extends CompositeItemStream {
             return;
         }
         try {
-            if (progress.finishedEarlier()) {
-                closeAfterLastCommit();
-            } else {
-                original.close();
-            }
+            closeAll(execution, progress);
         } catch (RuntimeException e) {
-            execution.store().cutOffIfOutage(e);
+            execution.store().cutOffIfOutage(execution.explain(e));
             throw e;
         } finally {
             execution.store().streamsClosed(execution);
+        }
+    }
+
+    private void closeAll(FencedStepExecution execution, StepProgress progress) {
+        try {
+            progress.files().close(progress.finishedEarlier() ? this::closeAfterLastCommit : original::close);
+        } finally {
+            BusinessTransactions business = execution.business();
+            if (business != null) {
+                business.close();
+            }
         }
     }
 

@@ -36,24 +36,31 @@ final class TaskletLoop implements ChunkLoop {
         this.readsItems = readsItems;
     }
 
-    static void installIn(TaskletStep step, TransactionWatch transactions) {
+    static void installIn(TaskletStep step, StepDatabase database) {
         Tasklet tasklet = step.getTasklet();
-        if (tasklet instanceof ChunkOrientedTasklet<?>
-                && PrivateFields.get(tasklet, "chunkProvider", Object.class)
-                        instanceof FaultTolerantChunkProvider<?> provider) {
-            ScanProgress.installIn(provider);
-            provider.registerListener(new SkipGuard());
-            if (PrivateFields.get(tasklet, "chunkProcessor", Object.class)
-                    instanceof SimpleChunkProcessor<?, ?> processor) {
-                processor.registerListener(new SkipGuard());
-            }
+        if (tasklet instanceof ChunkOrientedTasklet<?>) {
+            instrumentChunks(tasklet);
         }
         Supplier<ChunkLoop> loops = () -> new TaskletLoop(tasklet instanceof ChunkOrientedTasklet<?>);
         step.setTasklet(new FencedTasklet(tasklet, loops));
         StepStreams.installIn(step, "stream", loops);
-        step.setTransactionManager(
-                new FencedTransactions(StepInstrumenter.transactionManagerOf(step), transactions, loops));
+        step.setTransactionManager(new FencedTransactions(database, loops));
         runChunksInTurn(step);
+    }
+
+    private static void instrumentChunks(Tasklet tasklet) {
+        Object provider = PrivateFields.get(tasklet, "chunkProvider", Object.class);
+        if (provider instanceof FaultTolerantChunkProvider<?> tolerant) {
+            ScanProgress.installIn(tolerant);
+            tolerant.registerListener(new SkipGuard());
+        }
+        if (PrivateFields.get(tasklet, "chunkProcessor", Object.class)
+                instanceof SimpleChunkProcessor<?, ?> processor) {
+            processor.registerListener(new FileWriters.BeforeWrite<>());
+            if (provider instanceof FaultTolerantChunkProvider<?>) {
+                processor.registerListener(new SkipGuard());
+            }
+        }
     }
 
     /**

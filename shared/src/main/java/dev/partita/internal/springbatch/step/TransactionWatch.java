@@ -51,14 +51,27 @@ public final class TransactionWatch {
         this.sessionName = sessionName;
     }
 
-    public synchronized void watch(PlatformTransactionManager transactions) {
-        if (transactions instanceof ConfigurableTransactionManager manager
-                && !manager.getTransactionExecutionListeners().contains(listener)) {
-            // A new list, because other threads may be reading the old one.
+    public void watch(PlatformTransactionManager transactions) {
+        if (transactions instanceof ConfigurableTransactionManager manager) {
+            addListener(manager, listener);
+        }
+    }
+
+    /** Adds a listener, once, to a manager that other threads may be using. */
+    public static synchronized void addListener(
+            ConfigurableTransactionManager manager, TransactionExecutionListener listener) {
+        if (!manager.getTransactionExecutionListeners().contains(listener)) {
             List<TransactionExecutionListener> listeners = new ArrayList<>(manager.getTransactionExecutionListeners());
             listeners.add(listener);
             manager.setTransactionExecutionListeners(listeners);
         }
+    }
+
+    public static synchronized void removeListener(
+            ConfigurableTransactionManager manager, TransactionExecutionListener listener) {
+        List<TransactionExecutionListener> listeners = new ArrayList<>(manager.getTransactionExecutionListeners());
+        listeners.remove(listener);
+        manager.setTransactionExecutionListeners(listeners);
     }
 
     /** Returns the connection of this thread's transaction on the repository's database, if it has one. */

@@ -35,9 +35,12 @@ final class RequiredFields {
             core.step.job.JobStep job
             core.step.tasklet.TaskletStep stepOperations stream transactionAttribute transactionManager
             infrastructure.item.Chunk errors
-            infrastructure.item.support.AbstractFileItemWriter footerCallback resource saveState
+            infrastructure.item.file.MultiResourceItemWriter resource saveState
+            infrastructure.item.support.AbstractFileItemWriter footerCallback resource saveState shouldDeleteIfEmpty
+            infrastructure.item.support.AbstractFileItemWriter state transactional
             infrastructure.item.support.CompositeItemStream streams
             infrastructure.item.support.CompositeItemWriter delegates
+            infrastructure.item.xml.StaxEventItemWriter resource saveState shouldDeleteIfEmpty transactional
             infrastructure.repeat.support.TaskExecutorRepeatTemplate taskExecutor
             """;
 

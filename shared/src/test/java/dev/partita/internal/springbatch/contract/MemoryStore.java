@@ -1,6 +1,8 @@
 package dev.partita.internal.springbatch.contract;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.partita.internal.ledger.business.BusinessCheckpoint;
+import dev.partita.internal.ledger.business.BusinessDatabases;
 import dev.partita.internal.ledger.sql.LedgerConnections;
 import dev.partita.internal.ledger.sql.LedgerPools;
 import dev.partita.internal.model.Counts;
@@ -11,12 +13,15 @@ import dev.partita.internal.springbatch.step.ExecutionStore;
 import dev.partita.internal.springbatch.step.FencedJobExecution;
 import dev.partita.internal.springbatch.step.FencedStepExecution;
 import dev.partita.internal.springbatch.step.StepInstrumenter;
+import dev.partita.internal.springbatch.step.StepWarnings;
 import dev.partita.internal.springbatch.step.TransactionWatch;
+import dev.partita.internal.springbatch.step.UncoveredDataSources;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.job.JobExecution;
@@ -27,6 +32,7 @@ import org.springframework.batch.core.job.parameters.JobParameters;
 import org.springframework.batch.core.step.Step;
 import org.springframework.batch.core.step.StepExecution;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
+import org.springframework.beans.factory.support.StaticListableBeanFactory;
 
 /** The store of one node, which keeps the last checkpoint in memory, and can be lost at a given commit. */
 final class MemoryStore implements ExecutionStore {
@@ -53,7 +59,12 @@ final class MemoryStore implements ExecutionStore {
         var database = new HikariDataSource();
         var connections =
                 new LedgerConnections(new LedgerPools(database, null), NodeId.random(), Duration.ofSeconds(10));
-        new StepInstrumenter(new TransactionWatch(database, "test", connections)).instrument(jobOrStep);
+        new StepInstrumenter(
+                        new TransactionWatch(database, "test", connections),
+                        new BusinessDatabases(database, UUID.randomUUID(), false),
+                        new StepWarnings((run, step, text) -> {}),
+                        new UncoveredDataSources(new StaticListableBeanFactory(), database))
+                .instrument(jobOrStep);
         return jobOrStep;
     }
 
@@ -99,6 +110,16 @@ final class MemoryStore implements ExecutionStore {
     @Override
     public FlowExecutionStatus decide(String name, Supplier<FlowExecutionStatus> decider) {
         return journal.decide(name, decider, decision -> {});
+    }
+
+    @Override
+    public BusinessCheckpoint.Registration registrationOf(FencedStepExecution step, String name) {
+        throw new UnsupportedOperationException("These steps have no business database");
+    }
+
+    @Override
+    public boolean isReplaced() {
+        return commits >= lostAtCommit;
     }
 
     @Override

@@ -24,7 +24,7 @@ import org.springframework.transaction.PlatformTransactionManager;
 /** Adds the benchmark's jobs to Partita's nodes. */
 @AutoConfiguration
 @ConditionalOnBooleanProperty(BenchmarkAutoConfiguration.SWITCH)
-@Import(CopyWorkerStep.class)
+@Import({CopyWorkerStep.class, BusinessCopyJobs.class})
 public final class BenchmarkAutoConfiguration {
 
     public static final String SWITCH = "benchmark.jobs";
@@ -82,7 +82,7 @@ public final class BenchmarkAutoConfiguration {
         return new Partition("partition" + number, context, labels);
     }
 
-    private static Job job(JobRepository repository, PartitionedStepBuilder definition) {
+    static Job job(JobRepository repository, PartitionedStepBuilder definition) {
         Step step = definition.build();
         return new JobBuilder(step.getName(), repository).start(step).build();
     }

@@ -42,13 +42,23 @@ public final class TestClusterFactory implements ContextCustomizerFactory {
         }
         String database = "test" + ++databases;
         server.createDatabase(database);
+        server.createDatabase(database + "_business");
         return Map.of(
-                "spring.datasource.url", server.jdbcUrl(database),
-                "spring.datasource.username", server.username(),
-                "spring.datasource.password", server.password(),
-                "spring.batch.job.enabled", "false",
-                "partita.transport", "database",
-                "partita.manager.enabled", "true",
-                "partita.worker.enabled", "true");
+                "spring.datasource.url",
+                server.jdbcUrl(database),
+                "spring.datasource.username",
+                server.username(),
+                "spring.datasource.password",
+                server.password(),
+                "partita.test.business-url",
+                server.jdbcUrl(database + "_business"),
+                "spring.batch.job.enabled",
+                "false",
+                "partita.transport",
+                "database",
+                "partita.manager.enabled",
+                "true",
+                "partita.worker.enabled",
+                "true");
     }
 }

@@ -4,8 +4,11 @@ import dev.partita.PartitionAttempt;
 import dev.partita.internal.model.Claim;
 import dev.partita.internal.springbatch.step.FencedJobExecution;
 import dev.partita.internal.springbatch.step.FencedStepExecution;
+import dev.partita.worker.internal.files.OutputFiles;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.job.JobInterruptedException;
+import org.springframework.core.io.WritableResource;
 
 /** A partition's step execution during one attempt, or that of a step in its flow. */
 public final class PartitionExecution extends FencedStepExecution implements PartitionAttempt, Claim.Holder {
@@ -13,6 +16,7 @@ public final class PartitionExecution extends FencedStepExecution implements Par
     private final transient Claim claim;
     private final String workerName;
     private final String idempotencyKey;
+    private final transient OutputFiles files;
     private transient volatile @Nullable Throwable firstFailure;
 
     public PartitionExecution(
@@ -21,17 +25,19 @@ public final class PartitionExecution extends FencedStepExecution implements Par
             Claim claim,
             FencedJobExecution job,
             String workerName,
-            String idempotencyKey) {
+            String idempotencyKey,
+            OutputFiles files) {
         super(claim.stepExecutionId(), step, job, visit);
         this.claim = claim;
         this.workerName = workerName;
         this.idempotencyKey = idempotencyKey;
+        this.files = files;
         setVersion(0);
     }
 
     /** Returns an execution for a step of this one's flow. */
     public PartitionExecution inner(String step, String visit) {
-        return new PartitionExecution(step, visit, claim, job(), workerName, idempotencyKey);
+        return new PartitionExecution(step, visit, claim, job(), workerName, idempotencyKey, files);
     }
 
     public FencedJobExecution job() {
@@ -44,7 +50,8 @@ public final class PartitionExecution extends FencedStepExecution implements Par
      * do not fail it.
      */
     @Override
-    public void addFailureException(Throwable failure) {
+    public void addFailureException(Throwable thrown) {
+        Throwable failure = explain(thrown);
         super.addFailureException(failure);
         boolean interruption =
                 failure instanceof JobInterruptedException || failure.getCause() instanceof JobInterruptedException;
@@ -80,6 +87,11 @@ public final class PartitionExecution extends FencedStepExecution implements Par
     @Override
     public String workerName() {
         return workerName;
+    }
+
+    @Override
+    public WritableResource outputFile(Path target) {
+        return files.open(target, visit());
     }
 
     @Override

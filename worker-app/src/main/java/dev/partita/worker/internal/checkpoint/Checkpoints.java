@@ -1,11 +1,15 @@
 package dev.partita.worker.internal.checkpoint;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import dev.partita.internal.ledger.business.BusinessCheckpoint;
 import dev.partita.internal.ledger.fence.AttemptFence;
+import dev.partita.internal.ledger.fence.OpenCheckpointTable;
 import dev.partita.internal.ledger.partition.Ending;
 import dev.partita.internal.model.Checkpoint;
 import dev.partita.internal.model.Claim;
+import dev.partita.internal.model.CommittedState;
 import dev.partita.internal.model.Counts;
 import dev.partita.internal.model.Fault;
 import dev.partita.internal.node.Heartbeat;
@@ -14,7 +18,10 @@ import dev.partita.internal.springbatch.step.StepProgress;
 import dev.partita.internal.springbatch.step.TransactionWatch;
 import dev.partita.worker.internal.attempt.Attempt;
 import dev.partita.worker.internal.attempt.PartitionExecution;
+import dev.partita.worker.internal.files.OutputFiles;
+import dev.partita.worker.internal.files.StoredFiles;
 import java.util.Objects;
+import java.util.UUID;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +29,8 @@ import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.ExitStatus;
 import org.springframework.batch.core.step.StepExecution;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** Takes one attempt's checkpoints through the fence. */
 public final class Checkpoints {
@@ -29,6 +38,7 @@ public final class Checkpoints {
     /** @param heartbeat is supplied late, because it reports on the slots, which need these services */
     public record Services(
             AttemptFence table,
+            OpenCheckpointTable openCheckpoints,
             FinishedMarkWriter finishedMarks,
             ContextCodec contexts,
             TransactionWatch transactions,
@@ -37,6 +47,7 @@ public final class Checkpoints {
     private final Attempt attempt;
     private final Claim claim;
     private final Services services;
+    private final OutputFiles files;
     private volatile StoredContext stored;
     private volatile StoredJournal journal = StoredJournal.EMPTY;
     private @Nullable JobContextChanges jobContext;
@@ -45,7 +56,8 @@ public final class Checkpoints {
     /** A checkpoint was refused or may have been lost, so memory no longer tells what is stored. */
     private volatile boolean inDoubt;
 
-    public Checkpoints(Attempt attempt, Services services) {
+    public Checkpoints(Attempt attempt, OutputFiles files, Services services) {
+        this.files = files;
         this.attempt = attempt;
         this.claim = attempt.claim();
         this.services = services;
@@ -57,6 +69,7 @@ public final class Checkpoints {
         ExecutionContext context = services.contexts().read(claim.context());
         stored = StoredContext.of(claim.context(), context);
         journal = StoredJournal.takeFrom(context);
+        files.resume(journal.files());
         jobContext = new JobContextChanges(
                 execution.getJobExecution().getExecutionContext(), journal.jobContext(), services.contexts());
         execution.getJobExecution().setExecutionContext(jobContext);
@@ -70,27 +83,51 @@ public final class Checkpoints {
         return journal;
     }
 
-    /** See {@link ExecutionStore#checkpoint}. */
-    public Runnable storeWithChunk(Counts totals, ExecutionContext context, StoredJournal visits) {
+    public OutputFiles files() {
+        return files;
+    }
+
+    /** See {@link ExecutionStore#registrationOf}. */
+    public BusinessCheckpoint.Registration registrationOf(long run, String step) {
+        return new BusinessCheckpoint.Registration() {
+            @Override
+            public void add(UUID id, String route) {
+                storeApart(() -> services.openCheckpoints().add(id, step, route, run, claim));
+            }
+
+            @Override
+            public void close(UUID id, @Nullable CommittedState last, boolean confirmed) {
+                services.openCheckpoints().close(id, last);
+            }
+        };
+    }
+
+    /** See {@link ExecutionStore#isReplaced}. */
+    public boolean isReplaced() {
+        boolean replaced = attempt.isAbandoned() || !services.table().stoodJustNow(claim.key());
+        if (replaced) {
+            inDoubt = true;
+        }
+        return replaced;
+    }
+
+    /**
+     * See {@link ExecutionStore#checkpoint}.
+     *
+     * @param business null unless this thread's transaction is to be fenced in a business database
+     */
+    public Runnable storeWithChunk(
+            @Nullable BusinessCheckpoint business, Counts totals, ExecutionContext context, StoredJournal visits) {
         // The ledger may not know yet that the attempt is abandoned, and the step may have skipped an item for the
         // interrupt.
         requireStanding(!attempt.isAbandoned());
-        StoredJournal next = visits.withJobContext(jobContextChanges());
+        StoredJournal next = withFiles(visits.withJobContext(jobContextChanges()));
         StoredContext changed = stored.changedTo(next.addedTo(context), services.contexts());
         String finished = claim.finished() == null ? (String) context.get(StepProgress.FINISHED) : null;
         Checkpoint checkpoint = new Checkpoint(claim, totals, changed == null ? null : changed.text(), finished);
-        boolean shareable =
-                finished != null && changed == null && services.transactions().isEmpty();
-        boolean inChunk = !shareable && services.transactions().connection() != null;
-        if (inChunk) {
-            requireStanding(services.table().store(checkpoint, true));
-        }
+        Runnable afterCommit = business == null ? storeInLedger(checkpoint) : storeIn(business, checkpoint);
         return () -> {
-            if (!inChunk) {
-                storeApart(() -> shareable
-                        ? services.finishedMarks().store(checkpoint)
-                        : services.table().store(checkpoint, false));
-            }
+            afterCommit.run();
             noteStored(changed, next);
             if (changed != null || finished != null) {
                 attempt.noteProgress();
@@ -98,13 +135,55 @@ public final class Checkpoints {
         };
     }
 
+    private Runnable storeInLedger(Checkpoint checkpoint) {
+        if (checkpoint.finished() != null
+                && checkpoint.context() == null
+                && services.transactions().isEmpty()) {
+            return () -> storeApart(() -> services.finishedMarks().store(checkpoint));
+        }
+        if (services.transactions().connection() == null) {
+            return () -> storeApart(() -> services.table().store(checkpoint, false));
+        }
+        requireStanding(services.table().store(checkpoint, true));
+        return () -> {};
+    }
+
+    private Runnable storeIn(BusinessCheckpoint business, Checkpoint checkpoint) {
+        String context = requireNonNullElse(checkpoint.context(), stored.text());
+        Runnable confirm = business.store(sequence -> new CommittedState(
+                sequence, checkpoint.totals(), checkpoint.own(), context, checkpoint.finished(), null));
+        requireStanding(confirm != null);
+        return () -> {
+            requireNonNull(confirm).run();
+            storeApart(() -> services.table().storeCopy(checkpoint));
+        };
+    }
+
+    /** Adds the output files, which are on the disk by the time that the checkpoint commits. */
+    private StoredJournal withFiles(StoredJournal journal) {
+        StoredFiles named = files.toStore();
+        if (named != null && TransactionSynchronizationManager.isActualTransactionActive()) {
+            // Registered after the writers' own, which flush at the commit.
+            TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+                @Override
+                public void beforeCommit(boolean readOnly) {
+                    files.force();
+                }
+            });
+        } else if (named != null) {
+            files.force();
+        }
+        return journal.withFiles(named);
+    }
+
     /** Stores a checkpoint between transactions. */
     public void store(Counts totals, ExecutionContext context, StoredJournal visits) {
-        storeWithChunk(totals, context, visits).run();
+        storeWithChunk(null, totals, context, visits).run();
     }
 
     /** Stores a context between transactions, with no new work behind it, so that it does not count as progress. */
-    public void storeContext(ExecutionContext context, StoredJournal next) {
+    public void storeContext(ExecutionContext context, StoredJournal visits) {
+        StoredJournal next = withFiles(visits);
         StoredContext changed = stored.changedTo(next.addedTo(context), services.contexts());
         if (changed != null) {
             storeApart(() -> services.table().storeContext(claim, changed.text()));
@@ -139,7 +218,9 @@ public final class Checkpoints {
         return services.heartbeat().get().faultOf(cause, attempt.claimedAt(), commitInDoubt);
     }
 
+    /** Publishes the output files of a step that has completed, and returns its report. */
     public Ending.Report completed(StepExecution step) {
+        files.publish(step.getExitStatus(), () -> store(Counts.of(step), step.getExecutionContext(), journal));
         StoredContext changed = stored.changedTo(step.getExecutionContext(), services.contexts());
         return new Ending.Completed(
                 step.getExitStatus(),

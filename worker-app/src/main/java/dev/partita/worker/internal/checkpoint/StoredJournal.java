@@ -1,6 +1,8 @@
 package dev.partita.worker.internal.checkpoint;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.partita.internal.model.Counts;
+import dev.partita.worker.internal.files.StoredFiles;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,9 +17,12 @@ import tools.jackson.databind.json.JsonMapper;
  *
  * @param visits the journal of the partition's flow, by key, in the order in which they began
  * @param jobContext what the partition has put in the job's context, if anything
+ * @param files null if the partition has no output file
  */
 public record StoredJournal(
-        Map<String, Visit> visits, @Nullable String jobContext) {
+        Map<String, Visit> visits,
+        @Nullable String jobContext,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable StoredFiles files) {
 
     /**
      * A visit to a step. A decision is stored as a completed visit that has the answer as its exit code, and no context.
@@ -35,7 +40,7 @@ public record StoredJournal(
         }
     }
 
-    static final StoredJournal EMPTY = new StoredJournal(Map.of(), null);
+    static final StoredJournal EMPTY = new StoredJournal(Map.of(), null, null);
     private static final String KEY = "partita.flow";
     private static final int MAX_STEPS = 1_000;
     private static final int MAX_DECISIONS = 10_000;
@@ -58,7 +63,11 @@ public record StoredJournal(
     }
 
     StoredJournal withJobContext(@Nullable String changes) {
-        return new StoredJournal(visits, changes);
+        return new StoredJournal(visits, changes, files);
+    }
+
+    StoredJournal withFiles(@Nullable StoredFiles next) {
+        return new StoredJournal(visits, jobContext, next);
     }
 
     public StoredJournal with(String key, Visit visit) {
@@ -70,12 +79,12 @@ public record StoredJournal(
                     "The flow of one partition has run %d steps or made %d decisions, which is the limit"
                             .formatted(MAX_STEPS, MAX_DECISIONS));
         }
-        return new StoredJournal(more, jobContext);
+        return new StoredJournal(more, jobContext, files);
     }
 
     public StoredJournal without(List<String> keys) {
         Map<String, Visit> fewer = new LinkedHashMap<>(visits);
         keys.forEach(fewer::remove);
-        return new StoredJournal(fewer, jobContext);
+        return new StoredJournal(fewer, jobContext, files);
     }
 }

@@ -22,12 +22,14 @@ import dev.partita.worker.internal.attempt.Attempt;
 import dev.partita.worker.internal.attempt.PartitionExecution;
 import dev.partita.worker.internal.checkpoint.Checkpoints;
 import dev.partita.worker.internal.checkpoint.FinishedMarkWriter;
+import dev.partita.worker.internal.files.OutputFiles;
 import dev.partita.worker.internal.flow.InnerSteps;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
+import org.springframework.batch.core.ExitStatus;
 import org.springframework.batch.core.job.JobInterruptedException;
 import org.springframework.batch.core.job.flow.FlowStep;
 import org.springframework.batch.core.step.Step;
@@ -57,7 +59,12 @@ public final class AttemptRunner {
             List<AttemptObserver> observers) {
         this.ledger = ledger;
         this.fence = new Checkpoints.Services(
-                ledger.attemptFence(), finishedMarks, batch.contexts(), transactions, heartbeat::getObject);
+                ledger.attemptFence(),
+                ledger.openCheckpoints(),
+                finishedMarks,
+                batch.contexts(),
+                transactions,
+                heartbeat::getObject);
         this.steps = steps;
         this.jobs = jobs;
         this.workerName = claimant.name();
@@ -97,7 +104,8 @@ public final class AttemptRunner {
         private Ending runUnobserved(Attempt attempt) {
             attempt.runsOn(Thread.currentThread());
             try (ContextPropagator.Scope ignored = jobs.openContext(attempt.claim())) {
-                Checkpoints checkpoints = new Checkpoints(attempt, fence);
+                Checkpoints checkpoints = new Checkpoints(
+                        attempt, new OutputFiles(ledger, attempt.claim().key()), fence);
                 AttemptStore store = new AttemptStore(attempt, checkpoints, ledger.runs());
                 return execute(attempt, checkpoints, store, enter(attempt.claim(), store));
             } catch (Throwable e) {
@@ -136,9 +144,23 @@ public final class AttemptRunner {
         Claim claim = attempt.claim();
         String key = ledger.id() + "/" + claim.key().partition();
         PartitionExecution execution = new PartitionExecution(
-                claim.terms().workerStep() + ":" + claim.name(), null, claim, job, workerName, key);
+                claim.terms().workerStep() + ":" + claim.name(),
+                null,
+                claim,
+                job,
+                workerName,
+                key,
+                checkpoints.files());
         checkpoints.resume(execution);
-        Step step = steps.prepared(claim.terms().workerStep(), attempt.policy().atLeastOnce());
+        ExitStatus completion = checkpoints.files().completion();
+        if (completion != null) {
+            execution.setExitStatus(completion);
+            return attempt.ending(Outcome.COMPLETED, 0, null, checkpoints.completed(execution));
+        }
+        Step step = steps.prepared(
+                claim.terms().workerStep(),
+                execution.getExecutionContext(),
+                attempt.policy().atLeastOnce());
         InnerSteps flow = null;
         if (JobStructure.withoutProxies(step) instanceof FlowStep) {
             flow = new InnerSteps(attempt, execution, checkpoints, fence.contexts());
@@ -193,6 +215,7 @@ public final class AttemptRunner {
         Throwable cause = execution.firstFailure();
         Fault fault = checkpoints.faultOf(execution);
         if (fault != Fault.JOB) {
+            checkpoints.files().deleteIfPartitionHasCompleted();
             Failure failure = cause == null ? Failure.of("The outcome of a commit is unknown") : Failure.of(cause);
             return attempt.cutOff(fault, rollbacks, failure);
         }

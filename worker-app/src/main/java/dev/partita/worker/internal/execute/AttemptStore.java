@@ -1,5 +1,6 @@
 package dev.partita.worker.internal.execute;
 
+import dev.partita.internal.ledger.business.BusinessCheckpoint;
 import dev.partita.internal.ledger.run.RunTable;
 import dev.partita.internal.model.Counts;
 import dev.partita.internal.model.Fault;
@@ -45,7 +46,24 @@ final class AttemptStore implements ExecutionStore {
     public Runnable checkpoint(FencedStepExecution step) {
         return flow != null
                 ? flow.checkpoint(step)
-                : checkpoints.storeWithChunk(Counts.of(step), step.getExecutionContext(), checkpoints.journal());
+                : checkpoints.storeWithChunk(
+                        step.businessCheckpoint(), Counts.of(step), step.getExecutionContext(), checkpoints.journal());
+    }
+
+    @Override
+    public BusinessCheckpoint.Registration registrationOf(FencedStepExecution step, String name) {
+        return checkpoints.registrationOf(
+                step.getJobExecution().getJobInstance().getId(), name);
+    }
+
+    @Override
+    public boolean isAtLeastOnce() {
+        return attempt.policy().atLeastOnce();
+    }
+
+    @Override
+    public boolean isReplaced() {
+        return checkpoints.isReplaced();
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.partita.worker.internal.execute;
 
+import dev.partita.internal.ledger.business.BusinessDatabase;
+import dev.partita.internal.ledger.business.CannotFenceException;
 import dev.partita.internal.springbatch.JobStructure;
 import dev.partita.internal.springbatch.repository.RepositoryWrapper;
 import dev.partita.internal.springbatch.step.StepInstrumenter;
@@ -14,7 +16,6 @@ import org.springframework.batch.core.step.AbstractStep;
 import org.springframework.batch.core.step.Step;
 import org.springframework.batch.core.step.item.ChunkOrientedStep;
 import org.springframework.batch.core.step.job.JobStep;
-import org.springframework.batch.core.step.tasklet.TaskletStep;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.TransactionStatus;
@@ -40,6 +41,21 @@ public final class WorkerStepChecker {
     String check(String name, Step step) {
         String problem = problems.get(step);
         return problem != null ? problem : checkOnce(name, step);
+    }
+
+    /** Throws if the step commits in a business database that lacks Partita's table. */
+    void validateTableOf(Step step) {
+        BusinessDatabase database = instrumenter.businessDatabaseOf(step);
+        try {
+            if (database != null) {
+                database.validate();
+            }
+        } catch (CannotFenceException e) {
+            throw new IllegalStateException(
+                    "partita.schema is validate, and step '%s' is refused, because %s."
+                            .formatted(step.getName(), e.reason()),
+                    e);
+        }
     }
 
     private synchronized String checkOnce(String name, Step step) {
@@ -74,18 +90,18 @@ public final class WorkerStepChecker {
         if (step instanceof FlowStep) {
             return "";
         }
-        if (!(step instanceof TaskletStep || step instanceof ChunkOrientedStep)) {
+        if (!StepInstrumenter.hasTransactions(step)) {
             return "it is neither a chunk nor a tasklet step, so its transactions are unknown";
         }
         if (step instanceof ChunkOrientedStep<?, ?> chunks) {
             threads.installIn(chunks);
         }
         PlatformTransactionManager manager = StepInstrumenter.transactionManagerOf(step);
-        boolean fenced = reachesRepository(manager, JobStructure.transactionDefinitionOf(step));
+        boolean fenced = instrumenter.businessDatabaseOf(step) != null
+                || reachesRepository(manager, JobStructure.transactionDefinitionOf(step));
         return fenced
                 ? ""
-                : ("its %s opens no transaction on the JobRepository's DataSource, so its writes would commit outside the"
-                                + " fence. Give its builder that DataSource's transaction manager")
+                : "its %s opens no transaction in which Partita can store a checkpoint, so its writes would commit outside the fence. Give its builder the JDBC or JPA transaction manager of the DataSource that it writes to, or the JobRepository's if it writes to none"
                         .formatted(manager.getClass().getSimpleName());
     }
 

@@ -1,13 +1,17 @@
 package dev.partita.worker.internal.execute;
 
+import dev.partita.internal.PartitaProperties;
+import dev.partita.internal.ledger.schema.SchemaMode;
 import dev.partita.internal.mapreduce.MapReduceFactory;
 import dev.partita.internal.springbatch.JobStructure;
 import dev.partita.internal.step.WorkerStepsToFence;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 import org.springframework.batch.core.job.flow.FlowStep;
 import org.springframework.batch.core.job.flow.support.state.SplitState;
 import org.springframework.batch.core.step.Step;
+import org.springframework.batch.infrastructure.item.ExecutionContext;
 import org.springframework.batch.integration.partition.BeanFactoryStepLocator;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.SmartInitializingSingleton;
@@ -22,9 +26,15 @@ public final class WorkerSteps implements SmartInitializingSingleton {
     private final MapReduceFactory mapReduce;
     private final WorkerStepChecker checker;
     private final WorkerStepsToFence stepsToFence;
+    private final SchemaMode schema;
 
     WorkerSteps(
-            BeanFactory beans, MapReduceFactory mapReduce, WorkerStepChecker checker, WorkerStepsToFence stepsToFence) {
+            BeanFactory beans,
+            MapReduceFactory mapReduce,
+            WorkerStepChecker checker,
+            WorkerStepsToFence stepsToFence,
+            PartitaProperties properties) {
+        this.schema = properties.schema();
         this.beans = beans;
         this.mapReduce = mapReduce;
         this.locator.setBeanFactory(beans);
@@ -40,8 +50,11 @@ public final class WorkerSteps implements SmartInitializingSingleton {
     public void afterSingletonsInstantiated() {
         for (String name : stepsToFence.workerSteps()) {
             try {
-                if (beans.containsBean(name) && beans.isTypeMatch(name, Step.class)) {
-                    prepared(name, false);
+                Step step = beans.containsBean(name) && beans.isTypeMatch(name, Step.class)
+                        ? locator.getStep(name)
+                        : mapReduce.mapStep(name);
+                if (step != null) {
+                    checkAtStart(name, step);
                 }
             } catch (ScopeNotActiveException | TransactionException needsARun) {
                 LoggerFactory.getLogger(WorkerSteps.class)
@@ -50,14 +63,26 @@ public final class WorkerSteps implements SmartInitializingSingleton {
         }
     }
 
-    Step prepared(String name, boolean atLeastOnce) {
-        Step bean = Objects.requireNonNullElseGet(mapReduce.workerSteps().get(name), () -> locator.getStep(name));
+    Step prepared(String name, ExecutionContext partition, boolean atLeastOnce) {
+        Step bean = Objects.requireNonNullElseGet(mapReduce.workerStep(name, partition), () -> locator.getStep(name));
+        prepareWithInnerSteps(name, (Step) JobStructure.withoutProxies(bean), atLeastOnce);
+        return bean;
+    }
+
+    private void checkAtStart(String name, Step bean) {
         Step step = (Step) JobStructure.withoutProxies(bean);
+        prepareWithInnerSteps(name, step, false);
+        if (schema == SchemaMode.VALIDATE) {
+            (step instanceof FlowStep flow ? JobStructure.stepsOf(flow) : Stream.of(step))
+                    .forEach(checker::validateTableOf);
+        }
+    }
+
+    private void prepareWithInnerSteps(String name, Step step, boolean atLeastOnce) {
         prepare(name, step, atLeastOnce);
         if (step instanceof FlowStep flow) {
             prepareInnerSteps(name, flow, atLeastOnce);
         }
-        return bean;
     }
 
     private void prepareInnerSteps(String name, FlowStep flow, boolean atLeastOnce) {

@@ -90,7 +90,10 @@ public final class InnerSteps {
     public Runnable checkpoint(FencedStepExecution step) {
         Counts counts = Counts.of(step);
         Runnable afterCommit = checkpoints.storeWithChunk(
-                totalsWith(counts), outer.getExecutionContext(), journalWith(step, BatchStatus.STARTED, counts));
+                step.businessCheckpoint(),
+                totalsWith(counts),
+                outer.getExecutionContext(),
+                journalWith(step, BatchStatus.STARTED, counts));
         return () -> {
             afterCommit.run();
             count(counts);
@@ -134,6 +137,7 @@ public final class InnerSteps {
         PartitionExecution left = failed;
         if (left != null && left.equals(step)) {
             failed = null;
+            checkpoints.files().discardThoseOf(requireNonNull(left.visit()));
             storeEnd(left, countedForVisit);
         }
     }

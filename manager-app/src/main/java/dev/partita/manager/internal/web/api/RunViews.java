@@ -10,6 +10,7 @@ import dev.partita.internal.model.Plan;
 import dev.partita.internal.model.Run;
 import dev.partita.internal.model.Tally;
 import dev.partita.manager.internal.launch.Refusal;
+import dev.partita.manager.internal.run.OwnedRuns;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +31,10 @@ public final class RunViews {
 
     private final Ledger ledger;
 
-    RunViews(Ledger ledger) {
+    private final OwnedRuns owned;
+
+    RunViews(Ledger ledger, OwnedRuns owned) {
+        this.owned = owned;
         this.ledger = ledger;
     }
 
@@ -64,20 +68,34 @@ public final class RunViews {
         Map<Long, List<PlanTable.Progress>> plans = ledger.plans().progressOf(ids).stream()
                 .collect(Collectors.groupingBy(step -> step.plan().run()));
         Map<Long, String> traces = ledger.traces().traceIdsOf(ids);
+        List<Long> active =
+                runs.stream().filter(run -> run.endedAt() == null).map(Run::id).toList();
+        Map<Long, String> checkpointWaits =
+                active.isEmpty() ? Map.of() : ledger.openCheckpoints().waitsOf(active);
         return runs.stream()
-                .map(run -> view(run, plans.getOrDefault(run.id(), List.of()), traces.get(run.id())))
+                .map(run -> view(
+                        run,
+                        plans.getOrDefault(run.id(), List.of()),
+                        traces.get(run.id()),
+                        checkpointWaits.get(run.id())))
                 .toList();
     }
 
-    private RunView view(Run run, List<PlanTable.Progress> steps, @Nullable String traceId) {
+    private RunView view(
+            Run run, List<PlanTable.Progress> steps, @Nullable String traceId, @Nullable String checkpointWait) {
         Tally total = Tally.EMPTY;
-        String waitingFor = null;
+        String waitingFor = checkpointWait;
         for (PlanTable.Progress step : steps) {
             Tally tally = step.plan().state() == Plan.State.PLANNING ? Tally.EMPTY : step.tally();
             total = total.plus(tally);
             if (waitingFor == null && run.endedAt() == null) {
                 waitingFor = waitOf(run, step.plan(), tally);
             }
+        }
+        if (run.endedAt() == null && waitingFor == null) {
+            waitingFor = owned.interruptionOf(run.id())
+                    .map(RunViews::waitForDatabase)
+                    .orElse(null);
         }
         if (run.endedAt() == null && !run.ownerUp()) {
             waitingFor = "a manager that has the job '%s'".formatted(run.job());

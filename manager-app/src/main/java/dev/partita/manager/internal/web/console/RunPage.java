@@ -53,6 +53,7 @@ record RunPage(Ledger ledger, RunControl control, RunViews views, RunRates rates
         model.addAttribute("run", view)
                 .addAttribute("pace", rates.of(view))
                 .addAttribute("parameters", ledger.values().parametersOf(run))
+                .addAttribute("warnings", ledger.warnings().of(id))
                 .addAttribute("steps", steps);
         Search search = new Search(q.strip(), status, worker, after, Failure.storable(afterLabel, 10_000));
         choose(steps, step).ifPresent(chosen -> {

@@ -1,0 +1,126 @@
+package dev.partita.internal.business;
+
+import dev.partita.ContextPropagator;
+import dev.partita.internal.context.RunContexts;
+import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.business.BusinessDatabase;
+import dev.partita.internal.ledger.business.LocksHeldException;
+import dev.partita.internal.ledger.business.StepCheckpointTable;
+import dev.partita.internal.ledger.fence.OpenCheckpointTable;
+import dev.partita.internal.model.CommittedState;
+import dev.partita.internal.model.Failure;
+import dev.partita.internal.model.LedgerException;
+import dev.partita.internal.springbatch.JobStructure;
+import dev.partita.internal.springbatch.repository.BatchRepository;
+import dev.partita.internal.springbatch.step.RepositoryTransactions;
+import dev.partita.internal.springbatch.step.StepInstrumenter;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.batch.core.job.JobExecution;
+import org.springframework.batch.core.scope.context.JobSynchronizationManager;
+import org.springframework.batch.core.scope.context.StepSynchronizationManager;
+import org.springframework.batch.core.step.Step;
+import org.springframework.batch.core.step.StepExecution;
+
+/**
+ * Takes a lost owner's checkpoint out of its business database. The row is closed first, so that the owner can commit
+ * nothing more, and only then read. Any node that has the step can do so, and several may at once.
+ */
+public final class LostCheckpoints {
+
+    private static final Logger log = LoggerFactory.getLogger(LostCheckpoints.class);
+
+    private final OpenCheckpointTable table;
+    private final BatchRepository batch;
+    private final RepositoryTransactions transactions;
+    private final RunContexts contexts;
+    private final StepInstrumenter instrumenter;
+
+    public LostCheckpoints(
+            Ledger ledger,
+            BatchRepository batch,
+            RepositoryTransactions transactions,
+            RunContexts contexts,
+            StepInstrumenter instrumenter) {
+        this.table = ledger.openCheckpoints();
+        this.batch = batch;
+        this.transactions = transactions;
+        this.contexts = contexts;
+        this.instrumenter = instrumenter;
+    }
+
+    /**
+     * Tells whether the checkpoint is closed. If not, the ledger has been told what its run waits for.
+     *
+     * @param jobOrStep contains the step
+     * @param closeInLedger is given the last state that has committed, or null
+     */
+    public boolean tryToClose(
+            OpenCheckpointTable.Lost lost,
+            Supplier<Object> jobOrStep,
+            Consumer<@Nullable CommittedState> closeInLedger) {
+        JobExecution job = transactions.join(() -> batch.jobExecution(lost.jobExecution()));
+        try (ContextPropagator.Scope context = contexts.restore(RunContexts.storedIn(job));
+                ContextPropagator.Scope scopes = enterScopes(lost, job)) {
+            for (Step step : JobStructure.stepsNamed(lost.step(), jobOrStep.get())) {
+                BusinessDatabase database = instrumenter.businessDatabaseOf(step);
+                if (database != null && close(lost.id(), database.tableAt(lost.route()), closeInLedger)) {
+                    return true;
+                }
+            }
+            return isClosedElseWaits(
+                    lost,
+                    "the checkpoint %s of step '%s', which is not in the database that this node's step uses"
+                            .formatted(lost.id(), lost.step()));
+        } catch (LocksHeldException e) {
+            return isClosedElseWaits(lost, String.valueOf(e.getMessage()));
+        } catch (LedgerException e) {
+            throw e;
+        } catch (RuntimeException e) {
+            log.debug("Checkpoint {} cannot be closed yet", lost.id(), e);
+            return isClosedElseWaits(
+                    lost,
+                    "the database of step '%s': %s"
+                            .formatted(lost.step(), Failure.of(e).summary()));
+        }
+    }
+
+    private boolean close(UUID id, StepCheckpointTable rows, Consumer<@Nullable CommittedState> closeInLedger) {
+        Optional<StepCheckpointTable.Row> row = rows.closeAndRead(id);
+        if (row.isPresent()) {
+            closeInLedger.accept(row.get().state());
+            rows.delete(id);
+            rows.deleteOrphans(table::isOpen);
+        }
+        return row.isPresent();
+    }
+
+    private boolean isClosedElseWaits(OpenCheckpointTable.Lost lost, String reason) {
+        table.noteWait(lost.id(), reason);
+        return !table.isOpen(lost.id());
+    }
+
+    /** The step or its DataSource may be scoped. */
+    private ContextPropagator.Scope enterScopes(OpenCheckpointTable.Lost lost, JobExecution stored) {
+        // Spring Batch finds a scope by its execution's id. Ids that nothing else has keep these scopes apart from
+        // those
+        // of running work.
+        long id = ThreadLocalRandom.current().nextLong(Long.MIN_VALUE, -1);
+        JobExecution job = new JobExecution(id, stored.getJobInstance(), stored.getJobParameters());
+        job.setExecutionContext(stored.getExecutionContext());
+        StepExecution step = new StepExecution(id, lost.step(), job);
+        step.setExecutionContext(batch.contexts().read(lost.context()));
+        JobSynchronizationManager.register(job);
+        StepSynchronizationManager.register(step);
+        return () -> {
+            StepSynchronizationManager.release();
+            JobSynchronizationManager.release();
+        };
+    }
+}

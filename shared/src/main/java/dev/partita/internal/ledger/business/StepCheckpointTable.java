@@ -1,0 +1,251 @@
+package dev.partita.internal.ledger.business;
+
+import dev.partita.internal.ledger.sql.Sql;
+import dev.partita.internal.model.BusinessDatabaseException;
+import dev.partita.internal.model.CommittedState;
+import dev.partita.internal.model.Failure;
+import dev.partita.internal.model.Fault;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.springframework.dao.ConcurrencyFailureException;
+import org.springframework.dao.DataAccessException;
+import org.springframework.dao.QueryTimeoutException;
+import org.springframework.jdbc.BadSqlGrammarException;
+import org.springframework.jdbc.core.JdbcTemplate;
+
+/**
+ * The table in one business database. It has a row for each step execution that is committing there. Each statement
+ * outside a step's transaction commits by itself, so a node that freezes between two of them holds no lock.
+ */
+public final class StepCheckpointTable {
+
+    /** @param state null if no transaction has committed */
+    public record Row(@Nullable CommittedState state) {}
+
+    /** A row is written just before the ledger learns of it, so a young one may be in use although no ledger knows it. */
+    private static final Duration ORPHANED_AFTER = Duration.ofDays(1);
+
+    private static final int MYSQL_READ_ONLY = 1290;
+
+    private final Supplier<DataSource> source;
+    private final UUID ledger;
+
+    StepCheckpointTable(Supplier<DataSource> source, UUID ledger) {
+        this.source = source;
+        this.ledger = ledger;
+    }
+
+    /** The statements that are part of a step's own transaction. */
+    record InTransaction(JdbcTemplate jdbc, Dialect dialect) {
+
+        boolean sees(UUID row) {
+            try {
+                return !jdbc.queryForList("select id from partita_step_checkpoint where id = ?", row.toString())
+                        .isEmpty();
+            } catch (BadSqlGrammarException noTableInThatSchema) {
+                return false;
+            }
+        }
+
+        /** Makes the transaction known as the row's, so that another node can find it if this one freezes. */
+        void announce(UUID row) {
+            if (dialect == Dialect.POSTGRESQL) {
+                // Unlike a query, this lets the step's own first statement set the isolation level.
+                jdbc.execute("set local application_name = '%s'".formatted(sessionName(row)));
+            } else {
+                jdbc.update(
+                        "update partita_step_checkpoint set session_id = %s where id = ?".formatted(sessionId()),
+                        row.toString());
+            }
+        }
+
+        /** The fence. Returns false if the row has been closed, and the caller must then roll back. */
+        boolean store(UUID row, CommittedState state) {
+            return jdbc.update(
+                            "update partita_step_checkpoint set state = ?, written_at = ?, session_id = %s where id = ? and closed = 0"
+                                    .formatted(sessionId()),
+                            Sql.JSON.writeValueAsString(state),
+                            System.currentTimeMillis(),
+                            row.toString())
+                    == 1;
+        }
+
+        /** Whoever locks the row sets this, so that a read of uncommitted data tells who holds the lock. */
+        private String sessionId() {
+            return dialect.isMysqlFamily() ? "connection_id()" : "null";
+        }
+    }
+
+    /** @throws CannotFenceException if the table is missing or may not be written */
+    Dialect add(UUID row, boolean createTable) {
+        return Session.on(source.get(), session -> {
+            try {
+                insertOrCreate(session, row, createTable);
+                return session.dialect();
+            } catch (DataAccessException e) {
+                boolean readOnly = Failure.hasSqlState(e, "25006")
+                        || (session.dialect().isMysqlFamily()
+                                && e.getMostSpecificCause() instanceof SQLException sql
+                                && sql.getErrorCode() == MYSQL_READ_ONLY);
+                if (readOnly) {
+                    throw new CannotFenceException(
+                            "its database is read-only", BusinessDatabaseException.unavailable(e));
+                }
+                throw Fault.isTemporary(e)
+                        ? e
+                        : new CannotFenceException(
+                                "Partita cannot write to the table %s in its database. Have that database's owner run the SQL that `./partita schema --business %s` prints"
+                                        .formatted(
+                                                Dialect.TABLE, session.dialect().label()),
+                                e);
+            }
+        });
+    }
+
+    /**
+     * Closes the row, so that no transaction can commit with it any more, and then reads it. A transaction that is still
+     * open is ended first, because its locks would hold up the successor.
+     *
+     * @return nothing if there is no such row
+     * @throws LocksHeldException if a transaction is still open
+     */
+    public Optional<Row> closeAndRead(UUID row) {
+        if (!tryToClose(row)) {
+            DataAccessException refusal = endTransactionsOf(row);
+            if (!tryToClose(row)) {
+                throw new LocksHeldException(
+                        Session.withoutQueueing(source.get(), session -> sessionsOf(session, row)), refusal);
+            }
+        }
+        return Session.withoutQueueing(
+                source.get(),
+                session -> session
+                        .jdbc()
+                        .query(
+                                "select state from partita_step_checkpoint where id = ?",
+                                (found, n) -> new Row(
+                                        found.getString(1) == null
+                                                ? null
+                                                : Sql.JSON.readValue(found.getString(1), CommittedState.class)),
+                                row.toString())
+                        .stream()
+                        .findFirst());
+    }
+
+    public void delete(UUID row) {
+        Session.on(
+                source.get(),
+                session -> session.jdbc().update("delete from partita_step_checkpoint where id = ?", row.toString()));
+    }
+
+    /** Deletes the rows that crashed nodes have left, just before the ledger learned of them or after it had let go. */
+    public void deleteOrphans(Predicate<UUID> isOpen) {
+        Session.on(
+                        source.get(),
+                        session -> session.jdbc()
+                                .query(
+                                        "select id from partita_step_checkpoint where ledger_id = ? and written_at < ?",
+                                        (found, n) -> UUID.fromString(found.getString(1)),
+                                        ledger.toString(),
+                                        System.currentTimeMillis() - ORPHANED_AFTER.toMillis()))
+                .stream()
+                .filter(isOpen.negate())
+                .forEach(this::delete);
+    }
+
+    private void insertOrCreate(Session session, UUID row, boolean createTable) {
+        try {
+            session.jdbc()
+                    .update(
+                            "insert into partita_step_checkpoint (id, ledger_id, closed, written_at) values (?, ?, 0, ?)",
+                            row.toString(),
+                            ledger.toString(),
+                            System.currentTimeMillis());
+        } catch (DataAccessException e) {
+            if (!createTable || Fault.isTemporary(e)) {
+                throw e;
+            }
+            try {
+                session.jdbc().execute(session.dialect().createTable());
+            } catch (DataAccessException perhapsCreatedByAnother) {
+                if (Fault.isTemporary(perhapsCreatedByAnother)) {
+                    throw perhapsCreatedByAnother;
+                }
+            }
+            insertOrCreate(session, row, false);
+        }
+    }
+
+    /** Tells whether the row is closed, and no transaction of its is open. */
+    private boolean tryToClose(UUID row) {
+        return Session.withoutQueueing(source.get(), session -> {
+            session.jdbc().setQueryTimeout(1);
+            try {
+                session.jdbc()
+                        .update(
+                                "update partita_step_checkpoint set closed = 1, session_id = null where id = ?",
+                                row.toString());
+            } catch (DataAccessException e) {
+                if (e instanceof QueryTimeoutException
+                        || e instanceof ConcurrencyFailureException
+                        || Failure.hasSqlState(e, "57014")) {
+                    return false;
+                }
+                throw e;
+            }
+            // Elsewhere, an open transaction has locked the row.
+            return session.dialect() != Dialect.POSTGRESQL
+                    || sessionsOf(session, row).isEmpty();
+        });
+    }
+
+    /** Returns the database's refusal, if it refuses. */
+    private @Nullable DataAccessException endTransactionsOf(UUID row) {
+        try {
+            Session.withoutQueueing(source.get(), session -> {
+                String statement = session.dialect().isMysqlFamily() ? "kill %d" : "select pg_terminate_backend(%d)";
+                sessionsOf(session, row).forEach(id -> session.jdbc().execute(statement.formatted(id)));
+                return true;
+            });
+            return null;
+        } catch (DataAccessException e) {
+            return e;
+        }
+    }
+
+    private static List<Long> sessionsOf(Session session, UUID row) throws SQLException {
+        if (session.dialect() == Dialect.POSTGRESQL) {
+            return session.jdbc()
+                    .query(
+                            "select pid from pg_stat_activity where application_name = ?",
+                            (found, n) -> found.getLong(1),
+                            sessionName(row));
+        }
+        if (!session.dialect().isMysqlFamily()) {
+            return List.of();
+        }
+        int usual = session.connection().getTransactionIsolation();
+        session.connection().setTransactionIsolation(Connection.TRANSACTION_READ_UNCOMMITTED);
+        try {
+            return session.jdbc()
+                    .query(
+                            "select session_id from partita_step_checkpoint where id = ? and session_id is not null",
+                            (found, n) -> found.getLong(1),
+                            row.toString());
+        } finally {
+            session.connection().setTransactionIsolation(usual);
+        }
+    }
+
+    private static String sessionName(UUID row) {
+        return "partita step " + row;
+    }
+}

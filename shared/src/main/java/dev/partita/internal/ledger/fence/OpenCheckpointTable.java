@@ -1,0 +1,192 @@
+package dev.partita.internal.ledger.fence;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.partita.internal.ledger.sql.Sql;
+import dev.partita.internal.model.Claim;
+import dev.partita.internal.model.CommittedState;
+import dev.partita.internal.model.Counts;
+import dev.partita.internal.model.Failure;
+import dev.partita.internal.springbatch.repository.ContextCodec;
+import java.sql.Types;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.RowCallbackHandler;
+
+/** The checkpoints that are open in business databases. See {@link BusinessCheckpoint}. */
+public final class OpenCheckpointTable {
+
+    /**
+     * A checkpoint whose owner has been replaced, or has ended without closing it.
+     *
+     * @param workerStep null for a step on a manager
+     * @param context the step execution's, as the ledger has it
+     * @param copied the sequence number of the last state that a manager has copied to the ledger
+     */
+    public record Lost(
+            UUID id,
+            String step,
+            String route,
+            @Nullable String workerStep,
+            long jobExecution,
+            long stepExecution,
+            String context,
+            long copied) {}
+
+    // Each "offset 0" keeps its subquery a lookup for each open checkpoint, and prevents a read of the whole table.
+    private static final String LOST = """
+            select open.id, open.step, route, copied, open.step_execution_id as step_execution,
+                   job_execution_id as job_execution, context,
+                   (select worker_step from partita_plan where id = partition_id / 100000000) as worker_step
+            from partita_open_checkpoint open,
+                 lateral (select job_execution_id from BATCH_STEP_EXECUTION
+                          where step_execution_id = open.step_execution_id offset 0) execution,
+                 lateral (select coalesce(serialized_context, short_context) as context from BATCH_STEP_EXECUTION_CONTEXT
+                          where step_execution_id = open.step_execution_id offset 0) stored
+            where
+            """;
+
+    private static final String ATTEMPT_HAS_ENDED = """
+            partition_id is not null
+            and (select outcome is not null from partita_attempt where partition_id = open.partition_id and number = attempt)
+            """;
+
+    private final Sql sql;
+    private final Sql joined;
+    private final ContextCodec contexts;
+
+    public OpenCheckpointTable(Sql sql, Sql joined, ContextCodec contexts) {
+        this.sql = sql;
+        this.joined = joined;
+        this.contexts = contexts;
+    }
+
+    /** Returns false if the attempt has been ended. */
+    public boolean add(UUID id, String step, String route, long run, Claim claim) {
+        return sql.of("""
+                insert into partita_open_checkpoint (id, run_id, step_execution_id, step, route, partition_id, attempt)
+                select :id, :run, :execution, :step, :route, partition_id, number from partita_attempt
+                where partition_id = :partition and number = :number and token = :token and outcome is null for share
+                """)
+                        .param("id", id)
+                        .param("run", run)
+                        .param("execution", claim.stepExecutionId())
+                        .param("step", step)
+                        .param("route", route)
+                        .param("partition", claim.key().partition())
+                        .param("number", claim.key().number())
+                        .param("token", claim.key().token())
+                        .update()
+                == 1;
+    }
+
+    /** Joins the caller's transaction, which has passed the {@link RunFence}. */
+    public void add(UUID id, String step, String route, long run, long stepExecution) {
+        joined.of(
+                        "insert into partita_open_checkpoint (id, run_id, step_execution_id, step, route) values (?, ?, ?, ?, ?)")
+                .params(id, run, stepExecution, step, route)
+                .update();
+    }
+
+    /** Joins the transaction in which a manager copies that state to the ledger. */
+    public void noteCopied(UUID id, long sequence) {
+        joined.of("update partita_open_checkpoint set copied = ? where id = ?")
+                .params(sequence, id)
+                .update();
+    }
+
+    /**
+     * Stores the last state that has committed, and forgets the checkpoint. It does nothing the second time. It joins the
+     * caller's transaction, if there is one.
+     */
+    public void close(UUID id, @Nullable CommittedState last) {
+        if (last == null) {
+            joined.of("delete from partita_open_checkpoint where id = ?")
+                    .param(id)
+                    .update();
+            return;
+        }
+        // The step execution's version stays, because a manager may still have to store the step's end.
+        joined.of("""
+                with closed as (delete from partita_open_checkpoint where id = :id returning *),
+                ahead as materialized (select * from closed where copied <> :sequence),
+                attempts as (
+                    update partita_attempt set counts = :own
+                    where (partition_id, number) = (select partition_id, attempt from ahead)),
+                partitions as (
+                    update partita_partition set finished = :finished
+                    where id = (select partition_id from ahead) and :finished is not null),
+                contexts as (
+                    update BATCH_STEP_EXECUTION_CONTEXT set short_context = :shortText, serialized_context = :longText
+                    where step_execution_id = (select step_execution_id from ahead))
+                update BATCH_STEP_EXECUTION
+                set read_count = totals[1], write_count = totals[2], filter_count = totals[3], commit_count = totals[4],
+                    read_skip_count = totals[5], process_skip_count = totals[6], write_skip_count = totals[7]
+                from (select :totals::bigint[] as totals) state
+                where step_execution_id = (select step_execution_id from ahead)
+                """)
+                .param("id", id)
+                .param("sequence", last.sequence())
+                .param("own", requireNonNullElse(last.own(), Counts.NONE).toArray())
+                .param("totals", last.totals().toArray())
+                .param("finished", last.finished(), Types.VARCHAR)
+                .param("shortText", contexts.shortForm(last.context()))
+                .param("longText", contexts.longForm(last.context()), Types.VARCHAR)
+                .update();
+    }
+
+    public boolean any() {
+        return sql.of("select (select id from partita_open_checkpoint order by id limit 1) is not null")
+                .query(Boolean.class)
+                .single();
+    }
+
+    public boolean isOpen(UUID id) {
+        return sql.of("select exists (select from partita_open_checkpoint where id = ?)")
+                .param(id)
+                .query(Boolean.class)
+                .single();
+    }
+
+    public List<Lost> ofEndedAttempts() {
+        return sql.of(LOST + ATTEMPT_HAS_ENDED).query(Lost.class).list();
+    }
+
+    /** Returns those of the run's manager steps. They are lost if no manager is executing the run. */
+    public List<Lost> ofManagerSteps(long run) {
+        return sql.of(LOST + "run_id = :run and partition_id is null")
+                .param("run", run)
+                .query(Lost.class)
+                .list();
+    }
+
+    /** @param reason completes "The run is waiting for" */
+    public void noteWait(UUID id, String reason) {
+        sql.of(
+                        "update partita_open_checkpoint set waiting_for = :reason where id = :id and waiting_for is distinct from :reason")
+                .param("id", id)
+                .param("reason", Failure.storable(reason, 1_000))
+                .update();
+    }
+
+    /** Returns what the closing of a lost checkpoint waits for, for each of these runs that has one. */
+    public Map<Long, String> waitsOf(List<Long> runs) {
+        Map<Long, String> waits = new HashMap<>();
+        sql.of("""
+                select run_id, waiting_for, step from partita_open_checkpoint open
+                where run_id = any (:runs) and (waiting_for is not null or %s)
+                order by waiting_for nulls first
+                """.formatted(ATTEMPT_HAS_ENDED))
+                .param("runs", runs.toArray(Long[]::new))
+                .query((RowCallbackHandler) row -> waits.put(
+                        row.getLong(1),
+                        requireNonNullElse(
+                                row.getString(2),
+                                "a node that has the step '%s' to read its checkpoint from its database"
+                                        .formatted(row.getString(3)))));
+        return waits;
+    }
+}

@@ -1,0 +1,174 @@
+package dev.partita.worker.internal.files;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.model.AttemptKey;
+import dev.partita.internal.model.PartitionState;
+import dev.partita.internal.springbatch.step.AttemptResource;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.ExitStatus;
+import org.springframework.core.io.WritableResource;
+
+/** The output files of one attempt. See {@link PartitionAttempt#outputFile}. */
+public final class OutputFiles {
+
+    private static final int MAX_FILES = 100;
+    private static final int MAX_PATH_BYTES = 2_000;
+
+    private interface Action {
+        void apply(WorkFolder folder, int attempt) throws IOException;
+    }
+
+    private final Ledger ledger;
+    private final AttemptKey key;
+    private final Map<String, StoredFiles.Copy> copies = new LinkedHashMap<>();
+
+    /** The targets that are not to be published, and whose folders are still to be deleted. */
+    private final Set<String> discarded = new HashSet<>();
+
+    private StoredFiles.@Nullable Completion completion;
+    private boolean published;
+
+    public OutputFiles(Ledger ledger, AttemptKey key) {
+        this.ledger = ledger;
+        this.key = key;
+    }
+
+    public synchronized void resume(@Nullable StoredFiles stored) {
+        if (stored != null) {
+            copies.putAll(stored.copies());
+            completion = stored.completion();
+            published = stored.published();
+        }
+    }
+
+    /** Returns what the next checkpoint is to say, or null if the partition has no output file. */
+    public synchronized @Nullable StoredFiles toStore() {
+        return copies.isEmpty() ? null : new StoredFiles(new LinkedHashMap<>(copies), completion, published);
+    }
+
+    /** Returns how the step completed, if only the publication of its files is left to do. */
+    public synchronized @Nullable ExitStatus completion() {
+        return completion == null ? null : new ExitStatus(completion.exitCode(), completion.exitDescription());
+    }
+
+    public synchronized WritableResource open(Path target, @Nullable String visit) {
+        String name = target.normalize().toString();
+        StoredFiles.Copy earlier = copies.get(name);
+        if (earlier == null) {
+            reserve(target);
+        }
+        takeOver(name, earlier == null ? visit : earlier.visit());
+        return new AttemptResource(folderOf(name).fileOf(key.number()));
+    }
+
+    /** Puts this attempt's files on the disk. */
+    public synchronized void force() {
+        forEachCopy((folder, attempt) -> {
+            if (attempt == key.number()) {
+                folder.force(attempt);
+            }
+        });
+    }
+
+    /** Gives up the files of a step that has failed, and from which the flow goes on. They are not whole. */
+    public synchronized void discardThoseOf(String visit) {
+        copies.forEach((name, copy) -> {
+            if (visit.equals(copy.visit())) {
+                discarded.add(name);
+            }
+        });
+        copies.keySet().removeAll(discarded);
+    }
+
+    /**
+     * Moves the files into place.
+     *
+     * @param checkpoint stores {@link #toStore} behind the fence, and throws if this attempt has been ended
+     */
+    public synchronized void publish(ExitStatus exit, Runnable checkpoint) {
+        if (!copies.isEmpty() && completion == null) {
+            // An earlier attempt may still have its copy open.
+            Map.copyOf(copies).forEach((name, copy) -> takeOver(name, copy.visit()));
+            completion = new StoredFiles.Completion(exit.getExitCode(), exit.getExitDescription());
+            checkpoint.run();
+        }
+        if (!copies.isEmpty() && !published) {
+            forEachCopy(WorkFolder::publish);
+            published = true;
+            checkpoint.run();
+        }
+        deleteFolders();
+    }
+
+    /** Called when this attempt has been taken over. It may have made its folder again after its successor's clean-up. */
+    public synchronized void deleteIfPartitionHasCompleted() {
+        if (!copies.isEmpty()
+                && ledger.search()
+                        .find(key.partition())
+                        .filter(partition -> partition.status() == PartitionState.COMPLETED)
+                        .isPresent()) {
+            deleteFolders();
+        }
+    }
+
+    private void deleteFolders() {
+        Stream.concat(copies.keySet().stream(), discarded.stream())
+                .forEach(name -> folderOf(name).delete());
+    }
+
+    private void reserve(Path target) {
+        Path path = target.toAbsolutePath().normalize();
+        if (Files.isDirectory(path)) {
+            throw new IllegalArgumentException("The output file %s is a folder".formatted(path));
+        }
+        if (copies.size() >= MAX_FILES || path.toString().getBytes(UTF_8).length > MAX_PATH_BYTES) {
+            throw new IllegalArgumentException(
+                    "A partition can have %d output files, with paths of up to %d bytes, so not %s"
+                            .formatted(MAX_FILES, MAX_PATH_BYTES, path));
+        }
+        ledger.files().reserve(key.partition(), path.toString()).ifPresent(other -> {
+            throw new IllegalStateException(
+                    "Partition '%s' has the output file %s already. Give each partition a file of its own, as by putting its name in the file's."
+                            .formatted(other, path));
+        });
+    }
+
+    private void takeOver(String name, @Nullable String visit) {
+        StoredFiles.Copy earlier = copies.get(name);
+        if (earlier == null || earlier.attempt() != key.number()) {
+            apply(
+                    (folder, attempt) -> folder.begin(attempt, earlier == null ? null : earlier.attempt()),
+                    name,
+                    key.number());
+            copies.put(name, new StoredFiles.Copy(key.number(), visit));
+            discarded.remove(name);
+        }
+    }
+
+    private void forEachCopy(Action action) {
+        copies.forEach((name, copy) -> apply(action, name, copy.attempt()));
+    }
+
+    private void apply(Action action, String name, int attempt) {
+        try {
+            action.apply(folderOf(name), attempt);
+        } catch (IOException e) {
+            throw new UncheckedIOException("Could not write the output file " + name, e);
+        }
+    }
+
+    private WorkFolder folderOf(String name) {
+        return WorkFolder.beside(Path.of(name), ledger.id(), key.partition());
+    }
+}
