@@ -152,8 +152,8 @@ public final class PartitionedStepBuilder {
     }
 
     /**
-     * Accepts a worker step that cannot be fenced, such as one whose transactions are on another database. A chunk of
-     * such a step can commit twice.
+     * Accepts a worker step that cannot be fenced, such as one without a transaction manager. A chunk of such a step
+     * can commit twice. Its checkpoint is never kept in a business database.
      */
     public PartitionedStepBuilder atLeastOnce() {
         policy.setAtLeastOnce(true);

@@ -74,17 +74,17 @@ public final class LostCheckpoints {
                     return true;
                 }
             }
-            return isClosedElseWaits(
+            return noteWaitUnlessClosed(
                     lost,
                     "the checkpoint %s of step '%s', which is not in the database that this node's step uses"
                             .formatted(lost.id(), lost.step()));
         } catch (LocksHeldException e) {
-            return isClosedElseWaits(lost, String.valueOf(e.getMessage()));
+            return noteWaitUnlessClosed(lost, String.valueOf(e.getMessage()));
         } catch (LedgerException e) {
             throw e;
         } catch (RuntimeException e) {
             log.debug("Checkpoint {} cannot be closed yet", lost.id(), e);
-            return isClosedElseWaits(
+            return noteWaitUnlessClosed(
                     lost,
                     "the database of step '%s': %s"
                             .formatted(lost.step(), Failure.of(e).summary()));
@@ -101,16 +101,15 @@ public final class LostCheckpoints {
         return row.isPresent();
     }
 
-    private boolean isClosedElseWaits(OpenCheckpointTable.Lost lost, String reason) {
+    /** Tells whether another node has closed it meanwhile. */
+    private boolean noteWaitUnlessClosed(OpenCheckpointTable.Lost lost, String reason) {
         table.noteWait(lost.id(), reason);
         return !table.isOpen(lost.id());
     }
 
     /** The step or its DataSource may be scoped. */
     private ContextPropagator.Scope enterScopes(OpenCheckpointTable.Lost lost, JobExecution stored) {
-        // Spring Batch finds a scope by its execution's id. Ids that nothing else has keep these scopes apart from
-        // those
-        // of running work.
+        // Spring Batch finds a scope by its execution's id, so these get one that no running work has.
         long id = ThreadLocalRandom.current().nextLong(Long.MIN_VALUE, -1);
         JobExecution job = new JobExecution(id, stored.getJobInstance(), stored.getJobParameters());
         job.setExecutionContext(stored.getExecutionContext());

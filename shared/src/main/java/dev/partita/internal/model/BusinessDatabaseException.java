@@ -24,6 +24,11 @@ public final class BusinessDatabaseException extends TransactionSystemException 
         return new BusinessDatabaseException(Fault.NODE, "The step has lost its connection to the database", cause);
     }
 
+    public static BusinessDatabaseException rolledBack(Throwable cause) {
+        return new BusinessDatabaseException(
+                Fault.NODE, "The step's database has rolled its transaction back, as after a deadlock", cause);
+    }
+
     Fault fault() {
         return fault;
     }

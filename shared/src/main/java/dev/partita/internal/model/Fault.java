@@ -43,7 +43,7 @@ public enum Fault {
         /** The server ended a transaction that outlasted idle_in_transaction_session_timeout or transaction_timeout. */
         TRANSACTION_TOO_LONG("25P0[34]"),
         /** It takes no connection, is shutting down or has ended the session, or is read-only. */
-        UNAVAILABLE("0800[14]|57P0.|53300|25006"),
+        UNAVAILABLE("0800[14]|57P0.|53300"),
         /** An open connection broke, and the server did not say why. */
         DISCONNECTED("08..."),
         /** A serialization failure or deadlock, a lack of resources, a lock's timeout, or a cancelled statement. */
@@ -56,7 +56,7 @@ public enum Fault {
         }
 
         static Optional<Symptom> of(Throwable cause) {
-            if (cause instanceof SQLTransientConnectionException) {
+            if (cause instanceof SQLTransientConnectionException || isReadOnly(cause)) {
                 return Optional.of(UNAVAILABLE);
             }
             String state = cause instanceof SQLException sql ? String.valueOf(sql.getSQLState()) : "";
@@ -112,6 +112,15 @@ public enum Fault {
     public static boolean isOutage(Throwable failure) {
         Set<Symptom> symptoms = symptomsOf(failure);
         return symptoms.contains(Symptom.UNAVAILABLE) || symptoms.contains(Symptom.DISCONNECTED);
+    }
+
+    /** Tells whether a database has refused a write because it is read-only. */
+    public static boolean isReadOnly(Throwable cause) {
+        // MySQL and MariaDB have no SQL state for it, and their error 1290 has other causes too.
+        return cause instanceof SQLException sql
+                && ("25006".equals(sql.getSQLState())
+                        || ((sql.getErrorCode() == 1290 || sql.getErrorCode() == 1836)
+                                && String.valueOf(sql.getMessage()).matches("(?si).*read.only.*")));
     }
 
     /** Returns how long work waits after the platform has interrupted it so many times, counted from 1. */

@@ -2,8 +2,14 @@ package dev.partita.system.business;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.partita.internal.ledger.business.BusinessCheckpoint;
+import dev.partita.internal.ledger.business.BusinessDatabase;
+import dev.partita.internal.ledger.business.BusinessDatabases;
+import dev.partita.internal.model.CommittedState;
+import dev.partita.internal.model.Counts;
 import dev.partita.partitioners.IdRangePartitioner;
 import dev.partita.system.rehearsal.Audit;
 import dev.partita.system.rehearsal.Gates;
@@ -13,13 +19,18 @@ import dev.partita.system.support.FleetTest;
 import dev.partita.system.support.Services;
 import dev.partita.system.support.TestRun;
 import dev.partita.testkit.Node;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.springframework.jdbc.support.JdbcTransactionManager;
+import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.TransactionStatus;
 
 /**
  * Steps that commit in business databases, on real processes. Each test has one tenant's run on each kind of database,
@@ -233,6 +244,33 @@ class BusinessFailoverIT extends FleetTest {
         for (TestRun run : runs) {
             assertThat(run.completes().path("value").asLong()).isEqualTo(6);
             assertThat(run.audit(6)).isEqualTo(Audit.exact(6));
+        }
+    }
+
+    @Test
+    void aTransactionThatInnodbHasRolledBackBehindTheStepsBackIsRepeated() throws SQLException {
+        for (BusinessServer server : servers.subList(1, servers.size())) {
+            var databases = new BusinessDatabases(dataSource, UUID.randomUUID(), true);
+            var transactions = new JdbcTransactionManager(server.dataSource());
+            BusinessDatabase database = databases.of(transactions, TransactionDefinition.withDefaults());
+            var checkpoint = new BusinessCheckpoint(database, new BusinessCheckpoint.Registration() {
+                @Override
+                public void add(UUID id, String route) {}
+
+                @Override
+                public void close(UUID id, CommittedState last, boolean confirmed) {}
+            });
+            TransactionStatus transaction = transactions.getTransaction(null);
+            checkpoint.transactionBegins();
+
+            // This is what a deadlock does.
+            database.connection().rollback();
+
+            assertThatThrownBy(() -> checkpoint.store(
+                            sequence -> new CommittedState(sequence, Counts.NONE, null, "", null, null)))
+                    .hasMessageContaining("as after a deadlock");
+            transactions.rollback(transaction);
+            checkpoint.close();
         }
     }
 

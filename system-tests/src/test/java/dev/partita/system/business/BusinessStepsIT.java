@@ -155,6 +155,15 @@ class BusinessStepsIT {
     }
 
     @Test
+    void aStepMayChangeItsSchemaInsideItsTransaction() {
+        TestRun run = cluster.launch("otherSchema", tag).withRowsIn(JdbcClient.create(bank));
+        run.completes();
+
+        assertThat(run.rows()).isEqualTo(1);
+        assertThat(warningsOf(run)).isEmpty();
+    }
+
+    @Test
     void aStepThatDeclaresAtLeastOnceNeedsNoTableAndIsNotWarnedOf() {
         TestRun run = cluster.launch("atLeastOnce", tag).withRowsIn(JdbcClient.create(withoutTable));
         run.completes();
@@ -458,6 +467,15 @@ class BusinessStepsIT {
             return parts.job(
                     "atLeastOnce",
                     parts.over("atLeastOnceWorker", 1).atLeastOnce().build());
+        }
+
+        @Bean
+        Job otherSchema() {
+            JobParts business = on(parts, bank);
+            return parts.job("otherSchema", business.tasklet("inOtherSchema", () -> {
+                business.write(0, 0);
+                business.jdbc().sql("set local search_path = pg_catalog").update();
+            }));
         }
 
         @Bean

@@ -203,12 +203,8 @@ class OutputFilesIT {
     }
 
     @Test
-    void theNumberedFilesOfAMultiResourceWriterArePublished() throws Exception {
-        run("files", "multi", "output", WorkerLoss.afterChunk(3, "p0"));
-
-        assertThat(names()).containsExactly("p0.1", "p0.2", "p1.1", "p1.2");
-        assertThat(dir.resolve("p0.1")).hasSameTextualContentAs(dir.resolve("p1.1"));
-        assertThat(dir.resolve("p0.2")).hasSameTextualContentAs(dir.resolve("p1.2"));
+    void aMultiResourceWriterIsRefused() throws Exception {
+        assertThat(errorOf(run("files", "multi", "output"))).contains("MultiResourceItemWriter", "more partitions");
     }
 
     @Test

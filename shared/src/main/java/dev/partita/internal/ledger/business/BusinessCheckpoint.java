@@ -1,5 +1,6 @@
 package dev.partita.internal.ledger.business;
 
+import dev.partita.internal.model.BusinessDatabaseException;
 import dev.partita.internal.model.CommittedState;
 import java.util.Objects;
 import java.util.Optional;
@@ -33,6 +34,8 @@ public final class BusinessCheckpoint {
     private final String route;
     private final StepCheckpointTable.InTransaction statements;
 
+    private long begun;
+    private @Nullable Long announced;
     private long sent;
     private @Nullable CommittedState confirmed;
 
@@ -41,7 +44,8 @@ public final class BusinessCheckpoint {
         this.database = database;
         this.registration = registration;
         this.route = database.route();
-        this.statements = database.inTransaction(database.addRow(id, route));
+        database.requireRoute();
+        this.statements = database.addRow(id, route);
         registration.add(id, route);
     }
 
@@ -55,9 +59,7 @@ public final class BusinessCheckpoint {
     }
 
     public void transactionBegins() {
-        if (database.maySendFirstStatement()) {
-            statements.announce(id);
-        }
+        announced = database.maySendFirstStatement() ? statements.announce(id, ++begun) : null;
     }
 
     /**
@@ -68,10 +70,15 @@ public final class BusinessCheckpoint {
      */
     public @Nullable Runnable store(LongFunction<CommittedState> state) {
         CommittedState next = state.apply(++sent);
-        if (statements.store(id, next)) {
+        if (statements.store(id, next, announced)) {
             return () -> confirmed = next;
         }
-        if (!database.maySendFirstStatement() && !statements.sees(id)) {
+        StepCheckpointTable.InTransaction.Stage stage = statements.stageOf(id);
+        if (stage == StepCheckpointTable.InTransaction.Stage.OPEN) {
+            throw BusinessDatabaseException.rolledBack(
+                    new IllegalStateException("The start of the transaction has been undone"));
+        }
+        if (stage == StepCheckpointTable.InTransaction.Stage.MISSING && !database.maySendFirstStatement()) {
             throw new IllegalStateException(
                     "The step's transaction is not in the database '%s', to which its DataSource led when the transaction began. Choose the database before that, in a ContextPropagator or a step's listener."
                             .formatted(route));

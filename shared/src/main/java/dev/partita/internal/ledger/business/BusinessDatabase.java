@@ -111,12 +111,13 @@ public final class BusinessDatabase {
     }
 
     /** Adds a row for a step's checkpoints. The first time, a trial shows that the step's transactions can reach it. */
-    Dialect addRow(UUID row, String route) {
-        Dialect dialect = tableAt(route).add(row, settings.createsTable());
+    StepCheckpointTable.InTransaction addRow(UUID row, String route) {
+        var statements =
+                new StepCheckpointTable.InTransaction(jdbc, tableAt(route).add(row, settings.createsTable()));
         if (!tried) {
             TransactionStatus trial = manager.getTransaction(TransactionDefinition.withDefaults());
             try {
-                tried = connection() != null && inTransaction(dialect).sees(row);
+                tried = connection() != null && statements.stageOf(row) == StepCheckpointTable.InTransaction.Stage.OPEN;
             } finally {
                 manager.rollback(trial);
             }
@@ -128,11 +129,16 @@ public final class BusinessDatabase {
                         null);
             }
         }
-        return dialect;
+        return statements;
     }
 
-    StepCheckpointTable.InTransaction inTransaction(Dialect dialect) {
-        return new StepCheckpointTable.InTransaction(jdbc, dialect);
+    /** Throws if it seems that the step's code will choose the database inside each transaction. */
+    void requireRoute() {
+        if (routes.areChosenByFirstStatement() && route().isEmpty()) {
+            throw new CannotFenceException(
+                    "its DataSource has no lookup key when its transaction begins. Choose the database before that, in a ContextPropagator or a step's listener",
+                    null);
+        }
     }
 
     /** Partita must not send the first statement if that would choose the route before the step's code has. */

@@ -1,5 +1,6 @@
 package dev.partita.internal.ledger.business;
 
+import dev.partita.internal.model.BusinessDatabaseException;
 import org.jspecify.annotations.Nullable;
 
 /** A business database cannot keep a step's checkpoints, as it is set up. */
@@ -11,6 +12,11 @@ public final class CannotFenceException extends RuntimeException {
     CannotFenceException(String reason, @Nullable Throwable cause) {
         super("The step cannot be fenced, because " + reason, cause);
         this.reason = reason;
+    }
+
+    /** Tells whether the cause may pass by itself, as a read-only spell does. */
+    public boolean mayPass() {
+        return getCause() instanceof BusinessDatabaseException;
     }
 
     public String reason() {

@@ -58,6 +58,7 @@ public enum Dialect {
                     ledger_id  %2$s not null,
                     closed     smallint not null,
                     session_id %3$s,
+                    begun      %3$s,
                     written_at %3$s not null,
                     state      %4$s
                 )%5$s""".formatted(TABLE, idType, longType, textType, options);

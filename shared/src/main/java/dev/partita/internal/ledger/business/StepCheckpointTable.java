@@ -33,8 +33,6 @@ public final class StepCheckpointTable {
     /** A row is written just before the ledger learns of it, so a young one may be in use although no ledger knows it. */
     private static final Duration ORPHANED_AFTER = Duration.ofDays(1);
 
-    private static final int MYSQL_READ_ONLY = 1290;
-
     private final Supplier<DataSource> source;
     private final UUID ledger;
 
@@ -43,59 +41,80 @@ public final class StepCheckpointTable {
         this.ledger = ledger;
     }
 
-    /** The statements that are part of a step's own transaction. */
-    record InTransaction(JdbcTemplate jdbc, Dialect dialect) {
+    /** @param table its name with its schema, because a step may change its connection's */
+    record Location(Dialect dialect, String table) {}
 
-        boolean sees(UUID row) {
+    /** The statements that are part of a step's own transaction. */
+    record InTransaction(JdbcTemplate jdbc, Location location) {
+
+        enum Stage {
+            MISSING,
+            OPEN,
+            CLOSED
+        }
+
+        Stage stageOf(UUID row) {
             try {
-                return !jdbc.queryForList("select id from partita_step_checkpoint where id = ?", row.toString())
-                        .isEmpty();
-            } catch (BadSqlGrammarException noTableInThatSchema) {
-                return false;
+                return jdbc
+                        .query(
+                                sql("select closed from %1$s where id = ?"),
+                                (found, n) -> found.getInt(1),
+                                row.toString())
+                        .stream()
+                        .map(closed -> closed == 0 ? Stage.OPEN : Stage.CLOSED)
+                        .findFirst()
+                        .orElse(Stage.MISSING);
+            } catch (BadSqlGrammarException noTableThere) {
+                return Stage.MISSING;
             }
         }
 
-        /** Makes the transaction known as the row's, so that another node can find it if this one freezes. */
-        void announce(UUID row) {
-            if (dialect == Dialect.POSTGRESQL) {
+        /**
+         * Makes the transaction known as the row's, so that another node can find it if this one freezes.
+         *
+         * @return the number if it has been written to the row, or else null
+         */
+        @Nullable
+        Long announce(UUID row, long number) {
+            if (location.dialect() == Dialect.POSTGRESQL) {
                 // Unlike a query, this lets the step's own first statement set the isolation level.
                 jdbc.execute("set local application_name = '%s'".formatted(sessionName(row)));
-            } else {
-                jdbc.update(
-                        "update partita_step_checkpoint set session_id = %s where id = ?".formatted(sessionId()),
-                        row.toString());
+                return null;
             }
+            jdbc.update(sql("update %1$s set begun = ?, session_id = %2$s where id = ?"), number, row.toString());
+            return number;
         }
 
-        /** The fence. Returns false if the row has been closed, and the caller must then roll back. */
-        boolean store(UUID row, CommittedState state) {
-            return jdbc.update(
-                            "update partita_step_checkpoint set state = ?, written_at = ?, session_id = %s where id = ? and closed = 0"
-                                    .formatted(sessionId()),
-                            Sql.JSON.writeValueAsString(state),
-                            System.currentTimeMillis(),
-                            row.toString())
-                    == 1;
+        /**
+         * The fence. Returns false if the row has been closed, or has lost the announced number. The latter shows that the
+         * database has rolled the transaction back and silently begun another, as InnoDB does after a deadlock.
+         */
+        boolean store(UUID row, CommittedState state, @Nullable Long announced) {
+            String update =
+                    sql("update %1$s set state = ?, written_at = ?, session_id = %2$s where id = ? and closed = 0");
+            String json = Sql.JSON.writeValueAsString(state);
+            long now = System.currentTimeMillis();
+            int stored = announced == null
+                    ? jdbc.update(update, json, now, row.toString())
+                    : jdbc.update(update + " and begun = ?", json, now, row.toString(), announced);
+            return stored == 1;
         }
 
-        /** Whoever locks the row sets this, so that a read of uncommitted data tells who holds the lock. */
-        private String sessionId() {
-            return dialect.isMysqlFamily() ? "connection_id()" : "null";
+        /** Whoever locks the row sets its session_id, so that a read of uncommitted data tells who holds the lock. */
+        private String sql(String template) {
+            return template.formatted(
+                    location.table(), location.dialect().isMysqlFamily() ? "connection_id()" : "null");
         }
     }
 
     /** @throws CannotFenceException if the table is missing or may not be written */
-    Dialect add(UUID row, boolean createTable) {
+    Location add(UUID row, boolean createTable) {
         return Session.on(source.get(), session -> {
             try {
                 insertOrCreate(session, row, createTable);
-                return session.dialect();
+                return new Location(session.dialect(), qualifiedName(session));
             } catch (DataAccessException e) {
-                boolean readOnly = Failure.hasSqlState(e, "25006")
-                        || (session.dialect().isMysqlFamily()
-                                && e.getMostSpecificCause() instanceof SQLException sql
-                                && sql.getErrorCode() == MYSQL_READ_ONLY);
-                if (readOnly) {
+                if (Failure.causes(e).stream().anyMatch(Fault::isReadOnly)) {
                     throw new CannotFenceException(
                             "its database is read-only", BusinessDatabaseException.unavailable(e));
                 }
@@ -161,6 +180,19 @@ public final class StepCheckpointTable {
                 .forEach(this::delete);
     }
 
+    private static String qualifiedName(Session session) throws SQLException {
+        if (session.dialect() == Dialect.POSTGRESQL) {
+            String schema = session.jdbc()
+                    .queryForObject(
+                            "select relnamespace::regnamespace::text from pg_class where oid = 'partita_step_checkpoint'::regclass",
+                            String.class);
+            return schema + "." + Dialect.TABLE;
+        }
+        return session.dialect().isMysqlFamily()
+                ? "`%s`.%s".formatted(session.connection().getCatalog().replace("`", "``"), Dialect.TABLE)
+                : Dialect.TABLE;
+    }
+
     private void insertOrCreate(Session session, UUID row, boolean createTable) {
         try {
             session.jdbc()
@@ -201,7 +233,7 @@ public final class StepCheckpointTable {
                 }
                 throw e;
             }
-            // Elsewhere, an open transaction has locked the row.
+            // On other databases, an open transaction has locked the row.
             return session.dialect() != Dialect.POSTGRESQL
                     || sessionsOf(session, row).isEmpty();
         });

@@ -42,10 +42,14 @@ final class BusinessTransactions {
         return database;
     }
 
-    TransactionStatus begin(@Nullable TransactionDefinition definition) {
+    void requireNotCutOff() {
         if (cutOffBy != null) {
             throw cutOffBy;
         }
+    }
+
+    TransactionStatus begin(@Nullable TransactionDefinition definition) {
+        requireNotCutOff();
         try {
             BusinessCheckpoint open = openOnPresentRoute();
             TransactionStatus transaction = step.manager().getTransaction(definition);
@@ -84,7 +88,9 @@ final class BusinessTransactions {
     void close() {
         BusinessCheckpoint open = checkpoint;
         checkpoint = null;
-        if (open == null || cutOffBy != null || execution.store().hasLetGo()) {
+        if (open == null
+                || execution.store().hasLetGo()
+                || (cutOffBy != null && execution.store().cutOffIfOutage(cutOffBy))) {
             return;
         }
         try {
@@ -109,7 +115,7 @@ final class BusinessTransactions {
                     throw e;
                 }
                 // A manager's step has no way to declare at-least-once, and the first release ran it so.
-                unfenced = true;
+                unfenced = !e.mayPass();
                 step.warnings()
                         .warn(
                                 execution,
@@ -127,7 +133,7 @@ final class BusinessTransactions {
                 : failure;
     }
 
-    private BusinessDatabaseException cutOff(BusinessDatabaseException cause) {
+    BusinessDatabaseException cutOff(BusinessDatabaseException cause) {
         cutOffBy = cause;
         return cause;
     }

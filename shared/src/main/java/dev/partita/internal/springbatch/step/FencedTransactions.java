@@ -2,6 +2,7 @@ package dev.partita.internal.springbatch.step;
 
 import dev.partita.internal.model.BusinessDatabaseException;
 import dev.partita.internal.model.LedgerException;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.step.FatalStepExecutionException;
@@ -96,6 +97,7 @@ record FencedTransactions(StepDatabase database, Supplier<ChunkLoop> loops) impl
 
     private Runnable checkpointOrRollBack(FencedStepExecution execution, TransactionStatus transaction) {
         try {
+            Optional.ofNullable(execution.business()).ifPresent(BusinessTransactions::requireNotCutOff);
             database.uncovered().check(execution);
             return execution.progress(loops).checkpoint();
         } catch (RuntimeException | Error e) {

@@ -19,6 +19,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.aop.framework.Advised;
 import org.springframework.batch.core.listener.ItemWriteListener;
 import org.springframework.batch.infrastructure.item.Chunk;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
@@ -57,6 +58,8 @@ final class FileWriters {
     private final ExecutionStore store;
     private final List<Writer> onPlainPaths = new ArrayList<>();
 
+    private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+
     private boolean writesAtOnce;
     private @Nullable RuntimeException stoppedBy;
 
@@ -64,11 +67,14 @@ final class FileWriters {
         this.store = store;
     }
 
-    /** Opening deletes or truncates a file. */
-    void beforeOpen(List<ItemStream> streams, ExecutionContext context) {
-        Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-        streams.forEach(stream -> find(stream, context, seen));
-        requireOwnership();
+    /** Asks first if the stream has a writer on a plain path, because opening deletes or truncates its file. */
+    void open(ItemStream stream, ExecutionContext context) {
+        int known = onPlainPaths.size();
+        find(stream, context);
+        if (onPlainPaths.size() > known) {
+            requireOwnership();
+        }
+        stream.open(context);
     }
 
     void requireOwnership() {
@@ -119,8 +125,11 @@ final class FileWriters {
     }
 
     /** Looks through composite and delegating writers, the application's included. */
-    private void find(Object candidate, ExecutionContext context, Set<Object> seen) {
-        if (!(candidate instanceof ItemStream || candidate instanceof ItemWriter<?>) || !seen.add(candidate)) {
+    private void find(Object candidate, ExecutionContext context) {
+        // A scoped writer that is no stream is not built until its first write, and may need what happens before that.
+        boolean exists = candidate instanceof ItemStream
+                || (candidate instanceof ItemWriter<?> && !(candidate instanceof Advised));
+        if (!exists || !seen.add(candidate)) {
             return;
         }
         Object target = JobStructure.withoutProxies(candidate);
@@ -129,8 +138,8 @@ final class FileWriters {
             return;
         }
         if (target instanceof MultiResourceItemWriter<?> && isOnOutputFile(target)) {
-            requireSavedState(target);
-            return;
+            throw new IllegalStateException(
+                    "A MultiResourceItemWriter on an output file is refused, because it does not resume exactly at the end of one of its files. Use more partitions for more files.");
         }
         for (Object value : valuesOfFields(target)) {
             Collection<?> inner = value instanceof Map<?, ?> map
@@ -140,7 +149,7 @@ final class FileWriters {
             inner.stream()
                     .takeWhile(element -> element instanceof ItemStream || element instanceof ItemWriter<?>)
                     .toList()
-                    .forEach(element -> find(element, context, seen));
+                    .forEach(element -> find(element, context));
         }
     }
 

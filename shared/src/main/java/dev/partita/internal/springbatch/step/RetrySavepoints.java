@@ -1,5 +1,8 @@
 package dev.partita.internal.springbatch.step;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.partita.internal.model.BusinessDatabaseException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Savepoint;
@@ -63,7 +66,12 @@ final class RetrySavepoints<O> implements ItemWriteListener<O>, RetryListener {
                 connection.rollback(savepoint);
             }
         } catch (SQLException e) {
-            throw new UncategorizedSQLException("Undoing a failed write", null, e);
+            BusinessTransactions business =
+                    requireNonNull(FencedStepExecution.current()).business();
+            // InnoDB answers a deadlock by undoing the whole transaction, so the whole chunk must be repeated.
+            throw business == null
+                    ? new UncategorizedSQLException("Undoing a failed write", null, e)
+                    : business.cutOff(BusinessDatabaseException.rolledBack(e));
         }
     }
 

@@ -58,13 +58,20 @@ final class StepStreams extends CompositeItemStream {
         }
         StepProgress progress = execution.progress(loops);
         progress.opens(this);
-        progress.files()
-                .beforeOpen(streams.stream().filter(stream -> !isReader(stream)).toList(), context);
+
         if (progress.finishedEarlier()) {
-            streams.stream().filter(StepStreams::mayWriteOnClose).forEach(stream -> stream.open(context));
+            streams.stream()
+                    .filter(StepStreams::mayWriteOnClose)
+                    .forEach(stream -> progress.files().open(stream, context));
             return;
         }
-        original.open(context);
+        for (ItemStream stream : streams) {
+            if (isReader(stream)) {
+                stream.open(context);
+            } else {
+                progress.files().open(stream, context);
+            }
+        }
         // Opening may have created a file, which the next execution must know to be its own.
         boolean mayHaveCreated =
                 streams.stream().anyMatch(stream -> !isReader(stream) || progress.loop() instanceof TaskletLoop);

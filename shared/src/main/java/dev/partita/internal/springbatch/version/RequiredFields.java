@@ -35,7 +35,7 @@ final class RequiredFields {
             core.step.job.JobStep job
             core.step.tasklet.TaskletStep stepOperations stream transactionAttribute transactionManager
             infrastructure.item.Chunk errors
-            infrastructure.item.file.MultiResourceItemWriter resource saveState
+            infrastructure.item.file.MultiResourceItemWriter resource
             infrastructure.item.support.AbstractFileItemWriter footerCallback resource saveState shouldDeleteIfEmpty
             infrastructure.item.support.AbstractFileItemWriter state transactional
             infrastructure.item.support.CompositeItemStream streams

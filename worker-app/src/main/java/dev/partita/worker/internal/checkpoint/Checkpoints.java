@@ -56,6 +56,8 @@ public final class Checkpoints {
     /** A checkpoint was refused or may have been lost, so memory no longer tells what is stored. */
     private volatile boolean inDoubt;
 
+    private volatile boolean openElsewhere;
+
     public Checkpoints(Attempt attempt, OutputFiles files, Services services) {
         this.files = files;
         this.attempt = attempt;
@@ -93,13 +95,20 @@ public final class Checkpoints {
             @Override
             public void add(UUID id, String route) {
                 storeApart(() -> services.openCheckpoints().add(id, step, route, run, claim));
+                openElsewhere = true;
             }
 
             @Override
             public void close(UUID id, @Nullable CommittedState last, boolean confirmed) {
                 services.openCheckpoints().close(id, last);
+                openElsewhere = false;
             }
         };
+    }
+
+    /** Tells whether a business checkpoint has not been closed. Closing it will overwrite whatever is stored meanwhile. */
+    public boolean isOpenElsewhere() {
+        return openElsewhere;
     }
 
     /** See {@link ExecutionStore#isReplaced}. */

@@ -68,7 +68,7 @@ public final class OutputFiles {
         if (earlier == null) {
             reserve(target);
         }
-        takeOver(name, earlier == null ? visit : earlier.visit());
+        takeOver(name, visit);
         return new AttemptResource(folderOf(name).fileOf(key.number()));
     }
 
@@ -101,9 +101,9 @@ public final class OutputFiles {
             // An earlier attempt may still have its copy open.
             Map.copyOf(copies).forEach((name, copy) -> takeOver(name, copy.visit()));
             completion = new StoredFiles.Completion(exit.getExitCode(), exit.getExitDescription());
-            checkpoint.run();
         }
         if (!copies.isEmpty() && !published) {
+            checkpoint.run();
             forEachCopy(WorkFolder::publish);
             published = true;
             checkpoint.run();
@@ -151,9 +151,9 @@ public final class OutputFiles {
                     (folder, attempt) -> folder.begin(attempt, earlier == null ? null : earlier.attempt()),
                     name,
                     key.number());
-            copies.put(name, new StoredFiles.Copy(key.number(), visit));
-            discarded.remove(name);
         }
+        copies.put(name, new StoredFiles.Copy(key.number(), visit));
+        discarded.remove(name);
     }
 
     private void forEachCopy(Action action) {

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 public record StoredFiles(
         Map<String, Copy> copies, @Nullable Completion completion, boolean published) {
 
-    /** @param visit the step of the partition's flow that writes it, if there is a flow */
+    /** @param visit the step of the partition's flow that opened it last, if there is a flow */
     public record Copy(int attempt, @Nullable String visit) {}
 
     public record Completion(String exitCode, String exitDescription) {}

@@ -18,8 +18,8 @@ import org.slf4j.LoggerFactory;
 import org.springframework.util.FileSystemUtils;
 
 /**
- * The hidden folder beside an output file's target. It has a folder for each attempt, named by its number. An attempt's
- * folder may hold further files, such as the numbered ones of a MultiResourceItemWriter, which are published too.
+ * The hidden folder beside an output file's target. It has a folder for each attempt, named by its number. Whatever
+ * else a step puts beside its file there is published too.
  */
 record WorkFolder(Path target, Path root) {
 

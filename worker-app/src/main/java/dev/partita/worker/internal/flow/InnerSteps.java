@@ -113,7 +113,7 @@ public final class InnerSteps {
         running = null;
         outer.setRollbackCount(outer.getRollbackCount() + step.getRollbackCount());
         Throwable cause = step.firstFailure();
-        if (checkpoints.faultOf(step) != Fault.JOB) {
+        if (checkpoints.faultOf(step) != Fault.JOB || checkpoints.isOpenElsewhere()) {
             // It is no failure of the step, so the flow must not follow a transition for one.
             outer.upgradeStatus(BatchStatus.UNKNOWN);
             throw new IllegalStateException("The outcome of step '%s' is unknown".formatted(step.getStepName()), cause);
