@@ -6,6 +6,7 @@ import dev.partita.internal.mapreduce.MapReduceFactory;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -17,6 +18,7 @@ import org.springframework.batch.core.job.builder.JobBuilder;
 import org.springframework.batch.core.job.parameters.JobParameters;
 import org.springframework.batch.core.step.Step;
 import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.util.Assert;
 import org.springframework.util.function.ThrowingBiFunction;
 import org.springframework.util.function.ThrowingFunction;
 
@@ -81,6 +83,8 @@ public final class MapReduceBuilder<P extends Record> {
         private final Class<T> type;
         private final Level level;
 
+        private @Nullable BiConsumer<Object, JobParameters> undo;
+
         private Splitting(Class<T> type, Level level) {
             this.type = type;
             this.level = level;
@@ -95,7 +99,17 @@ public final class MapReduceBuilder<P extends Record> {
         /** Splits each object further, on a worker. Its children appear all at once, and only once. */
         public <C> Splitting<C> split(
                 Class<C> childType, ThrowingBiFunction<? super T, Subtask<P>, Stream<? extends C>> split) {
+            Assert.state(undo == null, "Only the last level can have an undo");
             return addLevel(childType, (parent, job) -> split.apply(type.cast(parent), subtask(job)));
+        }
+
+        /**
+         * Lets an operator redo an object's subtask. The function takes back whatever the map function has written for that
+         * object, if anything, and commits once in the same way. Call this on the last level.
+         */
+        public Splitting<T> undo(BiConsumer<? super T, Subtask<P>> undo) {
+            this.undo = (object, job) -> undo.accept(type.cast(object), subtask(job));
+            return this;
         }
 
         /**
@@ -106,7 +120,10 @@ public final class MapReduceBuilder<P extends Record> {
         public <R> Mapping<R> map(
                 Class<R> resultType, ThrowingBiFunction<? super T, Subtask<P>, ? extends @Nullable R> map) {
             return new Mapping<>(new MapReduce<>(
-                    List.copyOf(levels), resultType, (object, job) -> map.apply(type.cast(object), subtask(job))));
+                    List.copyOf(levels),
+                    resultType,
+                    (object, job) -> map.apply(type.cast(object), subtask(job)),
+                    undo));
         }
     }
 

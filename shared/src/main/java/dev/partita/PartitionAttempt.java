@@ -35,7 +35,7 @@ public interface PartitionAttempt {
     /** Returns the attempt's number, from 1, counted across retries, takeovers and restarts. */
     int number();
 
-    /** Returns a key that all attempts at this partition share, and no other partition has. */
+    /** Returns a key that all attempts at this partition share, and no other partition has. A redo gives it a new one. */
     String idempotencyKey();
 
     /** Returns the name of the worker that runs this attempt. */

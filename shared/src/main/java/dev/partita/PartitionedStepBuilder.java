@@ -170,6 +170,17 @@ public final class PartitionedStepBuilder {
         return this;
     }
 
+    /**
+     * Lets an operator redo a partition. The undo step first takes back whatever the partition has written, all of it or a
+     * part. It gets the partition's context as the partitioner made it, and commits once, like any worker step.
+     *
+     * @param undoStep the bean name of a chunk or tasklet step on the workers
+     */
+    public PartitionedStepBuilder undo(String undoStep) {
+        policy.undoWith(undoStep);
+        return this;
+    }
+
     /** Runs the partitions only on workers whose {@code partita.worker.pool} is this. The default is "default". */
     public PartitionedStepBuilder pool(String pool) {
         policy.setPool(pool);

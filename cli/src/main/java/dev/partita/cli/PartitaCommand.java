@@ -19,7 +19,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         exitCodeListHeading = "%nExit status:%n",
         exitCodeList = {
             "0:Done. After waiting for a run: it COMPLETED.",
-            "1:The run FAILED.",
+            "1:The run FAILED, or was ABANDONED.",
             "2:The command line is wrong.",
             "3:The run STOPPED.",
             "4:The command could not be carried out."
@@ -53,6 +53,9 @@ public final class PartitaCommand {
                 .addSubcommand(new StatusCommand(context))
                 .addSubcommand(new StopCommand(context))
                 .addSubcommand(new RestartCommand(context))
+                .addSubcommand(new RerunCommand(context))
+                .addSubcommand(new RedoCommand(context))
+                .addSubcommand(new AbandonCommand(context))
                 .addSubcommand(new WorkersCommand(context))
                 .addSubcommand(new SchemaCommand(context))
                 .setExpandAtFiles(false)

@@ -1,16 +1,30 @@
 package dev.partita.cli;
 
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "restart", description = "Resume a failed or stopped run from its checkpoints.")
 final class RestartCommand implements Callable<Integer> {
     private final Context context;
 
-    @Parameters(paramLabel = "RUN", description = "The run's id.")
+    @Parameters(index = "0", paramLabel = "RUN", description = "The run's id.")
     long id;
+
+    @Parameters(
+            index = "1..*",
+            paramLabel = "NAME=VALUE",
+            description = "New values for parameters that do not identify the run.")
+    Map<String, String> parameters = new LinkedHashMap<>();
+
+    @Option(names = "--reason", paramLabel = "TEXT", description = "For the audit record.")
+    @Nullable
+    String reason;
 
     @Mixin
     RunOptions options = new RunOptions();
@@ -22,7 +36,8 @@ final class RestartCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         return options.show(context, client -> {
-            client.send("POST", "/runs/" + id + "/restart", null).expect(202);
+            client.send("POST", "/runs/" + id + "/restart", CorrectionBody.of(reason, parameters))
+                    .expect(202);
             return client.run(id);
         });
     }

@@ -48,6 +48,23 @@ record Run(JsonNode json) {
                 .collect(joining(", "));
         return "Run " + id() + " of " + text("job") + ": " + status()
                 + detail("Partitions", partitions("total") + (states.isEmpty() ? "" : " (" + states + ")"))
+                + detail(
+                        "Warning",
+                        status().equals("COMPLETED") && partitions("failed") > 0
+                                ? "Partitions have failed within the failure budget. See `partita rerun " + id()
+                                        + " --all`."
+                                : "")
+                + detail(
+                        "Child runs",
+                        json.path("children")
+                                .valueStream()
+                                .map(child -> child.path("id").asLong() + " of "
+                                        + child.path("job").asString() + ": "
+                                        + child.path("status").asString())
+                                .collect(joining("\n")))
+                + detail("Reason", text("abandonedFor"))
+                + detail("Replaces", text("replaces"))
+                + detail("Replaced by", text("replacedBy"))
                 + detail("Waiting for", waitingFor())
                 + detail("Result", result)
                 + detail("Error", text("error"));

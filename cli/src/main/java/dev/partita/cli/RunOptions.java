@@ -18,6 +18,10 @@ final class RunOptions {
 
     /** Makes the request, shows the run that it returns, and gives the exit status. */
     int show(Context context, Function<PartitaClient, JsonNode> request) throws InterruptedException {
+        return show(context, request, await);
+    }
+
+    int show(Context context, Function<PartitaClient, JsonNode> request, boolean await) throws InterruptedException {
         Terminal terminal = context.terminal();
         return manager.call(context, client -> {
             Run run = new Run(request.apply(client));

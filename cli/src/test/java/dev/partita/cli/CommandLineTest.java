@@ -88,6 +88,39 @@ class CommandLineTest {
         assertThat(outcome.status).isZero();
     }
 
+    @ParameterizedTest
+    @CsvSource({"COMPLETED,0", "FAILED,1", "ABANDONED,1", "STOPPED,3"})
+    void ensureFollowsTheRunAndExitsByItsOutcome(String end, int status) {
+        manager.answer(200, run("STARTED", 0, "")).answer(200, run(end, 0, ""));
+
+        assertThat(partita("run", "close", "date=2027-01-29", "--ensure").status)
+                .isEqualTo(status);
+        assertThat(manager.requests.get(0))
+                .isEqualTo("POST /jobs/close/runs/ensure {\"parameters\":{\"date\":\"2027-01-29\"}}");
+    }
+
+    @Test
+    void aRedoSaysWhichLaterStepsKeepTheirOldResult() {
+        manager.answer(202, "{\"partitions\": 1, \"notRunAgain\": [\"report\"]}")
+                .answer(200, run("STARTED", 0, ""));
+
+        Outcome outcome = partita("redo", "7", "rate=0.03", "--label", "account:A 1", "--reason", "wrong rate");
+
+        assertThat(manager.requests.get(0))
+                .isEqualTo(
+                        "POST /runs/7/partitions/redo?alone=false&label=account%3AA+1 {\"reason\":\"wrong rate\",\"parameters\":{\"rate\":\"0.03\"}}");
+        assertThat(outcome.err).contains("do not run again", "report");
+        assertThat(partita("redo", "7", "--reason", "which ones?").status).isEqualTo(ExitStatus.USAGE);
+        assertThat(partita("abandon", "7").status).isEqualTo(ExitStatus.USAGE);
+    }
+
+    @Test
+    void aRunThatCompletedWithFailuresSaysSo() {
+        manager.answer(200, "{\"id\": 7, \"status\": \"COMPLETED\", \"partitions\": {\"total\": 9, \"failed\": 2}}");
+
+        assertThat(partita("status", "7").out).contains("failed within the failure budget");
+    }
+
     @Test
     void runSendsTheParametersAndReturnsAtOnce() {
         manager.answer(201, run("STARTING", 0, ""));

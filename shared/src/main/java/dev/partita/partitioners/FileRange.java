@@ -1,5 +1,6 @@
 package dev.partita.partitioners;
 
+import java.io.IOException;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
 
 /**
@@ -9,6 +10,8 @@ import org.springframework.batch.infrastructure.item.ExecutionContext;
  * @param end exclusive
  */
 record FileRange(int delimiter, long fileSize, Position start, long end, long checksum) {
+
+    static final String CHECKPOINT = "range.next";
 
     /** A record's byte offset, line and number. */
     record Position(long offset, long line, long number) {
@@ -31,6 +34,19 @@ record FileRange(int delimiter, long fileSize, Position start, long end, long ch
                 Position.from(context, "range.start"),
                 context.getLong("range.end"),
                 context.getLong("range.checksum"));
+    }
+
+    static boolean isIn(ExecutionContext context) {
+        return context.containsKey("range.start");
+    }
+
+    /** Returns where the reader stood at the context's checkpoint. */
+    Position nextIn(ExecutionContext context) {
+        return context.containsKey(CHECKPOINT) ? Position.from(context, CHECKPOINT) : start;
+    }
+
+    boolean isUnchangedIn(SteadyFile file) throws IOException {
+        return file.size() == fileSize && file.checksum(start.offset(), end) == checksum;
     }
 
     ExecutionContext toContext() {

@@ -28,19 +28,24 @@ public final class FileRangePartitioner implements StreamingPartitioner {
     private final Path path;
     private final int delimiter;
     private final int skipLines;
+    private final FileProgress progress;
 
-    private FileRangePartitioner(Path path, int delimiter, int skipLines) {
+    /** A part of the file that is still to be read. */
+    private record Gap(Position start, long end) {}
+
+    private FileRangePartitioner(Path path, int delimiter, int skipLines, FileProgress progress) {
         if (skipLines < 0) {
             throw new IllegalArgumentException("skipLines is %d, but cannot be negative".formatted(skipLines));
         }
         this.path = path;
         this.delimiter = delimiter;
         this.skipLines = skipLines;
+        this.progress = progress;
     }
 
     /** For a file with one record a line, after the first {@code skipLines} lines. */
     public static FileRangePartitioner lines(Path file, int skipLines) {
-        return new FileRangePartitioner(file, RecordScanner.LINES, skipLines);
+        return new FileRangePartitioner(file, RecordScanner.LINES, skipLines, FileProgress.NONE);
     }
 
     /**
@@ -53,7 +58,16 @@ public final class FileRangePartitioner implements StreamingPartitioner {
                     "The delimiter is U+%04X, but must be an ASCII character other than a quote or a line break"
                             .formatted((int) delimiter));
         }
-        return new FileRangePartitioner(file, delimiter, skipLines);
+        return new FileRangePartitioner(file, delimiter, skipLines, FileProgress.NONE);
+    }
+
+    /**
+     * Returns a partitioner for the records that are not committed yet, for a step that {@linkplain
+     * dev.partita.PartitionedStepBuilder#replanOnRestart replans}. Those may have been changed or deleted, and records may
+     * have been added at the end. It fails, and says where, if committed records have changed.
+     */
+    public FileRangePartitioner after(FileProgress committed) {
+        return new FileRangePartitioner(path, delimiter, skipLines, committed);
     }
 
     /**
@@ -68,11 +82,22 @@ public final class FileRangePartitioner implements StreamingPartitioner {
         }
         List<FileRange> ranges = new ArrayList<>();
         try (SteadyFile file = new SteadyFile(path)) {
-            List<Position> starts = rangeStarts(file, gridSize);
-            for (int i = 0; i < starts.size(); i++) {
-                Position start = starts.get(i);
-                long end = i + 1 < starts.size() ? starts.get(i + 1).offset() : file.size();
-                ranges.add(new FileRange(delimiter, file.size(), start, end, file.checksum(start.offset(), end)));
+            RecordScanner header = afterSkippedLines(file);
+            boolean hasHeader = delimiter != RecordScanner.LINES && header.nextRecord();
+            List<Gap> gaps = gaps(file, new Position(header.nextOffset(), header.nextLine(), 1));
+            double bytes = (double) gaps.stream()
+                    .mapToLong(gap -> gap.end() - gap.start().offset())
+                    .sum();
+            for (Gap gap : gaps) {
+                int share = (int) Math.max(
+                        1,
+                        Math.round(gridSize * ((double) (gap.end() - gap.start().offset()) / bytes)));
+                List<Position> starts = rangeStarts(file, gap, share, hasHeader ? header.fields() : 1, header.line());
+                for (int i = 0; i < starts.size(); i++) {
+                    Position start = starts.get(i);
+                    long end = i + 1 < starts.size() ? starts.get(i + 1).offset() : gap.end();
+                    ranges.add(new FileRange(delimiter, file.size(), start, end, file.checksum(start.offset(), end)));
+                }
             }
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot read " + path, e);
@@ -81,19 +106,27 @@ public final class FileRangePartitioner implements StreamingPartitioner {
                 .mapToObj(i -> new Partition("partition" + i, ranges.get(i).toContext()));
     }
 
-    private List<Position> rangeStarts(SteadyFile file, int gridSize) throws IOException {
-        List<Position> starts = new ArrayList<>();
-        RecordScanner scanner = afterSkippedLines(file);
-        boolean csv = delimiter != RecordScanner.LINES;
-        if (csv && !scanner.nextRecord()) {
-            return starts;
+    private List<Gap> gaps(SteadyFile file, Position first) throws IOException {
+        List<Gap> gaps = new ArrayList<>();
+        Position from = first;
+        for (CommittedRecords committed : progress.committed()) {
+            CommittedRecords.Place place = committed.findIn(file, from);
+            gaps.add(new Gap(from, place.start().offset()));
+            from = place.next();
         }
-        int fields = csv ? scanner.fields() : 1;
-        long headerLine = scanner.line();
-        long first = scanner.nextOffset();
-        double share = (double) (file.size() - first) / gridSize;
+        gaps.add(new Gap(from, file.size()));
+        return gaps;
+    }
+
+    private List<Position> rangeStarts(SteadyFile file, Gap gap, int gridSize, int fields, long headerLine)
+            throws IOException {
+        List<Position> starts = new ArrayList<>();
+        long first = gap.start().offset();
+        RecordScanner scanner =
+                new RecordScanner(file, delimiter, first, gap.start().line(), gap.end());
+        double share = (double) (gap.end() - first) / gridSize;
         long nextCut = first;
-        for (long number = 1; scanner.nextRecord(); number++) {
+        for (long number = gap.start().number(); scanner.nextRecord(); number++) {
             if (scanner.fields() != fields) {
                 throw new ParseException("Line %d of %s has %d %s, but the header on line %d has %d."
                         .formatted(

@@ -13,16 +13,15 @@ import org.springframework.batch.infrastructure.item.ItemStreamReader;
  *
  * <p>It saves its byte offset with each commit, and resumes there. It fails if the file's size or the range's checksum
  * is not what the partitioner saw, or if the file is written to while it is open. So a worker may read its own copy of
- * the file, under any path.
+ * the file, under any path. To go on in a file that has been mended, see {@link FileRangePartitioner#after}.
  */
 public final class FileRangeReader implements ItemStreamReader<FileRecord> {
-
-    private static final String CHECKPOINT = "range.next";
 
     private final Path path;
     private @Nullable SteadyFile file;
     private @Nullable RecordScanner scanner;
     private long nextNumber;
+    private @Nullable RecordDigest digest;
 
     /** Reads from this file; the step's execution context says which range. */
     public FileRangeReader(Path file) {
@@ -32,11 +31,11 @@ public final class FileRangeReader implements ItemStreamReader<FileRecord> {
     @Override
     public void open(ExecutionContext context) {
         FileRange range = FileRange.from(context);
-        Position next = context.containsKey(CHECKPOINT) ? Position.from(context, CHECKPOINT) : range.start();
+        Position next = range.nextIn(context);
+        digest = RecordDigest.from(context, next.number() - range.start().number());
         try {
             file = new SteadyFile(path);
-            if (file.size() != range.fileSize()
-                    || file.checksum(range.start().offset(), range.end()) != range.checksum()) {
+            if (!range.isUnchangedIn(file)) {
                 throw file.changed();
             }
             scanner = new RecordScanner(file, range.delimiter(), next.offset(), next.line(), range.end());
@@ -56,13 +55,20 @@ public final class FileRangeReader implements ItemStreamReader<FileRecord> {
             throw new IllegalStateException(
                     "The reader of %s is not open. Register it as a stream of its step.".formatted(path));
         }
-        return scanner.nextRecord() ? new FileRecord(nextNumber++, scanner.line(), scanner.bytes()) : null;
+        if (!scanner.nextRecord()) {
+            return null;
+        }
+        digest = digest == null ? null : digest.with(scanner.checksum());
+        return new FileRecord(nextNumber++, scanner.line(), scanner.bytes());
     }
 
     @Override
     public void update(ExecutionContext context) {
         if (scanner != null) {
-            new Position(scanner.nextOffset(), scanner.nextLine(), nextNumber).store(context, CHECKPOINT);
+            new Position(scanner.nextOffset(), scanner.nextLine(), nextNumber).store(context, FileRange.CHECKPOINT);
+        }
+        if (digest != null) {
+            digest.store(context);
         }
     }
 

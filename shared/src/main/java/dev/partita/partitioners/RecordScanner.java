@@ -2,6 +2,7 @@ package dev.partita.partitioners;
 
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.zip.CRC32C;
 import org.springframework.batch.infrastructure.item.ParseException;
 
 /**
@@ -23,6 +24,8 @@ final class RecordScanner {
     private final long end;
     private final int delimiter;
     private final boolean[] endsField = new boolean[256];
+
+    private final CRC32C checksum = new CRC32C();
 
     private byte[] buffer;
     private long bufferOffset;
@@ -99,6 +102,12 @@ final class RecordScanner {
 
     byte[] bytes() {
         return Arrays.copyOfRange(buffer, recordStart, recordEnd);
+    }
+
+    long checksum() {
+        checksum.reset();
+        checksum.update(buffer, recordStart, recordEnd - recordStart);
+        return checksum.getValue();
     }
 
     long nextOffset() {

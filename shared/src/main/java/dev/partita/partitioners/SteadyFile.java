@@ -66,8 +66,7 @@ final class SteadyFile implements Closeable {
 
     ItemStreamException changed() {
         return new ItemStreamException(
-                "File %s has changed since the run began. Put the original back and restart, or start a new run."
-                        .formatted(path));
+                "File %s has changed since the run began. Put the original back, and restart the run.".formatted(path));
     }
 
     @Override

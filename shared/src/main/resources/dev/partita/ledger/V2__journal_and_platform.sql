@@ -1,5 +1,5 @@
 -- The journal of a run's flow, what a partition reports beside its checkpoint, steps that write to other databases and
--- to files, and what Partita needs to share a server with copies of itself, with replication, and with any time zone.
+-- to files, business keys, corrections, and what Partita needs to share a server with copies of itself, with replication, and with any time zone.
 
 -- Running nodes would queue behind a lock that waits, as for a backup's. So take all locks at once or not at all.
 do $$
@@ -7,7 +7,8 @@ begin
     perform set_config('lock_timeout', '200ms', true);
     loop
         begin
-            lock table ${prefix}JOB_EXECUTION_PARAMS, partita_run, partita_step, partita_plan, partita_node;
+            lock table ${prefix}JOB_EXECUTION_PARAMS, partita_run, partita_step, partita_plan, partita_node,
+                partita_partition, partita_attempt, partita_schedule, partita_audit;
             exit;
         exception when lock_not_available then
             raise warning 'The migration waits for other transactions to let go of Partita''s tables';
@@ -20,7 +21,50 @@ alter table partita_step
     -- Which of the flow's visits to the step the execution belongs to, such as 'round#2/load#1'.
     add column visit          text,
     -- The context of a failed execution as its listeners left it. Spring Batch's row keeps the last checkpoint.
-    add column failed_context text;
+    add column failed_context text,
+    -- It had completed, and is to run again because an operator has redone or rerun some of its partitions.
+    add column reopened       boolean not null default false;
+
+create index partita_step_child on partita_step (child_run) where child_run is not null;
+
+alter table partita_run
+    -- The check gains one status.
+    drop constraint partita_run_status_check,
+    add constraint partita_run_status_check
+        check (status in ('STARTED', 'STOPPING', 'COMPLETED', 'STOPPED', 'FAILED', 'ABANDONED')),
+    add column abandoned_for  text,
+    add column replaces       bigint,
+    add column replaced_by    bigint,
+    -- The first step execution that the last restart has reopened. The completed steps before it do not start again.
+    add column corrected_from bigint;
+
+-- The business keys of a job's runs. A row outlives its run.
+create table partita_run_key (
+    job       text collate "C" not null,
+    names     text collate "C" not null, -- of the parameters that made the key when the row was written
+    run_id    bigint           not null,
+    digest    text collate "C", -- of their values; null if the run lacks one
+    abandoned boolean          not null,
+    primary key (job, names, run_id)
+);
+
+create index partita_run_key_digest on partita_run_key (job, names, digest);
+
+alter table partita_partition
+    -- The context as the partitioner made it. It is kept only if the step has an undo.
+    add column planned_context text,
+    add column redos           integer not null default 0,
+    add column undoing         boolean not null default false;
+
+alter table partita_attempt
+    add column job_execution_id bigint, -- whose parameters it had
+    add column undo             boolean not null default false,
+    -- A redo moves the counts here, so that no sum has them.
+    add column undone_counts    bigint[];
+
+alter table partita_schedule add column calendar text;
+
+alter table partita_audit add column reason text;
 
 -- The answers of a run's deciders.
 create table partita_decision (

@@ -47,19 +47,28 @@ public final class CsvImportAutoConfiguration {
             JobRepository repository,
             ImportPlanner planner,
             @Qualifier("csvImportRanges") StreamingPartitioner ranges) {
+        Resumption resumption = new Resumption(repository, folders);
         return new JobBuilder("csvImport", repository)
                 .validator(PARAMETERS.checkedBy(planner::checkLaunch))
                 .start(partita.step("csvImport")
                         .streamingPartitioner("csvImportWorker", ranges)
-                        .result(step -> Map.of("records", step.getWriteCount()))
+                        .perRun((parameters, step) -> {
+                            if (resumption.needsNewPlan(PARAMETERS.read(parameters))) {
+                                step.replanOnRestart();
+                            }
+                        })
+                        .result(step -> Map.of("records", resumption.recordsOf(step)))
                         .build())
                 .build();
     }
 
     @Bean
     @StepScope
-    StreamingPartitioner csvImportRanges(ImportPlanner planner, @Value("#{stepExecution}") StepExecution step) {
-        return gridSize -> planner.plan(PARAMETERS.read(step.getJobExecution().getJobParameters()));
+    StreamingPartitioner csvImportRanges(
+            ImportPlanner planner, JobRepository repository, @Value("#{stepExecution}") StepExecution step) {
+        return gridSize -> planner.plan(
+                PARAMETERS.read(step.getJobExecution().getJobParameters()),
+                new Resumption(repository, folders).checkpoints());
     }
 
     @Bean

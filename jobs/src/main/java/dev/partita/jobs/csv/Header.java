@@ -9,6 +9,7 @@ import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -73,6 +74,16 @@ record Header(int line, char delimiter, List<String> names, boolean spaced) {
     /** Returns the names of the columns that are imported. */
     List<String> columns() {
         return names.stream().filter(name -> !name.isEmpty()).toList();
+    }
+
+    /** Returns a copy with these names for the columns that are imported. */
+    Header withColumns(List<String> columns) {
+        Iterator<String> next = columns.iterator();
+        return new Header(
+                line,
+                delimiter,
+                names.stream().map(name -> name.isEmpty() ? name : next.next()).toList(),
+                spaced);
     }
 
     CsvImportException valueWithoutName(Path file, long valueLine, int field) {

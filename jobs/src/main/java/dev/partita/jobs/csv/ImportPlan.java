@@ -11,6 +11,10 @@ import org.springframework.batch.infrastructure.item.ExecutionContext;
 /** What the manager tells each worker, beside its range. */
 record ImportPlan(Path file, Charset charset, Header header, String schema, String table) {
 
+    static boolean isIn(ExecutionContext context) {
+        return context.containsKey("csv.file");
+    }
+
     static ImportPlan from(ExecutionContext context) {
         List<?> names = requireNonNull(context.get("csv.names", List.class));
         return new ImportPlan(

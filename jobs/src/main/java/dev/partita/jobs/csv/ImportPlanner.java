@@ -3,6 +3,7 @@ package dev.partita.jobs.csv;
 import static dev.partita.jobs.csv.CsvImportException.show;
 
 import dev.partita.Partition;
+import dev.partita.partitioners.FileProgress;
 import dev.partita.partitioners.FileRangePartitioner;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -11,10 +12,12 @@ import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
+import org.springframework.batch.infrastructure.item.ExecutionContext;
 import org.springframework.batch.infrastructure.item.ParseException;
 
 /** The manager's part: checks the whole file, cuts it, and only then makes the table. Safe to run again. */
@@ -34,7 +37,9 @@ final class ImportPlanner {
         folders.resolve(parameters.file());
     }
 
-    Stream<Partition> plan(CsvImportParameters parameters) {
+    /** @param checkpoints those of the run's earlier plans, whose committed records are left out */
+    Stream<Partition> plan(CsvImportParameters parameters, List<ExecutionContext> checkpoints) {
+        FileProgress progress = FileProgress.of(checkpoints);
         Path file = folders.resolve(parameters.file());
         Header header;
         Stream<Partition> ranges;
@@ -44,7 +49,7 @@ final class ImportPlanner {
             try {
                 header = Header.read(file, parameters);
                 Encodings.checkDelimiter(parameters.charset(), header.delimiter());
-                ranges = cut(file, header, (int) parameters.partitions());
+                ranges = cut(file, header, (int) parameters.partitions(), progress);
             } finally {
                 // A wrong encoding explains any other fault, so its error takes their place.
                 await(decoding);
@@ -57,12 +62,30 @@ final class ImportPlanner {
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot read " + file, e);
         }
-        String schema = tables.prepare(parameters.table(), header.columns());
-        ImportPlan plan = new ImportPlan(file, parameters.charset(), header, schema, parameters.table());
+        TargetTables.Target target = tables.prepare(parameters.table(), header.columns());
+        ImportPlan plan = new ImportPlan(
+                file, parameters.charset(), header.withColumns(target.columns()), target.schema(), parameters.table());
+        requireSameHeader(plan, checkpoints);
         return ranges.map(range -> {
             plan.store(range.context());
             return range;
         });
+    }
+
+    /** Another header would give the records that are still to come another meaning than the committed ones. */
+    private static void requireSameHeader(ImportPlan plan, List<ExecutionContext> checkpoints) {
+        for (ExecutionContext checkpoint : checkpoints) {
+            List<String> earlier = ImportPlan.from(checkpoint).header().names();
+            if (!earlier.equals(plan.header().names())
+                    && FileProgress.of(List.of(checkpoint)).records() > 0) {
+                throw new CsvImportException(
+                        "The header of %s has changed since records were committed. Put it back as %s, and restart the run."
+                                .formatted(
+                                        plan.file(),
+                                        show(String.join(
+                                                String.valueOf(plan.header().delimiter()), earlier))));
+            }
+        }
     }
 
     /** Decoding takes as long as cutting, and the workers are idle until both are done. */
@@ -92,9 +115,10 @@ final class ImportPlanner {
         }
     }
 
-    private static Stream<Partition> cut(Path file, Header header, int partitions) {
+    private static Stream<Partition> cut(Path file, Header header, int partitions, FileProgress progress) {
         try {
             return FileRangePartitioner.csv(file, header.delimiter(), header.line() - 1)
+                    .after(progress)
                     .partition(partitions);
         } catch (ParseException e) {
             // Not chained: a run shows its root cause, which would lack the remedy.

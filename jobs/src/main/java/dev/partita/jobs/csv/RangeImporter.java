@@ -82,17 +82,15 @@ class RangeImporter implements Tasklet, ItemStream {
             new CopyEncoder(plan, rows).encode(block);
             return rows.endCopy();
         } catch (IOException e) {
-            throw new UncheckedIOException(failure(), e);
+            if (e.getCause() instanceof SQLException refusal) {
+                throw CopyFailure.explain(refusal, plan, block);
+            }
+            throw new UncheckedIOException("Cannot copy records of " + plan.file(), e);
         } catch (SQLException e) {
-            throw new SQLException(failure(), e.getSQLState(), e);
+            throw CopyFailure.explain(e, plan, block);
         } finally {
             abandon(copy);
         }
-    }
-
-    private String failure() {
-        return "Cannot copy the records that start on lines %d to %d of %s"
-                .formatted(block.line(0), block.line(block.size() - 1), plan.file());
     }
 
     /** The connection takes no other command, not even a rollback, until its COPY has ended. */

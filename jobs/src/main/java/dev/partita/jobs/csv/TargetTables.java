@@ -23,6 +23,9 @@ final class TargetTables {
     private static final String BATCH_TABLES =
             "job_seq|(job_instance|job_execution|step_execution)(_context|_params|_seq)?";
 
+    /** @param columns the table's name for each of the file's columns */
+    record Target(String schema, List<String> columns) {}
+
     private final JdbcTemplate jdbc;
     private final TransactionTemplate transaction;
     private final Pattern reserved;
@@ -49,8 +52,8 @@ final class TargetTables {
         }
     }
 
-    /** Creates the table in the current schema, or checks the columns of the one there. Returns the schema. */
-    String prepare(String table, List<String> columns) {
+    /** Creates the table in the current schema, or checks the columns of the one there. */
+    Target prepare(String table, List<String> columns) {
         checkName(table);
         return requireNonNull(transaction.execute(status -> {
             // CREATE TABLE IF NOT EXISTS fails when two sessions run it at once.
@@ -66,13 +69,13 @@ final class TargetTables {
                     jdbc.queryForList("SELECT relkind FROM pg_class WHERE oid = to_regclass(?)", String.class, name);
             if (kinds.isEmpty()) {
                 create(name, columns);
-            } else if (kinds.contains("r") || kinds.contains("p")) {
-                checkColumns(table, name, columns);
-            } else {
+                return new Target(schema, columns);
+            }
+            if (!kinds.contains("r") && !kinds.contains("p")) {
                 throw new CsvImportException(
                         "%s exists, but is not a table. Set parameter 'table' to another name.".formatted(show(table)));
             }
-            return schema;
+            return new Target(schema, matchColumns(table, name, columns));
         }));
     }
 
@@ -82,19 +85,43 @@ final class TargetTables {
         jdbc.execute("CREATE TABLE %s (%s, %s bigint NOT NULL)".formatted(name, definitions, RECORD_COLUMN));
     }
 
-    private void checkColumns(String table, String name, List<String> columns) {
+    private List<String> matchColumns(String table, String name, List<String> columns) {
         List<String> existing = jdbc.query("""
                 SELECT attname FROM pg_attribute
                 WHERE attrelid = to_regclass(?) AND attnum > 0 AND NOT attisdropped
                 ORDER BY attnum
                 """, (row, number) -> row.getString(1), name);
-        List<String> needed = new ArrayList<>(columns);
+        List<String> matched = columns.stream()
+                .map(column -> match(table, column, columns, existing))
+                .toList();
+        List<String> needed = new ArrayList<>(matched);
         needed.add(RECORD_COLUMN);
         if (!Set.copyOf(existing).equals(Set.copyOf(needed))) {
             throw new CsvImportException(
                     "Table %s exists with other columns than the file's. Missing from the table: %s. Missing from the file: %s. Alter the table, or set parameter 'table' to another name."
                             .formatted(show(table), without(needed, existing), without(existing, needed)));
         }
+        return matched;
+    }
+
+    /** Letter case counts only where it is needed to tell columns apart. */
+    private static String match(String table, String column, List<String> header, List<String> existing) {
+        List<String> alike = existing.stream()
+                .filter(name -> name.equalsIgnoreCase(column) && !header.contains(name) && !name.equals(RECORD_COLUMN))
+                .toList();
+        if (existing.contains(column) || alike.isEmpty()) {
+            return column;
+        }
+        if (alike.size() > 1
+                || header.stream()
+                                .filter(name -> name.equalsIgnoreCase(column) && !existing.contains(name))
+                                .count()
+                        > 1) {
+            throw new CsvImportException(
+                    "It is ambiguous which of the columns %s of table %s the header's %s means. Spell it as the table does."
+                            .formatted(show(String.join(", ", alike)), show(table), show(column)));
+        }
+        return alike.get(0);
     }
 
     private static String without(List<String> names, List<String> others) {

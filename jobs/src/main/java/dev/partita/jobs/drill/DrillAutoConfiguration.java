@@ -14,7 +14,9 @@ import org.springframework.batch.core.scope.context.StepSynchronizationManager;
 import org.springframework.batch.core.step.Step;
 import org.springframework.batch.core.step.StepExecution;
 import org.springframework.batch.core.step.builder.StepBuilder;
+import org.springframework.batch.core.step.tasklet.Tasklet;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
+import org.springframework.batch.infrastructure.repeat.RepeatStatus;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
@@ -48,6 +50,7 @@ public class DrillAutoConfiguration {
                         count -> IntStream.range(0, partitions()).mapToObj(DrillAutoConfiguration::partition))
                 .perRun((parameters, settings) ->
                         settings.retries(Drill.PARAMETERS.read(parameters).retries()))
+                .undo("drillUndo")
                 .result(aggregate -> Map.of("items", aggregate.getWriteCount()))
                 .build();
         return new JobBuilder("drill", repository)
@@ -60,6 +63,25 @@ public class DrillAutoConfiguration {
     Step drillWorker(JobRepository repository, PlatformTransactionManager transactions, DataSource dataSource) {
         return new StepBuilder("drillWorker", repository)
                 .tasklet(new DrillTasklet(JdbcClient.create(dataSource)), transactions)
+                .build();
+    }
+
+    @Bean
+    Step drillUndo(JobRepository repository, PlatformTransactionManager transactions, DataSource dataSource) {
+        Tasklet deleteRows = (contribution, chunk) -> {
+            StepExecution step = contribution.getStepExecution();
+            JdbcClient.create(dataSource)
+                    .sql("delete from drill_effect where tag = ? and partition_no = ?")
+                    .params(
+                            Drill.PARAMETERS
+                                    .read(step.getJobExecution().getJobParameters())
+                                    .tag(),
+                            step.getExecutionContext().getInt(DrillTasklet.PARTITION))
+                    .update();
+            return RepeatStatus.FINISHED;
+        };
+        return new StepBuilder("drillUndo", repository)
+                .tasklet(deleteRows, transactions)
                 .build();
     }
 

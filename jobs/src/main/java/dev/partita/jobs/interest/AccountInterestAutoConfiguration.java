@@ -46,7 +46,8 @@ public class AccountInterestAutoConfiguration {
                         (account, task) -> book.post(
                                 account,
                                 task.parameters().date(),
-                                account.dailyInterest(task.parameters().rate())))
+                                book.withBalance(account)
+                                        .dailyInterest(task.parameters().rate())))
                 .reduce(new Totals(0, new BigDecimal("0.00")), Totals::plus)
                 .build();
     }

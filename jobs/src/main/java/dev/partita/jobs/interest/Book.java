@@ -3,8 +3,10 @@ package dev.partita.jobs.interest;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.time.LocalDate;
+import java.util.List;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
@@ -43,6 +45,22 @@ final class Book {
             session.destroy();
             throw e;
         }
+    }
+
+    /** A subtask has a copy of its account. If that lacks the balance, an operator may have mended the row since. */
+    Account withBalance(Account copy) {
+        if (copy.balance() != null || copy.id() == null) {
+            return copy;
+        }
+        List<@Nullable BigDecimal> balances = jdbc.sql("select balance from account where account_id = ?")
+                .param(copy.id())
+                .query(BigDecimal.class)
+                .list();
+        if (balances.size() != 1) {
+            throw new IllegalArgumentException("Account '%s' had no balance, and now has %d rows. It needs one."
+                    .formatted(copy.id(), balances.size()));
+        }
+        return new Account(copy.id(), copy.name(), balances.get(0));
     }
 
     BigDecimal post(Account account, LocalDate date, BigDecimal amount) {

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import dev.partita.partitioners.FileProgress;
 import dev.partita.testkit.Database;
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -24,6 +25,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -33,6 +35,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.batch.core.BatchStatus;
@@ -204,7 +207,8 @@ class CsvImportTest {
         batch.run(parameters(1));
 
         Files.writeString(file, "a,b\nx,2\ny,many\n");
-        assertThatThrownBy(() -> batch.run(parameters(1))).hasMessageContainingAll("lines 2 to 3");
+        assertThatThrownBy(() -> batch.run(parameters(1)))
+                .hasMessageContainingAll("line 3 of", "column 'b', value \"many\"");
         Files.writeString(file, "a,c\nx,1\n");
         assertThatThrownBy(() -> batch.run(parameters(1)))
                 .hasMessageContainingAll("Missing from the table: 'c'", "Missing from the file: 'b'");
@@ -212,11 +216,94 @@ class CsvImportTest {
     }
 
     @Test
+    void aHeaderMatchesTheTablesColumnsInAnyLetterCaseUnlessThatIsAmbiguous() throws IOException {
+        batch.jdbc.execute("CREATE TABLE \"%s\" (id int, \"Town\" text, town text, _record bigint)".formatted(table));
+        Files.writeString(file, "ID,TOWN,town\n1,upper,lower\n");
+        batch.run(parameters(1));
+        Files.writeString(file, "ID,TOWN,toWN\n1,upper,lower\n");
+
+        assertThatThrownBy(() -> batch.run(parameters(1))).hasMessageContainingAll("ambiguous", "'Town, town'");
+        assertThat(batch.table(table)).containsExactly("id|Town|town|_record", "1|upper|lower|1");
+    }
+
+    static Stream<Arguments> mendings() {
+        UnaryOperator<String> mend = text -> text.replace("12x.50", "12.50");
+        return Stream.of(
+                arguments("the same length", (UnaryOperator<String>) text -> text.replace("12x.50", "120.50"), 5_000),
+                arguments("another length", mend, 5_000),
+                arguments(
+                        "other line breaks",
+                        (UnaryOperator<String>) text -> mend.apply(text).replace("\n", "\r\n\r\n"),
+                        5_000),
+                arguments("the line deleted", (UnaryOperator<String>) text -> text.replace("3456,12x.50\n", ""), 4_999),
+                arguments("a record appended", (UnaryOperator<String>) text -> mend.apply(text) + "5001,1", 5_001));
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("mendings")
+    void aNewPlanImportsWhatIsLeftOfAMendedFile(String how, UnaryOperator<String> mend, int records)
+            throws IOException {
+        List<ExecutionContext> checkpoints = new ArrayList<>(importUpToABadValue());
+        Files.writeString(file, mend.apply(Files.readString(file)));
+
+        assertThat(FileProgress.of(checkpoints).fits(file)).isFalse();
+        batch.plan(parameters(8), checkpoints)
+                .forEach(range -> checkpoints.add(batch.attempt(range, () -> {}).getExecutionContext()));
+
+        assertThat(FileProgress.of(checkpoints).records()).isEqualTo(records);
+        assertThat(batch.jdbc
+                        .queryForMap(
+                                "SELECT count(*) AS total, count(DISTINCT id) AS ids, count(DISTINCT _record) AS numbers FROM \"%s\""
+                                        .formatted(table))
+                        .values())
+                .containsOnly((long) records);
+        assertThat(batch.plan(parameters(8), checkpoints)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            ~7,1.00~    | ~7,2.00~         | Records 1 to
+            ~4999,1.00~ | ~                | to 5000 of
+            ~3400,1.00~ | ~3400,1~9999,1~  | others have been added before them
+            id,amount   | amount,id        | The header of
+            """)
+    void aNewPlanSaysWhichCommittedRecordsHaveChanged(String before, String after, String error) throws IOException {
+        List<ExecutionContext> checkpoints = importUpToABadValue();
+        Files.writeString(
+                file,
+                Files.readString(file)
+                        .replace("12x.50", "12.50")
+                        .replace(before.replace('~', '\n'), after.replace('~', '\n')));
+
+        assertThatThrownBy(() -> batch.plan(parameters(8), checkpoints))
+                .hasMessageContainingAll(error, "restart the run");
+    }
+
+    /** Returns the checkpoints of eight partitions, of which one has failed. */
+    private List<ExecutionContext> importUpToABadValue() throws IOException {
+        batch.jdbc.execute("CREATE TABLE \"%s\" (id int, amount numeric, _record bigint)".formatted(table));
+        Files.write(
+                file,
+                IntStream.rangeClosed(0, 5_000)
+                        .mapToObj(i -> i == 0 ? "id,amount" : i + (i == 3456 ? ",12x.50" : ",1.00"))
+                        .toList());
+        List<StepExecution> attempts = batch.plan(parameters(8)).stream()
+                .map(range -> batch.attempt(range, () -> {}))
+                .toList();
+        assertThat(attempts)
+                .filteredOn(attempt -> attempt.getStatus() == BatchStatus.FAILED)
+                .singleElement()
+                .satisfies(attempt -> assertThat(attempt.getExitStatus().getExitDescription())
+                        .contains("line 3457 of", "column 'amount', value \"12x.50\""));
+        return attempts.stream().map(StepExecution::getExecutionContext).toList();
+    }
+
+    @Test
     void simultaneousRunsCreateOneTable() throws Exception {
         CyclicBarrier together = new CyclicBarrier(8);
         Callable<String> creation = () -> {
             together.await();
-            return batch.tables.prepare(table, List.of("a"));
+            return batch.tables.prepare(table, List.of("a")).schema();
         };
         ExecutorService threads = Executors.newFixedThreadPool(8);
         try {

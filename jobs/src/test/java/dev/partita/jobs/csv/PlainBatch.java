@@ -52,8 +52,12 @@ final class PlainBatch implements AutoCloseable {
     }
 
     List<ExecutionContext> plan(CsvImportParameters parameters) {
+        return plan(parameters, List.of());
+    }
+
+    List<ExecutionContext> plan(CsvImportParameters parameters, List<ExecutionContext> checkpoints) {
         planner.checkLaunch(parameters);
-        return planner.plan(parameters).map(Partition::context).toList();
+        return planner.plan(parameters, checkpoints).map(Partition::context).toList();
     }
 
     /** Imports the file, and returns the write count. */

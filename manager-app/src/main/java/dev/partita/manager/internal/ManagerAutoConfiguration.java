@@ -7,9 +7,12 @@ import dev.partita.manager.internal.failover.Adopter;
 import dev.partita.manager.internal.failover.LockWatch;
 import dev.partita.manager.internal.failover.PartitionRescuer;
 import dev.partita.manager.internal.failover.Sweeper;
+import dev.partita.manager.internal.launch.LaterSteps;
 import dev.partita.manager.internal.launch.Launcher;
 import dev.partita.manager.internal.launch.PartitionControl;
+import dev.partita.manager.internal.launch.Restarts;
 import dev.partita.manager.internal.launch.RunControl;
+import dev.partita.manager.internal.launch.RunIdentity;
 import dev.partita.manager.internal.launch.StockInstances;
 import dev.partita.manager.internal.observe.ManagerObservation;
 import dev.partita.manager.internal.operator.ChildRuns;
@@ -19,6 +22,7 @@ import dev.partita.manager.internal.operator.RunAttacher;
 import dev.partita.manager.internal.operator.RunWaiter;
 import dev.partita.manager.internal.run.FormerCheckpoints;
 import dev.partita.manager.internal.run.JobCatalog;
+import dev.partita.manager.internal.run.JobRules;
 import dev.partita.manager.internal.run.OwnedRuns;
 import dev.partita.manager.internal.run.StartupLaunches;
 import dev.partita.manager.internal.schedule.Scheduling;
@@ -26,6 +30,8 @@ import dev.partita.manager.internal.split.Planner;
 import dev.partita.manager.internal.split.StockPlanImporter;
 import dev.partita.manager.internal.supervise.Replies;
 import dev.partita.manager.internal.supervise.Supervisor;
+import dev.partita.manager.internal.view.JavaRuns;
+import dev.partita.manager.internal.view.RunViews;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
@@ -37,17 +43,23 @@ import org.springframework.context.annotation.Import;
 @EnableConfigurationProperties(ManagerProperties.class)
 @Import({
     JobCatalog.class,
+    JobRules.class,
     FormerCheckpoints.class,
     OwnedRuns.class,
     StartupLaunches.class,
     StockInstances.class,
+    RunIdentity.class,
     Launcher.class,
     OperatorLaunches.class,
     RunWaiter.class,
     RunAttacher.class,
     ChildRuns.class,
     RunControl.class,
+    Restarts.class,
+    LaterSteps.class,
     PartitionControl.class,
+    RunViews.class,
+    JavaRuns.class,
     OperatorWrapper.class,
     StockPlanImporter.class,
     Planner.class,

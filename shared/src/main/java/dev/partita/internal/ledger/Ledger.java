@@ -11,6 +11,7 @@ import dev.partita.internal.ledger.node.DumpTable;
 import dev.partita.internal.ledger.node.NodeTable;
 import dev.partita.internal.ledger.node.Sessions;
 import dev.partita.internal.ledger.partition.AttemptTable;
+import dev.partita.internal.ledger.partition.Corrections;
 import dev.partita.internal.ledger.partition.FileTable;
 import dev.partita.internal.ledger.partition.PartitionTable;
 import dev.partita.internal.ledger.partition.PlanTable;
@@ -22,6 +23,7 @@ import dev.partita.internal.ledger.query.PlanResults;
 import dev.partita.internal.ledger.query.PlanTimeline;
 import dev.partita.internal.ledger.query.StoredValues;
 import dev.partita.internal.ledger.run.JournalTable;
+import dev.partita.internal.ledger.run.RunKeyTable;
 import dev.partita.internal.ledger.run.RunOwnership;
 import dev.partita.internal.ledger.run.RunTable;
 import dev.partita.internal.ledger.run.ScheduleTable;
@@ -134,6 +136,15 @@ public final class Ledger implements AutoCloseable {
 
     public OpenCheckpointTable openCheckpoints() {
         return new OpenCheckpointTable(own, joined, batch.contexts());
+    }
+
+    public Corrections corrections() {
+        return new Corrections(own, joined, batch.contexts());
+    }
+
+    /** These statements join the caller's transaction on the JobRepository's DataSource. */
+    public RunKeyTable keys() {
+        return new RunKeyTable(joined);
     }
 
     public WarningTable warnings() {

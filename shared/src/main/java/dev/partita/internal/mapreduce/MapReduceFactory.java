@@ -25,7 +25,9 @@ import org.springframework.batch.core.repository.JobRepository;
 import org.springframework.batch.core.step.Step;
 import org.springframework.batch.core.step.StepExecution;
 import org.springframework.batch.core.step.builder.StepBuilder;
+import org.springframework.batch.core.step.tasklet.Tasklet;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
+import org.springframework.batch.infrastructure.repeat.RepeatStatus;
 import org.springframework.transaction.PlatformTransactionManager;
 
 /**
@@ -70,6 +72,11 @@ public final class MapReduceFactory {
         return steps.job().isLast(new SubtaskContext(subtask).depth()) ? steps.map() : steps.split();
     }
 
+    /** Tells whether it is a subtask that has children. Redoing that would add them a second time. */
+    public static boolean splits(ExecutionContext subtask) {
+        return new SubtaskContext(subtask).splits();
+    }
+
     /** Returns the step of the map function, or null if no definition has such a worker step. */
     public @Nullable Step mapStep(String name) {
         WorkerSteps steps = workerSteps.get(name);
@@ -97,6 +104,12 @@ public final class MapReduceFactory {
                     "There are two MapReduce definitions named '%s'. Build it once, as a singleton bean."
                             .formatted(name));
         }
+        if (job.undo() != null) {
+            Step undo =
+                    undoStep(workerStep + "Undo", job, requireNonNullElse(transactions, batch.transactionManager()));
+            workerSteps.put(undo.getName(), new WorkerSteps(job, undo, undo));
+            builder.undo(undo.getName());
+        }
         return builder.streamingPartitioner(workerStep, gridSize -> roots(job))
                 .aggregator((whole, subtasks) -> {
                     if (whole.getStatus() == BatchStatus.COMPLETED) {
@@ -107,6 +120,18 @@ public final class MapReduceFactory {
                 .result(whole ->
                         SubtaskContext.JSON.readTree(whole.getExecutionContext().getString(REDUCED)))
                 .build();
+    }
+
+    private Step undoStep(String name, MapReduce<?> job, PlatformTransactionManager transactions) {
+        Tasklet undo = (contribution, chunk) -> {
+            StepExecution step = contribution.getStepExecution();
+            requireNonNull(job.undo())
+                    .accept(
+                            new SubtaskContext(step.getExecutionContext()).subtask(job),
+                            step.getJobExecution().getJobParameters());
+            return RepeatStatus.FINISHED;
+        };
+        return new StepBuilder(name, repository).tasklet(undo, transactions).build();
     }
 
     private static Stream<Partition> roots(MapReduce<?> job) {

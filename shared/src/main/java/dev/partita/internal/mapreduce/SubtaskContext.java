@@ -56,6 +56,10 @@ record SubtaskContext(ExecutionContext context) {
         };
     }
 
+    boolean splits() {
+        return context.containsKey(LABELS);
+    }
+
     int depth() {
         return context.getInt(DEPTH);
     }

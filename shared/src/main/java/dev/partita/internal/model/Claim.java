@@ -1,5 +1,7 @@
 package dev.partita.internal.model;
 
+import static java.util.Objects.requireNonNull;
+
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -7,6 +9,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param counts what earlier attempts on the same step execution committed
  * @param finished the exit code with which its tasklet finished in an earlier attempt, if it did
+ * @param redos how often an operator has had it redone
+ * @param undoing whether this attempt is to run the undo, after which another starts the work anew
  */
 public record Claim(
         AttemptKey key,
@@ -17,7 +21,18 @@ public record Claim(
         Counts counts,
         String context,
         @Nullable String finished,
+        int redos,
+        boolean undoing,
         Terms terms) {
+
+    /** Returns the bean name of the step to run. */
+    public String step() {
+        return undoing
+                ? requireNonNull(
+                        terms.policy().undoStep(),
+                        "The partition is to be undone, but its step no longer declares an undo")
+                : terms.workerStep();
+    }
 
     /** The step execution that runs a claim. */
     public interface Holder {

@@ -14,7 +14,8 @@ public record Policy(
         Failover failover,
         boolean atLeastOnce,
         boolean replanOnRestart,
-        Placement placement) {
+        Placement placement,
+        @Nullable String undoStep) {
 
     /** A pool's name becomes part of a queue's name. */
     public static final Pattern POOL_NAME = Pattern.compile("[A-Za-z0-9_-]{1,60}");

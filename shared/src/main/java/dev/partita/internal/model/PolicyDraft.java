@@ -21,6 +21,7 @@ public final class PolicyDraft {
     private int maxTakeovers = 4;
     private boolean atLeastOnce;
     private boolean replanOnRestart;
+    private @Nullable String undoStep;
     private String pool = "default";
     private int priority;
     private @Nullable Integer maxConcurrency;
@@ -79,6 +80,11 @@ public final class PolicyDraft {
         this.replanOnRestart = replanOnRestart;
     }
 
+    /** No setter, because no setting may name a step. */
+    public void undoWith(String step) {
+        this.undoStep = step;
+    }
+
     public void setPool(String pool) {
         this.pool = pool;
     }
@@ -125,7 +131,8 @@ public final class PolicyDraft {
                 new Policy.Failover(failover, maxTakeovers),
                 atLeastOnce,
                 replanOnRestart,
-                new Policy.Placement(pool, priority, maxConcurrency, distribution, maxWorkers));
+                new Policy.Placement(pool, priority, maxConcurrency, distribution, maxWorkers),
+                undoStep);
     }
 
     private static void check(boolean holds, String setting, @Nullable Object value, String rule) {

@@ -18,7 +18,11 @@ public record Run(
         @Nullable String result,
         @Nullable String error,
         Instant startedAt,
-        @Nullable Instant endedAt) {
+        @Nullable Instant endedAt,
+        boolean beingPurged,
+        @Nullable String abandonedFor,
+        @Nullable Long replaces,
+        @Nullable Long replacedBy) {
 
     public long id() {
         return token.run();

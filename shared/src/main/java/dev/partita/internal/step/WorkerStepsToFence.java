@@ -1,5 +1,6 @@
 package dev.partita.internal.step;
 
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -14,6 +15,7 @@ public final class WorkerStepsToFence {
     public PartitionedStep note(PartitionedStep step) {
         if (!step.policy().atLeastOnce()) {
             workerSteps.add(step.workerStep());
+            Optional.ofNullable(step.policy().undoStep()).ifPresent(workerSteps::add);
         }
         return step;
     }

@@ -12,8 +12,11 @@ import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.AriaRole;
 import dev.partita.system.rehearsal.Gates;
 import dev.partita.system.support.TestRun;
+import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 /** Launching, following and mending one run. */
 abstract class RunCases {
@@ -54,6 +57,81 @@ abstract class RunCases {
         assertThat(page.locator("#attempts .badge")).hasText(new String[] {"failed", "completed"});
         run.completes();
         assertThat(run.rows()).isEqualTo(1_200);
+    }
+
+    @Test
+    void aPartitionIsRedoneAndARunAbandonedEachWithAReason() {
+        TestRun run = console.launch("drill", "partitions", 2, "items", 10);
+        run.completes();
+        Page page = console.logIn(
+                "/runs/%d/partitions/%d"
+                        .formatted(
+                                run.id(), run.partition("partition1").path("id").asLong()),
+                "user",
+                "secret");
+
+        button(page, "Redo").click();
+        assertThat(page.locator("#question")).containsText("The step's result is made again");
+        page.locator("#why input").fill(MARKUP);
+        photograph(page, "redo");
+        page.keyboard().press("Enter");
+        assertThat(page.locator("#attempts .tag")).hasText(new String[] {"redone since", "undo"});
+        run.completes();
+
+        TestRun wrong = console.launch("drill", "partitions", 2, "items", 10, "failPartition", 1);
+        wrong.fails();
+        page.navigate(console.root() + "/partita/runs/" + wrong.id());
+        page.locator("#correct textarea").fill("items=20");
+        page.locator("#correct input").fill("more");
+        button(page, "Restart with these").click();
+        assertThat(page.locator("#correct .refusal")).containsText("'items' identifies run");
+        photograph(page, "correct");
+        button(page, "Abandon").click();
+        page.locator("#why input").fill(MARKUP);
+        page.click("#confirm .primary");
+        assertThat(page.locator(".heading .badge")).hasText("abandoned");
+        assertThat(page.locator("#links")).containsText(MARKUP);
+
+        page.navigate(console.root() + "/partita/audit");
+        assertThat(page.locator("main")).containsText(MARKUP);
+        assertThat(page.locator("main img")).hasCount(0);
+    }
+
+    @Test
+    void aScheduleIsEditedInTheFormThatMadeIt() {
+        Map<String, Object> parameters = Map.of("tag", "edited", "partitions", 1, "ticket", "7");
+        String path = "/schedules/"
+                + console.api()
+                        .send(
+                                "POST",
+                                "/schedules",
+                                Map.of(
+                                        "job",
+                                        "drill",
+                                        "cron",
+                                        "0 0 0 1 1 *",
+                                        "zone",
+                                        "Asia/Tokyo",
+                                        "parameters",
+                                        parameters))
+                        .expect(201)
+                        .path("id")
+                        .asLong();
+        Page page = console.logIn("/schedules", "user", "secret");
+
+        page.locator("#schedule-" + path.replaceAll("\\D", ""))
+                .getByText("Edit")
+                .click();
+        page.waitForLoadState();
+        page.fill("[name='cron']", "0 0 0 2 1 *");
+        button(page, "Save schedule").click();
+        page.waitForURL("**/schedules");
+
+        JsonNode saved = console.api().get(path).expect(200);
+        console.api().send("DELETE", path, null).expect(204);
+        assertThat(List.of(saved.path("cron").asString(), saved.path("zone").asString()))
+                .containsExactly("0 0 0 2 1 *", "Asia/Tokyo");
+        assertThat(saved.path("parameters").path("ticket").isString()).isTrue();
     }
 
     @Test

@@ -11,7 +11,6 @@ import dev.partita.internal.ledger.partition.PartitionTable;
 import dev.partita.internal.model.Checkpoint;
 import dev.partita.internal.model.Claim;
 import dev.partita.internal.model.Outcome;
-import dev.partita.internal.model.Plan;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -140,7 +139,7 @@ class ClaimTest extends CoreTest {
         end(plan.startOn(worker("a")), Outcome.FAILED);
 
         try (OpenTransaction rerun = new OpenTransaction()) {
-            rerun.get(() -> joinedPartitions.rerun(plan.id, Plan.State.OPEN, plan.partitions()));
+            rerun.get(() -> ledger.corrections().rerun(plan.row, plan.partitions()));
             var close = rerun.blocks(() -> joinedPlans.close(plan.token, plan.id));
             rerun.commit();
             assertThat(close.join()).isFalse();

@@ -14,7 +14,6 @@ import dev.partita.internal.ledger.partition.AttemptTable.Claimant;
 import dev.partita.internal.model.Claim;
 import dev.partita.internal.model.Outcome;
 import dev.partita.internal.model.OwnershipToken;
-import dev.partita.internal.model.Plan;
 import dev.partita.internal.model.Verdict;
 import java.time.Duration;
 import java.util.List;
@@ -253,6 +252,6 @@ class PartitionStatesTest extends CoreTest {
     }
 
     private int rerun(StoredPlan plan) {
-        return ledger.partitions().rerun(plan.id, Plan.State.OPEN, plan.partitions());
+        return ledger.corrections().rerun(plan.row, plan.partitions());
     }
 }

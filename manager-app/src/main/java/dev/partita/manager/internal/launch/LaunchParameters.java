@@ -1,11 +1,14 @@
 package dev.partita.manager.internal.launch;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.partita.TypedParameters;
 import dev.partita.internal.springbatch.repository.BatchRepository;
-import java.lang.reflect.RecordComponent;
 import java.math.BigDecimal;
 import java.time.temporal.Temporal;
 import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.job.Job;
 import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.job.JobInstance;
@@ -15,10 +18,12 @@ import org.springframework.batch.core.job.parameters.JobParameters;
 import org.springframework.batch.core.job.parameters.JobParametersBuilder;
 import org.springframework.batch.core.job.parameters.JobParametersIncrementer;
 import org.springframework.batch.core.job.parameters.JobParametersValidator;
-import org.springframework.beans.DirectFieldAccessor;
+import org.springframework.core.convert.ConversionException;
+import org.springframework.core.convert.ConversionService;
+import org.springframework.core.convert.support.DefaultConversionService;
 
 /** Turns the values of a launch request into checked job parameters. */
-final class LaunchParameters {
+public final class LaunchParameters {
 
     private static final int MAX_PARAMETERS = 100;
 
@@ -27,44 +32,72 @@ final class LaunchParameters {
 
     private static final int MAX_VALUE = 2_500;
 
+    private static final ConversionService CONVERSIONS = DefaultConversionService.getSharedInstance();
+
     private LaunchParameters() {}
 
-    static JobParameters of(Job job, Map<String, ?> values, BatchRepository repository) {
-        return of(job, job.getJobParametersValidator(), values, repository);
+    /** Returns the values as parameters that all identify the run. They have yet to be checked against the job. */
+    public static JobParameters fromJson(Job job, Map<String, ?> values) {
+        JobParametersBuilder given = new JobParametersBuilder();
+        values.forEach((name, value) -> {
+            if (value != null) {
+                given.addJobParameter(parameter(name, fromJson(name, value, typedOf(job) != null), true));
+            }
+        });
+        return given.toJobParameters();
+    }
+
+    static JobParameters forLaunch(Job job, JobParameters given, BatchRepository repository) {
+        return checked(job.getJobParametersValidator(), given.isEmpty() ? nextOf(job, repository) : given);
+    }
+
+    /** Returns the parameter with a new value. Without a record to say otherwise, that keeps the class of the old one. */
+    static JobParameter<?> like(JobParameter<?> old, Object value, boolean typed) {
+        try {
+            Object converted = typed || old.type().isInstance(value)
+                    ? value
+                    : requireNonNull(CONVERSIONS.convert(value.toString(), old.type()));
+            return parameter(old.name(), converted, old.identifying());
+        } catch (ConversionException e) {
+            throw Refusal.invalid("Parameter '%s' is '%s', which is not a valid %s"
+                    .formatted(old.name(), value, old.type().getSimpleName()));
+        }
+    }
+
+    static @Nullable TypedParameters<?> typedOf(Job job) {
+        return job.getJobParametersValidator() instanceof TypedParameters<?> typed ? typed : null;
+    }
+
+    static boolean declares(TypedParameters<?> typed, String name) {
+        return Stream.of(typed.type().getRecordComponents())
+                .anyMatch(component -> component.getName().equals(name));
     }
 
     /**
      * Checks parameters for a later launch. It skips the extra checks of typed parameters, because a file that they
      * name, for example, need not exist yet.
      */
-    static void checkForLaterLaunch(Job job, Map<String, ?> values, BatchRepository repository) {
+    public static void checkForLaterLaunch(Job job, Map<String, ?> values) {
         JobParametersValidator validator = job.getJobParametersValidator();
-        of(
-                job,
+        checked(
                 validator instanceof TypedParameters<?> typed ? TypedParameters.of(typed.type()) : validator,
-                values,
-                repository);
+                fromJson(job, values));
     }
 
-    private static JobParameters of(
-            Job job, JobParametersValidator validator, Map<String, ?> values, BatchRepository repository) {
-        if (values.size() > MAX_PARAMETERS) {
-            throw Refusal.invalid("There are %d parameters; the limit is %d".formatted(values.size(), MAX_PARAMETERS));
+    /** Returns the parameters with their declared types, if the validator accepts them. */
+    static JobParameters checked(JobParametersValidator validator, JobParameters parameters) {
+        int count = parameters.parameters().size();
+        if (count > MAX_PARAMETERS) {
+            throw Refusal.invalid("There are %d parameters; the limit is %d".formatted(count, MAX_PARAMETERS));
         }
-        TypedParameters<?> typed = validator instanceof TypedParameters<?> declared ? declared : null;
-        JobParametersBuilder given = new JobParametersBuilder();
-        values.forEach((name, value) -> {
-            if (value != null) {
-                given.addJobParameter(parameter(name, checked(name, value, typed != null)));
-            }
-        });
-        JobParameters parameters = values.isEmpty() ? nextOf(job, repository) : given.toJobParameters();
+        parameters.forEach(
+                parameter -> requireStorable(parameter.name(), parameter.value().toString()));
         try {
             validator.validate(parameters);
         } catch (InvalidJobParametersException e) {
             throw Refusal.invalid(String.valueOf(e.getMessage()));
         }
-        return typed == null ? parameters : asDeclared(parameters, typed.read(parameters));
+        return validator instanceof TypedParameters<?> typed ? asDeclared(parameters, typed) : parameters;
     }
 
     /** An incrementer is asked only when no parameters are given, since it would replace them. */
@@ -79,15 +112,19 @@ final class LaunchParameters {
         return incrementer.getNext(execution == null ? new JobParameters() : execution.getJobParameters());
     }
 
-    private static Object checked(String name, Object value, boolean typed) {
+    private static void requireStorable(String name, String value) {
         if (name.isBlank() || name.length() > MAX_NAME || name.indexOf(0) >= 0) {
             throw Refusal.invalid("A parameter's name must have 1 to %d characters, and no NUL".formatted(MAX_NAME));
         }
+        if (value.length() > MAX_VALUE || value.indexOf(0) >= 0) {
+            throw Refusal.invalid("Parameter '%s' has a NUL or more than %d characters".formatted(name, MAX_VALUE));
+        }
+    }
+
+    private static Object fromJson(String name, Object value, boolean typed) {
+        requireStorable(name, value.toString());
         if (!(value instanceof String || value instanceof Number || value instanceof Boolean)) {
             throw Refusal.invalid("Parameter '%s' must be a string, a number or a boolean".formatted(name));
-        }
-        if (value.toString().length() > MAX_VALUE || value.toString().indexOf(0) >= 0) {
-            throw Refusal.invalid("Parameter '%s' has a NUL or more than %d characters".formatted(name, MAX_VALUE));
         }
         if (value instanceof Integer number) {
             return number.longValue();
@@ -95,26 +132,23 @@ final class LaunchParameters {
         return value instanceof BigDecimal number && !typed ? Double.valueOf(number.doubleValue()) : value;
     }
 
-    /** Gives each parameter its declared type, so that 4 and "4" name the same job instance. */
-    private static JobParameters asDeclared(JobParameters given, Record values) {
+    private static JobParameters asDeclared(JobParameters given, TypedParameters<?> typed) {
         JobParametersBuilder converted = new JobParametersBuilder(given);
-        DirectFieldAccessor fields = new DirectFieldAccessor(values);
-        for (RecordComponent component : values.getClass().getRecordComponents()) {
-            Object value = given.getParameter(component.getName()) == null
-                    ? null
-                    : fields.getPropertyValue(component.getName());
-            if (value instanceof Number
-                    || value instanceof Boolean
-                    || value instanceof Temporal
-                    || value instanceof String) {
-                converted.addJobParameter(parameter(component.getName(), value));
+        ParameterSpellings.declaredValues(given, typed).forEach((name, value) -> {
+            JobParameter<?> parameter = given.getParameter(name);
+            if (parameter != null
+                    && (value instanceof Number
+                            || value instanceof Boolean
+                            || value instanceof Temporal
+                            || value instanceof String)) {
+                converted.addJobParameter(parameter(name, value, parameter.identifying()));
             }
-        }
+        });
         return converted.toJobParameters();
     }
 
     @SuppressWarnings("unchecked")
-    private static <T> JobParameter<T> parameter(String name, T value) {
-        return new JobParameter<>(name, value, (Class<T>) value.getClass());
+    static <T> JobParameter<T> parameter(String name, T value, boolean identifying) {
+        return new JobParameter<>(name, value, (Class<T>) value.getClass(), identifying);
     }
 }

@@ -1,5 +1,7 @@
 package dev.partita.manager.internal.launch;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.partita.internal.context.RunContexts;
 import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.model.Fault;
@@ -9,11 +11,13 @@ import dev.partita.internal.springbatch.repository.BatchRepository;
 import dev.partita.manager.internal.run.OwnedRun;
 import dev.partita.manager.internal.run.OwnedRuns;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.job.JobInstance;
 import org.springframework.batch.core.job.parameters.JobParameters;
+import org.springframework.batch.core.job.parameters.JobParametersBuilder;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
 
 /** Creates a job execution and its run in one transaction, so that no execution is ever without an owner. */
@@ -27,6 +31,7 @@ public final class Launcher {
     private final OwnedRuns runs;
     private final RunContexts contexts;
     private final StockInstances stock;
+    private final RunIdentity identity;
 
     Launcher(
             Ledger ledger,
@@ -34,7 +39,9 @@ public final class Launcher {
             NodeId node,
             OwnedRuns runs,
             RunContexts contexts,
-            StockInstances stock) {
+            StockInstances stock,
+            RunIdentity identity) {
+        this.identity = identity;
         this.ledger = ledger;
         this.batch = batch;
         this.node = node;
@@ -46,25 +53,45 @@ public final class Launcher {
     /** @param alongside gets the run's id in the launch's transaction, and undoes the launch by throwing */
     public OwnedRun startRun(String job, JobParameters parameters, LongConsumer alongside) {
         ExecutionContext context = captureInto(new ExecutionContext(), job, parameters);
-        return launch(job, alongside, () -> {
-            JobInstance existing = batch.plain().getJobInstance(job, parameters);
-            if (existing != null) {
-                throw Refusal.conflict(
-                        "Job '%s' already has run %d with these parameters. Restart that, or change a parameter."
-                                .formatted(job, existing.getId()));
-            }
-            return batch.plain()
-                    .createJobExecution(batch.plain().createJobInstance(job, parameters), parameters, context);
-        });
+        AtomicReference<LongConsumer> keyClaim = new AtomicReference<>();
+        return launch(
+                job, run -> requireNonNull(keyClaim.get()).andThen(alongside).accept(run), () -> {
+                    keyClaim.set(identity.claim(job, parameters));
+                    return batch.plain()
+                            .createJobExecution(batch.plain().createJobInstance(job, parameters), parameters, context);
+                });
     }
 
-    public OwnedRun restartRun(
-            JobInstance instance, JobParameters parameters, ExecutionContext context, LongConsumer alongside) {
-        ExecutionContext carried = captureInto(context, instance.getJobName(), parameters);
+    /**
+     * @param last the instance's last job execution. The restart is refused if another has come after it.
+     * @param evenIfCompleted whether {@code alongside} gives the run something to do again
+     */
+    OwnedRun restartRun(JobExecution last, JobParameters parameters, boolean evenIfCompleted, LongConsumer alongside) {
+        JobInstance instance = last.getJobInstance();
+        ExecutionContext carried = captureInto(last.getExecutionContext(), instance.getJobName(), parameters);
+        boolean isRun = ledger.runs().find(instance.getId()).isPresent();
         return launch(instance.getJobName(), alongside, () -> {
+            if (isRun
+                    ? !ledger.ownership().lockEnded(instance.getId(), last.getId())
+                    : batch.plain().getJobInstance(instance.getId()) == null) {
+                throw Refusal.conflict(
+                        "Run %d has just been restarted, abandoned or purged".formatted(instance.getId()));
+            }
+            if (evenIfCompleted) {
+                ledger.ownership().reopen(instance.getId());
+            }
             stock.prepareRestart(instance);
             return batch.plain().createJobExecution(instance, parameters, carried);
         });
+    }
+
+    /** Restarts a run that a launcher has found by its parameters. */
+    public OwnedRun restartFound(JobExecution last, JobParameters parameters, LongConsumer alongside) {
+        identity.requireSameWork(last, parameters);
+        // The values keep the classes that the run's steps have had.
+        JobParametersBuilder stored = new JobParametersBuilder(parameters);
+        last.getJobParameters().getIdentifyingParameters().forEach(stored::addJobParameter);
+        return restartRun(last, stored.toJobParameters(), false, alongside);
     }
 
     private ExecutionContext captureInto(ExecutionContext context, String job, JobParameters parameters) {

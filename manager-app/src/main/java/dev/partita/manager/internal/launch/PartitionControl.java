@@ -3,99 +3,221 @@ package dev.partita.manager.internal.launch;
 import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.query.PartitionSearch;
 import dev.partita.internal.ledger.run.StepTable;
+import dev.partita.internal.mapreduce.MapReduceFactory;
 import dev.partita.internal.model.PartitionIds;
 import dev.partita.internal.model.PartitionState;
 import dev.partita.internal.model.Plan;
 import dev.partita.internal.model.Run;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
+import org.springframework.batch.core.job.Job;
+import org.springframework.batch.core.job.parameters.JobParameters;
 
-/** What an operator can do to some of a run's partitions. A completed partition never runs again. */
+/** What an operator can do to some of a run's partitions. */
 public final class PartitionControl {
 
     private static final int PAGE = 1_000;
 
-    /** One partition by its id, or all that match a filter. */
-    public record Selection(@Nullable Long id, PartitionSearch.Filter filter) {}
+    /**
+     * One partition by its id, or all that match the rest.
+     *
+     * @param alone whether a restart for these leaves out the partitions that had not started
+     */
+    public record Selection(
+            @Nullable Long id,
+            PartitionSearch.Filter filter,
+            @Nullable String step,
+            @Nullable String name,
+            boolean alone) {
+
+        public static Selection of(long id, boolean alone) {
+            return new Selection(id, new PartitionSearch.Filter(null, null, null), null, null, alone);
+        }
+    }
+
+    /** @param notRunAgain the later steps that may have used the old result, and do not start anew */
+    public record Affected(int partitions, List<String> notRunAgain) {}
+
+    private static final Set<PartitionState> HALTED = Set.of(PartitionState.FAILED, PartitionState.STOPPED);
+    private static final Set<PartitionState> ENDED =
+            Set.of(PartitionState.FAILED, PartitionState.STOPPED, PartitionState.COMPLETED);
 
     private final Ledger ledger;
     private final RunControl runs;
+    private final Restarts restarts;
+    private final LaterSteps laterSteps;
+    private final MapReduceFactory mapReduce;
 
-    PartitionControl(Ledger ledger, RunControl runs) {
+    PartitionControl(
+            Ledger ledger, RunControl runs, Restarts restarts, LaterSteps laterSteps, MapReduceFactory mapReduce) {
         this.ledger = ledger;
         this.runs = runs;
+        this.restarts = restarts;
+        this.laterSteps = laterSteps;
+        this.mapReduce = mapReduce;
     }
 
-    /** Returns how many partitions have been stopped, or told to stop. */
-    public int stop(long runId, Selection selection) {
-        Run run = runs.run(runId);
+    public Affected stop(long runId, Selection selection) {
         int stopped = 0;
-        for (Plan plan : plans(run, Plan.State.OPEN)) {
-            stopped += forEachPage(
-                    plan, selection, false, ids -> ledger.partitions().stop(plan.id(), ids));
+        for (Plan plan : plans(runs.run(runId), selection)) {
+            if (plan.state() == Plan.State.OPEN) {
+                stopped += forEachPage(
+                        plan,
+                        selection,
+                        Set.of(PartitionState.WAITING, PartitionState.RUNNING),
+                        ids -> ledger.partitions().stop(plan.id(), ids));
+            }
         }
         if (stopped == 0) {
             throw Refusal.conflict("No waiting or running partition of run %d matches".formatted(runId));
         }
-        return stopped;
+        return new Affected(stopped, List.of());
     }
 
-    /** Returns how many partitions run again. A run that has ended is restarted, for these partitions only. */
-    public int rerun(long runId, Selection selection) {
+    /** Lets failed and stopped partitions go on from their checkpoints. */
+    public Affected rerun(long runId, Selection selection) {
         Run run = runs.run(runId);
-        boolean ended = run.endedAt() != null;
-        if (ended) {
-            runs.requireRestartable(run);
-        }
-        Plan.State state = ended ? Plan.State.CLOSED : Plan.State.OPEN;
-        int returned = 0;
-        for (Plan plan : plans(run, state)) {
-            returned += forEachPage(
-                    plan, selection, true, ids -> ledger.partitions().rerun(plan.id(), state, ids));
-        }
-        if (returned == 0) {
+        return correct(
+                run,
+                selection,
+                plans(run, selection),
+                none -> new JobParameters(),
+                plan -> forEachPage(
+                        plan, selection, HALTED, ids -> ledger.corrections().rerun(plan, ids)),
+                "No failed or stopped partition of run %d matches%s");
+    }
+
+    /** Has partitions that have ended undone, and run from their start. */
+    public Affected redo(
+            long runId, Selection selection, Function<Job, JobParameters> corrections, @Nullable String reason) {
+        Restarts.requireReason(reason);
+        Run run = runs.run(runId);
+        List<Plan> plans =
+                plans(run, selection).stream().filter(PartitionControl::canRedo).toList();
+        if (plans.isEmpty()) {
             throw Refusal.conflict(
-                    "No failed or stopped partition in an unfinished step of run %d matches".formatted(runId));
+                    "Nothing of run %d can be redone here: the step must declare an undo, and must not replan on a restart"
+                            .formatted(runId));
         }
-        if (ended) {
-            runs.restart(runId);
+        if (run.endedAt() == null && !corrections.apply(runs.job(run.job())).isEmpty()) {
+            throw Refusal.conflict("Run %d is going. Stop it before you correct its parameters".formatted(runId));
+        }
+        requireUpgradedNodes();
+        return correct(
+                run,
+                selection,
+                plans,
+                corrections,
+                plan -> forEachPage(
+                        plan, selection, ENDED, ids -> ledger.corrections().redo(plan, withoutSplits(plan, ids))),
+                "No partition of run %d matches that has ended, and began when its step had an undo%s");
+    }
+
+    public static boolean canRedo(Plan plan) {
+        return plan.policy().undoStep() != null && !plan.policy().replanOnRestart();
+    }
+
+    /**
+     * Returns partitions to their plans. A run that has ended is restarted for them, in the same transaction.
+     *
+     * @param returnFrom says how many partitions it has returned
+     */
+    private Affected correct(
+            Run run,
+            Selection selection,
+            List<Plan> plans,
+            Function<Job, JobParameters> corrections,
+            ToIntFunction<Plan> returnFrom,
+            String noneMatches) {
+        if (run.endedAt() == null) {
+            int returned = plans.stream()
+                    .filter(plan -> plan.state() == Plan.State.OPEN)
+                    .mapToInt(returnFrom)
+                    .sum();
+            if (returned == 0) {
+                throw Refusal.conflict(noneMatches.formatted(
+                        run.id(), ", in a step that is running. For an earlier step, wait until the run has ended"));
+            }
+            return new Affected(returned, List.of());
+        }
+        AtomicInteger returned = new AtomicInteger();
+        Set<String> notRunAgain = new LinkedHashSet<>();
+        restarts.restart(run, corrections, id -> {
+            for (Plan plan : plans) {
+                returned.addAndGet(returnWithRestart(run, plan, selection, returnFrom, notRunAgain));
+            }
+            if (returned.get() == 0) {
+                throw Refusal.conflict(noneMatches.formatted(run.id(), ""));
+            }
+        });
+        return new Affected(returned.get(), List.copyOf(notRunAgain));
+    }
+
+    private int returnWithRestart(
+            Run run, Plan plan, Selection selection, ToIntFunction<Plan> returnFrom, Set<String> notRunAgain) {
+        List<StepTable.Entry> history = ledger.steps().history(run.id(), plan.step());
+        StepTable.Entry last = history.get(history.size() - 1);
+        boolean completed = last.status() == BatchStatus.COMPLETED;
+        // The flow has gone on from an abandoned step as from a failure. A new plan would run everything again.
+        boolean over = last.status() == BatchStatus.ABANDONED
+                || (completed && plan.policy().replanOnRestart());
+        int returned = over || plan.state() != Plan.State.CLOSED ? 0 : returnFrom.applyAsInt(plan);
+        if (returned > 0) {
+            ledger.corrections().restartOnlyReturned(plan.id());
+        }
+        if (returned > 0 && completed) {
+            requireUpgradedNodes();
+            notRunAgain.addAll(laterSteps.notRunAgainAfter(run, plan));
+            ledger.steps().reopen(run.id(), last);
+        }
+        if (returned > 0 && selection.alone()) {
+            ledger.corrections().holdBackWaiting(plan.id());
         }
         return returned;
     }
 
-    private List<Plan> plans(Run run, Plan.State state) {
+    /** Such a node would do the work again without the undo, or pass over the reopened step. */
+    private void requireUpgradedNodes() {
+        ledger.nodes().oneOfFirstRelease().ifPresent(node -> {
+            throw Refusal.conflict(
+                    "This needs all nodes to be upgraded, and '%s' is of the first release".formatted(node));
+        });
+    }
+
+    private List<Long> withoutSplits(Plan plan, List<Long> ids) {
+        return !mapReduce.workerSteps().contains(plan.workerStep())
+                ? ids
+                : ledger.corrections().plannedContexts(ids).entrySet().stream()
+                        .filter(subtask -> !MapReduceFactory.splits(subtask.getValue()))
+                        .map(Map.Entry::getKey)
+                        .toList();
+    }
+
+    private List<Plan> plans(Run run, Selection selection) {
         return ledger.plans().of(run.id()).stream()
-                .filter(plan -> plan.state() == state && !isOver(plan))
+                .filter(plan -> selection.step() == null || selection.step().equals(plan.step()))
+                .filter(plan -> selection.id() == null || PartitionIds.planOf(selection.id()) == plan.id())
                 .toList();
     }
 
-    /**
-     * Tells whether the plan's step is finished. Its failed partitions cannot be rerun then: it has completed within
-     * its failure budget, or was abandoned, and later steps may have used its result.
-     */
-    private boolean isOver(Plan plan) {
-        List<StepTable.Entry> history = ledger.steps().history(plan.run(), plan.step());
-        BatchStatus last = history.get(history.size() - 1).status();
-        return last == BatchStatus.COMPLETED || last == BatchStatus.ABANDONED;
-    }
-
-    private int forEachPage(Plan plan, Selection selection, boolean failedOrStopped, ToIntFunction<List<Long>> action) {
+    private int forEachPage(
+            Plan plan, Selection selection, Set<PartitionState> states, ToIntFunction<List<Long>> action) {
         PartitionSearch.Position position = PartitionSearch.Position.START;
         int affected = 0;
         while (true) {
             List<PartitionSearch.Item> page = selection.id() == null
                     ? ledger.search().find(plan.id(), selection.filter(), position, PAGE)
-                    : ledger
-                            .search()
-                            .find(selection.id())
-                            .filter(item -> PartitionIds.planOf(item.id()) == plan.id())
-                            .stream()
-                            .toList();
+                    : ledger.search().find(selection.id()).stream().toList();
             List<Long> ids = page.stream()
-                    .filter(item -> failedOrStopped
-                            == (item.status() == PartitionState.FAILED || item.status() == PartitionState.STOPPED))
+                    .filter(item -> states.contains(item.status())
+                            && (selection.name() == null || selection.name().equals(item.name())))
                     .map(PartitionSearch.Item::id)
                     .toList();
             affected += ids.isEmpty() ? 0 : action.applyAsInt(ids);

@@ -1,9 +1,12 @@
 package dev.partita.manager.internal.launch;
 
+import dev.partita.RunRefusedException;
 import dev.partita.internal.model.Failure;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
 /** Says why an operator's request cannot be granted. */
-public final class Refusal extends RuntimeException {
+public final class Refusal extends RunRefusedException {
 
     public enum Kind {
         INVALID,
@@ -13,13 +16,16 @@ public final class Refusal extends RuntimeException {
 
     private final Kind kind;
 
-    private Refusal(Kind kind, String reason) {
+    private final @Nullable Long existingRun;
+
+    private Refusal(Kind kind, String reason, @Nullable Long existingRun) {
         super(reason);
         this.kind = kind;
+        this.existingRun = existingRun;
     }
 
     public static Refusal invalid(String reason) {
-        return new Refusal(Kind.INVALID, reason);
+        return new Refusal(Kind.INVALID, reason, null);
     }
 
     static Refusal invalid(RuntimeException cause) {
@@ -29,11 +35,20 @@ public final class Refusal extends RuntimeException {
     }
 
     public static Refusal notFound(String reason) {
-        return new Refusal(Kind.NOT_FOUND, reason);
+        return new Refusal(Kind.NOT_FOUND, reason, null);
     }
 
     public static Refusal conflict(String reason) {
-        return new Refusal(Kind.CONFLICT, reason);
+        return new Refusal(Kind.CONFLICT, reason, null);
+    }
+
+    static Refusal conflictWith(long existingRun, String reason) {
+        return new Refusal(Kind.CONFLICT, reason, existingRun);
+    }
+
+    @Override
+    public OptionalLong existingRun() {
+        return existingRun == null ? OptionalLong.empty() : OptionalLong.of(existingRun);
     }
 
     public Kind kind() {

@@ -4,10 +4,13 @@ import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.springbatch.repository.BatchRepository;
 import dev.partita.internal.springbatch.repository.Launches;
 import dev.partita.manager.internal.launch.Launcher;
+import dev.partita.manager.internal.launch.RunIdentity;
 import dev.partita.manager.internal.launch.StockInstances;
 import dev.partita.manager.internal.run.JobCatalog;
+import dev.partita.manager.internal.run.JobRules;
 import dev.partita.manager.internal.run.OwnedRun;
 import dev.partita.manager.internal.run.StartupLaunches;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.job.JobInstance;
@@ -21,12 +24,24 @@ public record OperatorLaunches(
         Launcher launcher,
         JobCatalog catalog,
         StockInstances stock,
-        StartupLaunches startup)
+        StartupLaunches startup,
+        RunIdentity identity,
+        JobRules rules)
         implements Launches {
 
     @Override
     public boolean covers(String job) {
-        return OperatorCall.parent().isPresent() || catalog.mayBePartitioned(job);
+        return OperatorCall.parent().isPresent() || catalog.mayBePartitioned(job) || rules.anyFor(job);
+    }
+
+    @Override
+    public boolean isLaunching() {
+        return OperatorCall.isLaunching();
+    }
+
+    @Override
+    public @Nullable JobInstance instanceFor(String job, JobParameters parameters) {
+        return identity.find(job, parameters).orElse(null);
     }
 
     @Override
@@ -36,18 +51,26 @@ public record OperatorLaunches(
 
     @Override
     public JobExecution restart(JobInstance instance, JobParameters parameters, ExecutionContext context) {
-        return launched(launcher.restartRun(instance, parameters, context, this::linkToParent));
+        // The launcher's copy of the context may be out of date by now. An instance that an application has created by
+        // itself has no execution yet.
+        JobExecution last = lastExecutionOf(instance).orElseGet(() -> {
+            JobExecution none = new JobExecution(0, instance, parameters);
+            none.setExecutionContext(context);
+            return none;
+        });
+        return launched(launcher.restartFound(last, parameters, this::linkToParent));
     }
 
     @Override
     public @Nullable JobExecution lastExecutionForLaunch(JobInstance instance) {
-        return OperatorCall.isLaunching()
-                ? ledger.runs()
-                        .find(instance.getId())
-                        .map(run -> batch.jobExecution(run.jobExecutionId()))
-                        .or(() -> stock.lastExecutionOf(instance.getId()))
-                        .orElse(null)
-                : null;
+        return OperatorCall.isLaunching() ? lastExecutionOf(instance).orElse(null) : null;
+    }
+
+    private Optional<JobExecution> lastExecutionOf(JobInstance instance) {
+        return ledger.runs()
+                .find(instance.getId())
+                .map(run -> batch.jobExecution(run.jobExecutionId()))
+                .or(() -> stock.lastExecutionOf(instance.getId()));
     }
 
     private void linkToParent(long run) {

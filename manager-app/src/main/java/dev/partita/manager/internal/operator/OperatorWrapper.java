@@ -7,6 +7,7 @@ import dev.partita.internal.springbatch.repository.Launches;
 import dev.partita.internal.springbatch.step.FencedExecution;
 import dev.partita.internal.springbatch.step.StepInstrumenter;
 import dev.partita.manager.internal.launch.Refusal;
+import dev.partita.manager.internal.launch.Restarts;
 import dev.partita.manager.internal.launch.RunControl;
 import dev.partita.manager.internal.launch.StockInstances;
 import dev.partita.manager.internal.run.JobCatalog;
@@ -81,6 +82,7 @@ public final class OperatorWrapper implements BeanPostProcessor {
                         && beans.getBean(Launches.class).covers(job.getName())) {
                     // The job may not be a bean, in which case nothing has instrumented it yet.
                     beans.getBean(StepInstrumenter.class).instrument(job);
+                    beans.getBean(JobCatalog.class).addLaunched(job);
                 }
                 ChildRuns.Parent parent = ChildRuns.Parent.ofThisThread();
                 if (parent != null
@@ -110,7 +112,8 @@ public final class OperatorWrapper implements BeanPostProcessor {
             }
             case "abandon" -> {
                 refuseIfActive(call);
-                yield call.proceed();
+                Optional<JobExecution> abandoned = beans.getBean(Restarts.class).abandonRunOf(executionId(call));
+                yield abandoned.isPresent() ? abandoned.get() : call.proceed();
             }
             default -> {
                 if (Stream.of(call.getArguments())

@@ -3,6 +3,7 @@ package dev.partita.manager.internal.operator;
 import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.model.Run;
 import dev.partita.internal.springbatch.repository.BatchRepository;
+import dev.partita.manager.internal.launch.RunIdentity;
 import dev.partita.manager.internal.run.StartupLaunches;
 import java.util.Optional;
 import java.util.concurrent.Executor;
@@ -27,8 +28,10 @@ public final class RunAttacher {
     private final BatchRepository batch;
     private final StartupLaunches startup;
     private final RunWaiter waiter;
+    private final RunIdentity identity;
 
-    RunAttacher(Ledger ledger, BatchRepository batch, StartupLaunches startup, RunWaiter waiter) {
+    RunAttacher(Ledger ledger, BatchRepository batch, StartupLaunches startup, RunWaiter waiter, RunIdentity identity) {
+        this.identity = identity;
         this.ledger = ledger;
         this.batch = batch;
         this.startup = startup;
@@ -43,7 +46,7 @@ public final class RunAttacher {
     Optional<JobExecution> attach(Job job, @Nullable JobParameters parameters, Executor executor) {
         JobInstance instance = parameters == null
                 ? batch.plain().getLastJobInstance(job.getName())
-                : batch.plain().getJobInstance(job.getName(), parameters);
+                : identity.find(job.getName(), parameters).orElse(null);
         Run run = instance == null || startup.include(instance.getId())
                 ? null
                 : ledger.runs().find(instance.getId()).orElse(null);
@@ -57,7 +60,7 @@ public final class RunAttacher {
         }
         if (run.status() == BatchStatus.COMPLETED && parameters != null) {
             log.warn(
-                    "Run {} of job '{}' has these parameters, and completed at {}. Nothing is run again.",
+                    "Run {} of job '{}' has these parameters or their key, and completed at {}. Nothing is run again.",
                     run.id(),
                     run.job(),
                     run.endedAt());

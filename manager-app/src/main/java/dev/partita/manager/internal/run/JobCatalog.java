@@ -44,7 +44,7 @@ public final class JobCatalog {
     }
 
     /**
-     * Remembers the job of a runner or a JobStep. It may not be a bean, and a run can be adopted only if its job is
+     * Remembers a job that a JobOperator launches. It may not be a bean, and a run can be adopted only if its job is
      * known.
      */
     public void addLaunched(Job job) {

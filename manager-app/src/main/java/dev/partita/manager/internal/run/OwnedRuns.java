@@ -13,6 +13,7 @@ import dev.partita.internal.springbatch.step.RepositoryTransactions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,6 +25,8 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.batch.core.BatchStatus;
+import org.springframework.batch.core.ExitStatus;
 import org.springframework.batch.core.job.Job;
 import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.job.JobInterruptedException;
@@ -38,6 +41,8 @@ public final class OwnedRuns implements AutoCloseable {
 
     private static final Logger log = LoggerFactory.getLogger(OwnedRuns.class);
 
+    private static final Duration TURN_POLL = Duration.ofMillis(100);
+
     private final Map<OwnershipToken, OwnedRun> runs = new ConcurrentHashMap<>();
     private final Signal released = new Signal();
     private final ExecutorService threads;
@@ -46,9 +51,11 @@ public final class OwnedRuns implements AutoCloseable {
     private final RunTable table;
     private final Heartbeat heartbeat;
     private final JobCatalog catalog;
+    private final JobRules rules;
     private final FormerCheckpoints formerCheckpoints;
     private final BiFunction<OwnedRun, JobExecution, RunStore> newStore;
     private final List<RunObserver> observers;
+    private volatile List<Run> active = List.of();
     private volatile boolean opened;
     private volatile boolean closed;
 
@@ -61,11 +68,13 @@ public final class OwnedRuns implements AutoCloseable {
             RunContexts contexts,
             OwnedRun.Settler settler,
             FormerCheckpoints formerCheckpoints,
+            JobRules rules,
             List<RunObserver> observers) {
         this.table = ledger.runs();
         this.transactions = transactions;
         this.heartbeat = heartbeat;
         this.catalog = catalog;
+        this.rules = rules;
         this.formerCheckpoints = formerCheckpoints;
         this.newStore = (run, created) -> new RunStore(
                 run, created, ledger, batch, transactions, catalog, new ThreadContexts(contexts, created), settler);
@@ -127,7 +136,9 @@ public final class OwnedRuns implements AutoCloseable {
                     formerCheckpoints.closeAll(run);
                     readOrders(run);
                 }
-                executeInContext(run, job);
+                if (awaitTurn(run)) {
+                    executeInContext(run, job);
+                }
             } catch (RunHandedOverException e) {
                 log.info("{}", e.getMessage());
             } catch (JobInterruptedException | RuntimeException e) {
@@ -153,6 +164,38 @@ public final class OwnedRuns implements AutoCloseable {
      */
     private synchronized void readOrders(OwnedRun run) {
         table.find(run.token().run()).ifPresent(run::observe);
+    }
+
+    /** Returns the run that has to end before this one may start, among the given runs that have not ended. */
+    public Optional<Run> ahead(String job, OwnershipToken run, Supplier<List<Run>> going) {
+        return !rules.of(job).isOneAtATime()
+                ? Optional.empty()
+                : going.get().stream()
+                        .filter(other -> other.job().equals(job)
+                                && other.id() != run.run()
+                                && other.token().launch() < run.launch())
+                        .max(Comparator.comparingLong(other -> other.token().launch()));
+    }
+
+    /** Returns false if the run has been stopped before its turn came. It has then ended. */
+    private boolean awaitTurn(OwnedRun run) {
+        String job = run.execution().getJobInstance().getJobName();
+        // The adopter refreshes the list from then on.
+        for (boolean waits = ahead(job, run.token(), this::refresh).isPresent();
+                waits;
+                waits = ahead(job, run.token(), () -> active).isPresent()) {
+            if (run.stopRequested()) {
+                run.execution().setStatus(BatchStatus.STOPPED);
+                run.execution().setExitStatus(ExitStatus.STOPPED);
+                run.endIfOpen();
+                return false;
+            }
+            new Signal().await(TURN_POLL);
+            if (run.hasLetGo() || Thread.currentThread().isInterrupted()) {
+                throw run.ownershipLost();
+            }
+        }
+        return true;
     }
 
     private static void executeInContext(OwnedRun run, Job job) throws JobInterruptedException {
@@ -187,7 +230,7 @@ public final class OwnedRuns implements AutoCloseable {
      * so that an older reading never overwrites a newer one.
      */
     public synchronized List<Run> refresh() {
-        List<Run> active = table.active();
+        active = table.active();
         Map<Long, Run> byId = active.stream().collect(Collectors.toMap(Run::id, run -> run));
         for (OwnedRun run : all()) {
             long id = run.token().run();

@@ -22,6 +22,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.step.StepExecution;
+import org.springframework.batch.infrastructure.item.ExecutionContext;
 import org.springframework.util.function.SingletonSupplier;
 
 /** Reads a run's {@link Journal} from the ledger, when its job execution first needs it. */
@@ -86,6 +87,7 @@ final class RunJournal {
         List<JournalTable.Row> latest = new ArrayList<>();
         Map<String, Integer> placeOfKey = new HashMap<>();
         Map<String, Integer> placeOfName = new HashMap<>();
+        int correctedFrom = 0;
         for (JournalTable.Row row : ledger.journal().of(token.run())) {
             if (!(row instanceof JournalTable.Execution execution)) {
                 latest.add(row);
@@ -105,12 +107,19 @@ final class RunJournal {
                 latest.add(execution);
             }
             latest.set(place, execution);
+            if (execution.beginsCorrection()) {
+                correctedFrom = place;
+            }
             placeOfName.put(execution.name(), place);
             if (execution.visit() != null) {
                 placeOfKey.put(execution.visit(), place);
             }
         }
-        return latest.stream().map(this::visit).toList();
+        List<Journal.Visit> visits = new ArrayList<>();
+        for (JournalTable.Row row : latest) {
+            visits.add(visit(row, visits.size() < correctedFrom));
+        }
+        return visits;
     }
 
     /**
@@ -127,22 +136,37 @@ final class RunJournal {
         return before.handedOver() || (restarted && (next.visit() == null || !over));
     }
 
-    private Journal.Visit visit(JournalTable.Row row) {
+    /** @param beforeCorrection whether it came before a step that an operator has reopened, and so must not start again */
+    private Journal.Visit visit(JournalTable.Row row, boolean beforeCorrection) {
         if (row instanceof JournalTable.Answer answer) {
             return new Journal.Decision(answer.name(), answer.visit(), answer.answer());
         }
         JournalTable.Execution execution = (JournalTable.Execution) row;
+        if (execution.reopened()) {
+            return new Journal.StepVisit(
+                    execution.name(), execution.visit(), Journal.Stage.INTERRUPTED, () -> reopened(execution.id()));
+        }
         boolean ofThisLaunch = execution.jobExecutionId() >= token.launch();
         if (execution.handedOver() && ofThisLaunch && execution.visit() != null) {
             handedOver.put(execution.visit(), execution.id());
         }
-        Journal.Stage ended = ofThisLaunch ? Journal.Stage.ENDED : Journal.Stage.ENDED_BEFORE_RESTART;
+        boolean over = execution.status() == BatchStatus.COMPLETED || execution.status() == BatchStatus.ABANDONED;
+        Journal.Stage ended =
+                ofThisLaunch || (beforeCorrection && over) ? Journal.Stage.ENDED : Journal.Stage.ENDED_BEFORE_RESTART;
         Journal.Stage stage = execution.handedOver() ? Journal.Stage.INTERRUPTED : ended;
         return new Journal.StepVisit(
                 execution.name(),
                 execution.visit(),
                 stage,
                 () -> stage == Journal.Stage.ENDED ? asItEnded(execution.id()) : stored(execution.id()));
+    }
+
+    /** The step starts anew, without what its aggregator has put in its context. */
+    private StepExecution reopened(long id) {
+        StepExecution execution = stored(id);
+        execution.setStatus(BatchStatus.STOPPED);
+        execution.setExecutionContext(new ExecutionContext());
+        return execution;
     }
 
     private StepExecution asItEnded(long id) {

@@ -4,6 +4,7 @@ import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.business.BusinessCheckpoint;
 import dev.partita.internal.ledger.run.JournalTable;
 import dev.partita.internal.model.OwnershipToken;
+import dev.partita.internal.model.Plan;
 import dev.partita.internal.springbatch.JobStructure;
 import dev.partita.internal.springbatch.repository.BatchRepository;
 import dev.partita.internal.springbatch.step.ExecutionStore;
@@ -14,6 +15,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
+import org.springframework.batch.core.ExitStatus;
 import org.springframework.batch.core.job.AbstractJob;
 import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.job.flow.FlowExecutionStatus;
@@ -229,6 +231,7 @@ public final class RunStore implements ExecutionStore {
             settler.settle(run);
         }
         steps.storeAllEnds();
+        failIfCorrectionWasPassedOver();
         RunEnd end = RunEnd.of(execution);
         writes.write(() -> {
             if (end.status() != BatchStatus.COMPLETED && !run.stopRequested()) {
@@ -240,6 +243,21 @@ public final class RunStore implements ExecutionStore {
         });
         ended = true;
         run.release();
+    }
+
+    /** A flow may take another way than before, and so not come to the step whose partitions an operator has returned. */
+    private void failIfCorrectionWasPassedOver() {
+        if (token.epoch() > 1 && execution.getStatus() == BatchStatus.COMPLETED) {
+            ledger.plans().of(token.run()).stream()
+                    .filter(Plan::selective)
+                    .findFirst()
+                    .ifPresent(plan -> {
+                        execution.setStatus(BatchStatus.FAILED);
+                        execution.setExitStatus(ExitStatus.FAILED.addExitDescription(
+                                "Partitions of step '%s' were to run again, but the job did not come to that step"
+                                        .formatted(plan.step())));
+                    });
+        }
     }
 
     /** Spring Batch's own jobs store their end twice: before and after {@code afterJob}. */

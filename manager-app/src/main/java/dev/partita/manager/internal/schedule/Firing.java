@@ -1,5 +1,6 @@
 package dev.partita.manager.internal.schedule;
 
+import dev.partita.BusinessCalendar;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.LinkedHashMap;
@@ -7,10 +8,9 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /** One time at which a schedule fires, in the schedule's zone. */
-record Firing(long schedule, ZonedDateTime at) {
+record Firing(long schedule, ZonedDateTime at, BusinessCalendar calendar) {
 
-    static final String SCHEDULE = "scheduleId";
-    static final String TIME = "scheduledAt";
+    static final String PREVIOUS_BUSINESS_DAY = "{previousBusinessDay}";
 
     private static final Pattern DATE = Pattern.compile("\\{date([+-]\\d{1,4})?}");
 
@@ -18,13 +18,18 @@ record Firing(long schedule, ZonedDateTime at) {
     Map<String, Object> parameters(Map<String, Object> template) {
         Map<String, Object> values = new LinkedHashMap<>();
         template.forEach((name, value) -> values.put(name, value instanceof String text ? withDates(text) : value));
-        values.put(SCHEDULE, schedule);
-        values.put(TIME, DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(at));
+        values.put("scheduleId", schedule);
+        values.put("scheduledAt", DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(at));
         return values;
     }
 
     private String withDates(String text) {
-        return DATE.matcher(text)
+        String filled = text.contains(PREVIOUS_BUSINESS_DAY)
+                ? text.replace(
+                        PREVIOUS_BUSINESS_DAY,
+                        Calendars.businessDayBefore(at.toLocalDate(), calendar).toString())
+                : text;
+        return DATE.matcher(filled)
                 .replaceAll(found -> at.toLocalDate()
                         .plusDays(found.group(1) == null ? 0 : Integer.parseInt(found.group(1)))
                         .toString());

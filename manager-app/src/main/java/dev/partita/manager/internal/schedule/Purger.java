@@ -3,6 +3,7 @@ package dev.partita.manager.internal.schedule;
 import dev.partita.internal.background.BackgroundLoop;
 import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.model.NodeId;
+import dev.partita.manager.internal.launch.RunIdentity;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Comparator;
@@ -23,9 +24,11 @@ final class Purger {
     private final Ledger ledger;
     private final NodeId node;
     private final RetentionProperties ages;
+    private final RunIdentity identity;
     private final Queue<IntSupplier> deletions = new ArrayDeque<>();
 
-    Purger(Ledger ledger, NodeId node, RetentionProperties ages) {
+    Purger(Ledger ledger, NodeId node, RetentionProperties ages, RunIdentity identity) {
+        this.identity = identity;
         this.ledger = ledger;
         this.node = node;
         this.ages = ages;
@@ -46,6 +49,7 @@ final class Purger {
         if (deletions.isEmpty() && ages.retention() != null) {
             ledger.purge().markForPurge(ages.retention(), node).ifPresent(run -> {
                 log.info("Purging run {}", run);
+                ledger.runs().find(run).ifPresent(found -> identity.recordKeysOf(found.job()));
                 deletions.addAll(ledger.purge().deletionsOf(run, BATCH));
             });
         }

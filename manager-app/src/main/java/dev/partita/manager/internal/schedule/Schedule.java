@@ -17,22 +17,24 @@ public record Schedule(
         String job,
         String cron,
         String zone,
+        @Nullable String calendar,
         Map<String, Object> parameters,
         boolean enabled,
         Instant nextAt,
         @Nullable Long lastRun,
         @Nullable String lastOutcome) {
 
-    static Schedule of(ScheduleTable.Row row) {
+    static Schedule of(ScheduleTable.Row row, Instant nextAt) {
         String status = row.lastStatus() == null ? null : row.lastStatus().name();
         return new Schedule(
                 row.id(),
                 row.job(),
                 row.cron(),
                 row.zone(),
+                row.calendar(),
                 row.parameters(),
                 row.enabled(),
-                row.nextAt(),
+                nextAt,
                 status == null ? null : row.lastRun(),
                 row.lastSkip() == null ? status : row.lastSkip());
     }

@@ -1,16 +1,20 @@
 package dev.partita.manager.internal.schedule;
 
+import dev.partita.BusinessCalendar;
 import dev.partita.internal.background.BackgroundLoop;
 import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.run.ScheduleTable;
 import dev.partita.internal.model.Failure;
 import dev.partita.internal.model.Fault;
+import dev.partita.manager.internal.launch.LaunchParameters;
 import dev.partita.manager.internal.launch.Refusal;
 import dev.partita.manager.internal.launch.RunControl;
 import dev.partita.manager.internal.run.JobCatalog;
 import dev.partita.manager.internal.run.StartupLaunches;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.batch.core.job.Job;
@@ -28,8 +32,10 @@ final class Scheduler {
     private final JobCatalog catalog;
     private final RunControl runs;
     private final StartupLaunches startup;
+    private final Calendars calendars;
 
-    Scheduler(Ledger ledger, JobCatalog catalog, RunControl runs, StartupLaunches startup) {
+    Scheduler(Ledger ledger, JobCatalog catalog, RunControl runs, StartupLaunches startup, Calendars calendars) {
+        this.calendars = calendars;
         this.table = ledger.schedules();
         this.catalog = catalog;
         this.runs = runs;
@@ -63,17 +69,27 @@ final class Scheduler {
 
     private void fire(ScheduleTable.Row due, Job job) {
         Timetable timetable = Timetable.of(due.cron(), due.zone());
-        Firing firing = new Firing(
-                due.id(), timetable.latest(due.nextAt(), due.readAt()).atZone(timetable.zone()));
+
         Instant next = timetable.next(due.readAt());
         if (due.lastStatus() != null && due.lastStatus().isRunning()) {
             skip(due, next, "Skipped, because run %d had not ended".formatted(due.lastRun()));
             return;
         }
         try {
-            long run = runs.launch(job, firing.parameters(due.parameters()), id -> {
+            BusinessCalendar calendar = calendars.named(due.calendar());
+            Optional<Instant> at = timetable.latestOnBusinessDay(due.nextAt(), due.readAt(), calendar);
+            if (at.isEmpty()) {
+                table.skip(
+                        due,
+                        next,
+                        "Skipped, because %s is no business day"
+                                .formatted(LocalDate.ofInstant(due.nextAt(), timetable.zone())));
+                return;
+            }
+            Firing firing = new Firing(due.id(), at.get().atZone(timetable.zone()), calendar);
+            long run = runs.launch(job, LaunchParameters.fromJson(job, firing.parameters(due.parameters())), id -> {
                 if (!table.fire(due, next, id)) {
-                    throw Refusal.conflict("The firing has been taken, or its schedule disabled or deleted");
+                    throw Refusal.conflict("The firing has been taken, or its schedule changed or deleted");
                 }
             });
             log.info("Schedule {} started run {} of job '{}' for {}", due.id(), run, due.job(), firing.at());

@@ -1,9 +1,12 @@
 package dev.partita.manager.internal.schedule;
 
+import dev.partita.BusinessCalendar;
 import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.run.ScheduleTable;
+import dev.partita.manager.internal.launch.LaunchParameters;
 import dev.partita.manager.internal.launch.Refusal;
 import dev.partita.manager.internal.launch.RunControl;
+import dev.partita.manager.internal.launch.RunIdentity;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -17,31 +20,34 @@ public final class Schedules {
     private final ScheduleTable table;
     private final RunControl runs;
 
-    Schedules(Ledger ledger, RunControl runs) {
+    private final Calendars calendars;
+
+    Schedules(Ledger ledger, RunControl runs, Calendars calendars) {
+        this.calendars = calendars;
         this.table = ledger.schedules();
         this.runs = runs;
     }
 
     public List<Schedule> all() {
-        return table.all().stream().map(Schedule::of).toList();
+        return table.all().stream().map(this::view).toList();
     }
 
     public Schedule one(long id) {
-        return Schedule.of(row(id));
+        return view(row(id));
     }
 
-    public Schedule create(String job, String cron, String zone, Map<String, Object> parameters) {
-        Job found = runs.job(job);
-        Timetable timetable = Timetable.of(cron, zone);
-        Instant first = timetable.next(table.now());
-        if (parameters.containsKey(Firing.SCHEDULE) || parameters.containsKey(Firing.TIME)) {
-            throw Refusal.invalid(
-                    "The parameters '%s' and '%s' are set by each firing".formatted(Firing.SCHEDULE, Firing.TIME));
-        }
-        runs.checkForLaterLaunch(found, new Firing(0, first.atZone(timetable.zone())).parameters(parameters));
-        return one(table.add(job, cron.strip(), zone, parameters, first, MAX_SCHEDULES)
+    public Schedule create(ScheduleTable.Definition definition) {
+        return one(table.add(definition, firstFiringOf(definition), MAX_SCHEDULES)
                 .orElseThrow(
                         () -> Refusal.conflict("There are %d schedules, which is the limit".formatted(MAX_SCHEDULES))));
+    }
+
+    /** A firing that is due still happens, unless the times have changed. */
+    public Schedule replace(long id, ScheduleTable.Definition definition) {
+        if (!table.replace(id, definition, firstFiringOf(definition))) {
+            throw unknown(id);
+        }
+        return one(id);
     }
 
     /** The runs that it has started are not affected. */
@@ -55,6 +61,40 @@ public final class Schedules {
     public void setEnabled(long id, boolean enabled) {
         ScheduleTable.Row row = row(id);
         table.setEnabled(id, enabled, Timetable.of(row.cron(), row.zone()).next(row.readAt()));
+    }
+
+    /** Also refuses a definition that could never start a run. */
+    private Instant firstFiringOf(ScheduleTable.Definition definition) {
+        Job job = runs.job(definition.job());
+        Timetable timetable = Timetable.of(definition.cron(), definition.zone());
+        BusinessCalendar calendar = calendars.named(definition.calendar());
+        Map<String, Object> parameters = definition.parameters();
+        if (RunIdentity.OF_A_FIRING.stream().anyMatch(parameters::containsKey)) {
+            throw Refusal.invalid("The parameters 'scheduleId' and 'scheduledAt' are set by each firing");
+        }
+        if (definition.calendar() == null
+                && parameters.values().stream()
+                        .anyMatch(value -> String.valueOf(value).contains(Firing.PREVIOUS_BUSINESS_DAY))) {
+            throw Refusal.invalid(
+                    Firing.PREVIOUS_BUSINESS_DAY + " needs a calendar. This manager has: " + calendars.names());
+        }
+        Instant first = timetable.next(table.now());
+        Firing firing =
+                new Firing(0, timetable.firstOnBusinessDay(first, calendar).atZone(timetable.zone()), calendar);
+        LaunchParameters.checkForLaterLaunch(job, firing.parameters(parameters));
+        return first;
+    }
+
+    /** The stored time ignores the calendar, because that may change until then. */
+    private Schedule view(ScheduleTable.Row row) {
+        try {
+            return Schedule.of(
+                    row,
+                    Timetable.of(row.cron(), row.zone())
+                            .firstOnBusinessDay(row.nextAt(), calendars.named(row.calendar())));
+        } catch (Refusal calendarIsGoneOrClosed) {
+            return Schedule.of(row, row.nextAt());
+        }
     }
 
     private ScheduleTable.Row row(long id) {

@@ -9,7 +9,7 @@ import org.springframework.context.annotation.Import;
 /** The background loops that fire schedules and purge old runs. */
 @Configuration(proxyBeanMethods = false)
 @EnableConfigurationProperties(RetentionProperties.class)
-@Import({Schedules.class, Scheduler.class, Purger.class})
+@Import({Calendars.class, Schedules.class, Scheduler.class, Purger.class})
 public class Scheduling {
 
     @Bean

@@ -1,13 +1,16 @@
 package dev.partita.manager.internal.schedule;
 
+import dev.partita.BusinessCalendar;
 import dev.partita.manager.internal.launch.Refusal;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.zone.ZoneOffsetTransition;
 import java.time.zone.ZoneRules;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.springframework.scheduling.support.CronExpression;
 
@@ -61,6 +64,33 @@ record Timetable(CronExpression cron, ZoneId zone, boolean everyHour) {
             }
         }
         return latest;
+    }
+
+    /** Like {@link #latest}, among the firings on business days. Returns nothing if none of those that are due is. */
+    Optional<Instant> latestOnBusinessDay(Instant due, Instant now, BusinessCalendar calendar) {
+        for (Instant until = now; !until.isBefore(due); ) {
+            Instant latest = latest(due, until);
+            LocalDate day = LocalDate.ofInstant(latest, zone);
+            if (calendar.isBusinessDay(day)) {
+                return Optional.of(latest);
+            }
+            until = day.atStartOfDay(zone).toInstant().minusNanos(1);
+        }
+        return Optional.empty();
+    }
+
+    /** Returns that firing if it is on a business day, or else the next that is. */
+    Instant firstOnBusinessDay(Instant firing, BusinessCalendar calendar) {
+        Instant at = firing;
+        for (int tries = 0; tries < 366; tries++) {
+            LocalDate day = LocalDate.ofInstant(at, zone);
+            if (calendar.isBusinessDay(day)) {
+                return at;
+            }
+            at = next(day.plusDays(1).atStartOfDay(zone).toInstant().minusNanos(1));
+        }
+        throw Refusal.invalid(
+                "The cron expression '%s' does not fire on a business day of its calendar".formatted(cron));
     }
 
     private Instant nextOnTheWallClock(Instant after) {

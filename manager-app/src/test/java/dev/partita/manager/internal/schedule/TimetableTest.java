@@ -3,15 +3,38 @@ package dev.partita.manager.internal.schedule;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.partita.BusinessCalendar;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.springframework.beans.factory.support.StaticListableBeanFactory;
+import org.springframework.core.env.MapPropertySource;
+import org.springframework.core.env.StandardEnvironment;
 
 class TimetableTest {
+
+    @Test
+    void aFiringThatWasMissedOnTheLastBusinessDayIsMadeUpForOnAClosedOne() {
+        var settings = new StandardEnvironment();
+        settings.getPropertySources()
+                .addFirst(new MapPropertySource("test", Map.of("partita.calendars.bank.dates", "2027-01-29")));
+        BusinessCalendar bank = new Calendars(settings, new StaticListableBeanFactory()).named("bank");
+        Timetable nightly = Timetable.of("0 0 2 * * *", "UTC");
+        Instant friday = Instant.parse("2027-01-29T02:00:00Z");
+        Instant sunday = Instant.parse("2027-01-31T12:00:00Z");
+
+        assertThat(nightly.latestOnBusinessDay(friday, sunday, bank)).isEmpty();
+        assertThat(nightly.latestOnBusinessDay(Instant.parse("2027-01-27T02:00:00Z"), sunday, bank))
+                .hasValue(Instant.parse("2027-01-28T02:00:00Z"));
+        assertThat(nightly.firstOnBusinessDay(friday, bank)).isEqualTo("2027-02-01T02:00:00Z");
+        assertThat(Calendars.businessDayBefore(LocalDate.parse("2027-02-01"), bank))
+                .isEqualTo("2027-01-28");
+    }
 
     private static final String BERLIN = "Europe/Berlin";
 
@@ -73,7 +96,8 @@ class TimetableTest {
 
     @Test
     void aFiringsDateIsThatOfItsZone() {
-        Firing firing = new Firing(7, Instant.parse("2027-02-28T23:30:00Z").atZone(ZoneId.of(BERLIN)));
+        Firing firing =
+                new Firing(7, Instant.parse("2027-02-28T23:30:00Z").atZone(ZoneId.of(BERLIN)), Calendars.EVERY_DAY);
 
         assertThat(firing.parameters(Map.of("date", "{date}", "file", "/in/{date-1}.csv", "other", "{dates}", "n", 4)))
                 .isEqualTo(Map.of(

@@ -40,8 +40,11 @@ public final class OpenCheckpointTable {
     private static final String LOST = """
             select open.id, open.step, route, copied, open.step_execution_id as step_execution,
                    job_execution_id as job_execution, context,
-                   (select worker_step from partita_plan where id = partition_id / 100000000) as worker_step
-            from partita_open_checkpoint open,
+                   (select case when undo then policy::json ->> 'undoStep' else worker_step end from partita_plan
+                    where id = open.partition_id / 100000000) as worker_step
+            from partita_open_checkpoint open
+                 left join lateral (select undo from partita_attempt
+                                    where partition_id = open.partition_id and number = attempt offset 0) owner on true,
                  lateral (select job_execution_id from BATCH_STEP_EXECUTION
                           where step_execution_id = open.step_execution_id offset 0) execution,
                  lateral (select coalesce(serialized_context, short_context) as context from BATCH_STEP_EXECUTION_CONTEXT

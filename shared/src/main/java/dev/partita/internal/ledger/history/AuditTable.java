@@ -1,14 +1,24 @@
 package dev.partita.internal.ledger.history;
 
 import dev.partita.internal.ledger.sql.Sql;
+import dev.partita.internal.model.Failure;
+import java.sql.Types;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** The audit record: which user made which change through the API or the console. */
+/** The audit record: which user made which change through the API, the console or Java. */
 public final class AuditTable {
 
-    public record Entry(long id, Instant at, String user, String action) {}
+    public record Entry(
+            long id,
+            Instant at,
+            String user,
+            String action,
+            @Nullable String reason) {}
+
+    private static final int MAX_LENGTH = 2_000;
 
     private final Sql sql;
 
@@ -16,11 +26,13 @@ public final class AuditTable {
         this.sql = sql;
     }
 
-    public void add(String user, String action) {
-        sql.of("insert into partita_audit (login, action) values (:user, :action)")
-                .param("user", user)
-                .param("action", action)
-                .update();
+    public void add(String user, String action, @Nullable String reason) {
+        sql.releasingConnection(
+                once -> once.of("insert into partita_audit (login, action, reason) values (:user, :action, :reason)")
+                        .param("user", Failure.storable(user, MAX_LENGTH))
+                        .param("action", Failure.storable(action, MAX_LENGTH))
+                        .param("reason", reason == null ? null : Failure.storable(reason, MAX_LENGTH), Types.VARCHAR)
+                        .update());
     }
 
     /** Returns entries with ids below {@code beforeId}, newest first. */
@@ -29,7 +41,11 @@ public final class AuditTable {
                 .param("before", beforeId)
                 .param("limit", limit)
                 .query((row, n) -> new Entry(
-                        row.getLong("id"), Sql.instant(row, "at"), row.getString("login"), row.getString("action")))
+                        row.getLong("id"),
+                        Sql.instant(row, "at"),
+                        row.getString("login"),
+                        row.getString("action"),
+                        row.getString("reason")))
                 .list();
     }
 

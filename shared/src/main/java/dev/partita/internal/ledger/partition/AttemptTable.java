@@ -53,15 +53,15 @@ public final class AttemptTable {
                   and attempts = (select attempts from partita_partition seen where seen.id = target.id)
                 returning *),
             attempts as (
-                insert into partita_attempt (partition_id, number, token, worker)
-                select id, attempts, :token, :worker from claimed)
+                insert into partita_attempt (partition_id, number, token, worker, job_execution_id, undo)
+                select id, attempts, :token, :worker, job_execution_id, undoing from claimed)
             update BATCH_STEP_EXECUTION execution
             set status = 'STARTED', exit_code = 'EXECUTING', exit_message = '', version = version + 1, end_time = null,
                 start_time = coalesce(start_time, now() at time zone time_zone), last_updated = now() at time zone time_zone
             from claimed, lateral (select * from offer where offer.id = claimed.plan_id offset 0) plan
             where execution.step_execution_id = claimed.step_execution_id
             returning claimed.id, name, attempts, failures, takeovers, claimed.step_execution_id, claimed.job_execution_id,
-                plan_id, launch, opened_by, worker_step, policy, time_zone, owner, finished,
+                plan_id, launch, opened_by, worker_step, policy, time_zone, owner, finished, redos, undoing,
                 array[read_count, write_count, filter_count, commit_count, read_skip_count, process_skip_count, write_skip_count] as counts,
                 (select coalesce(serialized_context, short_context) from BATCH_STEP_EXECUTION_CONTEXT
                  where step_execution_id = claimed.step_execution_id) as context
@@ -140,6 +140,8 @@ public final class AttemptTable {
                             Sql.counts(row, "counts"),
                             row.getString("context"),
                             row.getString("finished"),
+                            row.getInt("redos"),
+                            row.getBoolean("undoing"),
                             terms);
                 })
                 .list();

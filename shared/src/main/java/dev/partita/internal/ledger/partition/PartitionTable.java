@@ -160,6 +160,8 @@ public final class PartitionTable {
                 queued as (
                     update partita_partition target
                     set state = 'QUEUED', node_id = node, due_at = now() + :pollAfter * interval '1 ms', context = null,
+                        planned_context = case when :undoable and attempts = 0 and target.context is not null
+                                               then target.context else planned_context end,
                         job_execution_id = :jobExecution,
                         step_execution_id = case when fresh then nextval((select :sequence::regclass)) else earlier end
                     from chosen
@@ -198,6 +200,7 @@ public final class PartitionTable {
                 .param("jobExecution", jobExecution)
                 .param("ids", assignments.stream().mapToLong(Assignment::id).toArray())
                 .param("nodes", assignments.stream().map(Assignment::node).toArray(String[]::new))
+                .param("undoable", plan.policy().undoStep() != null)
                 .param("pollAfter", pollAfter.toMillis())
                 .param("sequence", batch.stepSequence())
                 .param("shortLength", batch.contexts().shortLength())
@@ -252,26 +255,6 @@ public final class PartitionTable {
                 .param("ids", ids.stream().mapToLong(Long::longValue).toArray())
                 .query(Integer.class)
                 .single();
-    }
-
-    /**
-     * Lets those of these partitions that failed or stopped go on from their checkpoints.
-     *
-     * @param expected the plan's state: open, or closed for a restart that is to run only these
-     */
-    public int rerun(long plan, Plan.State expected, List<Long> ids) {
-        // "state || ''" prevents a walk through all failed and stopped partitions in the index on states, in place of
-        // lookups by id.
-        return sql.of("""
-                with plan as (update partita_plan set selective = (state = 'CLOSED') where id = :plan and state = :expected returning id)
-                update partita_partition
-                set state = 'RETURNED', due_at = now(), failures = 0, takeovers = 0, stop_requested = false
-                where id = any (:ids) and state || '' in ('FAILED', 'STOPPED') and exists (select from plan)
-                """)
-                .param("expected", expected.name())
-                .param("plan", plan)
-                .param("ids", ids.stream().mapToLong(Long::longValue).toArray())
-                .update();
     }
 
     private static final String STOP_EXECUTIONS = """

@@ -55,6 +55,11 @@ public final class PartitionSearch {
             @Nullable Instant startedAt,
             @Nullable Instant endedAt) {}
 
+    /**
+     * @param parameters the job's, as the attempt had them; empty if a worker of the first release ran it
+     * @param undo whether it ran the step's undo
+     * @param undone whether a redo has taken its counts out of the partition's
+     */
     public record Attempt(
             int number,
             String worker,
@@ -64,7 +69,10 @@ public final class PartitionSearch {
             Counts counts,
             long rollbacks,
             @Nullable String error,
-            @Nullable String stackTrace) {}
+            @Nullable String stackTrace,
+            Map<String, String> parameters,
+            boolean undo,
+            boolean undone) {}
 
     // "offset 0" keeps the last attempt a lookup for each row of the page, and prevents a join that reads all attempts.
     private static final String ITEMS = """
@@ -165,7 +173,13 @@ public final class PartitionSearch {
     }
 
     public List<Attempt> attempts(long partition) {
-        return sql.of("select * from partita_attempt where partition_id = :id order by number")
+        return sql.of("""
+                select number, worker, outcome, started_at, ended_at, rollbacks, error, stack_trace, undo,
+                       coalesce(undone_counts, counts) as counts, undone_counts is not null as undone,
+                       (select coalesce(jsonb_object_agg(parameter_name, coalesce(parameter_value, '')), '{}')
+                        from BATCH_JOB_EXECUTION_PARAMS where job_execution_id = attempt.job_execution_id) as parameters
+                from partita_attempt attempt where partition_id = :id order by number
+                """)
                 .param("id", partition)
                 .query((row, n) -> new Attempt(
                         row.getInt("number"),
@@ -176,7 +190,10 @@ public final class PartitionSearch {
                         Sql.counts(row, "counts"),
                         row.getLong("rollbacks"),
                         row.getString("error"),
-                        row.getString("stack_trace")))
+                        row.getString("stack_trace"),
+                        Sql.JSON.readerForMapOf(String.class).readValue(row.getString("parameters")),
+                        row.getBoolean("undo"),
+                        row.getBoolean("undone")))
                 .list();
     }
 

@@ -50,7 +50,7 @@ public final class PlanResults {
 
     public List<Subtotal> subtotals(long plan) {
         return sql.ofPlan(plan, """
-                select case when outcome = 'COMPLETED' then exit_code end as code, %s
+                select case when outcome = 'COMPLETED' and undone_counts is null then exit_code end as code, %s
                 from partita_attempt where partition_id between :first and :last group by code
                 """.formatted(SUMS))
                 .query((row, n) ->

@@ -17,14 +17,22 @@ public final class JournalTable {
      * One execution of a step on a manager.
      *
      * @param visit null if a manager of the first release executed it
-     * @param handedOver whether it was cut off because its manager was lost or shut down
+     * @param handedOver whether it was cut off because its manager was lost or shut down, or has been reopened
+     * @param beginsCorrection whether it is the first that the last restart has reopened
      */
     public record Execution(
-            long id, String name, @Nullable String visit, long jobExecutionId, BatchStatus status, boolean handedOver)
+            long id,
+            String name,
+            @Nullable String visit,
+            long jobExecutionId,
+            BatchStatus status,
+            boolean handedOver,
+            boolean reopened,
+            boolean beginsCorrection)
             implements Row {
 
         public Execution withVisit(@Nullable String key) {
-            return new Execution(id, name, key, jobExecutionId, status, handedOver);
+            return new Execution(id, name, key, jobExecutionId, status, handedOver, reopened, beginsCorrection);
         }
     }
 
@@ -41,13 +49,14 @@ public final class JournalTable {
         // "offset 0" makes the query start from the run's own steps, and prevents a read of all step executions.
         return sql.of("""
                 select own.step_execution_id as step, 0 as decision, step_name as name, visit, null as answer,
-                       job_execution_id, status, handed_over
+                       job_execution_id, status, handed_over or reopened as handed_over, reopened,
+                       own.step_execution_id = (select corrected_from from partita_run where id = :run) as begins_correction
                 from partita_step own,
                      lateral (select step_name, job_execution_id, status from BATCH_STEP_EXECUTION
                               where step_execution_id = own.step_execution_id offset 0) execution
                 where run_id = :run
                 union all
-                select after_step, id, name, visit, answer, null, null, null from partita_decision where run_id = :run
+                select after_step, id, name, visit, answer, null, null, null, null, null from partita_decision where run_id = :run
                 order by step, decision
                 """).param("run", run).query(JournalTable::row).list();
     }
@@ -88,6 +97,8 @@ public final class JournalTable {
                         row.getString("visit"),
                         row.getLong("job_execution_id"),
                         BatchStatus.valueOf(row.getString("status")),
-                        row.getBoolean("handed_over"));
+                        row.getBoolean("handed_over"),
+                        row.getBoolean("reopened"),
+                        row.getBoolean("begins_correction"));
     }
 }

@@ -27,7 +27,8 @@ public final class RunOwnership {
                 values (:id, :job, 'STARTED', :owner, :execution, :execution)
                 on conflict (id) do update
                 set status = 'STARTED', owner = :owner, epoch = run.epoch + 1, job_execution_id = :execution,
-                    launch = :execution, adoptions = 0, paused = false, result = null, error = null, ended_at = null
+                    launch = :execution, adoptions = 0, paused = false, result = null, error = null, ended_at = null,
+                    corrected_from = null
                 where run.status in ('FAILED', 'STOPPED') and run.purger is null
                 returning id as run, epoch, launch
                 """)
@@ -37,6 +38,39 @@ public final class RunOwnership {
                 .param("execution", execution.getId())
                 .query(OwnershipToken.class)
                 .optional();
+    }
+
+    /**
+     * Locks a run that has ended until the transaction does, so that nobody else restarts, abandons or purges it. Returns
+     * false if somebody has since that job execution.
+     */
+    public boolean lockEnded(long run, long jobExecution) {
+        return sql.of("""
+                select id from partita_run
+                where id = ? and job_execution_id = ? and ended_at is not null and status <> 'ABANDONED' and purger is null
+                for update
+                """)
+                .params(run, jobExecution)
+                .query(Long.class)
+                .optional()
+                .isPresent();
+    }
+
+    /** Lets {@link #launch} restart a locked run although it has completed. */
+    public void reopen(long run) {
+        sql.of("update partita_run set status = 'STOPPED' where id = ? and status = 'COMPLETED'")
+                .param(run)
+                .update();
+    }
+
+    /** Abandons a locked run, with its last job execution. */
+    public void abandon(long run, String reason) {
+        sql.of("""
+                with run as (update partita_run set status = 'ABANDONED', abandoned_for = :reason where id = :run
+                             returning job_execution_id)
+                update BATCH_JOB_EXECUTION set status = 'ABANDONED', version = version + 1
+                where job_execution_id = (select job_execution_id from run)
+                """).param("run", run).param("reason", reason).update();
     }
 
     /**

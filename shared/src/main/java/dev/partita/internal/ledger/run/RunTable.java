@@ -6,10 +6,14 @@ import dev.partita.internal.model.Run;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
+import org.springframework.jdbc.core.RowCallbackHandler;
 
 /** Reads runs, and stores what operators ask of them. Any manager may do so; the owner acts on it. */
 public final class RunTable {
@@ -37,6 +41,30 @@ public final class RunTable {
         return sql.of(SELECT + "where id = :id")
                 .param("id", id)
                 .query(RunTable::run)
+                .optional();
+    }
+
+    /** Returns the runs that the JobSteps of each of these runs have launched. */
+    public Map<Long, List<Run>> childrenOf(List<Long> parents) {
+        Map<Long, List<Run>> children = new HashMap<>();
+        // "offset 0" keeps each child a lookup by its id.
+        sql.of("""
+                select link.run_id as parent, child.*
+                from (select distinct run_id, child_run from partita_step where run_id = any (:parents) and child_run is not null) link,
+                     lateral (%s where id = link.child_run offset 0) child
+                order by child.id
+                """.formatted(SELECT))
+                .param("parents", parents.toArray(Long[]::new))
+                .query((RowCallbackHandler)
+                        row -> children.computeIfAbsent(row.getLong("parent"), parent -> new ArrayList<>())
+                                .add(run(row, 0)));
+        return children;
+    }
+
+    public Optional<Long> parentOf(long run) {
+        return sql.of("select run_id from partita_step where child_run = ? limit 1")
+                .param(run)
+                .query(Long.class)
                 .optional();
     }
 
@@ -80,7 +108,8 @@ public final class RunTable {
 
     /** Overrides the max-concurrency of the run's steps. Null restores the steps' own settings. */
     public boolean setMaxConcurrency(long id, @Nullable Integer cap) {
-        return sql.of("update partita_run set max_concurrency = :cap where id = :id and status <> 'COMPLETED'")
+        return sql.of(
+                                "update partita_run set max_concurrency = :cap where id = :id and status not in ('COMPLETED', 'ABANDONED')")
                         .param("id", id)
                         .param("cap", cap, Types.INTEGER)
                         .update()
@@ -107,6 +136,10 @@ public final class RunTable {
                 row.getString("result"),
                 row.getString("error"),
                 Sql.instant(row, "started_at"),
-                Sql.optionalInstant(row, "ended_at"));
+                Sql.optionalInstant(row, "ended_at"),
+                row.getString("purger") != null,
+                row.getString("abandoned_for"),
+                row.getObject("replaces", Long.class),
+                row.getObject("replaced_by", Long.class));
     }
 }

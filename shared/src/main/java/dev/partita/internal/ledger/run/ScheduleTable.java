@@ -3,6 +3,7 @@ package dev.partita.internal.ledger.run;
 import dev.partita.internal.ledger.sql.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Types;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -28,6 +29,7 @@ public final class ScheduleTable {
             String job,
             String cron,
             String zone,
+            @Nullable String calendar,
             Map<String, Object> parameters,
             boolean enabled,
             Instant nextAt,
@@ -35,6 +37,10 @@ public final class ScheduleTable {
             @Nullable BatchStatus lastStatus,
             @Nullable String lastSkip,
             Instant readAt) {}
+
+    /** What an operator gives. */
+    public record Definition(
+            String job, String cron, String zone, @Nullable String calendar, Map<String, Object> parameters) {}
 
     private static final String SELECT = """
             select *, (select status from partita_run where id = last_run) as last_status, now() from partita_schedule
@@ -70,23 +76,28 @@ public final class ScheduleTable {
     }
 
     /** Returns the new schedule's id, unless there are {@code limit} already. */
-    public Optional<Long> add(
-            String job, String cron, String zone, Map<String, Object> parameters, Instant first, int limit) {
+    public Optional<Long> add(Definition definition, Instant first, int limit) {
         // "id > 0" is always true. It lets the count use the primary key, and prevents a sequential scan, which the
         // ledger's sessions have switched off.
-        return sql.of("""
-                insert into partita_schedule (job, cron, zone, parameters, next_at)
-                select :job, :cron, :zone, :parameters, :first where (select count(*) from partita_schedule where id > 0) < :limit
+        return defining(definition, first, """
+                insert into partita_schedule (job, cron, zone, calendar, parameters, next_at)
+                select :job, :cron, :zone, :calendar, :parameters, :first
+                where (select count(*) from partita_schedule where id > 0) < :limit
                 returning id
                 """)
-                .param("job", job)
-                .param("cron", cron)
-                .param("zone", zone)
-                .param("parameters", Sql.JSON.writeValueAsString(parameters))
-                .param("first", first.atOffset(ZoneOffset.UTC))
                 .param("limit", limit)
                 .query(Long.class)
                 .optional();
+    }
+
+    /** Returns false if there is no such schedule. */
+    public boolean replace(long id, Definition definition, Instant first) {
+        return defining(definition, first, """
+                update partita_schedule
+                set job = :job, cron = :cron, zone = :zone, calendar = :calendar, parameters = :parameters,
+                    next_at = case when cron = :cron and zone = :zone then next_at else :first end
+                where id = :id
+                """).param("id", id).update() == 1;
     }
 
     public boolean delete(long id) {
@@ -126,6 +137,16 @@ public final class ScheduleTable {
                 == 1;
     }
 
+    private JdbcClient.StatementSpec defining(Definition definition, Instant first, String statement) {
+        return sql.of(statement)
+                .param("job", definition.job())
+                .param("cron", definition.cron().strip())
+                .param("zone", definition.zone())
+                .param("calendar", definition.calendar(), Types.VARCHAR)
+                .param("parameters", Sql.JSON.writeValueAsString(definition.parameters()))
+                .param("first", first.atOffset(ZoneOffset.UTC));
+    }
+
     private static JdbcClient.StatementSpec advance(Sql on, String outcome, Row due, Instant next) {
         return on.of("update partita_schedule set next_at = :next, %s where id = :id and next_at = :due and enabled"
                         .formatted(outcome))
@@ -141,6 +162,7 @@ public final class ScheduleTable {
                 row.getString("job"),
                 row.getString("cron"),
                 row.getString("zone"),
+                row.getString("calendar"),
                 Sql.JSON
                         .readerForMapOf(Object.class)
                         .with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)

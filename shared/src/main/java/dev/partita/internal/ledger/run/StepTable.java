@@ -2,6 +2,7 @@ package dev.partita.internal.ledger.run;
 
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.model.OwnershipToken;
+import java.sql.Types;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +14,7 @@ public final class StepTable {
     /**
      * One execution of a step.
      *
-     * @param handedOver whether it was cut off because its manager was lost or shut down
+     * @param handedOver whether it was cut off because its manager was lost or shut down, or has been reopened
      * @param childRun the run that it launched, if it is a JobStep
      * @param visit its key in the journal; null if stock Spring Batch or the first release executed it
      * @param underStock whether stock Spring Batch executed it, before its job instance became a run
@@ -38,6 +39,26 @@ public final class StepTable {
                 .param("run", token.run())
                 .param("execution", stepExecution)
                 .param("visit", visit)
+                .update();
+    }
+
+    /**
+     * Has the restart that this transaction makes execute a completed step again, and the FlowSteps around it. Spring
+     * Batch's own rows stay as they are.
+     */
+    public void reopen(long run, Entry execution) {
+        sql.of("""
+                with steps as (
+                    update partita_step step set reopened = true
+                    where run_id = :run
+                      and (step_execution_id = :execution or starts_with(:visit, visit || '/'))
+                      and (select status from BATCH_STEP_EXECUTION where step_execution_id = step.step_execution_id) = 'COMPLETED'),
+                decisions as (delete from partita_decision where run_id = :run and after_step >= :execution)
+                update partita_run set corrected_from = least(corrected_from, :execution) where id = :run
+                """)
+                .param("run", run)
+                .param("execution", execution.id())
+                .param("visit", execution.visit(), Types.VARCHAR)
                 .update();
     }
 
@@ -79,12 +100,13 @@ public final class StepTable {
         // Each "offset 0" keeps its subquery a lookup by key. Otherwise the planner may walk all step executions in
         // order of id, those of every partition included, to avoid a sort.
         return sql.of("""
-                select step.step_execution_id as id, job.job_execution_id, step.status,
-                       coalesce(handed_over, false) as handed_over, child_run, visit, handed_over is null as under_stock
+                select step.step_execution_id as id, job.job_execution_id,
+                       case when reopened then 'STOPPED' else step.status end as status,
+                       coalesce(handed_over or reopened, false) as handed_over, child_run, visit, handed_over is null as under_stock
                 from BATCH_JOB_EXECUTION job,
                      lateral (select step_execution_id, status from BATCH_STEP_EXECUTION
                               where job_execution_id = job.job_execution_id and step_name = :step offset 0) step
-                     left join lateral (select handed_over, child_run, visit from partita_step
+                     left join lateral (select handed_over, reopened, child_run, visit from partita_step
                                         where run_id = :run and step_execution_id = step.step_execution_id offset 0) own on true
                 where job.job_instance_id = :run
                 order by id

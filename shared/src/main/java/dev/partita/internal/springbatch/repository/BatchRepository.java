@@ -10,6 +10,7 @@ import org.springframework.aop.Advisor;
 import org.springframework.aop.framework.Advised;
 import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.batch.core.job.JobExecution;
+import org.springframework.batch.core.job.JobKeyGenerator;
 import org.springframework.batch.core.repository.ExecutionContextSerializer;
 import org.springframework.batch.core.repository.JobRepository;
 import org.springframework.batch.core.repository.dao.ExecutionContextDao;
@@ -38,7 +39,8 @@ public record BatchRepository(
         PlatformTransactionManager transactionManager,
         String tablePrefix,
         String stepSequence,
-        ContextCodec contexts) {
+        ContextCodec contexts,
+        JobKeyGenerator jobKeys) {
 
     public static BatchRepository of(JobRepository bean) {
         if (!(bean instanceof RepositoryWrapper.Wrapped wrapped)) {
@@ -66,7 +68,11 @@ public record BatchRepository(
                 new ContextCodec(
                         PrivateFields.get(contexts, "serializer", ExecutionContextSerializer.class),
                         PrivateFields.get(contexts, "charset", Charset.class),
-                        PrivateFields.get(contexts, "shortContextLength", Integer.class)));
+                        PrivateFields.get(contexts, "shortContextLength", Integer.class)),
+                PrivateFields.get(
+                        PrivateFields.get(plain, "jobInstanceDao", Object.class),
+                        "jobKeyGenerator",
+                        JobKeyGenerator.class));
     }
 
     /** Loads a job execution and its context, but none of its step executions, of which there may be millions. */

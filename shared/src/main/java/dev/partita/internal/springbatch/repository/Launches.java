@@ -12,6 +12,13 @@ public interface Launches {
     /** Tells whether launches of this job are Partita's business. Other jobs are left wholly to Spring Batch. */
     boolean covers(String job);
 
+    /** Tells whether a JobOperator on this thread is on its way to launch a job. */
+    boolean isLaunching();
+
+    /** Returns the instance that a launch with these parameters means, however they are spelled. */
+    @Nullable
+    JobInstance instanceFor(String job, JobParameters parameters);
+
     /** Creates a job instance and its first execution, as a run that this manager owns. */
     JobExecution start(String job, JobParameters parameters);
 

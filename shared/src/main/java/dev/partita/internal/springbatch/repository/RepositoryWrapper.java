@@ -39,7 +39,7 @@ public final class RepositoryWrapper implements BeanPostProcessor {
     }
 
     private static final Set<String> LAUNCH_CALLS =
-            Set.of("createJobInstance", "createJobExecution", "getLastJobExecution");
+            Set.of("getJobInstance", "createJobInstance", "createJobExecution", "getLastJobExecution");
 
     private final ObjectProvider<Launches> launches;
 
@@ -73,6 +73,11 @@ public final class RepositoryWrapper implements BeanPostProcessor {
     private static @Nullable Object toManager(Launches manager, MethodInvocation call) throws Throwable {
         Object[] arguments = call.getArguments();
         String method = call.getMethod().getName();
+        if (method.equals("getJobInstance")) {
+            return arguments[0] instanceof String name && manager.isLaunching() && manager.covers(name)
+                    ? manager.instanceFor(name, (JobParameters) arguments[1])
+                    : call.proceed();
+        }
         String job = arguments[0] instanceof JobInstance instance ? instance.getJobName() : (String) arguments[0];
         if (!manager.covers(job)) {
             return call.proceed();

@@ -21,8 +21,9 @@ final class RequiredFields {
             core.listener.OrderedComposite list
             core.partition.PartitionStep partitionHandler stepExecutionAggregator stepExecutionSplitter
             core.repository.dao.jdbc.JdbcExecutionContextDao charset serializer shortContextLength
+            core.repository.dao.jdbc.JdbcJobInstanceDao jobKeyGenerator
             core.repository.dao.jdbc.JdbcStepExecutionDao stepExecutionIncrementer tablePrefix
-            core.repository.support.SimpleJobRepository ecDao jobExecutionDao stepExecutionDao
+            core.repository.support.SimpleJobRepository ecDao jobExecutionDao jobInstanceDao stepExecutionDao
             core.step.AbstractStep jobRepository observationRegistry stepExecutionListener
             core.step.item.ChunkMonitor stream
             core.step.item.ChunkOrientedStep chunkTracker compositeItemStream compositeSkipListener faultTolerant

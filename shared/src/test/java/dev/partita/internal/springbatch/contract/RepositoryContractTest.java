@@ -84,6 +84,16 @@ class RepositoryContractTest {
         }
 
         @Override
+        public boolean isLaunching() {
+            return false;
+        }
+
+        @Override
+        public JobInstance instanceFor(String job, JobParameters parameters) {
+            throw new UnsupportedOperationException("No JobOperator is launching");
+        }
+
+        @Override
         public JobExecution start(String job, JobParameters parameters) {
             calls.add("start run");
             return new MemoryStore().job;

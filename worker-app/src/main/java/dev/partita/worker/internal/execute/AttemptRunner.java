@@ -8,6 +8,7 @@ import dev.partita.internal.ledger.partition.AttemptTable;
 import dev.partita.internal.ledger.partition.Ending;
 import dev.partita.internal.model.AttemptKey;
 import dev.partita.internal.model.Claim;
+import dev.partita.internal.model.Counts;
 import dev.partita.internal.model.Failure;
 import dev.partita.internal.model.Fault;
 import dev.partita.internal.model.Outcome;
@@ -142,7 +143,8 @@ public final class AttemptRunner {
 
     private Ending execute(Attempt attempt, Checkpoints checkpoints, AttemptStore store, FencedJobExecution job) {
         Claim claim = attempt.claim();
-        String key = ledger.id() + "/" + claim.key().partition();
+        String round = claim.redos() == 0 ? "" : (claim.undoing() ? "/undo-" : "/redo-") + claim.redos();
+        String key = ledger.id() + "/" + claim.key().partition() + round;
         PartitionExecution execution = new PartitionExecution(
                 claim.terms().workerStep() + ":" + claim.name(),
                 null,
@@ -155,12 +157,10 @@ public final class AttemptRunner {
         ExitStatus completion = checkpoints.files().completion();
         if (completion != null) {
             execution.setExitStatus(completion);
-            return attempt.ending(Outcome.COMPLETED, 0, null, checkpoints.completed(execution));
+            return completed(attempt, execution, checkpoints);
         }
         Step step = steps.prepared(
-                claim.terms().workerStep(),
-                execution.getExecutionContext(),
-                attempt.policy().atLeastOnce());
+                claim.step(), execution.getExecutionContext(), attempt.policy().atLeastOnce());
         InnerSteps flow = null;
         if (JobStructure.withoutProxies(step) instanceof FlowStep) {
             flow = new InnerSteps(attempt, execution, checkpoints, fence.contexts());
@@ -209,7 +209,7 @@ public final class AttemptRunner {
         }
     }
 
-    private static Ending judge(Attempt attempt, PartitionExecution execution, Checkpoints checkpoints) {
+    private Ending judge(Attempt attempt, PartitionExecution execution, Checkpoints checkpoints) {
         long rollbacks = execution.getRollbackCount();
         BatchStatus status = execution.getStatus();
         Throwable cause = execution.firstFailure();
@@ -220,7 +220,7 @@ public final class AttemptRunner {
             return attempt.cutOff(fault, rollbacks, failure);
         }
         if (cause == null && status == BatchStatus.COMPLETED) {
-            return attempt.ending(Outcome.COMPLETED, rollbacks, null, checkpoints.completed(execution));
+            return completed(attempt, execution, checkpoints);
         }
         if (cause == null && (status == BatchStatus.STOPPED || status == BatchStatus.STOPPING)) {
             return attempt.ending(requireNonNullElse(attempt.stopAs(), Outcome.STOPPED), rollbacks, null, null);
@@ -235,5 +235,14 @@ public final class AttemptRunner {
                         .strip());
         return attempt.ending(
                 Outcome.FAILED, rollbacks, failure, attempt.hasRetryLeft() ? null : checkpoints.failed(execution));
+    }
+
+    /** An undo's end is recorded here and now, so recording the returned ending changes nothing. */
+    private Ending completed(Attempt attempt, PartitionExecution execution, Checkpoints checkpoints) {
+        Ending.Report report = checkpoints.completed(execution);
+        if (attempt.claim().undoing()) {
+            ledger.corrections().finishUndo(attempt.claim(), Counts.of(execution));
+        }
+        return attempt.ending(Outcome.COMPLETED, execution.getRollbackCount(), null, report);
     }
 }

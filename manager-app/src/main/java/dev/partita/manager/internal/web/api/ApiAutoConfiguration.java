@@ -27,7 +27,6 @@ import org.springframework.web.servlet.handler.MappedInterceptor;
 @ConditionalOnBean(RunControl.class)
 @EnableConfigurationProperties(ApiProperties.class)
 @Import({
-    RunViews.class,
     RunsApi.class,
     PartitionsApi.class,
     WorkersApi.class,

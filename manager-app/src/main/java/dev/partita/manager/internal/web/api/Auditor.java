@@ -3,7 +3,6 @@ package dev.partita.manager.internal.web.api;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.partita.internal.ledger.history.AuditTable;
-import dev.partita.internal.model.Failure;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.security.Principal;
@@ -13,23 +12,33 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.dao.DataAccessException;
 import org.springframework.http.HttpHeaders;
+import org.springframework.web.context.request.RequestAttributes;
+import org.springframework.web.context.request.RequestContextHolder;
 import org.springframework.web.servlet.DispatcherServlet;
 import org.springframework.web.servlet.HandlerInterceptor;
 
 /**
- * Records each successful change made through the API or the console. Request bodies are left out: they may hold
- * secrets.
+ * Records each successful change made through the API or the console. Of a request's body it keeps only the
+ * reason: the rest may hold secrets.
  */
 final class Auditor implements HandlerInterceptor {
 
     private static final Logger log = LoggerFactory.getLogger(Auditor.class);
     private static final Set<String> READING = Set.of("GET", "HEAD", "OPTIONS", "TRACE");
-    private static final int MAX_LENGTH = 2_000;
+    private static final String REASON = Auditor.class.getName() + ".reason";
 
     private final AuditTable audit;
 
     Auditor(AuditTable audit) {
         this.audit = audit;
+    }
+
+    /** Adds the reason to the record of the request on this thread. */
+    static void noteReason(@Nullable String reason) {
+        if (reason != null && !reason.isBlank()) {
+            RequestContextHolder.currentRequestAttributes()
+                    .setAttribute(REASON, reason, RequestAttributes.SCOPE_REQUEST);
+        }
     }
 
     @Override
@@ -44,7 +53,7 @@ final class Auditor implements HandlerInterceptor {
         }
         String action = actionOf(request, response);
         try {
-            audit.add(Failure.storable(user.getName(), MAX_LENGTH), Failure.storable(action, MAX_LENGTH));
+            audit.add(user.getName(), action, (String) request.getAttribute(REASON));
         } catch (DataAccessException e) {
             log.warn(
                     "Could not record that '{}' did {}: {}",

@@ -9,6 +9,8 @@ import dev.partita.internal.transport.Transport;
 import dev.partita.manager.internal.launch.Refusal;
 import dev.partita.manager.internal.launch.RunControl;
 import dev.partita.manager.internal.run.JobCatalog;
+import dev.partita.manager.internal.view.RunView;
+import dev.partita.manager.internal.view.RunViews;
 import java.util.List;
 import java.util.Map;
 import org.springframework.web.bind.annotation.GetMapping;

@@ -7,11 +7,21 @@ import dev.partita.internal.ledger.query.PartitionSearch;
 import dev.partita.internal.model.PartitionIds;
 import dev.partita.internal.model.Plan;
 import dev.partita.manager.internal.launch.PartitionControl;
+import dev.partita.manager.internal.launch.PartitionControl.Affected;
+import dev.partita.manager.internal.launch.PartitionControl.Selection;
+import dev.partita.manager.internal.launch.PartitionQuery;
 import dev.partita.manager.internal.launch.Refusal;
 import dev.partita.manager.internal.launch.RunControl;
+import dev.partita.manager.internal.view.RunViews;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.parameters.RequestBody;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.util.Assert;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -22,14 +32,10 @@ import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 
-/** Finding a run's partitions, and stopping or rerunning some of them. */
+/** Finding a run's partitions, and stopping, rerunning or redoing some of them. */
 @RestController
 @RequestMapping(ApiAutoConfiguration.BASE + "/runs/{run}/partitions")
 record PartitionsApi(RunControl runs, RunViews views, PartitionControl control, Ledger ledger) {
-
-    record Affected(int partitions) {}
-
-    private static final PartitionSearch.Filter ALL = new PartitionSearch.Filter(null, null, null);
 
     @GetMapping
     Page<PartitionSearch.Item> list(
@@ -67,28 +73,83 @@ record PartitionsApi(RunControl runs, RunViews views, PartitionControl control, 
 
     @PostMapping("/stop")
     @ResponseStatus(HttpStatus.ACCEPTED)
-    Affected stopMatching(@PathVariable long run, PartitionQuery query) {
-        return new Affected(control.stop(run, new PartitionControl.Selection(null, query.toFilter())));
+    Affected stopMatching(
+            @PathVariable long run,
+            PartitionQuery query,
+            @RequestParam(required = false) @Nullable String step,
+            @RequestParam(required = false) @Nullable String name) {
+        return control.stop(run, new Selection(null, query.toFilter(), step, name, false));
     }
 
     @PostMapping("/rerun")
     @ResponseStatus(HttpStatus.ACCEPTED)
-    Affected rerunMatching(@PathVariable long run, PartitionQuery query) {
-        return new Affected(control.rerun(run, new PartitionControl.Selection(null, query.toFilter())));
+    @RequestBody(
+            content = @Content(mediaType = "application/json", schema = @Schema(implementation = Correction.class)))
+    Affected rerunMatching(
+            @PathVariable long run,
+            PartitionQuery query,
+            @RequestParam(required = false) @Nullable String step,
+            @RequestParam(required = false) @Nullable String name,
+            @RequestParam(defaultValue = "false") boolean alone,
+            InputStream body)
+            throws IOException {
+        Correction.read(body, false);
+        return control.rerun(run, new Selection(null, query.toFilter(), step, name, alone));
+    }
+
+    @PostMapping("/redo")
+    @ResponseStatus(HttpStatus.ACCEPTED)
+    @RequestBody(
+            content = @Content(mediaType = "application/json", schema = @Schema(implementation = Correction.class)))
+    Affected redoMatching(
+            @PathVariable long run,
+            PartitionQuery query,
+            @RequestParam(required = false) @Nullable String step,
+            @RequestParam(required = false) @Nullable String name,
+            @RequestParam(defaultValue = "false") boolean alone,
+            InputStream body)
+            throws IOException {
+        Correction correction = Correction.read(body, true);
+        return control.redo(
+                run,
+                new Selection(null, query.toFilter(), step, name, alone),
+                correction::parametersFor,
+                correction.reason());
     }
 
     @PostMapping("/{id}/stop")
     @ResponseStatus(HttpStatus.ACCEPTED)
     Affected stop(@PathVariable long run, @PathVariable long id) {
-        return new Affected(
-                control.stop(run, new PartitionControl.Selection(one(run, id).id(), ALL)));
+        return control.stop(run, Selection.of(one(run, id).id(), false));
     }
 
     @PostMapping("/{id}/rerun")
     @ResponseStatus(HttpStatus.ACCEPTED)
-    Affected rerun(@PathVariable long run, @PathVariable long id) {
-        return new Affected(
-                control.rerun(run, new PartitionControl.Selection(one(run, id).id(), ALL)));
+    @RequestBody(
+            content = @Content(mediaType = "application/json", schema = @Schema(implementation = Correction.class)))
+    Affected rerun(
+            @PathVariable long run,
+            @PathVariable long id,
+            @RequestParam(defaultValue = "false") boolean alone,
+            InputStream body)
+            throws IOException {
+        Correction.read(body, false);
+        return control.rerun(run, Selection.of(one(run, id).id(), alone));
+    }
+
+    @PostMapping("/{id}/redo")
+    @ResponseStatus(HttpStatus.ACCEPTED)
+    @RequestBody(
+            content = @Content(mediaType = "application/json", schema = @Schema(implementation = Correction.class)))
+    Affected redo(
+            @PathVariable long run,
+            @PathVariable long id,
+            @RequestParam(defaultValue = "false") boolean alone,
+            InputStream body)
+            throws IOException {
+        Correction correction = Correction.read(body, true);
+        return control.redo(
+                run, Selection.of(one(run, id).id(), alone), correction::parametersFor, correction.reason());
     }
 
     private List<Plan> plansOf(long run) {

@@ -1,8 +1,10 @@
 package dev.partita.manager.internal.web.api;
 
+import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.model.Fault;
 import dev.partita.internal.springbatch.step.InterruptedTransactionException;
 import dev.partita.manager.internal.launch.Refusal;
+import dev.partita.manager.internal.view.RunViews;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
@@ -17,7 +19,7 @@ import org.springframework.web.method.annotation.MethodArgumentTypeMismatchExcep
 /** Answers the API's errors with RFC 9457 problem details. The application's own controllers are not affected. */
 @RestControllerAdvice(basePackageClasses = Problems.class)
 @Order(Ordered.HIGHEST_PRECEDENCE)
-final class Problems {
+record Problems(Ledger ledger, RunViews views) {
 
     @ExceptionHandler
     ProblemDetail refused(Refusal refusal) {
@@ -26,7 +28,12 @@ final class Problems {
             case NOT_FOUND -> HttpStatus.NOT_FOUND;
             case CONFLICT -> HttpStatus.CONFLICT;
         };
-        return ProblemDetail.forStatusAndDetail(status, refusal.getMessage());
+        ProblemDetail problem = ProblemDetail.forStatusAndDetail(status, refusal.getMessage());
+        refusal.existingRun().ifPresent(id -> {
+            problem.setProperty("runId", id);
+            ledger.runs().find(id).ifPresent(run -> problem.setProperty("run", views.of(run)));
+        });
+        return problem;
     }
 
     @ExceptionHandler

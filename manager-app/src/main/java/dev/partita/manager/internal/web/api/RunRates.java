@@ -1,5 +1,6 @@
 package dev.partita.manager.internal.web.api;
 
+import dev.partita.manager.internal.view.RunView;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;

@@ -6,8 +6,12 @@ import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.run.RunTable;
 import dev.partita.internal.model.Failure;
 import dev.partita.internal.model.Run;
+import dev.partita.manager.internal.launch.LaunchParameters;
+import dev.partita.manager.internal.launch.Restarts;
 import dev.partita.manager.internal.launch.RunControl;
 import dev.partita.manager.internal.launch.StockInstances;
+import dev.partita.manager.internal.view.RunView;
+import dev.partita.manager.internal.view.RunViews;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.parameters.RequestBody;
@@ -19,6 +23,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.job.Job;
+import org.springframework.batch.core.job.parameters.JobParameters;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -31,7 +36,7 @@ import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.servlet.support.ServletUriComponentsBuilder;
 
-/** The routes that launch, list, stop, pause and restart runs. */
+/** The routes that launch, list, stop, pause, restart and abandon runs. */
 @RestController
 @RequestMapping(ApiAutoConfiguration.BASE)
 final class RunsApi {
@@ -44,8 +49,10 @@ final class RunsApi {
     private final RunViews views;
     private final RunTable runs;
     private final StockInstances stock;
+    private final Restarts restarts;
 
-    RunsApi(RunControl control, RunViews views, Ledger ledger, StockInstances stock) {
+    RunsApi(RunControl control, RunViews views, Ledger ledger, StockInstances stock, Restarts restarts) {
+        this.restarts = restarts;
         this.control = control;
         this.views = views;
         this.runs = ledger.runs();
@@ -57,12 +64,18 @@ final class RunsApi {
     @RequestBody(content = @Content(mediaType = "application/json", schema = @Schema(implementation = Launch.class)))
     ResponseEntity<RunView> launch(@PathVariable String job, InputStream body) throws IOException {
         Job found = control.job(job);
-        Launch launch = Bodies.read(body, Launch.class, "{\"parameters\": {\"name\": \"value\"}}");
-        long id = control.launch(found, requireNonNullElse(launch.parameters(), Map.<String, Object>of()));
+        long id = control.launch(found, parametersIn(body, found), run -> {});
         URI location = ServletUriComponentsBuilder.fromCurrentServletMapping()
                 .path(ApiAutoConfiguration.BASE + "/runs/{id}")
                 .build(id);
         return ResponseEntity.created(location).body(views.ofStarted(id, job));
+    }
+
+    @PostMapping("/jobs/{job}/runs/ensure")
+    @RequestBody(content = @Content(mediaType = "application/json", schema = @Schema(implementation = Launch.class)))
+    RunView ensure(@PathVariable String job, InputStream body) throws IOException {
+        Job found = control.job(job);
+        return views.ofStarted(restarts.ensure(found, parametersIn(body, found)), job);
     }
 
     @GetMapping("/runs")
@@ -94,9 +107,20 @@ final class RunsApi {
 
     @PostMapping("/runs/{id}/restart")
     @ResponseStatus(HttpStatus.ACCEPTED)
-    RunView restart(@PathVariable long id) {
-        Job job = control.restart(id);
+    @RequestBody(
+            content = @Content(mediaType = "application/json", schema = @Schema(implementation = Correction.class)))
+    RunView restart(@PathVariable long id, InputStream body) throws IOException {
+        Job job = restarts.restart(id, Correction.read(body, true)::parametersFor);
         return views.ofStarted(id, job.getName());
+    }
+
+    @PostMapping("/runs/{id}/abandon")
+    @ResponseStatus(HttpStatus.ACCEPTED)
+    @RequestBody(
+            content = @Content(mediaType = "application/json", schema = @Schema(implementation = Correction.class)))
+    RunView abandon(@PathVariable long id, InputStream body) throws IOException {
+        restarts.abandon(id, Correction.read(body, false).reason());
+        return run(id);
     }
 
     @PostMapping("/runs/{id}/recover")
@@ -126,5 +150,10 @@ final class RunsApi {
         control.setMaxConcurrency(
                 id, Bodies.read(body, Cap.class, "{\"maxConcurrency\": 4}").maxConcurrency());
         return run(id);
+    }
+
+    private static JobParameters parametersIn(InputStream body, Job job) throws IOException {
+        Launch launch = Bodies.read(body, Launch.class, "{\"parameters\": {\"name\": \"value\"}}");
+        return LaunchParameters.fromJson(job, requireNonNullElse(launch.parameters(), Map.<String, Object>of()));
     }
 }

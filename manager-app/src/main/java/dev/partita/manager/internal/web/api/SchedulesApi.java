@@ -2,6 +2,7 @@ package dev.partita.manager.internal.web.api;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.partita.internal.ledger.run.ScheduleTable;
 import dev.partita.manager.internal.launch.Refusal;
 import dev.partita.manager.internal.schedule.Schedule;
 import dev.partita.manager.internal.schedule.Schedules;
@@ -19,12 +20,13 @@ import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.servlet.support.ServletUriComponentsBuilder;
 
-/** The routes that list, create, enable, disable and delete schedules. */
+/** The routes that list, create, edit, enable, disable and delete schedules. */
 @RestController
 @RequestMapping(ApiAutoConfiguration.BASE + "/schedules")
 final class SchedulesApi {
@@ -33,6 +35,7 @@ final class SchedulesApi {
             @Nullable String job,
             @Nullable String cron,
             @Nullable String zone,
+            @Nullable String calendar,
             @Nullable Map<String, Object> parameters) {}
 
     private static final String EXAMPLE =
@@ -59,16 +62,18 @@ final class SchedulesApi {
     @RequestBody(
             content = @Content(mediaType = "application/json", schema = @Schema(implementation = NewSchedule.class)))
     ResponseEntity<Schedule> create(InputStream body) throws IOException {
-        NewSchedule asked = Bodies.read(body, NewSchedule.class, EXAMPLE);
-        if (asked.job() == null || asked.cron() == null || asked.zone() == null) {
-            throw Refusal.invalid("A schedule needs a job, a cron and a zone, like " + EXAMPLE);
-        }
-        Schedule created = schedules.create(
-                asked.job(), asked.cron(), asked.zone(), requireNonNullElse(asked.parameters(), Map.of()));
+        Schedule created = schedules.create(definitionIn(body));
         URI location = ServletUriComponentsBuilder.fromCurrentServletMapping()
                 .path(ApiAutoConfiguration.BASE + "/schedules/{id}")
                 .build(created.id());
         return ResponseEntity.created(location).body(created);
+    }
+
+    @PutMapping("/{id}")
+    @RequestBody(
+            content = @Content(mediaType = "application/json", schema = @Schema(implementation = NewSchedule.class)))
+    Schedule replace(@PathVariable long id, InputStream body) throws IOException {
+        return schedules.replace(id, definitionIn(body));
     }
 
     @PostMapping("/{id}/enable")
@@ -87,5 +92,18 @@ final class SchedulesApi {
     @ResponseStatus(HttpStatus.NO_CONTENT)
     void delete(@PathVariable long id) {
         schedules.delete(id);
+    }
+
+    private static ScheduleTable.Definition definitionIn(InputStream body) throws IOException {
+        NewSchedule asked = Bodies.read(body, NewSchedule.class, EXAMPLE);
+        if (asked.job() == null || asked.cron() == null || asked.zone() == null) {
+            throw Refusal.invalid("A schedule needs a job, a cron and a zone, like " + EXAMPLE);
+        }
+        return new ScheduleTable.Definition(
+                asked.job(),
+                asked.cron(),
+                asked.zone(),
+                asked.calendar(),
+                requireNonNullElse(asked.parameters(), Map.of()));
     }
 }

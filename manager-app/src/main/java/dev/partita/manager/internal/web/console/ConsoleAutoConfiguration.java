@@ -1,7 +1,7 @@
 package dev.partita.manager.internal.web.console;
 
+import dev.partita.manager.internal.view.RunViews;
 import dev.partita.manager.internal.web.api.ApiAutoConfiguration;
-import dev.partita.manager.internal.web.api.RunViews;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import org.springframework.beans.factory.BeanFactory;

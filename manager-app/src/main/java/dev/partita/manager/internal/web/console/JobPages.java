@@ -4,8 +4,12 @@ import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.model.Run;
 import dev.partita.manager.internal.launch.RunControl;
 import dev.partita.manager.internal.run.JobCatalog;
+import dev.partita.manager.internal.schedule.Calendars;
+import dev.partita.manager.internal.schedule.Schedule;
+import dev.partita.manager.internal.schedule.Schedules;
 import dev.partita.manager.internal.web.api.JobViews;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
@@ -16,7 +20,13 @@ import org.springframework.web.servlet.View;
 
 /** The jobs of this manager, and the form that launches one. */
 @Controller
-record JobPages(JobCatalog catalog, RunControl control, Ledger ledger, Templates templates) {
+record JobPages(
+        JobCatalog catalog,
+        RunControl control,
+        Ledger ledger,
+        Schedules schedules,
+        Calendars calendars,
+        Templates templates) {
 
     /** @param last null if the job has never run */
     record Row(JobViews.JobView job, @Nullable Run last) {}
@@ -31,12 +41,40 @@ record JobPages(JobCatalog catalog, RunControl control, Ledger ledger, Templates
         return templates.page("jobs");
     }
 
-    /** @param like a run whose parameters fill the form */
+    /**
+     * @param like a run whose parameters fill the form
+     * @param schedule a schedule to edit
+     */
     @GetMapping(ConsoleAutoConfiguration.BASE + "/jobs/{name}")
-    View job(@PathVariable String name, @RequestParam(required = false) @Nullable Long like, Model model) {
-        model.addAttribute("job", JobViews.of(control.job(name)))
-                .addAttribute("given", like == null ? Map.of() : ledger.values().parametersOf(control.run(like)));
+    View job(
+            @PathVariable String name,
+            @RequestParam(required = false) @Nullable Long like,
+            @RequestParam(required = false) @Nullable Long schedule,
+            Model model) {
+        Schedule edited = schedule == null ? null : schedules.one(schedule);
+        Map<String, ?> given = edited != null
+                ? edited.parameters()
+                : like == null ? Map.of() : ledger.values().parametersOf(control.run(like));
+        JobViews.JobView job = JobViews.of(control.job(name));
+        model.addAttribute("job", job)
+                .addAttribute("given", given)
+                .addAttribute(
+                        "others",
+                        edited == null && !job.parameters().isEmpty() ? "" : undeclared(job, given, edited != null))
+                .addAttribute("edited", edited)
+                .addAttribute("calendars", calendars.names());
         return templates.page("job");
+    }
+
+    /** @param quoted whether texts get quotes, so that they stay texts */
+    private static String undeclared(JobViews.JobView job, Map<String, ?> given, boolean quoted) {
+        return given.entrySet().stream()
+                .filter(entry -> job.parameters().stream()
+                        .noneMatch(declared -> declared.name().equals(entry.getKey())))
+                .map(entry -> entry.getKey() + "="
+                        + (quoted && entry.getValue() instanceof String text ? '"' + text + '"' : entry.getValue())
+                        + "\n")
+                .collect(Collectors.joining());
     }
 
     private @Nullable Run lastRunOf(String job) {

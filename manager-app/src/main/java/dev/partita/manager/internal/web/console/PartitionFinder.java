@@ -1,7 +1,7 @@
 package dev.partita.manager.internal.web.console;
 
 import dev.partita.internal.ledger.query.PartitionSearch;
-import dev.partita.manager.internal.web.api.PartitionQuery;
+import dev.partita.manager.internal.launch.PartitionQuery;
 import java.util.List;
 
 /**

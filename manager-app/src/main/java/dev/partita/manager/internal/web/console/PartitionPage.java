@@ -5,12 +5,19 @@ import dev.partita.internal.ledger.history.LogTable;
 import dev.partita.internal.ledger.history.TraceTable;
 import dev.partita.internal.ledger.query.PartitionSearch;
 import dev.partita.internal.model.Failure;
+import dev.partita.internal.model.PartitionIds;
+import dev.partita.internal.model.Plan;
 import dev.partita.internal.model.Run;
+import dev.partita.manager.internal.launch.LaterSteps;
 import dev.partita.manager.internal.launch.RunControl;
-import dev.partita.manager.internal.web.api.RunViews;
+import dev.partita.manager.internal.view.RunViews;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
@@ -22,7 +29,12 @@ import org.springframework.web.servlet.View;
 /** The page of one partition: its context, attempts, errors and log lines. */
 @Controller
 record PartitionPage(
-        Ledger ledger, RunControl control, RunViews views, Templates templates, ConsoleProperties properties) {
+        Ledger ledger,
+        RunControl control,
+        RunViews views,
+        LaterSteps laterSteps,
+        Templates templates,
+        ConsoleProperties properties) {
 
     private static final String PATH = ConsoleAutoConfiguration.BASE + "/runs/{runId}/partitions/{id}";
     private static final int MAX_ATTEMPTS = 50;
@@ -45,7 +57,13 @@ record PartitionPage(
         context.replaceAll((key, value) -> Failure.storable(value, MAX_VALUE));
         // Hide MapReduce's bookkeeping: the page already shows the subtask's name and labels.
         context.keySet().removeAll(List.of("partita.depth", "partita.labels"));
+        Plan plan = views.plansOf(run).stream()
+                .filter(one -> one.id() == PartitionIds.planOf(id))
+                .findFirst()
+                .orElseThrow();
         model.addAttribute("run", run)
+                .addAttribute("prompts", CorrectionPrompts.of(run, plan, ledger, laterSteps))
+                .addAttribute("corrected", correctedParameters(ledger.values().parametersOf(run), attempts))
                 .addAttribute("item", item)
                 .addAttribute(
                         "attempts", attempts.subList(Math.max(0, attempts.size() - MAX_ATTEMPTS), attempts.size()))
@@ -59,6 +77,16 @@ record PartitionPage(
                 .addAttribute("traceUrl", traceId == null ? null : properties.linkTo(traceId));
         addLog(id, attempt == null ? item.attempts() : attempt, after, model);
         return templates.page("partition");
+    }
+
+    /** Returns the names of the job's parameters that some attempt had with another value than the run has now. */
+    private static Set<String> correctedParameters(
+            Map<String, String> present, List<PartitionSearch.Attempt> attempts) {
+        return present.keySet().stream()
+                .filter(name -> attempts.stream()
+                        .map(PartitionSearch.Attempt::parameters)
+                        .anyMatch(used -> !used.isEmpty() && !Objects.equals(used.get(name), present.get(name))))
+                .collect(Collectors.toCollection(TreeSet::new));
     }
 
     private void addLog(long id, int attempt, long after, Model model) {

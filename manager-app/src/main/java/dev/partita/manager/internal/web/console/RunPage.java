@@ -8,11 +8,12 @@ import dev.partita.internal.model.Failure;
 import dev.partita.internal.model.PartitionState;
 import dev.partita.internal.model.Plan;
 import dev.partita.internal.model.Run;
+import dev.partita.manager.internal.launch.LaterSteps;
+import dev.partita.manager.internal.launch.PartitionQuery;
 import dev.partita.manager.internal.launch.RunControl;
-import dev.partita.manager.internal.web.api.PartitionQuery;
+import dev.partita.manager.internal.view.RunView;
+import dev.partita.manager.internal.view.RunViews;
 import dev.partita.manager.internal.web.api.RunRates;
-import dev.partita.manager.internal.web.api.RunView;
-import dev.partita.manager.internal.web.api.RunViews;
 import java.util.List;
 import java.util.Optional;
 import org.springframework.stereotype.Controller;
@@ -24,7 +25,8 @@ import org.springframework.web.servlet.View;
 
 /** One run: its progress, and the map, timeline and partitions of one of its steps. */
 @Controller
-record RunPage(Ledger ledger, RunControl control, RunViews views, RunRates rates, Templates templates) {
+record RunPage(
+        Ledger ledger, RunControl control, RunViews views, RunRates rates, LaterSteps laterSteps, Templates templates) {
 
     private static final int PAGE = 20;
     private static final int CELLS = 500;
@@ -53,11 +55,13 @@ record RunPage(Ledger ledger, RunControl control, RunViews views, RunRates rates
         model.addAttribute("run", view)
                 .addAttribute("pace", rates.of(view))
                 .addAttribute("parameters", ledger.values().parametersOf(run))
+                .addAttribute("parent", ledger.runs().parentOf(id).orElse(null))
                 .addAttribute("warnings", ledger.warnings().of(id))
                 .addAttribute("steps", steps);
         Search search = new Search(q.strip(), status, worker, after, Failure.storable(afterLabel, 10_000));
         choose(steps, step).ifPresent(chosen -> {
             describe(chosen, model);
+            model.addAttribute("prompts", CorrectionPrompts.of(run, chosen.plan(), ledger, laterSteps));
             list(chosen.plan().id(), search, model);
         });
         return templates.page("run");

@@ -2,7 +2,9 @@ package dev.partita.manager.internal.web.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.partita.manager.internal.view.RunView;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.springframework.batch.core.BatchStatus;
@@ -45,6 +47,10 @@ class RunRatesTest {
                 null,
                 START,
                 null,
-                null);
+                null,
+                null,
+                null,
+                null,
+                List.of());
     }
 }

@@ -84,7 +84,18 @@ function notify(text, failed) {
   noticeTimer = setTimeout(() => notice.replaceChildren(), failed ? 12000 : 4000);
 }
 
-function confirmed(question, verb) {
+const reason = byId('why')?.querySelector('input');
+
+// Enter would press the dialog's first button, which cancels.
+reason?.addEventListener('keydown', event => {
+  if (event.key !== 'Enter') return;
+  event.preventDefault();
+  byId('confirm').querySelector('.primary').click();
+});
+
+function confirmed(question, verb, needsReason) {
+  byId('why').hidden = !needsReason;
+  Object.assign(reason, {required: needsReason, value: ''});
   const dialog = byId('confirm');
   byId('question').textContent = question;
   dialog.querySelector('.primary').textContent = verb;
@@ -143,12 +154,14 @@ const calling = new WeakSet();
 
 async function call(source) {
   const {call: method, url, done, then, into, confirm} = source.dataset;
-  if (calling.has(source) || (confirm && !await confirmed(confirm, source.textContent))) return;
+  const needsReason = 'reason' in source.dataset;
+  if (calling.has(source) || (confirm && !await confirmed(confirm, source.textContent, needsReason))) return;
   const refusal = source.querySelector('.refusal');
   calling.add(source);
   source.setAttribute('aria-busy', 'true');
   try {
-    const answer = await send(method, url, source.matches('form') ? bodyOf(source) : undefined);
+    const ofButton = needsReason ? JSON.stringify({reason: reason.value}) : undefined;
+    const answer = await send(method, url, source.matches('form') ? bodyOf(source) : ofButton);
     if (then) return location.assign(then.endsWith('/') ? then + answer.id : then);
     if (into) return show(byId(into), answer.text);
     delete source.dataset.edited;

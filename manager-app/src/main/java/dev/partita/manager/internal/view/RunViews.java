@@ -1,4 +1,6 @@
-package dev.partita.manager.internal.web.api;
+package dev.partita.manager.internal.view;
+
+import static java.util.Objects.requireNonNull;
 
 import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.partition.PlanTable;
@@ -14,10 +16,13 @@ import dev.partita.manager.internal.run.OwnedRuns;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
+import org.springframework.util.function.SingletonSupplier;
 import tools.jackson.core.type.TypeReference;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.json.JsonMapper;
@@ -43,7 +48,7 @@ public final class RunViews {
     }
 
     /** Describes a run that has just been started. If the ledger does not answer, the caller must still learn of it. */
-    RunView ofStarted(long id, String job) {
+    public RunView ofStarted(long id, String job) {
         try {
             return of(ledger.runs().find(id).orElseThrow());
         } catch (LedgerException e) {
@@ -59,7 +64,11 @@ public final class RunViews {
                     null,
                     Instant.now(),
                     null,
-                    null);
+                    null,
+                    null,
+                    null,
+                    null,
+                    List.of());
         }
     }
 
@@ -72,19 +81,35 @@ public final class RunViews {
                 runs.stream().filter(run -> run.endedAt() == null).map(Run::id).toList();
         Map<Long, String> checkpointWaits =
                 active.isEmpty() ? Map.of() : ledger.openCheckpoints().waitsOf(active);
+        Map<Long, List<Run>> children = ledger.runs().childrenOf(ids);
+        List<Run> allChildren =
+                children.values().stream().flatMap(List::stream).distinct().toList();
+        Map<Long, RunView> childViews = allChildren.isEmpty()
+                ? Map.of()
+                : of(allChildren).stream().collect(Collectors.toMap(RunView::id, view -> view));
+        Supplier<List<Run>> going = SingletonSupplier.of(ledger.runs()::active);
         return runs.stream()
                 .map(run -> view(
                         run,
                         plans.getOrDefault(run.id(), List.of()),
                         traces.get(run.id()),
-                        checkpointWaits.get(run.id())))
+                        Optional.ofNullable(checkpointWaits.get(run.id()))
+                                .or(() -> waitForTurn(run, going))
+                                .orElse(null),
+                        children.getOrDefault(run.id(), List.of()).stream()
+                                .map(child -> requireNonNull(childViews.get(child.id())))
+                                .toList()))
                 .toList();
     }
 
     private RunView view(
-            Run run, List<PlanTable.Progress> steps, @Nullable String traceId, @Nullable String checkpointWait) {
+            Run run,
+            List<PlanTable.Progress> steps,
+            @Nullable String traceId,
+            @Nullable String firstWait,
+            List<RunView> children) {
         Tally total = Tally.EMPTY;
-        String waitingFor = checkpointWait;
+        String waitingFor = firstWait;
         for (PlanTable.Progress step : steps) {
             Tally tally = step.plan().state() == Plan.State.PLANNING ? Tally.EMPTY : step.tally();
             total = total.plus(tally);
@@ -93,8 +118,11 @@ public final class RunViews {
             }
         }
         if (run.endedAt() == null && waitingFor == null) {
-            waitingFor = owned.interruptionOf(run.id())
-                    .map(RunViews::waitForDatabase)
+            waitingFor = children.stream()
+                    .map(RunView::waitingFor)
+                    .filter(Objects::nonNull)
+                    .findFirst()
+                    .or(() -> owned.interruptionOf(run.id()).map(RunViews::waitForDatabase))
                     .orElse(null);
         }
         if (run.endedAt() == null && !run.ownerUp()) {
@@ -110,7 +138,9 @@ public final class RunViews {
                 run.id(),
                 run.job(),
                 run.status(),
-                RunView.Partitions.of(total),
+                children.stream()
+                        .map(RunView::partitions)
+                        .reduce(RunView.Partitions.of(total), RunView.Partitions::plus),
                 result,
                 run.error(),
                 waitingFor,
@@ -118,7 +148,13 @@ public final class RunViews {
                 run.maxConcurrency(),
                 run.startedAt(),
                 run.endedAt(),
-                traceId);
+                traceId,
+                run.abandonedFor(),
+                run.replaces(),
+                run.replacedBy(),
+                children.stream()
+                        .map(child -> new RunView.Child(child.id(), child.job(), child.status(), child.partitions()))
+                        .toList());
     }
 
     /** Returns the run's plans, except those whose partitions are still being stored. */
@@ -164,6 +200,13 @@ public final class RunViews {
                 .interruptionOfReturned(plan.id())
                 .map(RunViews::waitForDatabase)
                 .orElse("the time for a retry");
+    }
+
+    private Optional<String> waitForTurn(Run run, Supplier<List<Run>> going) {
+        return run.endedAt() != null
+                ? Optional.empty()
+                : owned.ahead(run.job(), run.token(), going)
+                        .map(ahead -> "its turn, after run %d of the same job".formatted(ahead.id()));
     }
 
     private Optional<String> troubleInDatabase() {

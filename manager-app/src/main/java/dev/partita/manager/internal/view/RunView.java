@@ -1,8 +1,10 @@
-package dev.partita.manager.internal.web.api;
+package dev.partita.manager.internal.view;
 
+import dev.partita.RunSummary;
 import dev.partita.internal.model.PartitionState;
 import dev.partita.internal.model.Tally;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
@@ -24,9 +26,28 @@ public record RunView(
         @Nullable Integer maxConcurrency,
         Instant startedAt,
         @Nullable Instant endedAt,
-        @Nullable String traceId) {
+        @Nullable String traceId,
+        @Nullable String abandonedFor,
+        @Nullable Long replaces,
+        @Nullable Long replacedBy,
+        List<Child> children)
+        implements RunSummary {
 
-    public record Partitions(long total, long waiting, long running, long completed, long failed, long stopped) {
+    /** A run that a JobStep has launched. Its partitions are counted in its parent's too. */
+    public record Child(long id, String job, BatchStatus status, Partitions partitions) {}
+
+    public record Partitions(long total, long waiting, long running, long completed, long failed, long stopped)
+            implements RunSummary.Counts {
+
+        Partitions plus(Partitions other) {
+            return new Partitions(
+                    total + other.total,
+                    waiting + other.waiting,
+                    running + other.running,
+                    completed + other.completed,
+                    failed + other.failed,
+                    stopped + other.stopped);
+        }
 
         public static Partitions of(Tally tally) {
             return new Partitions(

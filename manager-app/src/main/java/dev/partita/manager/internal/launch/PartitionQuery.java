@@ -1,8 +1,7 @@
-package dev.partita.manager.internal.web.api;
+package dev.partita.manager.internal.launch;
 
 import dev.partita.internal.ledger.query.PartitionSearch;
 import dev.partita.internal.model.PartitionState;
-import dev.partita.manager.internal.launch.Refusal;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

@@ -1,0 +1,50 @@
+package dev.partita.jobs.csv;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.partita.partitioners.FileProgress;
+import java.io.UncheckedIOException;
+import java.util.List;
+import org.springframework.batch.core.repository.JobRepository;
+import org.springframework.batch.core.scope.context.StepSynchronizationManager;
+import org.springframework.batch.core.step.StepExecution;
+import org.springframework.batch.infrastructure.item.ExecutionContext;
+import org.springframework.batch.infrastructure.item.ItemStreamException;
+
+/** Lets a restart go on in a file that has been mended, from the checkpoints that the JobRepository has. */
+record Resumption(JobRepository repository, AllowedFolders folders) {
+
+    private static final String RESUMED = "csv.resumed";
+
+    /** Tells whether the run's plan no longer fits the file. */
+    boolean needsNewPlan(CsvImportParameters parameters) {
+        List<ExecutionContext> checkpoints = checkpoints();
+        step().getExecutionContext().put(RESUMED, checkpoints.isEmpty() ? null : true);
+        try {
+            return !FileProgress.of(checkpoints).fits(folders.resolve(parameters.file()));
+        } catch (CsvImportException | UncheckedIOException | ItemStreamException notOnThisManager) {
+            // The workers check the file too.
+            return false;
+        }
+    }
+
+    /** The step's own counts are those of its last plan alone. */
+    long recordsOf(StepExecution completed) {
+        return completed.getExecutionContext().containsKey(RESUMED)
+                ? FileProgress.of(checkpoints()).records()
+                : completed.getWriteCount();
+    }
+
+    /** Returns the contexts of all of the run's partitions that have been dispatched. */
+    List<ExecutionContext> checkpoints() {
+        return repository.getJobExecutions(step().getJobExecution().getJobInstance()).stream()
+                .flatMap(job -> job.getStepExecutions().stream())
+                .map(StepExecution::getExecutionContext)
+                .filter(ImportPlan::isIn)
+                .toList();
+    }
+
+    private static StepExecution step() {
+        return requireNonNull(StepSynchronizationManager.getContext()).getStepExecution();
+    }
+}

@@ -1,0 +1,39 @@
+package dev.partita.manager.internal.web.api;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.partita.manager.internal.launch.LaunchParameters;
+import dev.partita.manager.internal.launch.Refusal;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.job.Job;
+import org.springframework.batch.core.job.parameters.JobParameters;
+
+/** The body of a restart, a rerun, a redo or an abandonment. */
+record Correction(
+        @Nullable Map<String, Object> parameters, @Nullable String reason) {
+
+    /** Also gives the reason to the audit record. */
+    static Correction read(InputStream body, boolean takesParameters) throws IOException {
+        String example = takesParameters
+                ? "{\"reason\": \"text\", \"parameters\": {\"name\": \"value\"}}"
+                : "{\"reason\": \"text\"}";
+        Correction correction = Bodies.read(body, Correction.class, example);
+        if (!takesParameters && correction.parameters() != null) {
+            throw Refusal.invalid("This call takes no parameters. The body must be JSON like " + example);
+        }
+        Auditor.noteReason(correction.reason());
+        return correction;
+    }
+
+    JobParameters parametersFor(Job job) {
+        Map<String, Object> values = requireNonNullElse(parameters, Map.of());
+        if (values.values().stream().anyMatch(Objects::isNull)) {
+            throw Refusal.invalid("A parameter can be corrected, but not removed");
+        }
+        return LaunchParameters.fromJson(job, values);
+    }
+}

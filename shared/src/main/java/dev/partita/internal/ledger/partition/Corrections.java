@@ -1,0 +1,142 @@
+package dev.partita.internal.ledger.partition;
+
+import dev.partita.internal.ledger.sql.Sql;
+import dev.partita.internal.model.Claim;
+import dev.partita.internal.model.Counts;
+import dev.partita.internal.model.Plan;
+import dev.partita.internal.springbatch.repository.ContextCodec;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.springframework.batch.infrastructure.item.ExecutionContext;
+import org.springframework.jdbc.core.RowCallbackHandler;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+/**
+ * The reruns and redos of partitions. An operator's statements join the transaction that restarts the run, if there is
+ * one. Each of them updates the plan's row too, which keeps the plan from closing meanwhile.
+ */
+public final class Corrections {
+
+    private static final String PLAN =
+            "plan as (update partita_plan set state = state where id = :plan and state = :state returning id)";
+
+    /** Makes a partition as it was before its first dispatch, so that the next gives it a new step execution. */
+    private static final String BACK_TO_PLAN = """
+            due_at = now(), failures = 0, takeovers = 0, finished = null, context = planned_context, step_execution_id = null, job_execution_id = null
+            """;
+
+    private static final String NO_COUNTS = "'{0,0,0,0,0,0,0}'";
+
+    private final Sql sql;
+    private final Sql joined;
+    private final ContextCodec contexts;
+
+    public Corrections(Sql sql, Sql joined, ContextCodec contexts) {
+        this.sql = sql;
+        this.joined = joined;
+        this.contexts = contexts;
+    }
+
+    /** Lets those of these partitions that failed or stopped go on from their checkpoints, and returns how many. */
+    public int rerun(Plan plan, List<Long> ids) {
+        return rerun(plan, ids, "true");
+    }
+
+    /**
+     * Has those of these partitions that have ended undone and started anew, and returns how many. One whose undo has
+     * begun goes on with that, so that no part of an undo commits twice.
+     */
+    public int redo(Plan plan, List<Long> ids) {
+        // "state || ''" prevents a walk through the index on states, in place of lookups by id.
+        int undone = of(plan, ids, """
+                with %s,
+                reset as (
+                    update partita_partition set %s, state = 'RETURNED', stop_requested = false, undoing = true, redos = redos + 1
+                    where id = any (:ids) and state || '' in ('COMPLETED', 'FAILED', 'STOPPED') and exists (select from plan)
+                      and attempts > 0 and planned_context is not null and not undoing
+                      and not exists (select from partita_open_checkpoint where partition_id = partita_partition.id)
+                    returning id),
+                attempts as (
+                    update partita_attempt set undone_counts = counts, counts = %s
+                    where partition_id = any (array(select id from reset)) and undone_counts is null)
+                select count(*) from reset
+                """.formatted(PLAN, BACK_TO_PLAN, NO_COUNTS))
+                .query(Integer.class)
+                .single();
+        return undone + rerun(plan, ids, "undoing");
+    }
+
+    /** Has the next restart leave the plan's other failed and stopped partitions as they are. */
+    public void restartOnlyReturned(long plan) {
+        joined.of("update partita_plan set selective = true where id = ?")
+                .param(plan)
+                .update();
+    }
+
+    /** Keeps the partitions that have not started from starting with the next restart. A later one starts them. */
+    public void holdBackWaiting(long plan) {
+        joined.ofPlan(
+                        plan,
+                        "update partita_partition set state = 'STOPPED' where state = 'WAITING' and id between :first and :last")
+                .update();
+    }
+
+    /** Returns the planned contexts of those of these partitions that have one. */
+    public Map<Long, ExecutionContext> plannedContexts(List<Long> ids) {
+        Map<Long, ExecutionContext> found = new HashMap<>();
+        joined.of(
+                        "select id, planned_context from partita_partition where id = any (:ids) and planned_context is not null")
+                .param("ids", ids.toArray(Long[]::new))
+                .query((RowCallbackHandler) row -> found.put(row.getLong(1), contexts.read(row.getString(2))));
+        return found;
+    }
+
+    /** Ends an attempt whose undo has completed, and returns its partition for the new work. Does nothing if it has been ended. */
+    public void finishUndo(Claim claim, Counts totals) {
+        sql.of("""
+                with ended as (
+                    update partita_attempt
+                    set outcome = 'COMPLETED', exit_code = 'COMPLETED', ended_at = greatest(now(), started_at),
+                        undone_counts = :own, counts = %1$s
+                    where partition_id = :partition and number = :number and token = :token and outcome is null
+                    returning partition_id),
+                earlier as (
+                    update partita_attempt set undone_counts = counts, counts = %1$s
+                    where partition_id = (select partition_id from ended) and number < :number and undone_counts is null),
+                reset as (
+                    update partita_partition set %2$s, undoing = false,
+                        state = case when stop_requested then 'STOPPED' else 'RETURNED' end
+                    where id = (select partition_id from ended))
+                update BATCH_STEP_EXECUTION
+                set status = 'COMPLETED', exit_code = 'UNDONE', version = version + 1,
+                    end_time = greatest(now() at time zone :zone, start_time)
+                where step_execution_id = :execution and exists (select from ended)
+                """.formatted(NO_COUNTS, BACK_TO_PLAN))
+                .param("partition", claim.key().partition())
+                .param("number", claim.key().number())
+                .param("token", claim.key().token())
+                .param("own", totals.minus(claim.counts()).toArray())
+                .param("execution", claim.stepExecutionId())
+                .param("zone", claim.terms().timeZone())
+                .update();
+    }
+
+    private int rerun(Plan plan, List<Long> ids, String condition) {
+        // "state || ''" prevents a walk through all failed and stopped partitions in the index on states, in place of
+        // lookups by id.
+        return of(plan, ids, """
+                with %s
+                update partita_partition
+                set state = 'RETURNED', due_at = now(), failures = 0, takeovers = 0, stop_requested = false
+                where id = any (:ids) and state || '' in ('FAILED', 'STOPPED') and %s and exists (select from plan)
+                """.formatted(PLAN, condition)).update();
+    }
+
+    private JdbcClient.StatementSpec of(Plan plan, List<Long> ids, String statement) {
+        return joined.of(statement)
+                .param("plan", plan.id())
+                .param("state", plan.state().name())
+                .param("ids", ids.stream().mapToLong(Long::longValue).toArray());
+    }
+}
