@@ -1,5 +1,7 @@
 package dev.partita.system.correction;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.history.Purge;
 import dev.partita.internal.model.NodeId;
@@ -11,7 +13,6 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntSupplier;
 import org.springframework.batch.core.job.Job;
 import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.job.JobExecutionException;
@@ -98,6 +99,7 @@ record Bank(InProcessCluster cluster) {
                 .update();
         Purge purge = bean(Ledger.class).purge();
         purge.markForPurge(Duration.ofDays(365), bean(NodeId.class))
-                .ifPresent(marked -> purge.deletionsOf(marked, 1_000).forEach(IntSupplier::getAsInt));
+                .ifPresent(marked -> purge.deletionsOf(marked, 1_000)
+                        .forEach(deletion -> assertThat(deletion.getAsInt()).isLessThan(1_000)));
     }
 }
