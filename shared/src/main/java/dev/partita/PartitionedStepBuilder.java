@@ -34,6 +34,7 @@ public final class PartitionedStepBuilder {
     private final PolicyDraft policy;
     private @Nullable String workerStep;
     private @Nullable StreamingPartitioner partitioner;
+    private @Nullable StragglerSplitter splitter;
     private @Nullable StepExecutionAggregator aggregator;
     private @Nullable Function<StepExecution, ?> result;
     private boolean allowStartIfComplete;
@@ -71,6 +72,16 @@ public final class PartitionedStepBuilder {
     /** Sets the hint that the partitioner gets. By default it is the number of slots on the live workers. */
     public PartitionedStepBuilder gridSize(int gridSize) {
         policy.setGridSize(gridSize);
+        return this;
+    }
+
+    /**
+     * Lets idle slots take over the rest of a partition that would end long after the others. The partition stops at a
+     * checkpoint, what is left becomes new partitions, and it then completes with what it has done. Every reader and tasklet
+     * of the worker step must keep its place in the context.
+     */
+    public PartitionedStepBuilder splitStragglers(StragglerSplitter splitter) {
+        this.splitter = splitter;
         return this;
     }
 
@@ -215,7 +226,7 @@ public final class PartitionedStepBuilder {
      * Lets a run's parameters decide the settings above, from the grid size on:
      * {@code .perRun((parameters, step) -> step.retries(...))}.
      *
-     * <p>The partitioner, aggregator, result, listeners, start limit and {@code allowStartIfComplete} are fixed when
+     * <p>The partitioner, splitter, aggregator, result, listeners, start limit and {@code allowStartIfComplete} are fixed when
      * the step is built. Setting them here has no effect, and logs a warning.
      */
     public PartitionedStepBuilder perRun(BiConsumer<JobParameters, PartitionedStepBuilder> settings) {
@@ -255,6 +266,7 @@ public final class PartitionedStepBuilder {
                 name,
                 workerStep,
                 partitioner,
+                splitter,
                 policy.copy(),
                 this::adjust,
                 aggregator,
@@ -268,6 +280,7 @@ public final class PartitionedStepBuilder {
         PartitionedStepBuilder forRun = new PartitionedStepBuilder(name, steps, draft);
         perRun.forEach(settings -> settings.accept(parameters, forRun));
         warnIfSet(forRun.partitioner != null, "partitioner");
+        warnIfSet(forRun.splitter != null, "splitStragglers");
         warnIfSet(forRun.aggregator != null, "aggregator");
         warnIfSet(forRun.result != null, "result");
         warnIfSet(!forRun.listeners.isEmpty(), "listener");

@@ -54,8 +54,14 @@ record CommittedRecords(
                         file.path(),
                         range.start().line(),
                         next.line() - 1);
+        if (digest == null && firstMatch(file, candidates(scanner, Long.MAX_VALUE)) == null) {
+            throw new ItemStreamException(
+                    ("Records %s were committed by the first release, which can only resume if their whole range is unchanged."
+                                    + " Put the file back as it was, and make the table accept its lines. Or delete this import's rows, and import the mended file.")
+                            .formatted(which));
+        }
         throw new ItemStreamException(
-                firstMatch(file, candidates(scanner, Long.MAX_VALUE)) == null
+                digest != null && firstMatch(file, candidates(scanner, Long.MAX_VALUE)) == null
                         ? "Records %s are committed already, but have changed since. Put them back as they were, and restart the run."
                                 .formatted(which)
                         : "Records %s are committed already, and others have been added before them. Move those to the end of the file, and restart the run."

@@ -1,6 +1,7 @@
 package dev.partita.partitioners;
 
 import dev.partita.Partition;
+import dev.partita.StragglerSplitter;
 import dev.partita.StreamingPartitioner;
 import dev.partita.partitioners.FileRange.Position;
 import java.io.IOException;
@@ -9,8 +10,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.springframework.batch.infrastructure.item.ExecutionContext;
 import org.springframework.batch.infrastructure.item.ParseException;
 
 /**
@@ -21,7 +24,7 @@ import org.springframework.batch.infrastructure.item.ParseException;
  * ASCII does, as UTF-8 and ISO 8859 do and UTF-16 does not. A UTF-8 byte-order mark is passed over, and so are rows of
  * nothing but delimiters, spaces and tabs. A record may take 4 MiB.
  */
-public final class FileRangePartitioner implements StreamingPartitioner {
+public final class FileRangePartitioner implements StreamingPartitioner, StragglerSplitter {
 
     private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
 
@@ -92,18 +95,58 @@ public final class FileRangePartitioner implements StreamingPartitioner {
                 int share = (int) Math.max(
                         1,
                         Math.round(gridSize * ((double) (gap.end() - gap.start().offset()) / bytes)));
-                List<Position> starts = rangeStarts(file, gap, share, hasHeader ? header.fields() : 1, header.line());
-                for (int i = 0; i < starts.size(); i++) {
-                    Position start = starts.get(i);
-                    long end = i + 1 < starts.size() ? starts.get(i + 1).offset() : gap.end();
-                    ranges.add(new FileRange(delimiter, file.size(), start, end, file.checksum(start.offset(), end)));
-                }
+                ranges.addAll(cut(file, gap, share, hasHeader ? header.fields() : 1, header.line()));
             }
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot read " + path, e);
         }
         return IntStream.range(0, ranges.size())
                 .mapToObj(i -> new Partition("partition" + i, ranges.get(i).toContext()));
+    }
+
+    /** Returns bytes. */
+    @Override
+    public long left(ExecutionContext checkpoint) {
+        FileRange range = FileRange.from(checkpoint);
+        return range.end() - range.nextIn(checkpoint).offset();
+    }
+
+    /** Reads the range once more, to check it and to find its records. */
+    @Override
+    public Optional<Split> split(ExecutionContext checkpoint, int parts) {
+        FileRange range = FileRange.from(checkpoint);
+        Position next = range.nextIn(checkpoint);
+        try (SteadyFile file = new SteadyFile(path)) {
+            if (!range.isUnchangedIn(file)) {
+                throw file.changed();
+            }
+            RecordScanner first = new RecordScanner(file, delimiter, next.offset(), next.line(), range.end());
+            if (!first.nextRecord()) {
+                return Optional.empty();
+            }
+            List<FileRange> rest = cut(file, new Gap(next, range.end()), parts, first.fields(), first.line());
+            return Optional.of(new Split(
+                    rangeOf(file, range.start(), next.offset()).toContext(),
+                    rest.stream().map(FileRange::toContext).toList()));
+        } catch (IOException e) {
+            throw new UncheckedIOException("Cannot read " + path, e);
+        }
+    }
+
+    private List<FileRange> cut(SteadyFile file, Gap gap, int parts, int fields, long headerLine) throws IOException {
+        List<FileRange> ranges = new ArrayList<>();
+        List<Position> starts = rangeStarts(file, gap, parts, fields, headerLine);
+        for (int i = 0; i < starts.size(); i++) {
+            ranges.add(rangeOf(
+                    file,
+                    starts.get(i),
+                    i + 1 < starts.size() ? starts.get(i + 1).offset() : gap.end()));
+        }
+        return ranges;
+    }
+
+    private FileRange rangeOf(SteadyFile file, Position start, long end) throws IOException {
+        return new FileRange(delimiter, file.size(), start, end, file.checksum(start.offset(), end));
     }
 
     private List<Gap> gaps(SteadyFile file, Position first) throws IOException {

@@ -1,14 +1,19 @@
 package dev.partita.partitioners;
 
+import dev.partita.StragglerSplitter;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
 import javax.sql.DataSource;
 import org.springframework.batch.core.partition.Partitioner;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
+import org.springframework.batch.infrastructure.item.ItemStreamReader;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /**
@@ -18,7 +23,7 @@ import org.springframework.jdbc.core.simple.JdbcClient;
  * cover every value from the smallest id to the largest, without gap or overlap. Rows that share an id share a
  * partition, so there can be fewer partitions than the grid size. Rows whose id is null are in none.
  */
-public final class IdRangePartitioner implements Partitioner {
+public final class IdRangePartitioner implements Partitioner, StragglerSplitter {
 
     /** The context key of a range's first id. */
     public static final String MIN_VALUE = "minValue";
@@ -29,6 +34,8 @@ public final class IdRangePartitioner implements Partitioner {
     private static final String NAME =
             "(?:[\\p{L}_][\\p{L}\\p{N}_$]*|\"[^\"\\x00]+\"|`[^`\\x00]+`|\\[[\\p{L}\\p{N}_ ]+])";
     private static final Pattern QUALIFIED_NAME = Pattern.compile(NAME + "(?:\\." + NAME + ")?");
+
+    private static final int LEAST_ROWS_OF_A_PART = 100;
 
     private final JdbcClient jdbc;
     private final String table;
@@ -52,28 +59,79 @@ public final class IdRangePartitioner implements Partitioner {
         if (gridSize < 1) {
             throw new IllegalArgumentException("The grid size is %d, but must be at least 1".formatted(gridSize));
         }
+        Map<String, ExecutionContext> ranges = new LinkedHashMap<>();
+        List<Tile> tiles = tiles(gridSize, "IS NOT NULL");
+        if (!tiles.isEmpty()) {
+            rangesOf(tiles, tiles.get(0).first()).forEach(range -> ranges.put("partition" + ranges.size(), range));
+        }
+        return ranges;
+    }
+
+    /**
+     * Wraps a range's reader so that its checkpoints have the last id that it has read, which a split needs. The reader must
+     * save its own position, and give its items in order of id.
+     */
+    public static <T> ItemStreamReader<T> trackingIds(ItemStreamReader<T> reader, ToLongFunction<? super T> id) {
+        return new IdTrackingReader<>(reader, id);
+    }
+
+    @Override
+    public long left(ExecutionContext checkpoint) {
+        // Halved, so that the widest range fits.
+        return checkpoint.getLong(MAX_VALUE) / 2
+                - checkpoint.getLong(IdTrackingReader.LAST_ID, checkpoint.getLong(MIN_VALUE)) / 2;
+    }
+
+    /** Cuts the rest into ranges of about equally many rows, and of at least 100. */
+    @Override
+    public Optional<Split> split(ExecutionContext checkpoint, int parts) {
+        if (!(checkpoint.get(IdTrackingReader.LAST_ID) instanceof Long last) || rowsWhere("= " + last) > 1) {
+            // Where rows share that id, some of them may be still to come.
+            return Optional.empty();
+        }
+        long max = checkpoint.getLong(MAX_VALUE);
+        String rest = "> " + last + " AND " + column + " <= " + max;
+        int count = (int) Math.min(parts, rowsWhere(rest) / LEAST_ROWS_OF_A_PART);
+        List<ExecutionContext> ranges = count < 2 ? List.of() : rangesOf(tiles(count, rest), last + 1);
+        if (ranges.isEmpty()) {
+            return Optional.empty();
+        }
+        ranges.get(ranges.size() - 1).putLong(MAX_VALUE, max);
+        return Optional.of(new Split(range(checkpoint.getLong(MIN_VALUE), last), ranges));
+    }
+
+    private long rowsWhere(String idIs) {
+        return jdbc.sql("SELECT count(*) FROM %s WHERE %s %s".formatted(table, column, idIs))
+                .query(Long.class)
+                .single();
+    }
+
+    private List<Tile> tiles(int count, String idIs) {
         // Some databases take no parameter as the argument of ntile.
-        String query = """
+        return jdbc.sql("""
                 SELECT min(id), max(id)
-                FROM (SELECT %2$s AS id, ntile(%3$d) OVER (ORDER BY %2$s) AS tile FROM %1$s WHERE %2$s IS NOT NULL) tiles
+                FROM (SELECT %2$s AS id, ntile(%3$s) OVER (ORDER BY %2$s) AS tile FROM %1$s WHERE %2$s %4$s) tiles
                 GROUP BY tile
                 ORDER BY tile
-                """.formatted(table, column, gridSize);
-        List<Tile> tiles = jdbc.sql(query)
+                """.formatted(table, column, count, idIs))
                 .query((row, number) -> new Tile(id(row.getObject(1)), id(row.getObject(2))))
                 .list();
-        Map<String, ExecutionContext> ranges = new LinkedHashMap<>();
+    }
+
+    private static List<ExecutionContext> rangesOf(List<Tile> tiles, long first) {
+        List<ExecutionContext> ranges = new ArrayList<>();
         Tile previous = null;
         for (Tile tile : tiles) {
             if (previous == null || tile.last() > previous.last()) {
-                ExecutionContext range = new ExecutionContext();
-                range.putLong(MIN_VALUE, previous == null ? tile.first() : previous.last() + 1);
-                range.putLong(MAX_VALUE, tile.last());
-                ranges.put("partition" + ranges.size(), range);
+                ranges.add(range(previous == null ? first : previous.last() + 1, tile.last()));
                 previous = tile;
             }
         }
         return ranges;
+    }
+
+    private static ExecutionContext range(long min, long max) {
+        return new ExecutionContext(Map.of(MIN_VALUE, min, MAX_VALUE, max));
     }
 
     /** Rounded bounds would lose the rows between them, so only types without fractions pass. */

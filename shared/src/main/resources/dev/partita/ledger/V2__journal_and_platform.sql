@@ -1,5 +1,5 @@
 -- The journal of a run's flow, what a partition reports beside its checkpoint, steps that write to other databases and
--- to files, business keys, corrections, and what Partita needs to share a server with copies of itself, with replication, and with any time zone.
+-- to files, business keys, corrections, splits, and what Partita needs to share a server with copies of itself, with replication, and with any time zone.
 
 -- Running nodes would queue behind a lock that waits, as for a backup's. So take all locks at once or not at all.
 do $$
@@ -35,7 +35,7 @@ alter table partita_run
     add column abandoned_for  text,
     add column replaces       bigint,
     add column replaced_by    bigint,
-    -- The first step execution that the last restart has reopened. The completed steps before it do not start again.
+    -- The first step that has been reopened since the run last completed. The completed steps before it do not start again.
     add column corrected_from bigint;
 
 -- The business keys of a job's runs. A row outlives its run.
@@ -54,7 +54,13 @@ alter table partita_partition
     -- The context as the partitioner made it. It is kept only if the step has an undo.
     add column planned_context text,
     add column redos           integer not null default 0,
-    add column undoing         boolean not null default false;
+    add column undoing         boolean not null default false,
+    -- Its attempt is to end at the next checkpoint, so that the manager can split it.
+    add column split_requested boolean not null default false,
+    -- Other partitions have the rest of its work, so it must read no more.
+    add column split           boolean not null default false,
+    add column split_from      bigint,
+    add column split_into      bigint[];
 
 alter table partita_attempt
     add column job_execution_id bigint, -- whose parameters it had
@@ -73,7 +79,7 @@ create table partita_decision (
     after_step bigint not null, -- the run's latest step execution at that time, or 0
     name       text   not null,
     visit      text   not null,
-    answer     text   not null,
+    answer     text, -- null while a correction has the decider asked again
     primary key (run_id, id)
 );
 

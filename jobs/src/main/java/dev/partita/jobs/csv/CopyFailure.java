@@ -15,6 +15,9 @@ final class CopyFailure {
     /** What follows the table's name, in any language of the server: the line, and perhaps the column and its value. */
     private static final Pattern PLACE = Pattern.compile("(?s)\\D*(\\d{1,9})(?:, \\S+ (.*?): (.*))?(?:\\D.*)?");
 
+    /** The SQL states of bad data, of a broken constraint and of an error that a trigger raises. */
+    private static final Pattern OF_THE_DATA = Pattern.compile("(22|23|P0)...");
+
     private CopyFailure() {}
 
     static SQLException explain(SQLException failure, ImportPlan plan, Block block) {
@@ -35,13 +38,18 @@ final class CopyFailure {
                 place.group(2) == null ? "" : ", column %s, value %s".formatted(show(place.group(2)), place.group(3));
         // Not chained: a run shows its root cause, which would name the wrong line.
         return new SQLException(
-                "The table refuses line %d of %s%s: %s.%s Mend that line, and restart the run."
+                "The table refuses line %d of %s%s: %s.%s%s"
                         .formatted(
                                 block.line(row - 1),
                                 plan.file(),
                                 value,
                                 server.getMessage(),
-                                server.getDetail() == null ? "" : " " + server.getDetail()),
+                                server.getDetail() == null ? "" : " " + server.getDetail(),
+                                OF_THE_DATA
+                                                .matcher(String.valueOf(server.getSQLState()))
+                                                .matches()
+                                        ? " Mend that line, and restart the run."
+                                        : ""),
                 failure.getSQLState());
     }
 }

@@ -52,6 +52,7 @@ public final class CsvImportAutoConfiguration {
                 .validator(PARAMETERS.checkedBy(planner::checkLaunch))
                 .start(partita.step("csvImport")
                         .streamingPartitioner("csvImportWorker", ranges)
+                        .splitStragglers(new RangeSplitter(PARAMETERS))
                         .perRun((parameters, step) -> {
                             if (resumption.needsNewPlan(PARAMETERS.read(parameters))) {
                                 step.replanOnRestart();

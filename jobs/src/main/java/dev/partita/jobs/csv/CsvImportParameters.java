@@ -11,6 +11,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  *
  * @param delimiter null to find it from the header
  * @param skipRows how many lines at the top of the file to pass over
+ * @param split whether idle slots may take over the rest of a slow range
  */
 record CsvImportParameters(
         String file,
@@ -18,7 +19,8 @@ record CsvImportParameters(
         long partitions,
         @Nullable String delimiter,
         @DefaultValue("UTF-8") String encoding,
-        @DefaultValue("0") int skipRows) {
+        @DefaultValue("0") int skipRows,
+        @DefaultValue("false") boolean split) {
 
     static final int MAX_PARTITIONS = 100_000;
 

@@ -18,6 +18,12 @@ record Resumption(JobRepository repository, AllowedFolders folders) {
 
     /** Tells whether the run's plan no longer fits the file. */
     boolean needsNewPlan(CsvImportParameters parameters) {
+        if (repository
+                        .getJobExecutions(step().getJobExecution().getJobInstance())
+                        .size()
+                == 1) {
+            return false;
+        }
         List<ExecutionContext> checkpoints = checkpoints();
         step().getExecutionContext().put(RESUMED, checkpoints.isEmpty() ? null : true);
         try {

@@ -1,7 +1,5 @@
 package dev.partita.jobs.drill;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.partita.Partita;
 import dev.partita.Partition;
 import java.util.Map;
@@ -10,9 +8,7 @@ import javax.sql.DataSource;
 import org.springframework.batch.core.job.Job;
 import org.springframework.batch.core.job.builder.JobBuilder;
 import org.springframework.batch.core.repository.JobRepository;
-import org.springframework.batch.core.scope.context.StepSynchronizationManager;
 import org.springframework.batch.core.step.Step;
-import org.springframework.batch.core.step.StepExecution;
 import org.springframework.batch.core.step.builder.StepBuilder;
 import org.springframework.batch.core.step.tasklet.Tasklet;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
@@ -47,10 +43,12 @@ public class DrillAutoConfiguration {
         Step step = partita.step("drill")
                 .streamingPartitioner(
                         "drillWorker",
-                        count -> IntStream.range(0, partitions()).mapToObj(DrillAutoConfiguration::partition))
+                        count -> IntStream.range(0, Drill.current().partitions())
+                                .mapToObj(DrillAutoConfiguration::partition))
                 .perRun((parameters, settings) ->
                         settings.retries(Drill.PARAMETERS.read(parameters).retries()))
                 .undo("drillUndo")
+                .splitStragglers(ItemRange.SPLITTER)
                 .result(aggregate -> Map.of("items", aggregate.getWriteCount()))
                 .build();
         return new JobBuilder("drill", repository)
@@ -69,14 +67,10 @@ public class DrillAutoConfiguration {
     @Bean
     Step drillUndo(JobRepository repository, PlatformTransactionManager transactions, DataSource dataSource) {
         Tasklet deleteRows = (contribution, chunk) -> {
-            StepExecution step = contribution.getStepExecution();
+            ItemRange range = ItemRange.in(contribution.getStepExecution().getExecutionContext());
             JdbcClient.create(dataSource)
-                    .sql("delete from drill_effect where tag = ? and partition_no = ?")
-                    .params(
-                            Drill.PARAMETERS
-                                    .read(step.getJobExecution().getJobParameters())
-                                    .tag(),
-                            step.getExecutionContext().getInt(DrillTasklet.PARTITION))
+                    .sql("delete from drill_effect where tag = ? and partition_no = ? and item_no >= ? and item_no < ?")
+                    .params(Drill.current().tag(), range.partition(), range.first(), range.end())
                     .update();
             return RepeatStatus.FINISHED;
         };
@@ -85,15 +79,9 @@ public class DrillAutoConfiguration {
                 .build();
     }
 
-    private static int partitions() {
-        StepExecution step =
-                requireNonNull(StepSynchronizationManager.getContext()).getStepExecution();
-        return Drill.PARAMETERS.read(step.getJobExecution().getJobParameters()).partitions();
-    }
-
     private static Partition partition(int number) {
         ExecutionContext context = new ExecutionContext();
-        context.putInt(DrillTasklet.PARTITION, number);
+        context.putInt(ItemRange.PARTITION, number);
         return new Partition("partition" + number, context);
     }
 }

@@ -11,17 +11,15 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 /** Writes a partition's rows, one chunk to a transaction, and keeps its place in the context. */
 record DrillTasklet(JdbcClient jdbc) implements Tasklet {
 
-    static final String PARTITION = "partition";
-    private static final String NEXT_ITEM = "nextItem";
-
     @Override
     public RepeatStatus execute(StepContribution contribution, ChunkContext chunk) throws InterruptedException {
         StepExecution step = contribution.getStepExecution();
         Drill drill = Drill.PARAMETERS.read(step.getJobExecution().getJobParameters());
         PartitionAttempt attempt = PartitionAttempt.current();
-        int partition = step.getExecutionContext().getInt(PARTITION);
-        int from = step.getExecutionContext().getInt(NEXT_ITEM, 0);
-        int to = Math.min(drill.items(), from + drill.chunk());
+        ItemRange range = ItemRange.in(step.getExecutionContext());
+        int partition = range.partition();
+        int from = range.next();
+        int to = Math.min(range.end(), from + drill.chunk());
 
         if (to > from) {
             jdbc.sql("insert into drill_effect select :tag, :partition, generate_series(:from, :to - 1), :worker")
@@ -32,17 +30,18 @@ record DrillTasklet(JdbcClient jdbc) implements Tasklet {
                     .param("worker", attempt.workerName())
                     .update();
             Thread.sleep((long) drill.itemMillis() * (to - from));
-            step.getExecutionContext().putInt(NEXT_ITEM, to);
+            step.getExecutionContext().putInt(ItemRange.NEXT, to);
         }
-        boolean last = to == drill.items();
-        if ((last || to > drill.items() / 2) && drill.fails(partition, attempt.number())) {
+        boolean last = to >= range.end();
+        if ((to == drill.itemsOf(partition) || to > drill.itemsOf(partition) / 2)
+                && drill.fails(partition, attempt.number())) {
             throw new IllegalStateException(
                     "Partition %d fails on attempt %d, as the drill asked".formatted(partition, attempt.number()));
         }
         for (int item = from; item < to; item++) {
             contribution.incrementReadCount();
         }
-        contribution.incrementWriteCount(to - from);
+        contribution.incrementWriteCount(Math.max(0, to - from));
         return RepeatStatus.continueIf(!last);
     }
 }

@@ -92,7 +92,7 @@ class CsvImportTest {
     void parametersNameATitleADelimiterAndAnEncoding() throws IOException {
         Files.writeString(file, "\"Towns\n\nid\ttown\n1\tKöln\n2\t\n3\tOslo\n", ISO_8859_1);
 
-        batch.run(new CsvImportParameters(file.toString(), table, 99, "tab", "windows-1252", 1));
+        batch.run(new CsvImportParameters(file.toString(), table, 99, "tab", "windows-1252", 1, false));
 
         assertThat(batch.table(table)).isEqualTo(TOWNS);
     }
@@ -112,7 +112,7 @@ class CsvImportTest {
     void aValueNearTheLimitArrivesWhole(String encoding) throws IOException {
         String value = "\\😀".repeat(838_000);
         Files.writeString(file, "a\n" + value, Charset.forName(encoding));
-        batch.run(new CsvImportParameters(file.toString(), table, 1, null, encoding, 0));
+        batch.run(new CsvImportParameters(file.toString(), table, 1, null, encoding, 0, false));
         assertThat(batch.table(table).get(1).equals(value + "|1")).isTrue();
     }
 
@@ -162,9 +162,10 @@ class CsvImportTest {
     void aDelimiterOrAnEncodingThatTheFileContradictsIsRefused() throws IOException {
         Files.writeString(file, "\uFEFFa;b\n1;2\n");
 
-        assertThatThrownBy(() -> batch.plan(new CsvImportParameters(file.toString(), table, 1, ",", "UTF-8", 0)))
+        assertThatThrownBy(() -> batch.plan(new CsvImportParameters(file.toString(), table, 1, ",", "UTF-8", 0, false)))
                 .hasMessageContaining("separated by ';', not by ','");
-        assertThatThrownBy(() -> batch.plan(new CsvImportParameters(file.toString(), table, 1, ";", "latin1", 0)))
+        assertThatThrownBy(
+                        () -> batch.plan(new CsvImportParameters(file.toString(), table, 1, ";", "latin1", 0, false)))
                 .hasMessageContaining("byte-order mark of UTF-8");
     }
 
@@ -188,7 +189,7 @@ class CsvImportTest {
         String name = "t\"; DROP TABLE batch_job_instance; -- ?";
         Files.writeString(file, "\"x\"\" text); --\",select,{fn a} :b ? $1 \\\n1,2,3\n");
 
-        batch.run(new CsvImportParameters(file.toString(), name, 1, ",", "UTF-8", 0));
+        batch.run(new CsvImportParameters(file.toString(), name, 1, ",", "UTF-8", 0, false));
 
         assertThat(batch.table(name)).containsExactly("x\" text); --|select|{fn a} :b ? $1 \\|_record", "1|2|3|1");
     }
@@ -371,7 +372,7 @@ class CsvImportTest {
     }
 
     private CsvImportParameters parameters(int partitions) {
-        return new CsvImportParameters(file.toString(), table, partitions, null, "UTF-8", 0);
+        return new CsvImportParameters(file.toString(), table, partitions, null, "UTF-8", 0, false);
     }
 
     private static Arguments faulty(String text, String... phrases) {

@@ -34,7 +34,7 @@ record PartitionedSteps(Planner planner, Supervisor supervisor, Aggregation aggr
         // The workers read the job's context from the repository, and a listener or the partitioner may have added to
         // it.
         store.updateContext(execution.getJobExecution());
-        Tally tally = supervisor.runToEnd(run, plan, execution.getJobExecution().getId());
+        Tally tally = supervisor.runToEnd(run, plan, execution.getJobExecution().getId(), step.splitter());
         aggregation.conclude(step, plan, tally, execution);
     }
 }

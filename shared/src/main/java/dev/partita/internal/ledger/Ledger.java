@@ -15,6 +15,7 @@ import dev.partita.internal.ledger.partition.Corrections;
 import dev.partita.internal.ledger.partition.FileTable;
 import dev.partita.internal.ledger.partition.PartitionTable;
 import dev.partita.internal.ledger.partition.PlanTable;
+import dev.partita.internal.ledger.partition.Splits;
 import dev.partita.internal.ledger.partition.StockPartitions;
 import dev.partita.internal.ledger.query.ClusterCounts;
 import dev.partita.internal.ledger.query.PartitionSearch;
@@ -136,6 +137,10 @@ public final class Ledger implements AutoCloseable {
 
     public OpenCheckpointTable openCheckpoints() {
         return new OpenCheckpointTable(own, joined, batch.contexts());
+    }
+
+    public Splits splits() {
+        return new Splits(own);
     }
 
     public Corrections corrections() {

@@ -10,7 +10,7 @@ public enum Outcome {
     /** It ended at a checkpoint, because its run, plan or partition was stopped. */
     STOPPED,
 
-    /** It ended at a checkpoint, because its worker is leaving. */
+    /** It ended at a checkpoint, because its worker is leaving or its partition is to be split. */
     DRAINED,
 
     /** Its worker died, froze, or lost the database. */

@@ -71,7 +71,7 @@ public final class PartitionSerializer {
         }
     }
 
-    private PartitionTable.Draft draft(String workerStep, Partition partition) {
+    public PartitionTable.Draft draft(String workerStep, Partition partition) {
         String name = partition.name();
         int room = MAX_STEP_NAME - workerStep.length() - 1;
         if (name.isEmpty() || name.length() > room || name.indexOf(0) >= 0) {

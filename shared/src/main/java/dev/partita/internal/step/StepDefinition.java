@@ -1,6 +1,7 @@
 package dev.partita.internal.step;
 
 import dev.partita.PartitionedStepBuilder;
+import dev.partita.StragglerSplitter;
 import dev.partita.StreamingPartitioner;
 import dev.partita.internal.model.PolicyDraft;
 import java.util.List;
@@ -17,6 +18,7 @@ public record StepDefinition(
         String name,
         String workerStep,
         StreamingPartitioner partitioner,
+        @Nullable StragglerSplitter splitter,
         PolicyDraft policy,
         BiConsumer<JobParameters, PolicyDraft> perRun,
         @Nullable StepExecutionAggregator aggregator,

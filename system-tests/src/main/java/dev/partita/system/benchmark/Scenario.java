@@ -13,6 +13,7 @@ enum Scenario {
     ACCOUNTS,
     CSV,
     SKEW,
+    STRAGGLER,
     HISTORY,
     SCALING,
     BUSINESS,
@@ -31,6 +32,7 @@ enum Scenario {
             case ACCOUNTS -> AccountsScenario.measure(lab);
             case CSV -> CsvScenario.measure(lab);
             case SKEW -> SkewScenario.measure(lab);
+            case STRAGGLER -> StragglerScenario.measure(lab);
             case HISTORY -> HistoryScenario.measure(lab);
             case SCALING -> ScalingScenario.measure(lab);
             case DATABASE -> NoOpScenario.withoutBroker(lab);

@@ -12,9 +12,10 @@ import org.springframework.jdbc.datasource.init.ResourceDatabasePopulator;
 final class StockSystem {
 
     /** Each is present if its scenario was chosen. */
-    record Figures(Optional<NoOpRuns> noOp, Optional<Samples> small, Optional<Samples> chunk) {
+    record Figures(
+            Optional<NoOpRuns> noOp, Optional<Samples> small, Optional<Samples> chunk, Optional<Samples> straggler) {
 
-        static final Figures NONE = new Figures(Optional.empty(), Optional.empty(), Optional.empty());
+        static final Figures NONE = new Figures(Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty());
     }
 
     private StockSystem() {}
@@ -36,7 +37,8 @@ final class StockSystem {
                             Scenario.NOOP,
                             () -> NoOpRuns.measure(fleet, size, options.repeats, () -> noOp(driver, size))),
                     chosen(lab, Scenario.SMALL, () -> SmallScenario.time(driver, "small")),
-                    chosen(lab, Scenario.CHUNK, () -> ChunkScenario.time(driver)));
+                    chosen(lab, Scenario.CHUNK, () -> ChunkScenario.time(driver)),
+                    chosen(lab, Scenario.STRAGGLER, () -> StragglerScenario.time(driver)));
         }
     }
 

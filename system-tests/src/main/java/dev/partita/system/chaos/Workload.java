@@ -23,7 +23,7 @@ public final class Workload implements AutoCloseable {
     /**
      * A rehearsal job and its parameters. The runs take the shapes in turn.
      *
-     * @param tenant null if the job writes to the ledger's database
+     * @param tenant null if the job writes to the ledger's database. Otherwise its stragglers are split.
      */
     public record Shape(
             String job,
@@ -46,6 +46,7 @@ public final class Workload implements AutoCloseable {
     private final ScheduledExecutorService launcher = Executors.newSingleThreadScheduledExecutor();
     private final ScheduledFuture<?> launching;
     private int tried;
+    private long splitOff;
 
     public Workload(Fleet fleet, JdbcClient jdbc, List<Shape> shapes) {
         this.shapes = shapes;
@@ -72,6 +73,7 @@ public final class Workload implements AutoCloseable {
                         shape.maxConcurrency()));
                 if (shape.tenant() != null) {
                     parameters.put("tenant", shape.tenant().name());
+                    parameters.put("split", true);
                 }
                 fleet.client("manager-" + (1 + (number / shapes.size() + number) % 2))
                         .launch(shape.job(), parameters);
@@ -110,13 +112,14 @@ public final class Workload implements AutoCloseable {
                 .query((row, number) -> Map.entry(row.getLong(1), row.getString(2)))
                 .list()
                 .forEach(run -> audit(run.getKey(), run.getValue(), report));
+        System.out.printf("%d partitions were split off stragglers%n", splitOff);
     }
 
     private boolean hasItsStatements(Shape shape, String tag) {
         if (!shape.job().equals("businessRehearsal")) {
             return true;
         }
-        Map<String, List<String>> found = new Statements(fleet.gates(), tag).found();
+        Map<String, List<String>> found = new Statements(fleet.gates(), tag).joined();
         boolean exact = found.equals(Statements.exact(shape.partitions(), shape.items()));
         if (!exact) {
             System.out.printf("The statements of %s are wrong, or have leftovers: %s%n", tag, found.keySet());
@@ -131,10 +134,16 @@ public final class Workload implements AutoCloseable {
         JdbcClient data = shape.tenant() == null ? jdbc : shape.tenant().jdbc();
         List<Audit> audits = List.of(
                 Audit.of(data, tag, rows), Audit.of(data, tag + ":prepare", 1), Audit.of(data, tag + ":finish", 1));
+        long parts = jdbc.sql(
+                        "select count(*) from partita_partition where plan_id in (select id from partita_plan where run_id = ?) and name like '%~%'")
+                .param(id)
+                .query(Long.class)
+                .single();
+        splitOff += parts;
         boolean right = run.path("status").asString().equals("COMPLETED")
                 && run.path("result").path("items").asLong() == rows
                 && run.path("result").path("aggregate").asLong() == rows
-                && run.path("partitions").path("completed").asLong() == shape.partitions()
+                && run.path("partitions").path("completed").asLong() == shape.partitions() + parts
                 && hasItsStatements(shape, tag);
         if (!right) {
             System.out.println("Wrong: " + run);

@@ -148,7 +148,9 @@ public class BusinessRehearsalAutoConfiguration {
 
     private static Job job(
             String name, String workerStep, Partita partita, JobRepository repository, Business business) {
-        Step work = RehearsalAutoConfiguration.partitioned(partita, workerStep, business.stage());
+        Step work = RehearsalAutoConfiguration.partitioned(partita, workerStep, business.stage())
+                .splitStragglers(new ItemSplitter())
+                .build();
         return RehearsalAutoConfiguration.job(
                 name, work, Integer.MAX_VALUE, repository, business.transactions(), business.stage());
     }

@@ -42,7 +42,8 @@ public class FlowRehearsalAutoConfiguration {
 
     @Bean
     Job flowRehearsal(Partita partita, JobRepository repository, PlatformTransactionManager transactions, Stage stage) {
-        Step work = RehearsalAutoConfiguration.partitioned(partita, "flowWorker", stage);
+        Step work = RehearsalAutoConfiguration.partitioned(partita, "flowWorker", stage)
+                .build();
         return RehearsalAutoConfiguration.job("flowRehearsal", work, 1, repository, transactions, stage);
     }
 

@@ -18,6 +18,7 @@ record Rehearsal(
         String tag,
         int partitions,
         @DefaultValue("") String tenant,
+        @DefaultValue("false") boolean split,
         @DefaultValue("1") int items,
         @DefaultValue("0") int itemMillis,
         @DefaultValue("0") int retries,

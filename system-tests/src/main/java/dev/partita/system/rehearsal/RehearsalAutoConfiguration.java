@@ -2,6 +2,7 @@ package dev.partita.system.rehearsal;
 
 import dev.partita.Partita;
 import dev.partita.Partition;
+import dev.partita.PartitionedStepBuilder;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -58,7 +59,13 @@ public class RehearsalAutoConfiguration {
     @Bean
     Job chunkRehearsal(
             Partita partita, JobRepository repository, PlatformTransactionManager transactions, Stage stage) {
-        return job("chunkRehearsal", partitioned(partita, "chunkWorker", stage), 1, repository, transactions, stage);
+        return job(
+                "chunkRehearsal",
+                partitioned(partita, "chunkWorker", stage).build(),
+                1,
+                repository,
+                transactions,
+                stage);
     }
 
     /** The same without the first step's start limit, which a stop in that step would spend, as it does in Spring Batch. */
@@ -66,7 +73,7 @@ public class RehearsalAutoConfiguration {
     Job stopRehearsal(Partita partita, JobRepository repository, PlatformTransactionManager transactions, Stage stage) {
         return job(
                 "stopRehearsal",
-                partitioned(partita, "chunkWorker", stage),
+                partitioned(partita, "chunkWorker", stage).build(),
                 Integer.MAX_VALUE,
                 repository,
                 transactions,
@@ -77,7 +84,12 @@ public class RehearsalAutoConfiguration {
     Job taskletRehearsal(
             Partita partita, JobRepository repository, PlatformTransactionManager transactions, Stage stage) {
         return job(
-                "taskletRehearsal", partitioned(partita, "taskletWorker", stage), 1, repository, transactions, stage);
+                "taskletRehearsal",
+                partitioned(partita, "taskletWorker", stage).build(),
+                1,
+                repository,
+                transactions,
+                stage);
     }
 
     record Tree(String tag, int branches, int twigs, int leaves) {}
@@ -153,11 +165,12 @@ public class RehearsalAutoConfiguration {
     @Bean
     @StepScope
     ItemStreamReader<Integer> rehearsalItems(Stage stage) {
-        int items = Rehearsal.current().items();
+        int first = Stage.firstIn(Rehearsal.currentStep().getExecutionContext());
+        int items = Stage.endIn(Rehearsal.currentStep().getExecutionContext());
         var reader = new AbstractItemCountingItemStreamItemReader<Integer>() {
             @Override
             protected @Nullable Integer doRead() {
-                int item = getCurrentItemCount() - 1;
+                int item = first + getCurrentItemCount() - 1;
                 stage.passInPartition("read", item);
                 return item < items ? item : null;
             }
@@ -189,7 +202,7 @@ public class RehearsalAutoConfiguration {
                 .build();
     }
 
-    static Step partitioned(Partita partita, String workerStep, Stage stage) {
+    static PartitionedStepBuilder partitioned(Partita partita, String workerStep, Stage stage) {
         return partita.step("work")
                 .streamingPartitioner(
                         workerStep,
@@ -217,8 +230,7 @@ public class RehearsalAutoConfiguration {
                         "items",
                         whole.getWriteCount(),
                         "aggregate",
-                        whole.getExecutionContext().getLong(Stage.WRITTEN)))
-                .build();
+                        whole.getExecutionContext().getLong(Stage.WRITTEN)));
     }
 
     static Job job(

@@ -29,7 +29,8 @@ public class RoundsRehearsalAutoConfiguration {
     @Bean
     Job roundsRehearsal(
             Partita partita, JobRepository repository, PlatformTransactionManager transactions, Stage stage) {
-        Step work = RehearsalAutoConfiguration.partitioned(partita, "roundWorker", stage);
+        Step work = RehearsalAutoConfiguration.partitioned(partita, "roundWorker", stage)
+                .build();
         Tasklet endRound = (contribution, chunk) -> {
             String tag = Rehearsal.current().tag();
             stage.insert(tag + ":rounds", 0, List.of(roundsEnded(stage, tag)));

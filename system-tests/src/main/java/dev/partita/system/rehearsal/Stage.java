@@ -16,6 +16,8 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 record Stage(JdbcClient jdbc, Gates gates, String node) {
 
     static final String PARTITION = "partition";
+    static final String FIRST = "first";
+    static final String END = "end";
 
     /** The context key under which a partition counts its items, for the aggregator to add up. */
     static final String WRITTEN = "written";
@@ -80,5 +82,14 @@ record Stage(JdbcClient jdbc, Gates gates, String node) {
                 pass("unreported-" + what);
             }
         });
+    }
+
+    /** Returns a partition's first item, which is 0 unless it has been split from another. */
+    static int firstIn(ExecutionContext context) {
+        return context.getInt(FIRST, 0);
+    }
+
+    static int endIn(ExecutionContext context) {
+        return context.getInt(END, Rehearsal.current().items());
     }
 }

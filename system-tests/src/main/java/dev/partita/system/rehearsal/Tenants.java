@@ -22,6 +22,7 @@ final class Tenants extends AbstractRoutingDataSource implements AutoCloseable {
             HikariDataSource pool = new HikariDataSource();
             pool.setJdbcUrl(url);
             pool.setPoolName(tenant);
+            pool.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
             pool.setMinimumIdle(0);
             pool.setIdleTimeout(10_000);
             pool.setConnectionTimeout(2_000);

@@ -20,6 +20,7 @@ import dev.partita.system.support.Services;
 import dev.partita.system.support.TestRun;
 import dev.partita.testkit.Node;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -292,6 +293,43 @@ class BusinessFailoverIT extends FleetTest {
                     .extracting(range -> List.of(range.getLong("minValue"), range.getLong("maxValue")))
                     .containsExactly(List.of(1L, 2L), List.of(3L, 900L));
         }
+    }
+
+    @Test
+    void aSplitSurvivesTheDeathOfItsManagerAndOfTheWorkerThatWasToStopForIt() {
+        int items = 1_000;
+        BusinessServer server = servers.get(1);
+        TestRun run = onlyOn("worker-1", () -> {
+            TestRun launched = launch(
+                    "businessRehearsal",
+                    "tenant",
+                    server.kind().tenant(),
+                    "partitions",
+                    1,
+                    "items",
+                    items,
+                    "itemMillis",
+                    20,
+                    "split",
+                    true);
+            launched.cap(1);
+            launched.awaitCount("running", 1);
+            return launched.withRowsIn(server.jdbc());
+        });
+        run.cap(6);
+        await().pollInterval(Duration.ofMillis(5))
+                .until(() -> jdbc.sql("select exists (select from partita_partition where split_requested or split)")
+                        .query(Boolean.class)
+                        .single());
+
+        fleet.node("worker-1").kill();
+        fleet.node("manager-1").kill();
+
+        TestRun adopted = run.through(fleet.client("manager-2"));
+        assertThat(adopted.completes().path("aggregate").asInt()).isEqualTo(items);
+        assertThat(adopted.audit(items)).isEqualTo(Audit.exact(items));
+        assertThat(adopted.count("total")).isGreaterThan(1);
+        await().untilAsserted(() -> assertThat(statements(adopted).joined()).isEqualTo(Statements.exact(1, items)));
     }
 
     private List<TestRun> heldOn(String worker, String point, String job) {

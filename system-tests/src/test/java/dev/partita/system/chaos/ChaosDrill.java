@@ -134,7 +134,8 @@ public final class ChaosDrill implements Callable<Integer> {
             var tenant = new Workload.Tenant(server.kind().tenant(), server.jdbc());
             shapes.add(place, new Shape("businessRehearsal", 8, 200, 20, 4, tenant));
             shapes.add(new Shape("businessTaskletRehearsal", 40, 3, 50, 2, tenant));
-            place += 2;
+            shapes.add(place + 1, new Shape("businessRehearsal", 1, 1_000, 15, 4, tenant));
+            place += 3;
         }
         return shapes;
     }

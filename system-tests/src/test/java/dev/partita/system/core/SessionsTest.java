@@ -6,15 +6,20 @@ import static org.awaitility.Awaitility.await;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.partita.internal.ledger.node.Sessions;
+import dev.partita.internal.ledger.sql.LedgerConnections;
+import dev.partita.internal.ledger.sql.LedgerPools;
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.model.NodeId;
 import dev.partita.internal.springbatch.step.RepositoryTransactions;
 import dev.partita.internal.springbatch.step.TransactionWatch;
 import dev.partita.testkit.Database;
+import dev.partita.testkit.internal.TcpProxy;
+import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.BeforeEach;
@@ -169,5 +174,28 @@ class SessionsTest extends CoreTest {
                 database.jdbcUrl("core") + "?ApplicationName=" + application,
                 role,
                 role.equals(database.username()) ? database.password() : "secret");
+    }
+
+    @Test
+    void theLedgersPoolRecoversFromTheLossOfItsVeryFirstConnection() {
+        try (TcpProxy proxy = TcpProxy.to(IdleNode.database().port());
+                HikariDataSource application = new HikariDataSource()) {
+            application.setJdbcUrl("jdbc:postgresql://127.0.0.1:%d/core".formatted(proxy.port()));
+            application.setUsername(IdleNode.database().username());
+            application.setPassword(IdleNode.database().password());
+            byte[] firstQuestion = "SHOW TRANSACTION ISOLATION".getBytes(StandardCharsets.US_ASCII);
+            CompletableFuture<Void> cut = proxy.cutOn(firstQuestion, firstQuestion, false);
+
+            try (var connections =
+                    new LedgerConnections(new LedgerPools(application, null), lost, Duration.ofSeconds(10))) {
+                await().ignoreExceptions()
+                        .until(() -> JdbcClient.create(connections.forStatements())
+                                .sql("select true")
+                                .query(Boolean.class)
+                                .single());
+            }
+
+            assertThat(cut).isCompleted();
+        }
     }
 }

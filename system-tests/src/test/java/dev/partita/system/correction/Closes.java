@@ -16,6 +16,8 @@ import org.springframework.batch.core.job.builder.FlowBuilder;
 import org.springframework.batch.core.job.builder.JobBuilder;
 import org.springframework.batch.core.job.builder.SimpleJobBuilder;
 import org.springframework.batch.core.job.flow.Flow;
+import org.springframework.batch.core.job.flow.FlowExecutionStatus;
+import org.springframework.batch.core.job.flow.JobExecutionDecider;
 import org.springframework.batch.core.launch.JobOperator;
 import org.springframework.batch.core.step.Step;
 import org.springframework.batch.core.step.StepExecution;
@@ -60,6 +62,11 @@ class Closes {
     }
 
     @Bean
+    RunRules doubleCloseRules() {
+        return RunRules.of("doubleClose").keyedBy("tag", "date");
+    }
+
+    @Bean
     BusinessCalendar mondays() {
         return day -> day.getDayOfWeek() == DayOfWeek.MONDAY;
     }
@@ -67,6 +74,53 @@ class Closes {
     @Bean
     Job close() {
         return job("close", noted("prepare", true), post(), noted("total", true), noted("report", false));
+    }
+
+    /** Two partitioned steps, with a step and a decider between them. Both give the result {@code last}. */
+    @Bean
+    Job doubleClose() {
+        JobExecutionDecider ask = (job, step) -> {
+            parts.jdbc()
+                    .sql("insert into drill_effect values (?, 0, 0, 'ask')")
+                    .param(DAY.read(job.getJobParameters()).tag() + ":steps")
+                    .update();
+            return FlowExecutionStatus.COMPLETED;
+        };
+        Step first = parts.over("nothing", 1)
+                .undo("nothing")
+                .result(whole -> Map.of("last", "first", "at" + day().rate(), true))
+                .build();
+        Step second = parts.partita()
+                .step("second")
+                .partitioner("nothing", grid -> JobParts.numbered(1))
+                .undo("nothing")
+                .result(whole -> Map.of("last", "second"))
+                .build();
+        return new JobBuilder("doubleClose", parts.repository())
+                .validator(DAY)
+                .start(first)
+                .next(noted("total", true))
+                .next(ask)
+                .on("*")
+                .to(second)
+                .end()
+                .build();
+    }
+
+    /** Only its first step has an undo. */
+    @Bean
+    Job mixedClose() {
+        return job("mixedClose", post(), parts.over("nothing", 1).build());
+    }
+
+    record Rate(String tag, double rate) {}
+
+    @Bean
+    Job rated() {
+        return new JobBuilder("rated", parts.repository())
+                .validator(TypedParameters.of(Rate.class))
+                .start(parts.over("nothing", 1).build())
+                .build();
     }
 
     /** The same without a key. */

@@ -20,9 +20,13 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.springframework.batch.core.job.JobExecution;
+import org.springframework.batch.core.job.JobExecutionException;
 import org.springframework.batch.core.job.parameters.JobParameters;
 import org.springframework.batch.core.job.parameters.JobParametersBuilder;
 import org.springframework.batch.core.launch.JobInstanceAlreadyCompleteException;
+import org.springframework.batch.core.launch.JobOperator;
+import org.springframework.jdbc.core.simple.JdbcClient;
 import tools.jackson.databind.JsonNode;
 
 /** Which launches mean the same run. */
@@ -97,6 +101,62 @@ abstract class IdentityCases {
                 .update();
 
         assertThat(existingRun("close", day(tag, "ticket", "INC1"))).isEqualTo(run.id());
+    }
+
+    @Test
+    void aNumberIsFoundAsItWasWrittenThoughItsDeclaredClassWritesItOtherwise() throws Exception {
+        Map<String, Object> values = Map.of("tag", tag, "rate", "0.030");
+        long asTexts = bank.start("rated", asTexts(values)).getJobInstance().getId();
+
+        assertThat(existingRun("rated", values)).isEqualTo(asTexts);
+    }
+
+    @Test
+    void ofTwoOlderRunsWithOneKeyTheCompletedOneKeepsTheOtherFromRestarting() {
+        TestRun completed = bank.launch("close", tag);
+        completed.completes();
+        JdbcClient jdbc = bank.cluster().jdbc();
+        jdbc.sql("update partita_run_key set digest = 'hidden' where run_id = ?")
+                .param(completed.id())
+                .update();
+        TestRun duplicate = bank.failed("close", tag, "ticket", "INC1");
+        jdbc.sql("delete from partita_run_key where run_id >= ?")
+                .param(completed.id())
+                .update();
+
+        assertThat(ensure(day(tag)).expect(200).path("id").asLong()).isEqualTo(completed.id());
+        assertThat(duplicate.post("/restart").expect(409).path("runId").asLong())
+                .isEqualTo(completed.id());
+    }
+
+    @Test
+    void cronDoesNotReplaceARunThatWasCorrectedAndThenAbandoned() {
+        TestRun run = bank.failed("close", tag);
+        bank.cluster().gates().arm(tag, "post-1-7", Gates.Action.THROW_ONCE);
+        bank.post(run, "/restart", Map.of("parameters", Map.of("rate", "0.04"))).expect(202);
+        run.fails();
+        bank.post(run, "/abandon", Map.of("reason", "given up")).expect(202);
+
+        assertThat(ensure(day(tag, "rate", "0.04")).expect(200).path("id").asLong())
+                .isEqualTo(run.id());
+        bank.purge(run);
+        assertThat(ensure(day(tag, "rate", "0.04")).expect(409).toString()).contains("since been purged");
+    }
+
+    @Test
+    void theOperatorRestartsTheRunThatItIsGivenAndNotItsReplacement() throws Exception {
+        bank.cluster().gates().arm(tag, "post-1-5", Gates.Action.THROW_ONCE);
+        JobExecution abandoned = bank.start("close", asTexts(day(tag)));
+        JobOperator operator = bank.bean(JobOperator.class);
+        operator.abandon(abandoned);
+        bank.cluster().gates().arm(tag, "post-2-5", Gates.Action.THROW_ONCE);
+        TestRun replacement = bank.launch("close", tag);
+        replacement.fails();
+
+        assertThatThrownBy(() -> operator.restart(abandoned)).isInstanceOf(JobExecutionException.class);
+
+        assertThat(replacement.jobStatuses()).containsExactly("FAILED");
+        assertThat(bank.reasonsInTheAudit()).contains("JobOperator.abandon was called");
     }
 
     @Test

@@ -121,7 +121,7 @@ abstract class RedoCases {
 
     @Test
     void anUndoThatFailsKeepsTheOldRowsAndIsTakenUpByTheNextRedo() {
-        TestRun run = bank.launch("close", tag);
+        TestRun run = bank.launch("close", tag, "budget", 1);
         run.completes();
         bank.cluster().gates().arm(tag, "undo-1", Gates.Action.THROW_ONCE);
 
@@ -131,7 +131,87 @@ abstract class RedoCases {
         redo(run, "p1", Map.of("reason", "second")).expect(202);
 
         assertExact(run);
-        assertThat(bank.steps(run)).containsOnlyOnce("undo");
+        assertThat(bank.steps(run)).containsOnlyOnce("undo", "prepare");
+    }
+
+    @Test
+    void aLauncherRestartsARedoThatHasFailed() throws Exception {
+        TestRun run = bank.launch("close", tag);
+        run.completes();
+        bank.cluster().gates().arm(tag, "post-1-5", Gates.Action.THROW_ONCE);
+        redo(run, "p1", Map.of("reason", "again")).expect(202);
+        run.fails();
+
+        bank.start("close", asTexts(day(tag)));
+
+        assertExact(run);
+        assertThat(bank.steps(run)).containsOnlyOnce("undo", "prepare");
+    }
+
+    @Test
+    void correctionsGoByTheOrderOfTheFlowWhateverHasRunAgainSince() {
+        TestRun run = bank.launch("doubleClose", tag);
+        run.completes();
+
+        bank.post(
+                        run,
+                        "/partitions/redo?step=nothings",
+                        Map.of("reason", "first", "parameters", Map.of("rate", "0.04")))
+                .expect(202);
+        assertThat(run.completes().toString()).isEqualTo("{\"last\":\"second\",\"at0.04\":true}");
+        bank.post(run, "/partitions/redo?step=second", Map.of("reason", "second"))
+                .expect(202);
+        run.completes();
+        assertThat(bank.steps(run)).containsExactly("total", "ask", "total", "ask");
+        assertThat(bank.post(run, "/partitions/redo", Map.of("reason", "both"))
+                        .expect(202)
+                        .path("notRunAgain"))
+                .isEmpty();
+
+        run.completes();
+        assertThat(bank.steps(run)).containsExactly("total", "ask", "total", "ask", "total", "ask");
+    }
+
+    @Test
+    void aRedoTakesItsWholeSelectionOrNothing() {
+        TestRun run = bank.launch("mixedClose", tag);
+        run.completes();
+        Map<String, String> body = Map.of("reason", "all");
+
+        assertThat(bank.post(run, "/partitions/redo", body).expect(409).toString())
+                .contains("step 'nothings' must declare an undo");
+        bank.cluster()
+                .jdbc()
+                .sql("update partita_partition set planned_context = null where id = ?")
+                .param(run.partition("p1").path("id").asLong())
+                .update();
+        assertThat(bank.post(run, "/partitions/redo?step=post", body)
+                        .expect(409)
+                        .toString())
+                .contains("partition 'p1'");
+
+        assertThat(run.jobStatuses()).containsExactly("COMPLETED");
+    }
+
+    @Test
+    void aParentIsNotCorrectedBeforeItsChild() throws Exception {
+        bank.cluster().gates().arm(tag, "post-1-5", Gates.Action.THROW_ONCE);
+        JobParameters parameters = new JobParametersBuilder(asTexts(day(tag)))
+                .addString("rate", "0.03", false)
+                .toJobParameters();
+        TestRun parent = bank.runOf(
+                tag, bank.start("parentClose", parameters).getJobInstance().getId());
+        TestRun child = bank.runOf(
+                tag, parent.view().path("children").path(0).path("id").asLong());
+        Map<String, ?> correction = Map.of("parameters", Map.of("rate", "0.04"));
+
+        assertThat(bank.post(parent, "/restart", correction).expect(400).toString())
+                .contains("child run " + child.id());
+        bank.post(child, "/restart", correction).expect(202);
+        bank.post(parent, "/restart", correction).expect(202);
+
+        parent.completes();
+        assertThat(parent.rowsByWorker()).containsEntry("0.04", 5L);
     }
 
     @Test

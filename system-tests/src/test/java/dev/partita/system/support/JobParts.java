@@ -47,6 +47,10 @@ public record JobParts(
         return happened.add(tag() + what);
     }
 
+    public static boolean hasHappened(String what) {
+        return happened.contains(tag() + what);
+    }
+
     public static void failOnce(String what) {
         if (firstTime(what)) {
             throw new IllegalStateException(what + " broke");

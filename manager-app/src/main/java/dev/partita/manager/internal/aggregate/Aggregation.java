@@ -10,25 +10,18 @@ import dev.partita.internal.model.Tally;
 import dev.partita.internal.springbatch.repository.BatchRepository;
 import dev.partita.internal.springbatch.repository.ContextCodec;
 import dev.partita.internal.step.StepDefinition;
-import dev.partita.manager.internal.run.RunEnd;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.ExitStatus;
 import org.springframework.batch.core.job.JobExecutionException;
 import org.springframework.batch.core.job.JobInterruptedException;
 import org.springframework.batch.core.step.StepExecution;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Gives the manager step the counts, the status and the result that its whole plan came to. */
 public final class Aggregation {
-
-    private static final int MAX_RESULT = 1_000_000;
 
     private final Ledger ledger;
     private final ContextCodec contexts;
@@ -47,7 +40,9 @@ public final class Aggregation {
     public void conclude(StepDefinition step, Plan plan, Tally tally, StepExecution execution)
             throws JobExecutionException {
         long failed = tally.of(PartitionState.FAILED);
-        boolean overBudget = !plan.policy().budget().covers(failed, tally.total());
+        boolean overBudget = !plan.policy().budget().covers(failed, tally.total())
+                // What a failed undo was to take back is still there.
+                || (failed > 0 && ledger.corrections().hasFailedUndo(plan.id()));
         long unfinished = tally.unfinished() + tally.of(PartitionState.STOPPED);
         if (unfinished > 0 && (!overBudget || execution.isTerminateOnly())) {
             addUp(plan, execution);
@@ -83,7 +78,7 @@ public final class Aggregation {
                     "The aggregator of step '%s' made it %s".formatted(step.name(), execution.getStatus()));
         }
         if (step.result() != null) {
-            addToResult(step.result().apply(execution), job);
+            RunResult.put(plan, step.result().apply(execution), job);
         }
     }
 
@@ -134,21 +129,5 @@ public final class Aggregation {
                         first.name(),
                         first.worker(),
                         first.error());
-    }
-
-    /** The run's result holds those of all its steps. Of equal keys, the later one wins. */
-    private static void addToResult(@Nullable Object result, ExecutionContext job) throws JobExecutionException {
-        JsonNode value = JsonMapper.shared().valueToTree(result);
-        // The steps of a split may end at the same time.
-        synchronized (job) {
-            ObjectNode all = (ObjectNode) JsonMapper.shared().readTree(job.getString(RunEnd.RESULT, "{}"));
-            String json =
-                    (value instanceof ObjectNode fields ? all.setAll(fields) : all.set("value", value)).toString();
-            if (json.length() > MAX_RESULT) {
-                throw new JobExecutionException(
-                        "The result has %d characters of JSON; the limit is %d".formatted(json.length(), MAX_RESULT));
-            }
-            job.putString(RunEnd.RESULT, json);
-        }
     }
 }

@@ -40,6 +40,7 @@ public final class Dispatcher {
     private @Nullable List<String> assignedTo;
     private long ended = -1;
     private long cursor;
+    private int usableSlots;
 
     public Dispatcher(OwnedRun run, Plan plan, long jobExecution, Ledger ledger, Cluster cluster, Transport transport) {
         this.run = run;
@@ -62,6 +63,7 @@ public final class Dispatcher {
                 workers.stream().mapToInt(worker -> Cluster.slots(worker, plan)).sum();
         int share = FairShare.of(slots, placement.priority(), cluster.competitorsOf(plan, workers));
         int cap = Cluster.capOf(plan, run.orders());
+        usableSlots = Math.min(share, cap);
         Window window = Window.of(plan.policy(), share, workers.size(), throughput.perSecond(), cap);
 
         List<String> recipients = workers.stream().map(NodeTable.Node::id).toList();
@@ -91,6 +93,11 @@ public final class Dispatcher {
                 send(queue(next, shouldLeaveToPool(window) ? null : workers), batch, workers.size());
             }
         }
+    }
+
+    /** Returns how many partitions of the plan could run at once, as of the last dispatch. */
+    public int usableSlots() {
+        return usableSlots;
     }
 
     /**

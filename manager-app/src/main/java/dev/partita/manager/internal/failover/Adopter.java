@@ -76,6 +76,10 @@ public final class Adopter {
         if (run.owner().equals(node.value())) {
             return !owned.holds(run.token()) && !owned.interruptions().isWaiting(run.token());
         }
+        if (!run.ownerUp() && !startup.allowOtherWork() && owned.awaits(run)) {
+            // A process that runs one job and exits would otherwise wait for its turn for ever.
+            startup.add(run.id());
+        }
         return !run.ownerUp() && (startup.allowOtherWork() || startup.include(run.id()));
     }
 

@@ -50,13 +50,16 @@ public final class Launcher {
         this.stock = stock;
     }
 
-    /** @param alongside gets the run's id in the launch's transaction, and undoes the launch by throwing */
-    public OwnedRun startRun(String job, JobParameters parameters, LongConsumer alongside) {
+    /**
+     * @param given the parameters as the launcher gave them
+     * @param alongside gets the run's id in the launch's transaction, and undoes the launch by throwing
+     */
+    public OwnedRun startRun(String job, JobParameters parameters, JobParameters given, LongConsumer alongside) {
         ExecutionContext context = captureInto(new ExecutionContext(), job, parameters);
         AtomicReference<LongConsumer> keyClaim = new AtomicReference<>();
         return launch(
                 job, run -> requireNonNull(keyClaim.get()).andThen(alongside).accept(run), () -> {
-                    keyClaim.set(identity.claim(job, parameters));
+                    keyClaim.set(identity.claim(job, parameters, given));
                     return batch.plain()
                             .createJobExecution(batch.plain().createJobInstance(job, parameters), parameters, context);
                 });
@@ -77,6 +80,7 @@ public final class Launcher {
                 throw Refusal.conflict(
                         "Run %d has just been restarted, abandoned or purged".formatted(instance.getId()));
             }
+            identity.requireNoOtherHolder(last);
             if (evenIfCompleted) {
                 ledger.ownership().reopen(instance.getId());
             }

@@ -11,6 +11,7 @@ import dev.partita.internal.model.Run;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.job.Job;
 import org.springframework.batch.core.job.parameters.JobParameters;
+import org.springframework.batch.core.step.ListableStepLocator;
 
 /** What an operator can do to some of a run's partitions. */
 public final class PartitionControl {
@@ -46,8 +48,7 @@ public final class PartitionControl {
     public record Affected(int partitions, List<String> notRunAgain) {}
 
     private static final Set<PartitionState> HALTED = Set.of(PartitionState.FAILED, PartitionState.STOPPED);
-    private static final Set<PartitionState> ENDED =
-            Set.of(PartitionState.FAILED, PartitionState.STOPPED, PartitionState.COMPLETED);
+    private static final Set<PartitionState> ANY = Set.of(PartitionState.values());
 
     private final Ledger ledger;
     private final RunControl runs;
@@ -99,13 +100,8 @@ public final class PartitionControl {
             long runId, Selection selection, Function<Job, JobParameters> corrections, @Nullable String reason) {
         Restarts.requireReason(reason);
         Run run = runs.run(runId);
-        List<Plan> plans =
-                plans(run, selection).stream().filter(PartitionControl::canRedo).toList();
-        if (plans.isEmpty()) {
-            throw Refusal.conflict(
-                    "Nothing of run %d can be redone here: the step must declare an undo, and must not replan on a restart"
-                            .formatted(runId));
-        }
+        List<Plan> plans = plans(run, selection);
+        plans.forEach(plan -> requireAllCanBeRedone(run, plan, selection));
         if (run.endedAt() == null && !corrections.apply(runs.job(run.job())).isEmpty()) {
             throw Refusal.conflict("Run %d is going. Stop it before you correct its parameters".formatted(runId));
         }
@@ -113,11 +109,36 @@ public final class PartitionControl {
         return correct(
                 run,
                 selection,
-                plans,
+                plans.stream().filter(PartitionControl::canRedo).toList(),
                 corrections,
                 plan -> forEachPage(
-                        plan, selection, ENDED, ids -> ledger.corrections().redo(plan, withoutSplits(plan, ids))),
-                "No partition of run %d matches that has ended, and began when its step had an undo%s");
+                        plan, selection, ANY, ids -> ledger.corrections().redo(plan, withoutSplits(plan, ids))),
+                "No partition of run %d matches that has begun%s");
+    }
+
+    /** A redo that left some of its selection out would complete the run with old and new work mixed. */
+    private void requireAllCanBeRedone(Run run, Plan plan, Selection selection) {
+        forEachPage(plan, selection, ANY, ids -> {
+            obstacleToRedo(run, plan, ids).ifPresent(obstacle -> {
+                throw Refusal.conflict("Nothing of run %d is redone, because %s. Choose a step, or fewer partitions."
+                        .formatted(run.id(), obstacle));
+            });
+            return ids.size();
+        });
+    }
+
+    private Optional<String> obstacleToRedo(Run run, Plan plan, List<Long> ids) {
+        if (!canRedo(plan)) {
+            return Optional.of(
+                    "step '%s' must declare an undo for that, and must not replan on a restart".formatted(plan.step()));
+        }
+        if (run.endedAt() == null && plan.state() != Plan.State.OPEN) {
+            return Optional.of("step '%s' has ended, and the run has not".formatted(plan.step()));
+        }
+        return ledger.corrections()
+                .oneThatCannotBeRedone(plan, withoutSplits(plan, ids))
+                .map(name -> "partition '%s' of step '%s' has not ended, or began before that step had an undo"
+                        .formatted(name, plan.step()));
     }
 
     public static boolean canRedo(Plan plan) {
@@ -151,7 +172,11 @@ public final class PartitionControl {
         Set<String> notRunAgain = new LinkedHashSet<>();
         restarts.restart(run, corrections, id -> {
             for (Plan plan : plans) {
-                returned.addAndGet(returnWithRestart(run, plan, selection, returnFrom, notRunAgain));
+                int ofPlan = returnWithRestart(run, plan, selection, returnFrom, notRunAgain);
+                returned.addAndGet(ofPlan);
+                if (ofPlan > 0) {
+                    notRunAgain.remove(plan.step());
+                }
             }
             if (returned.get() == 0) {
                 throw Refusal.conflict(noneMatches.formatted(run.id(), ""));
@@ -174,6 +199,13 @@ public final class PartitionControl {
         }
         if (returned > 0 && completed) {
             requireUpgradedNodes();
+            if (last.visit() == null
+                    && !(runs.job(run.job()) instanceof ListableStepLocator steps
+                            && steps.getStepNames().contains(plan.step()))) {
+                throw Refusal.conflict(
+                        "Step '%s' completed under the first release, inside another step, and cannot run again"
+                                .formatted(plan.step()));
+            }
             notRunAgain.addAll(laterSteps.notRunAgainAfter(run, plan));
             ledger.steps().reopen(run.id(), last);
         }

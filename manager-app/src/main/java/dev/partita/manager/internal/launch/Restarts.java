@@ -2,13 +2,16 @@ package dev.partita.manager.internal.launch;
 
 import dev.partita.TypedParameters;
 import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.history.AuditTable;
 import dev.partita.internal.model.Run;
 import dev.partita.internal.springbatch.repository.BatchRepository;
 import dev.partita.internal.springbatch.step.RepositoryTransactions;
 import dev.partita.manager.internal.run.OwnedRuns;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.job.Job;
@@ -89,10 +92,7 @@ public final class Restarts {
     public void abandon(long id, @Nullable String reason) {
         String why = requireReason(reason);
         Run run = runs.run(id);
-        require(
-                run.status() == BatchStatus.FAILED || run.status() == BatchStatus.STOPPED,
-                run,
-                "only a FAILED or STOPPED run can be abandoned");
+        require(isHalted(run), run, "only a FAILED or STOPPED run can be abandoned");
         transactions.inNew(() -> {
             ledger.ownership().lockLaunchesOf(run.job());
             if (!ledger.ownership().lockEnded(id, run.jobExecutionId())) {
@@ -109,10 +109,11 @@ public final class Restarts {
         return Optional.ofNullable(batch.jobExecutions().getJobExecution(jobExecution))
                 .flatMap(execution ->
                         ledger.runs().find(execution.getJobInstance().getId()))
-                .filter(run -> jobExecution >= run.token().launch()
-                        && (run.status() == BatchStatus.FAILED || run.status() == BatchStatus.STOPPED))
+                .filter(run -> jobExecution >= run.token().launch() && isHalted(run))
                 .map(run -> {
-                    abandon(run.id(), "JobOperator.abandon was called");
+                    String reason = "JobOperator.abandon was called";
+                    abandon(run.id(), reason);
+                    ledger.audit().add(AuditTable.APPLICATION, "abandon run " + run.id(), reason);
                     return batch.jobExecution(run.jobExecutionId());
                 });
     }
@@ -130,7 +131,9 @@ public final class Restarts {
         require(run.endedAt() != null, run, "only a FAILED or STOPPED run can be restarted");
         Job job = runs.job(run.job());
         JobExecution last = lastExecutionOf(run);
-        require(last.getStatus() != BatchStatus.ABANDONED, run, "it has been abandoned");
+        if (last.getStatus() == BatchStatus.ABANDONED) {
+            throw Refusal.conflict("Run %d has been abandoned, and can never be restarted".formatted(run.id()));
+        }
         require(job.isRestartable(), run, "its job prevents restarts");
         owned.execute(job, launcher.restartRun(last, corrected(job, last, corrections.apply(job)), true, alongside));
         return job;
@@ -142,16 +145,31 @@ public final class Restarts {
                 ? batch.plain().getLastJobInstance(job.getName())
                 : identity.find(job.getName(), given).orElse(null);
         Run run = found == null ? null : ledger.runs().find(found.getId()).orElse(null);
-        if (found == null || (incremented && (run == null || run.endedAt() != null))) {
+        if (found == null || (incremented && (run == null || (run.endedAt() != null && !isHalted(run))))) {
             return runs.launch(job, given, id -> {});
         }
         if (run == null) {
             restart(found.getId(), none -> new JobParameters());
-        } else if (run.status() == BatchStatus.FAILED || run.status() == BatchStatus.STOPPED) {
-            identity.requireSameWork(lastExecutionOf(run), given);
-            restart(run, none -> new JobParameters(), id -> {});
+        } else if (isHalted(run)) {
+            JobExecution last = lastExecutionOf(run);
+            if (!incremented) {
+                identity.requireSameWork(last, given);
+            }
+            restart(run, same -> notIdentifying(given, last), id -> {});
         }
         return found.getId();
+    }
+
+    /** Returns the values that replace the run's own at a restart, as they do in Spring Batch. */
+    private static JobParameters notIdentifying(JobParameters given, JobExecution last) {
+        return new JobParameters(given.parameters().stream()
+                .filter(parameter ->
+                        !parameter.identifying() && last.getJobParameters().getParameter(parameter.name()) != null)
+                .collect(Collectors.toSet()));
+    }
+
+    private static boolean isHalted(Run run) {
+        return run.status() == BatchStatus.FAILED || run.status() == BatchStatus.STOPPED;
     }
 
     /** A purge deletes the job execution a moment before the run. */
@@ -190,9 +208,23 @@ public final class Restarts {
                         "Parameter '%s' identifies run %d, so it cannot be corrected. Only parameters outside a job's declared key can, or those that were launched as non-identifying."
                                 .formatted(name, last.getJobInstance().getId()));
             }
+            requireCorrectedChildren(last.getJobInstance().getId(), name, after);
             Optional.ofNullable(changed).ifPresent(result::addJobParameter);
         }
         return result.toJobParameters();
+    }
+
+    /** A JobStep restarts its child with the child's own parameters. */
+    private void requireCorrectedChildren(long run, String name, JobParameters corrected) {
+        for (Run child : ledger.runs().childrenOf(List.of(run)).getOrDefault(run, List.of())) {
+            JobParameters own = isHalted(child) ? lastExecutionOf(child).getJobParameters() : corrected;
+            if (own.getParameter(name) != null
+                    && identity.differences(child.job(), own, corrected).contains(name)) {
+                throw Refusal.invalid(
+                        "Run %d has the child run %d, which would go on with its old '%s'. Restart that with the correction first."
+                                .formatted(run, child.id(), name));
+            }
+        }
     }
 
     private static void require(boolean granted, Run run, String rule) {

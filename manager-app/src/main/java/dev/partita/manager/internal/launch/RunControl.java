@@ -49,7 +49,8 @@ public final class RunControl {
      * @param alongside gets the run's id in the launch's transaction, and undoes the launch by throwing
      */
     public long launch(Job job, JobParameters given, LongConsumer alongside) {
-        OwnedRun run = launcher.startRun(job.getName(), LaunchParameters.forLaunch(job, given, batch), alongside);
+        OwnedRun run =
+                launcher.startRun(job.getName(), LaunchParameters.forLaunch(job, given, batch), given, alongside);
         owned.execute(job, run);
         return run.token().run();
     }

@@ -17,6 +17,7 @@ import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.job.JobInstance;
 import org.springframework.batch.core.job.parameters.JobParameter;
@@ -27,8 +28,11 @@ import tools.jackson.databind.json.JsonMapper;
 /** Tells which run a launch means: the one with its business key, or else the one with its parameters. */
 public final class RunIdentity {
 
+    public static final String SCHEDULE_ID = "scheduleId";
+    public static final String SCHEDULED_AT = "scheduledAt";
+
     /** What a schedule adds to the parameters of each firing. */
-    public static final Set<String> OF_A_FIRING = Set.of("scheduleId", "scheduledAt");
+    public static final Set<String> OF_A_FIRING = Set.of(SCHEDULE_ID, SCHEDULED_AT);
 
     private final RunKeyTable table;
     private final Ledger ledger;
@@ -52,8 +56,8 @@ public final class RunIdentity {
     }
 
     /**
-     * Returns the run for a launcher that restarts what it finds. That includes an abandoned run with the very same
-     * parameters, so that a repeated cron job does not do again what an operator has given up.
+     * Returns the run for a launcher that restarts what it finds. That includes an abandoned run with the same
+     * values, as launched or as corrected, so that a repeated cron job does not do again what an operator has given up.
      *
      * @throws Refusal if the run with this key has been purged
      */
@@ -64,7 +68,7 @@ public final class RunIdentity {
         return transactions.inNew(() -> {
             ledger.ownership().lockLaunchesOf(job);
             return holderOf(job, parameters)
-                    .filter(holder -> !holder.abandoned() || hasParameters(holder.run(), job, parameters))
+                    .filter(holder -> !holder.abandoned() || mayHaveValues(holder.run(), job, parameters))
                     .map(holder -> Optional.ofNullable(batch.plain().getJobInstance(holder.run()))
                             .orElseThrow(() -> keyIsTaken(job, parameters, holder.run())));
         });
@@ -84,10 +88,12 @@ public final class RunIdentity {
     /**
      * Refuses a launch that means an existing run. Call it with the lock on the job's launches.
      *
+     * @param given the parameters before they were converted to their declared classes, as other launchers store them
      * @return what is to be told the new run's id, in the same transaction
      */
-    LongConsumer claim(String job, JobParameters parameters) {
-        Optional<Long> same = withParameters(job, parameters);
+    LongConsumer claim(String job, JobParameters parameters, JobParameters given) {
+        Optional<Long> same = withParameters(job, parameters)
+                .or(() -> given.isEmpty() ? Optional.empty() : withParameters(job, given));
         if (rules.of(job).key().isEmpty()) {
             same.ifPresent(run -> {
                 throw Refusal.conflictWith(
@@ -101,19 +107,33 @@ public final class RunIdentity {
         if (holder.isPresent() && !holder.get().abandoned()) {
             throw keyIsTaken(job, parameters, holder.get().run());
         }
-        same.ifPresent(abandoned -> {
-            if (holder.isEmpty()) {
+        same.ifPresent(run -> {
+            if (holder.isEmpty() || !isAbandoned(run)) {
                 // Its key is among the parameters that do not identify an instance.
                 throw Refusal.conflictWith(
-                        abandoned,
-                        "Job '%s' already has run %d with these identifying parameters".formatted(job, abandoned));
+                        run, "Job '%s' already has run %d with these identifying parameters".formatted(job, run));
             }
-            table.scrambleJobKey(abandoned);
+            table.scrambleJobKey(run);
         });
         return run -> {
             recordKeys(job);
             holder.ifPresent(abandoned -> table.link(abandoned.run(), run));
         };
+    }
+
+    /** Refuses to restart a run whose work another run with its key has done, or is doing. Call it with the same lock. */
+    void requireNoOtherHolder(JobExecution last) {
+        String job = last.getJobInstance().getJobName();
+        Map<String, String> key = keyOf(job, last.getJobParameters());
+        if (!key.isEmpty() && last.getStatus() != BatchStatus.COMPLETED) {
+            recordKeys(job);
+            table.holderOf(job, namesOf(job), digestOf(key))
+                    .filter(holder ->
+                            holder.run() != last.getJobInstance().getId() && !holder.abandoned() && !holder.halted())
+                    .ifPresent(holder -> {
+                        throw keyIsTaken(job, last.getJobParameters(), holder.run());
+                    });
+        }
     }
 
     /** Returns the names of the parameters that mean something else than they did. */
@@ -154,8 +174,21 @@ public final class RunIdentity {
         return key.isEmpty() ? parameter.identifying() : key.contains(parameter.name());
     }
 
-    private boolean hasParameters(long run, String job, JobParameters parameters) {
-        return withParameters(job, parameters).filter(found -> found == run).isPresent();
+    /** Of a run that has been purged, the values are not known. */
+    private boolean mayHaveValues(long run, String job, JobParameters parameters) {
+        return withParameters(job, parameters).filter(found -> found == run).isPresent()
+                || Optional.ofNullable(batch.plain().getJobInstance(run))
+                        .map(batch.jobExecutions()::getLastJobExecution)
+                        .map(last -> differences(job, last.getJobParameters(), parameters)
+                                .isEmpty())
+                        .orElse(true);
+    }
+
+    private boolean isAbandoned(long run) {
+        return Optional.ofNullable(batch.plain().getJobInstance(run))
+                .map(batch.jobExecutions()::getLastJobExecution)
+                .filter(last -> last.getStatus() == BatchStatus.ABANDONED)
+                .isPresent();
     }
 
     private Optional<Long> withParameters(String job, JobParameters parameters) {
@@ -197,7 +230,7 @@ public final class RunIdentity {
                                 keyOf(job, parameters),
                                 purged
                                         ? ", which has since been purged."
-                                        : ". Restart or redo that, or abandon it to launch a replacement."));
+                                        : ". Redo its partitions to correct it. If it has failed or stopped, restart it, or abandon it to launch a replacement."));
     }
 
     private Map<String, String> keyOf(String job, JobParameters parameters) {

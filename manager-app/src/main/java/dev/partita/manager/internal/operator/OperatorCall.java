@@ -14,15 +14,17 @@ public final class OperatorCall implements AutoCloseable {
     private static final ThreadLocal<@Nullable OperatorCall> CURRENT = new ThreadLocal<>();
 
     private final ChildRuns.@Nullable Parent parent;
+    private final @Nullable Long restarted;
     private volatile @Nullable OwnedRun run;
     private volatile @Nullable JobExecution outcome;
 
-    private OperatorCall(ChildRuns.@Nullable Parent parent) {
+    private OperatorCall(ChildRuns.@Nullable Parent parent, @Nullable Long restarted) {
+        this.restarted = restarted;
         this.parent = parent;
     }
 
-    static OperatorCall begin(ChildRuns.@Nullable Parent parent) {
-        OperatorCall call = new OperatorCall(parent);
+    static OperatorCall begin(ChildRuns.@Nullable Parent parent, @Nullable Long restarted) {
+        OperatorCall call = new OperatorCall(parent, restarted);
         CURRENT.set(call);
         return call;
     }
@@ -36,6 +38,11 @@ public final class OperatorCall implements AutoCloseable {
     /** Returns the JobStep that is making the call on this thread, if one is. */
     static Optional<ChildRuns.Parent> parent() {
         return Optional.ofNullable(CURRENT.get()).map(call -> call.parent);
+    }
+
+    /** Returns the id of the job execution that the call on this thread is to restart, if it names one. */
+    static Optional<Long> restarted() {
+        return Optional.ofNullable(CURRENT.get()).map(call -> call.restarted);
     }
 
     static void launched(OwnedRun run) {

@@ -41,12 +41,16 @@ public record OperatorLaunches(
 
     @Override
     public @Nullable JobInstance instanceFor(String job, JobParameters parameters) {
-        return identity.find(job, parameters).orElse(null);
+        return OperatorCall.restarted()
+                .map(batch::jobExecution)
+                .map(JobExecution::getJobInstance)
+                .or(() -> identity.find(job, parameters))
+                .orElse(null);
     }
 
     @Override
     public JobExecution start(String job, JobParameters parameters) {
-        return launched(launcher.startRun(job, parameters, this::linkToParent));
+        return launched(launcher.startRun(job, parameters, parameters, this::linkToParent));
     }
 
     @Override

@@ -11,6 +11,7 @@ import dev.partita.manager.internal.launch.Restarts;
 import dev.partita.manager.internal.launch.RunControl;
 import dev.partita.manager.internal.launch.StockInstances;
 import dev.partita.manager.internal.run.JobCatalog;
+import dev.partita.manager.internal.run.JobRules;
 import dev.partita.manager.internal.run.OwnedRuns;
 import dev.partita.manager.internal.run.StartupLaunches;
 import java.lang.reflect.Modifier;
@@ -82,7 +83,9 @@ public final class OperatorWrapper implements BeanPostProcessor {
                         && beans.getBean(Launches.class).covers(job.getName())) {
                     // The job may not be a bean, in which case nothing has instrumented it yet.
                     beans.getBean(StepInstrumenter.class).instrument(job);
-                    beans.getBean(JobCatalog.class).addLaunched(job);
+                    if (beans.getBean(JobRules.class).anyFor(job.getName())) {
+                        beans.getBean(JobCatalog.class).addLaunched(job);
+                    }
                 }
                 ChildRuns.Parent parent = ChildRuns.Parent.ofThisThread();
                 if (parent != null
@@ -166,7 +169,8 @@ public final class OperatorWrapper implements BeanPostProcessor {
     }
 
     private static @Nullable Object launch(MethodInvocation call, ChildRuns.@Nullable Parent parent) throws Throwable {
-        try (OperatorCall launch = OperatorCall.begin(parent)) {
+        try (OperatorCall launch =
+                OperatorCall.begin(parent, call.getMethod().getName().equals("restart") ? executionId(call) : null)) {
             Object created = call.proceed();
             return launch.outcome()
                     .<Object>map(last -> created instanceof Long ? last.getId() : last)

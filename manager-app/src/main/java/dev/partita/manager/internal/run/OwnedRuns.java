@@ -177,6 +177,13 @@ public final class OwnedRuns implements AutoCloseable {
                         .max(Comparator.comparingLong(other -> other.token().launch()));
     }
 
+    /** Tells whether a run of this manager cannot have its turn until that one has ended. */
+    public boolean awaits(Run other) {
+        return all().stream()
+                .anyMatch(run -> ahead(run.execution().getJobInstance().getJobName(), run.token(), () -> List.of(other))
+                        .isPresent());
+    }
+
     /** Returns false if the run has been stopped before its turn came. It has then ended. */
     private boolean awaitTurn(OwnedRun run) {
         String job = run.execution().getJobInstance().getJobName();

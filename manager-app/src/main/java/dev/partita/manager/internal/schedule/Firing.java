@@ -1,6 +1,7 @@
 package dev.partita.manager.internal.schedule;
 
 import dev.partita.BusinessCalendar;
+import dev.partita.manager.internal.launch.RunIdentity;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.LinkedHashMap;
@@ -18,8 +19,8 @@ record Firing(long schedule, ZonedDateTime at, BusinessCalendar calendar) {
     Map<String, Object> parameters(Map<String, Object> template) {
         Map<String, Object> values = new LinkedHashMap<>();
         template.forEach((name, value) -> values.put(name, value instanceof String text ? withDates(text) : value));
-        values.put("scheduleId", schedule);
-        values.put("scheduledAt", DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(at));
+        values.put(RunIdentity.SCHEDULE_ID, schedule);
+        values.put(RunIdentity.SCHEDULED_AT, DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(at));
         return values;
     }
 

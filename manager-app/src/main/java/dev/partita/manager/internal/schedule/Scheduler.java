@@ -10,6 +10,7 @@ import dev.partita.manager.internal.launch.LaunchParameters;
 import dev.partita.manager.internal.launch.Refusal;
 import dev.partita.manager.internal.launch.RunControl;
 import dev.partita.manager.internal.run.JobCatalog;
+import dev.partita.manager.internal.run.JobRules;
 import dev.partita.manager.internal.run.StartupLaunches;
 import java.time.Duration;
 import java.time.Instant;
@@ -33,8 +34,16 @@ final class Scheduler {
     private final RunControl runs;
     private final StartupLaunches startup;
     private final Calendars calendars;
+    private final JobRules rules;
 
-    Scheduler(Ledger ledger, JobCatalog catalog, RunControl runs, StartupLaunches startup, Calendars calendars) {
+    Scheduler(
+            Ledger ledger,
+            JobCatalog catalog,
+            RunControl runs,
+            StartupLaunches startup,
+            Calendars calendars,
+            JobRules rules) {
+        this.rules = rules;
         this.calendars = calendars;
         this.table = ledger.schedules();
         this.catalog = catalog;
@@ -71,7 +80,9 @@ final class Scheduler {
         Timetable timetable = Timetable.of(due.cron(), due.zone());
 
         Instant next = timetable.next(due.readAt());
-        if (due.lastStatus() != null && due.lastStatus().isRunning()) {
+        if (due.lastStatus() != null
+                && due.lastStatus().isRunning()
+                && !rules.of(due.job()).isOneAtATime()) {
             skip(due, next, "Skipped, because run %d had not ended".formatted(due.lastRun()));
             return;
         }

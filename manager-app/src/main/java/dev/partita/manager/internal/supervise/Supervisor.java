@@ -1,5 +1,6 @@
 package dev.partita.manager.internal.supervise;
 
+import dev.partita.StragglerSplitter;
 import dev.partita.internal.background.Signal;
 import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.model.Fault;
@@ -8,10 +9,14 @@ import dev.partita.internal.model.Plan;
 import dev.partita.internal.model.Policy;
 import dev.partita.internal.model.Run;
 import dev.partita.internal.model.Tally;
+import dev.partita.internal.springbatch.repository.BatchRepository;
+import dev.partita.internal.springbatch.repository.ContextCodec;
+import dev.partita.internal.step.PartitionSerializer;
 import dev.partita.internal.transport.Transport;
 import dev.partita.manager.internal.dispatch.Cluster;
 import dev.partita.manager.internal.dispatch.Dispatcher;
 import dev.partita.manager.internal.run.OwnedRun;
+import dev.partita.manager.internal.split.Stragglers;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -38,8 +43,18 @@ public final class Supervisor implements OwnedRun.Settler {
     private final Cluster cluster;
     private final Transport transport;
     private final Replies replies;
+    private final ContextCodec contexts;
+    private final PartitionSerializer serializer;
 
-    Supervisor(Ledger ledger, Cluster cluster, Transport transport, Replies replies) {
+    Supervisor(
+            Ledger ledger,
+            Cluster cluster,
+            Transport transport,
+            Replies replies,
+            BatchRepository batch,
+            PartitionSerializer serializer) {
+        this.contexts = batch.contexts();
+        this.serializer = serializer;
         this.ledger = ledger;
         this.cluster = cluster;
         this.transport = transport;
@@ -47,16 +62,20 @@ public final class Supervisor implements OwnedRun.Settler {
     }
 
     /** Returns the final tally, once nothing of the plan runs or is to run. */
-    public Tally runToEnd(OwnedRun run, Plan plan, long jobExecution) {
+    public Tally runToEnd(OwnedRun run, Plan plan, long jobExecution, @Nullable StragglerSplitter splitter) {
         Dispatcher dispatcher = new Dispatcher(run, plan, jobExecution, ledger, cluster, transport);
-        return new PlanMonitor(run, plan, dispatcher).untilClosed();
+        // Without failover, a partition may not move to another worker.
+        Stragglers stragglers = splitter == null || !plan.policy().failover().enabled()
+                ? null
+                : new Stragglers(run, plan, splitter, ledger, contexts, serializer);
+        return new PlanMonitor(run, plan, dispatcher, stragglers).untilClosed();
     }
 
     @Override
     public void settle(OwnedRun run) {
         for (Plan plan : ledger.plans().of(run.token().run())) {
             if (plan.state() == Plan.State.OPEN || plan.state() == Plan.State.HALTING) {
-                new PlanMonitor(run, plan, null).untilClosed();
+                new PlanMonitor(run, plan, null, null).untilClosed();
             }
         }
     }
@@ -69,11 +88,14 @@ public final class Supervisor implements OwnedRun.Settler {
         /** Null if the plan is only to be halted. */
         private final @Nullable Dispatcher dispatcher;
 
+        private final @Nullable Stragglers stragglers;
+
         private Plan.State state;
         private Tally tally = Tally.EMPTY;
         private Duration pause = MIN_PAUSE;
 
-        PlanMonitor(OwnedRun run, Plan plan, @Nullable Dispatcher dispatcher) {
+        PlanMonitor(OwnedRun run, Plan plan, @Nullable Dispatcher dispatcher, @Nullable Stragglers stragglers) {
+            this.stragglers = stragglers;
             this.run = run;
             this.plan = plan;
             this.dispatcher = dispatcher;
@@ -118,6 +140,9 @@ public final class Supervisor implements OwnedRun.Settler {
                     return close();
                 }
                 if (dispatcher != null && !run.orders().map(Run::paused).orElse(false)) {
+                    if (stragglers != null && stragglers.advance(tally, dispatcher.usableSlots())) {
+                        readTally();
+                    }
                     dispatcher.dispatch(tally);
                 }
             } catch (DataAccessException e) {

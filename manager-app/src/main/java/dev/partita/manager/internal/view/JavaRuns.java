@@ -19,8 +19,6 @@ import org.springframework.dao.DataAccessException;
 /** The Java interface. Like the REST API, it only passes its calls on to the services in {@code launch}. */
 public final class JavaRuns implements Runs {
 
-    private static final String USER = "application";
-
     private final RunControl runs;
     private final Restarts restarts;
     private final PartitionControl partitions;
@@ -125,7 +123,7 @@ public final class JavaRuns implements Runs {
     /** The change has been made, so the caller must not be told that it has failed. */
     private void record(String action, long run, @Nullable String reason) {
         try {
-            audit.add(USER, action + " run " + run, reason);
+            audit.add(AuditTable.APPLICATION, action + " run " + run, reason);
         } catch (DataAccessException e) {
             LoggerFactory.getLogger(JavaRuns.class)
                     .warn(

@@ -50,7 +50,9 @@ public final class RunViews {
     /** Describes a run that has just been started. If the ledger does not answer, the caller must still learn of it. */
     public RunView ofStarted(long id, String job) {
         try {
-            return of(ledger.runs().find(id).orElseThrow());
+            return of(ledger.runs()
+                    .find(id)
+                    .orElseThrow(() -> Refusal.notFound("Run %d has just been purged".formatted(id))));
         } catch (LedgerException e) {
             return new RunView(
                     id,

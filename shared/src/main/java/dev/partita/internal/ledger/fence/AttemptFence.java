@@ -90,14 +90,14 @@ public final class AttemptFence {
                 == 1;
     }
 
-    /** Clears the flag that says that the step has finished. Returns false if the attempt has been ended. */
+    /** Clears the flag that says that the step has finished, unless the partition has been split. Returns false if the attempt has been ended. */
     public boolean clearFinishedMark(AttemptKey key) {
         return sql.of("""
                 with standing as (
                     update partita_attempt set finished = null
                     where partition_id = :partition and number = :number and token = :token and outcome is null
                     returning partition_id)
-                update partita_partition set finished = null where id = (select partition_id from standing)
+                update partita_partition set finished = case when split then finished end where id = (select partition_id from standing)
                 """).paramSource(key).update() == 1;
     }
 

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 /** The audit record: which user made which change through the API, the console or Java. */
 public final class AuditTable {
 
+    /** The user under which changes from Java are recorded. */
+    public static final String APPLICATION = "application";
+
     public record Entry(
             long id,
             Instant at,

@@ -107,7 +107,6 @@ public final class NodeTable {
                 .update();
     }
 
-    /** Returns the live nodes, and those that ended lately and have no successor of the same name. */
     /** Returns the name of a live node of the first release, if there is one. Those do not set the table's oid. */
     public Optional<String> oneOfFirstRelease() {
         return sql.of("select name from partita_node where status = 'UP' and table_oid is null limit 1")
@@ -115,6 +114,7 @@ public final class NodeTable {
                 .optional();
     }
 
+    /** Returns the live nodes, and those that ended lately and have no successor of the same name. */
     public List<Node> all() {
         return sql.of("""
                 select * from partita_node node

@@ -28,7 +28,12 @@ public final class AttemptTable {
 
     /** An attempt that the ledger thinks is running. */
     public record Open(
-            AttemptKey key, String worker, Verdict.FailureCounts failureCounts, Policy policy, boolean shouldStop) {}
+            AttemptKey key,
+            String worker,
+            Verdict.FailureCounts failureCounts,
+            Policy policy,
+            boolean shouldStop,
+            boolean isToBeSplit) {}
 
     // "materialized" and "= any (array(select ...))" work out each list once. As joins, they could make the planner
     // start from all partitions. "offset 0" keeps the plan a lookup for each claimed row, so that the update does not
@@ -77,7 +82,7 @@ public final class AttemptTable {
     // planner from starting at all attempts, plans or runs instead.
     private static final String OPEN = """
             select part.id, number, token, worker, failures, case when progressed then 0 else takeovers end as takeovers, policy,
-                   part.stop_requested or plan.state <> 'OPEN' or run.status <> 'STARTED' as should_stop
+                   part.stop_requested or plan.state <> 'OPEN' or run.status <> 'STARTED' as should_stop, split_requested
             from partita_partition part
             cross join lateral (select * from partita_attempt where partition_id = part.id and number = part.attempts %s) attempt
             cross join lateral (select * from partita_plan where id = part.plan_id offset 0) plan
@@ -288,7 +293,8 @@ public final class AttemptTable {
                         new Verdict.FailureCounts(row.getInt("failures"), row.getInt("takeovers")),
                         policies.computeIfAbsent(
                                 row.getString("policy"), json -> Sql.JSON.readValue(json, Policy.class)),
-                        row.getBoolean("should_stop")))
+                        row.getBoolean("should_stop"),
+                        row.getBoolean("split_requested")))
                 .list();
     }
 }

@@ -8,6 +8,7 @@ import dev.partita.internal.springbatch.repository.ContextCodec;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
 import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -23,8 +24,18 @@ public final class Corrections {
 
     /** Makes a partition as it was before its first dispatch, so that the next gives it a new step execution. */
     private static final String BACK_TO_PLAN = """
-            due_at = now(), failures = 0, takeovers = 0, finished = null, context = planned_context, step_execution_id = null, job_execution_id = null
+            due_at = now(), failures = 0, takeovers = 0, finished = null, split = false, split_requested = false, context = planned_context, step_execution_id = null, job_execution_id = null
             """;
+
+    /**
+     * While the plan is open, a returned partition may be on its way to a worker. "state || ''" prevents a walk through the
+     * index on states, in place of lookups by id.
+     */
+    private static final String CAN_REDO = """
+        (state || '' in ('COMPLETED', 'FAILED', 'STOPPED') or state || '' = 'RETURNED' and :state = 'CLOSED')
+        and planned_context is not null
+        and not exists (select from partita_open_checkpoint where partition_id = partita_partition.id)
+        """;
 
     private static final String NO_COUNTS = "'{0,0,0,0,0,0,0}'";
 
@@ -48,23 +59,39 @@ public final class Corrections {
      * begun goes on with that, so that no part of an undo commits twice.
      */
     public int redo(Plan plan, List<Long> ids) {
-        // "state || ''" prevents a walk through the index on states, in place of lookups by id.
         int undone = of(plan, ids, """
                 with %s,
                 reset as (
                     update partita_partition set %s, state = 'RETURNED', stop_requested = false, undoing = true, redos = redos + 1
-                    where id = any (:ids) and state || '' in ('COMPLETED', 'FAILED', 'STOPPED') and exists (select from plan)
-                      and attempts > 0 and planned_context is not null and not undoing
-                      and not exists (select from partita_open_checkpoint where partition_id = partita_partition.id)
+                    where id = any (:ids) and exists (select from plan) and attempts > 0 and not undoing and %s
                     returning id),
                 attempts as (
                     update partita_attempt set undone_counts = counts, counts = %s
                     where partition_id = any (array(select id from reset)) and undone_counts is null)
                 select count(*) from reset
-                """.formatted(PLAN, BACK_TO_PLAN, NO_COUNTS))
+                """.formatted(PLAN, BACK_TO_PLAN, CAN_REDO, NO_COUNTS))
                 .query(Integer.class)
                 .single();
         return undone + rerun(plan, ids, "undoing");
+    }
+
+    /** Returns the name of one of these partitions that has begun, and that {@link #redo} would leave as it is. */
+    public Optional<String> oneThatCannotBeRedone(Plan plan, List<Long> ids) {
+        return of(
+                        plan,
+                        ids,
+                        "select name from partita_partition where id = any (:ids) and attempts > 0 and not undoing and not (%s) limit 1"
+                                .formatted(CAN_REDO))
+                .query(String.class)
+                .optional();
+    }
+
+    public boolean hasFailedUndo(long plan) {
+        return sql.ofPlan(
+                        plan,
+                        "select exists (select from partita_partition where state = 'FAILED' and id between :first and :last and undoing)")
+                .query(Boolean.class)
+                .single();
     }
 
     /** Has the next restart leave the plan's other failed and stopped partitions as they are. */

@@ -162,7 +162,7 @@ public final class PartitionTable {
                     set state = 'QUEUED', node_id = node, due_at = now() + :pollAfter * interval '1 ms', context = null,
                         planned_context = case when :undoable and attempts = 0 and target.context is not null
                                                then target.context else planned_context end,
-                        job_execution_id = :jobExecution,
+                        job_execution_id = :jobExecution, split_requested = false,
                         step_execution_id = case when fresh then nextval((select :sequence::regclass)) else earlier end
                     from chosen
                     where target.id = chosen.id and target.state || '' in ('WAITING', 'RETURNED')

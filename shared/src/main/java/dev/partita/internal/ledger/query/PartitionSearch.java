@@ -53,7 +53,9 @@ public final class PartitionSearch {
             long readCount,
             long writeCount,
             @Nullable Instant startedAt,
-            @Nullable Instant endedAt) {}
+            @Nullable Instant endedAt,
+            @Nullable Long splitFrom,
+            List<Long> splitInto) {}
 
     /**
      * @param parameters the job's, as the attempt had them; empty if a worker of the first release ran it
@@ -76,7 +78,8 @@ public final class PartitionSearch {
 
     // "offset 0" keeps the last attempt a lookup for each row of the page, and prevents a join that reads all attempts.
     private static final String ITEMS = """
-            select part.id, name, state, attempts, labels::text, worker, error, started_at, ended_at, sums.counts
+            select part.id, name, state, attempts, labels::text, worker, error, started_at, ended_at, sums.counts,
+                   split_from, coalesce(split_into, '{}') as split_into
             from (%s) part
             left join lateral (select * from partita_attempt where partition_id = part.id and number = attempts offset 0) last on true
             cross join lateral (select %s from partita_attempt where partition_id = part.id) sums
@@ -214,7 +217,9 @@ public final class PartitionSearch {
                             counts.read(),
                             counts.written(),
                             Sql.optionalInstant(row, "started_at"),
-                            Sql.optionalInstant(row, "ended_at"));
+                            Sql.optionalInstant(row, "ended_at"),
+                            row.getObject("split_from", Long.class),
+                            List.of((Long[]) row.getArray("split_into").getArray()));
                 })
                 .list();
     }

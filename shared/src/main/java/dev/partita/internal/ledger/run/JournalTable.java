@@ -18,7 +18,7 @@ public final class JournalTable {
      *
      * @param visit null if a manager of the first release executed it
      * @param handedOver whether it was cut off because its manager was lost or shut down, or has been reopened
-     * @param beginsCorrection whether it is the first that the last restart has reopened
+     * @param beginsCorrection whether its step is the first that has been reopened since the run last completed
      */
     public record Execution(
             long id,
@@ -56,15 +56,18 @@ public final class JournalTable {
                               where step_execution_id = own.step_execution_id offset 0) execution
                 where run_id = :run
                 union all
-                select after_step, id, name, visit, answer, null, null, null, null, null from partita_decision where run_id = :run
+                select after_step, id, name, visit, answer, null, null, null, null, null from partita_decision
+                where run_id = :run and answer is not null
                 order by step, decision
                 """).param("run", run).query(JournalTable::row).list();
     }
 
     public void add(OwnershipToken token, Answer answer) {
         sql.of("""
+                with again as (update partita_decision set answer = :answer where run_id = :run and visit = :visit and answer is null returning id)
                 insert into partita_decision (run_id, after_step, name, visit, answer)
                 select :run, coalesce(max(step_execution_id), 0), :name, :visit, :answer from partita_step where run_id = :run
+                having not exists (select from again)
                 """)
                 .param("run", token.run())
                 .param("name", answer.name())

@@ -14,7 +14,8 @@ public final class RunKeyTable {
     /** A job instance whose key has not been recorded, as one from before the job declared it. */
     public record Unrecorded(long run, long jobExecution, boolean abandoned) {}
 
-    public record Holder(long run, boolean abandoned) {}
+    /** @param halted whether it has ended without completing */
+    public record Holder(long run, boolean abandoned, boolean halted) {}
 
     private final Sql sql;
 
@@ -47,11 +48,18 @@ public final class RunKeyTable {
                 .update();
     }
 
-    /** Returns the run that has the key, or else the last abandoned one that had it. */
+    /**
+     * Returns the run that has the key, or else the last abandoned one that had it. Runs from before the job declared its key
+     * may share one. Then one that has not halted comes first.
+     */
     public Optional<Holder> holderOf(String job, String names, String digest) {
         return sql.of("""
-                select run_id as run, abandoned from partita_run_key where job = ? and names = ? and digest = ?
-                order by abandoned, run_id desc limit 1
+                select run_id as run, abandoned,
+                       coalesce((select status in ('FAILED', 'STOPPED', 'ABANDONED')
+                                 from (select * from BATCH_JOB_EXECUTION where job_instance_id = run_id offset 0) own
+                                 order by job_execution_id desc limit 1), false) as halted
+                from partita_run_key where job = ? and names = ? and digest = ?
+                order by abandoned, halted, run_id desc limit 1
                 """).params(job, names, digest).query(Holder.class).optional();
     }
 

@@ -27,8 +27,7 @@ public final class RunOwnership {
                 values (:id, :job, 'STARTED', :owner, :execution, :execution)
                 on conflict (id) do update
                 set status = 'STARTED', owner = :owner, epoch = run.epoch + 1, job_execution_id = :execution,
-                    launch = :execution, adoptions = 0, paused = false, result = null, error = null, ended_at = null,
-                    corrected_from = null
+                    launch = :execution, adoptions = 0, paused = false, result = null, error = null, ended_at = null
                 where run.status in ('FAILED', 'STOPPED') and run.purger is null
                 returning id as run, epoch, launch
                 """)
@@ -58,7 +57,7 @@ public final class RunOwnership {
 
     /** Lets {@link #launch} restart a locked run although it has completed. */
     public void reopen(long run) {
-        sql.of("update partita_run set status = 'STOPPED' where id = ? and status = 'COMPLETED'")
+        sql.of("update partita_run set status = 'STOPPED', corrected_from = null where id = ? and status = 'COMPLETED'")
                 .param(run)
                 .update();
     }

@@ -53,8 +53,10 @@ public final class StepTable {
                     where run_id = :run
                       and (step_execution_id = :execution or starts_with(:visit, visit || '/'))
                       and (select status from BATCH_STEP_EXECUTION where step_execution_id = step.step_execution_id) = 'COMPLETED'),
-                decisions as (delete from partita_decision where run_id = :run and after_step >= :execution)
-                update partita_run set corrected_from = least(corrected_from, :execution) where id = :run
+                -- A step has the place of its first execution in the flow, although an earlier correction may have run it since.
+                place as (select coalesce(min(step_execution_id), :execution) as id from partita_step where run_id = :run and visit = :visit),
+                decisions as (update partita_decision set answer = null where run_id = :run and after_step >= (select id from place))
+                update partita_run set corrected_from = least(corrected_from, (select id from place)) where id = :run
                 """)
                 .param("run", run)
                 .param("execution", execution.id())

@@ -1,6 +1,7 @@
 package dev.partita.internal.ledger.schema;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.partita.internal.background.Signal;
 import dev.partita.internal.ledger.sql.LedgerPools;
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.springbatch.repository.BatchRepository;
@@ -9,6 +10,7 @@ import java.net.URL;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.Map;
@@ -16,6 +18,9 @@ import java.util.UUID;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
+import org.flywaydb.core.api.callback.BaseCallback;
+import org.flywaydb.core.api.callback.Context;
+import org.flywaydb.core.api.callback.Event;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -26,6 +31,11 @@ public final class LedgerSchema {
 
     private static final int OLDEST_POSTGRESQL = 14;
     private static final String INSUFFICIENT_PRIVILEGE = "42501";
+
+    /** A node whose database falls silent as it starts must fail, so that it can be started again. */
+    private static final int LONGEST_SILENCE_MILLIS = 30_000;
+
+    private static final Duration LOCK_POLL = Duration.ofMillis(100);
 
     private LedgerSchema() {}
 
@@ -58,12 +68,20 @@ public final class LedgerSchema {
             DataSource session = new SingleConnectionDataSource(connection, true);
             connection.setAutoCommit(true);
             Sql sql = new Sql(session, script.tablePrefix());
-            switch (mode) {
-                case MIGRATE -> migrateUnderLock(sql, session, script);
-                case VALIDATE -> new SchemaCheck(sql, script).requireAll();
-                case NONE -> new SchemaCheck(sql, script).requireLedger(mode);
+            int usualTimeout = connection.getNetworkTimeout();
+            connection.setNetworkTimeout(Runnable::run, LONGEST_SILENCE_MILLIS);
+            try {
+                switch (mode) {
+                    case MIGRATE -> migrateUnderLock(sql, session, script);
+                    case VALIDATE -> new SchemaCheck(sql, script).requireAll();
+                    case NONE -> new SchemaCheck(sql, script).requireLedger(mode);
+                }
+                return idOf(sql, script.tablePrefix());
+            } finally {
+                if (!connection.isClosed()) {
+                    connection.setNetworkTimeout(Runnable::run, usualTimeout);
+                }
             }
-            return idOf(sql, script.tablePrefix());
         } catch (SQLException e) {
             throw notPrepared(e);
         }
@@ -85,7 +103,14 @@ public final class LedgerSchema {
     }
 
     private static void migrateUnderLock(Sql sql, DataSource session, SchemaScript script) {
-        sql.of("select pg_advisory_lock(hashtext('partita schema'))").query().listOfRows();
+        while (!sql.of("select pg_try_advisory_lock(hashtext('partita schema'))")
+                .query(Boolean.class)
+                .single()) {
+            new Signal().await(LOCK_POLL);
+            if (Thread.currentThread().isInterrupted()) {
+                throw new IllegalStateException("Interrupted while another node prepared Partita's tables");
+            }
+        }
         try {
             new JdbcTemplate(session).execute(script.batchTables());
             migrate(session, script);
@@ -114,6 +139,7 @@ public final class LedgerSchema {
         Flyway.configure(new WithoutCallbacks())
                 .dataSource(session)
                 .configuration(Map.of("flyway.postgresql.transactional.lock", "false"))
+                .callbacks(new UntimedMigrations())
                 .locations(folders)
                 .table(SchemaScript.HISTORY)
                 .baselineOnMigrate(true)
@@ -133,6 +159,20 @@ public final class LedgerSchema {
                     .formatted(stored, tablePrefix));
         }
         return sql.of("select id from partita_ledger").query(UUID.class).single();
+    }
+
+    /** A migration of large tables may take any time. */
+    private static final class UntimedMigrations extends BaseCallback {
+        @Override
+        public void handle(Event event, Context context) {
+            try {
+                if (event == Event.BEFORE_EACH_MIGRATE) {
+                    context.getConnection().setNetworkTimeout(Runnable::run, 0);
+                }
+            } catch (SQLException e) {
+                throw notPrepared(e);
+            }
+        }
     }
 
     /**

@@ -83,6 +83,8 @@ public record LedgerPools(DataSource source, @Nullable String url) {
 
         String applicationSettings = pool.getConnectionInitSql() == null ? "" : pool.getConnectionInitSql() + ";\n";
         pool.setConnectionInitSql(applicationSettings + SESSION_SETTINGS.formatted(session));
+        // Otherwise Hikari asks its first connection for the level, and if that one breaks, can never set up another.
+        pool.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
         pool.setValidationTimeout(1_000);
         pool.setInitializationFailTimeout(-1);
         return pool;

@@ -2,6 +2,7 @@ package dev.partita.internal.springbatch.repository;
 
 import dev.partita.internal.springbatch.step.ExecutionStore;
 import dev.partita.internal.springbatch.step.FencedExecution;
+import java.util.List;
 import java.util.Set;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
@@ -38,8 +39,8 @@ public final class RepositoryWrapper implements BeanPostProcessor {
         }
     }
 
-    private static final Set<String> LAUNCH_CALLS =
-            Set.of("getJobInstance", "createJobInstance", "createJobExecution", "getLastJobExecution");
+    private static final Set<String> LAUNCH_CALLS = Set.of(
+            "getJobInstance", "createJobInstance", "createJobExecution", "getLastJobExecution", "getJobExecutions");
 
     private final ObjectProvider<Launches> launches;
 
@@ -95,6 +96,10 @@ public final class RepositoryWrapper implements BeanPostProcessor {
         }
         JobExecution last =
                 arguments[0] instanceof JobInstance instance ? manager.lastExecutionForLaunch(instance) : null;
+        if (last != null && method.equals("getJobExecutions")) {
+            // The launcher refuses an instance that has ever completed, but a redo that has failed must be restartable.
+            return FencedCalls.callerOf(method) == TaskExecutorJobLauncher.class ? List.of(last) : call.proceed();
+        }
         return last != null ? last : call.proceed();
     }
 }

@@ -61,6 +61,10 @@ final class ScanProgress {
         });
     }
 
+    static boolean isUnderWayIn(ExecutionContext checkpoint) {
+        return checkpoint.containsKey(KEY);
+    }
+
     /** Tells whether the reader is ahead of the work that is done, or has yet to catch up with it. */
     boolean isUnderWay() {
         return resumed != null || (!items.isEmpty() && !loop.unwrittenItems().isEmpty());

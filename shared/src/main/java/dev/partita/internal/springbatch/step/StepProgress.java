@@ -1,5 +1,6 @@
 package dev.partita.internal.springbatch.step;
 
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +44,16 @@ public final class StepProgress {
         if (context.get(finishedEarlier ? FINISHED : EXIT_CODE) instanceof String code) {
             execution.setExitStatus(execution.getExitStatus().and(new ExitStatus(code)));
         }
+    }
+
+    /**
+     * Returns the finished mark for a step that is to end at this checkpoint. Returns nothing in the middle of a scan, when
+     * the reader's position is behind what has committed.
+     */
+    public static Optional<String> finishedMarkAt(ExecutionContext checkpoint) {
+        return ScanProgress.isUnderWayIn(checkpoint)
+                ? Optional.empty()
+                : Optional.of(checkpoint.getString(EXIT_CODE, ExitStatus.EXECUTING.getExitCode()));
     }
 
     /** Returns the progress of the fenced execution on this thread, if there is one and it has opened its streams. */

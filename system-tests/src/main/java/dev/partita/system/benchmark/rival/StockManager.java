@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.partita.system.benchmark.workload.CopyWorkerStep;
 import dev.partita.system.benchmark.workload.Parameters;
+import dev.partita.system.benchmark.workload.SlowItems;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -72,6 +73,11 @@ final class StockManager {
     @Bean
     Job copy() {
         return job("copy", CopyWorkerStep.NAME, CopyWorkerStep.ranges(), Duration.ofMillis(20));
+    }
+
+    @Bean
+    Job straggler() {
+        return job("straggler", SlowItems.NAME, SlowItems::ranges, Duration.ofMillis(50));
     }
 
     @Bean

@@ -24,7 +24,7 @@ import org.springframework.transaction.PlatformTransactionManager;
 /** Adds the benchmark's jobs to Partita's nodes. */
 @AutoConfiguration
 @ConditionalOnBooleanProperty(BenchmarkAutoConfiguration.SWITCH)
-@Import({CopyWorkerStep.class, BusinessCopyJobs.class})
+@Import({CopyWorkerStep.class, BusinessCopyJobs.class, SlowItems.class})
 public final class BenchmarkAutoConfiguration {
 
     public static final String SWITCH = "benchmark.jobs";
@@ -56,6 +56,15 @@ public final class BenchmarkAutoConfiguration {
                         step.maxWorkers(Integer.parseInt(Parameters.text(parameters, "maxWorkers")));
                     }
                 }));
+    }
+
+    @Bean
+    Job straggler(Partita partita, JobRepository repository) {
+        return job(
+                repository,
+                partita.step("straggler")
+                        .partitioner(SlowItems.NAME, SlowItems::ranges)
+                        .splitStragglers(new SlowItemsSplitter()));
     }
 
     @Bean

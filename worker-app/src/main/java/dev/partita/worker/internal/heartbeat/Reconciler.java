@@ -66,6 +66,8 @@ public final class Reconciler {
                 slots.abandon(attempt, attempt.lost("It was taken over"));
             } else if (stored != null && stored.shouldStop()) {
                 attempt.stop(Outcome.STOPPED);
+            } else if (stored != null && stored.isToBeSplit()) {
+                attempt.stop(Outcome.DRAINED);
             }
         }
 

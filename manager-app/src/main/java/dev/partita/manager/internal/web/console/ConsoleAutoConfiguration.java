@@ -1,7 +1,7 @@
 package dev.partita.manager.internal.web.console;
 
-import dev.partita.manager.internal.view.RunViews;
 import dev.partita.manager.internal.web.api.ApiAutoConfiguration;
+import dev.partita.manager.internal.web.api.RunRates;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import org.springframework.beans.factory.BeanFactory;
@@ -22,7 +22,7 @@ import org.thymeleaf.spring6.SpringTemplateEngine;
 @AutoConfiguration(after = ApiAutoConfiguration.class)
 @ConditionalOnBooleanProperty(name = "partita.console.enabled", matchIfMissing = true)
 @ConditionalOnClass({SpringTemplateEngine.class, HandlerInterceptor.class})
-@ConditionalOnBean(RunViews.class)
+@ConditionalOnBean(RunRates.class)
 @EnableConfigurationProperties(ConsoleProperties.class)
 @Import({
     Assets.class,

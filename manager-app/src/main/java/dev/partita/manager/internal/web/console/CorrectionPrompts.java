@@ -16,7 +16,10 @@ public record CorrectionPrompts(
 
     static CorrectionPrompts of(Run run, Plan plan, Ledger ledger, LaterSteps laterSteps) {
         List<StepTable.Entry> history = ledger.steps().history(run.id(), plan.step());
-        BatchStatus step = history.get(history.size() - 1).status();
+        // A purge deletes the step executions before the plan.
+        BatchStatus step = history.isEmpty()
+                ? BatchStatus.ABANDONED
+                : history.get(history.size() - 1).status();
         boolean ended = run.endedAt() != null;
         boolean completed = step == BatchStatus.COMPLETED;
         boolean open = ended

@@ -63,6 +63,16 @@ record PartitionPage(
                 .orElseThrow();
         model.addAttribute("run", run)
                 .addAttribute("prompts", CorrectionPrompts.of(run, plan, ledger, laterSteps))
+                .addAttribute(
+                        "origin",
+                        item.splitFrom() == null
+                                ? null
+                                : ledger.search().find(item.splitFrom()).orElse(null))
+                .addAttribute(
+                        "parts",
+                        item.splitInto().stream()
+                                .flatMap(part -> ledger.search().find(part).stream())
+                                .toList())
                 .addAttribute("corrected", correctedParameters(ledger.values().parametersOf(run), attempts))
                 .addAttribute("item", item)
                 .addAttribute(

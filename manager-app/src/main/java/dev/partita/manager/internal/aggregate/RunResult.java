@@ -1,0 +1,53 @@
+package dev.partita.manager.internal.aggregate;
+
+import dev.partita.internal.model.Plan;
+import dev.partita.manager.internal.run.RunEnd;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.job.JobExecutionException;
+import org.springframework.batch.infrastructure.item.ExecutionContext;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A run's result, which holds those of all its steps. Of equal keys, the later step's wins. */
+final class RunResult {
+
+    private static final int MAX_CHARACTERS = 1_000_000;
+
+    /** For each key of the result, the plan that it came from. Later steps have higher ids. */
+    private static final String PLANS = "partita.resultPlans";
+
+    private RunResult() {}
+
+    /** Replaces what the plan has given before, if it has run again for a correction. */
+    static void put(Plan plan, @Nullable Object result, ExecutionContext job) throws JobExecutionException {
+        JsonNode value = JsonMapper.shared().valueToTree(result);
+        JsonNode own = value.isObject()
+                ? value
+                : JsonMapper.shared().createObjectNode().set("value", value);
+        // The steps of a split may end at the same time.
+        synchronized (job) {
+            ObjectNode all = (ObjectNode) JsonMapper.shared().readTree(job.getString(RunEnd.RESULT, "{}"));
+            ObjectNode plans = (ObjectNode) JsonMapper.shared().readTree(job.getString(PLANS, "{}"));
+            List<String> stale = plans.propertyNames().stream()
+                    .filter(key -> plans.path(key).asLong() == plan.id() && !own.has(key))
+                    .toList();
+            all.remove(stale);
+            plans.remove(stale);
+            own.forEachEntry((key, field) -> {
+                if (plans.path(key).asLong(0) <= plan.id()) {
+                    all.set(key, field);
+                    plans.put(key, plan.id());
+                }
+            });
+            String json = all.toString();
+            if (json.length() > MAX_CHARACTERS) {
+                throw new JobExecutionException("The result has %d characters of JSON; the limit is %d"
+                        .formatted(json.length(), MAX_CHARACTERS));
+            }
+            job.putString(RunEnd.RESULT, json);
+            job.putString(PLANS, plans.toString());
+        }
+    }
+}

@@ -1,0 +1,103 @@
+package dev.partita.internal.ledger.partition;
+
+import dev.partita.internal.ledger.fence.RunFence;
+import dev.partita.internal.ledger.sql.Sql;
+import dev.partita.internal.model.OwnershipToken;
+import java.util.List;
+
+/** The splitting of a plan's stragglers. A change has no effect unless the token's manager still owns the run. */
+public final class Splits {
+
+    /**
+     * A partition that may be split, with its last checkpoint.
+     *
+     * @param returned whether it has stopped for that. Otherwise it is running.
+     */
+    public record Candidate(long id, String name, int attempts, boolean requested, boolean returned, String context) {}
+
+    private static final String CAN_SPLIT = """
+            finished is null and not undoing and not stop_requested
+            and (state = 'RUNNING' or not exists (select from partita_open_checkpoint where partition_id = part.id))
+            """;
+
+    private final Sql sql;
+
+    public Splits(Sql sql) {
+        this.sql = sql;
+    }
+
+    public List<Candidate> candidates(long plan) {
+        return sql.ofPlan(plan, """
+                select id, name, attempts, split_requested, state = 'RETURNED' as returned,
+                       (select coalesce(serialized_context, short_context) from BATCH_STEP_EXECUTION_CONTEXT
+                        where step_execution_id = part.step_execution_id) as checkpoint
+                from partita_partition part
+                where state in ('RUNNING', 'RETURNED') and id between :first and :last and (state = 'RUNNING' or split_requested)
+                  and step_execution_id is not null and
+                """ + CAN_SPLIT)
+                .query((row, n) -> new Candidate(
+                        row.getLong("id"),
+                        row.getString("name"),
+                        row.getInt("attempts"),
+                        row.getBoolean("split_requested"),
+                        row.getBoolean("returned"),
+                        row.getString("checkpoint")))
+                .list();
+    }
+
+    public void request(OwnershipToken token, long partition) {
+        sql.of("update partita_partition set split_requested = true where id = :id and " + RunFence.HOLDS)
+                .param("id", partition)
+                .param("run", token.run())
+                .param("epoch", token.epoch())
+                .update();
+    }
+
+    /**
+     * Marks the partition as finished at its checkpoint, and adds the rest under consecutive ids, in one statement. It does
+     * nothing if the partition has run since it was read.
+     *
+     * @param done replaces its planned context, if it has one
+     * @param exitCode what its finished mark holds
+     */
+    public boolean split(
+            OwnershipToken token,
+            Candidate partition,
+            String done,
+            String exitCode,
+            long firstId,
+            List<PartitionTable.Draft> remainder) {
+        // "state || ''" prevents a walk through the index on states, in place of a lookup by id.
+        return sql.of("""
+                with parent as (
+                    update partita_partition part
+                    set finished = :exitCode, split = true, split_requested = false,
+                        planned_context = case when planned_context is not null then :done end,
+                        split_into = split_into || array(select generate_series(:firstId, :firstId + cardinality(:names::text[]) - 1))
+                    where id = :id and state || '' = 'RETURNED' and attempts = :attempts and split_requested and %s and %s
+                    returning id, labels),
+                added as (
+                    insert into partita_partition (id, name, context, labels, split_from)
+                    select :firstId + position - 1, name, context, parent.labels, parent.id
+                    from parent, unnest(:names::text[], :contexts::text[]) with ordinality as draft (name, context, position)
+                    returning plan_id, id, labels),
+                indexed as (insert into partita_label select plan_id, id, key, value from added, jsonb_each_text(labels))
+                select count(*) > 0 from added
+                """.formatted(RunFence.HOLDS, CAN_SPLIT))
+                .param("run", token.run())
+                .param("epoch", token.epoch())
+                .param("id", partition.id())
+                .param("attempts", partition.attempts())
+                .param("done", done)
+                .param("exitCode", exitCode)
+                .param("firstId", firstId)
+                .param(
+                        "names",
+                        remainder.stream().map(PartitionTable.Draft::name).toArray(String[]::new))
+                .param(
+                        "contexts",
+                        remainder.stream().map(PartitionTable.Draft::context).toArray(String[]::new))
+                .query(Boolean.class)
+                .single();
+    }
+}
