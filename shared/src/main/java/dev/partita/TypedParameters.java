@@ -8,6 +8,7 @@ import java.util.Date;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.job.parameters.InvalidJobParametersException;
 import org.springframework.batch.core.job.parameters.JobParameter;
@@ -43,6 +44,8 @@ import org.springframework.util.ClassUtils;
 public final class TypedParameters<P extends Record> implements JobParametersValidator {
 
     private static final ConversionService CONVERSIONS = conversions();
+
+    private static final Pattern DECIMAL = Pattern.compile("[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d{1,4})?");
 
     private final Class<P> type;
     private final Constructor<P> constructor;
@@ -133,8 +136,8 @@ public final class TypedParameters<P extends Record> implements JobParametersVal
             // Through text, so that 1.5 is refused as an int, not cut to 1.
             value = source == null || ClassUtils.isAssignableValue(component.getType(), source)
                     ? source
-                    : CONVERSIONS.convert(source.toString(), component.getType());
-        } catch (ConversionException e) {
+                    : parse(source.toString(), component.getType());
+        } catch (ConversionException | NumberFormatException e) {
             throw new IllegalArgumentException(
                     "Parameter '%s' is '%s', which is not a valid %s"
                             .formatted(component.getName(), source, describe(component.getType())),
@@ -144,6 +147,16 @@ public final class TypedParameters<P extends Record> implements JobParametersVal
             throw new IllegalArgumentException("Parameter '%s' is required".formatted(component.getName()));
         }
         return value;
+    }
+
+    /** Spring would read "1 2" as 12, and "#10" as 16. */
+    private static @Nullable Object parse(String text, Class<?> type) {
+        if (Number.class.isAssignableFrom(ClassUtils.resolvePrimitiveIfNecessary(type))
+                && !text.isEmpty()
+                && !DECIMAL.matcher(text.strip()).matches()) {
+            throw new NumberFormatException("Not a decimal number");
+        }
+        return CONVERSIONS.convert(text, type);
     }
 
     /** Dates and times are in ISO form, as in Spring Batch's own parameters. */

@@ -60,7 +60,7 @@ public final class IdRangePartitioner implements Partitioner, StragglerSplitter 
             throw new IllegalArgumentException("The grid size is %d, but must be at least 1".formatted(gridSize));
         }
         Map<String, ExecutionContext> ranges = new LinkedHashMap<>();
-        List<Tile> tiles = tiles(gridSize, "IS NOT NULL");
+        List<Tile> tiles = tiles(gridSize, column + " IS NOT NULL");
         if (!tiles.isEmpty()) {
             rangesOf(tiles, tiles.get(0).first()).forEach(range -> ranges.put("partition" + ranges.size(), range));
         }
@@ -69,7 +69,7 @@ public final class IdRangePartitioner implements Partitioner, StragglerSplitter 
 
     /**
      * Wraps a range's reader so that its checkpoints have the last id that it has read, which a split needs. The reader must
-     * save its own position, and give its items in order of id.
+     * save its own position, and give one item for each id, in rising order.
      */
     public static <T> ItemStreamReader<T> trackingIds(ItemStreamReader<T> reader, ToLongFunction<? super T> id) {
         return new IdTrackingReader<>(reader, id);
@@ -85,13 +85,17 @@ public final class IdRangePartitioner implements Partitioner, StragglerSplitter 
     /** Cuts the rest into ranges of about equally many rows, and of at least 100. */
     @Override
     public Optional<Split> split(ExecutionContext checkpoint, int parts) {
-        if (!(checkpoint.get(IdTrackingReader.LAST_ID) instanceof Long last) || rowsWhere("= " + last) > 1) {
-            // Where rows share that id, some of them may be still to come.
+        if (!(checkpoint.get(IdTrackingReader.LAST_ID) instanceof Long last)) {
             return Optional.empty();
         }
         long max = checkpoint.getLong(MAX_VALUE);
-        String rest = "> " + last + " AND " + column + " <= " + max;
-        int count = (int) Math.min(parts, rowsWhere(rest) / LEAST_ROWS_OF_A_PART);
+        String rest = column + " > " + last + " AND " + column + " <= " + max;
+        int count = (int) Math.min(
+                parts,
+                jdbc.sql("SELECT count(*) FROM %s WHERE %s".formatted(table, rest))
+                                .query(Long.class)
+                                .single()
+                        / LEAST_ROWS_OF_A_PART);
         List<ExecutionContext> ranges = count < 2 ? List.of() : rangesOf(tiles(count, rest), last + 1);
         if (ranges.isEmpty()) {
             return Optional.empty();
@@ -100,20 +104,14 @@ public final class IdRangePartitioner implements Partitioner, StragglerSplitter 
         return Optional.of(new Split(range(checkpoint.getLong(MIN_VALUE), last), ranges));
     }
 
-    private long rowsWhere(String idIs) {
-        return jdbc.sql("SELECT count(*) FROM %s WHERE %s %s".formatted(table, column, idIs))
-                .query(Long.class)
-                .single();
-    }
-
-    private List<Tile> tiles(int count, String idIs) {
+    private List<Tile> tiles(int count, String condition) {
         // Some databases take no parameter as the argument of ntile.
         return jdbc.sql("""
                 SELECT min(id), max(id)
-                FROM (SELECT %2$s AS id, ntile(%3$s) OVER (ORDER BY %2$s) AS tile FROM %1$s WHERE %2$s %4$s) tiles
+                FROM (SELECT %2$s AS id, ntile(%3$s) OVER (ORDER BY %2$s) AS tile FROM %1$s WHERE %4$s) tiles
                 GROUP BY tile
                 ORDER BY tile
-                """.formatted(table, column, count, idIs))
+                """.formatted(table, column, count, condition))
                 .query((row, number) -> new Tile(id(row.getObject(1)), id(row.getObject(2))))
                 .list();
     }

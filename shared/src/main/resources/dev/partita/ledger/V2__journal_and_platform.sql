@@ -34,6 +34,7 @@ alter table partita_run
         check (status in ('STARTED', 'STOPPING', 'COMPLETED', 'STOPPED', 'FAILED', 'ABANDONED')),
     add column abandoned_for  text,
     add column replaces       bigint,
+    add column idle_millis    bigint not null default 0, -- between its ends and its restarts
     add column replaced_by    bigint,
     -- The first step that has been reopened since the run last completed. The completed steps before it do not start again.
     add column corrected_from bigint;
@@ -70,7 +71,13 @@ alter table partita_attempt
 
 alter table partita_schedule add column calendar text;
 
-alter table partita_audit add column reason text;
+alter table partita_audit
+    add column description text,
+    add column run_id      bigint, -- outlives the run
+    add column reason      text,
+    add column refusal     text,
+    -- False from just before a change is tried until its outcome is known.
+    add column settled     boolean not null default true;
 
 -- The answers of a run's deciders.
 create table partita_decision (

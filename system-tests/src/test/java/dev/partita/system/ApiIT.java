@@ -17,6 +17,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -41,6 +42,13 @@ class ApiIT {
     @AfterAll
     static void stop() {
         cluster.close();
+    }
+
+    @Nested
+    class Slips extends ApiSlipCases {
+        Slips() {
+            super(cluster);
+        }
     }
 
     @Test
@@ -96,6 +104,8 @@ class ApiIT {
                 Arguments.of(Map.of("tag", "t"), "'partitions' is required"),
                 Arguments.of(Map.of("tag", "t", "partitions", -1), "'partitions' is -1"),
                 Arguments.of(Map.of("tag", "t", "partitions", 1_000_000_000_000L), "'partitions' is '1000000000000'"),
+                Arguments.of(Map.of("tag", "t", "partitions", "1 2"), "'partitions' is '1 2'"),
+                Arguments.of(Map.of("tag", "t", "partitions", "#10"), "'partitions' is '#10'"),
                 Arguments.of(Map.of("tag", "t", "partitions", 1.5), "'partitions' is '1.5'"),
                 Arguments.of(Map.of("tag", "t", "partitions", 1, "item", 5), "Did you mean 'items'"),
                 Arguments.of(Map.of("tag", List.of(1), "partitions", 1), "'tag' must be a string"),

@@ -110,12 +110,20 @@ class OwnRepositoryIT {
     }
 
     @Test
-    void aStepThatCommitsOnAnotherDataSourceIsRefusedAtStartUp() {
+    void aStepThatCommitsOnAnotherDataSourceIsFencedThere() {
         cluster = new InProcessCluster(JobParts.class, TwoDataSources.class, Elsewhere.class);
 
-        assertThatThrownBy(() -> cluster.startWorker("worker"))
-                .hasMessageContainingAll(
-                        "'report' is refused", "no transaction on the JobRepository's DataSource", "atLeastOnce()");
+        cluster.startManager("partita.worker.enabled=true");
+
+        cluster.launch("reporting", tag).completes();
+
+        assertThat(JdbcClient.create(cluster.manager().getBean("reports", DataSource.class))
+                        .sql("select tablename from pg_tables where schemaname = 'public'")
+                        .query(String.class)
+                        .list())
+                .singleElement()
+                .asString()
+                .startsWith("partita_");
     }
 
     @Test

@@ -4,7 +4,11 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
 
-/** A job instance as the ledger knows it. */
+/**
+ * A job instance as the ledger knows it.
+ *
+ * @param idleMillis how long it has waited for restarts in all
+ */
 public record Run(
         OwnershipToken token,
         String job,
@@ -22,7 +26,8 @@ public record Run(
         boolean beingPurged,
         @Nullable String abandonedFor,
         @Nullable Long replaces,
-        @Nullable Long replacedBy) {
+        @Nullable Long replacedBy,
+        long idleMillis) {
 
     public long id() {
         return token.run();

@@ -27,6 +27,7 @@ import org.springframework.security.web.csrf.CsrfException;
 import org.springframework.security.web.csrf.CsrfFilter;
 import org.springframework.security.web.savedrequest.HttpSessionRequestCache;
 import org.springframework.util.Assert;
+import org.springframework.web.cors.CorsUtils;
 
 /** Puts everything but the health status behind a login: HTTP Basic for scripts, and a form for the console. */
 @EnableConfigurationProperties(ViewerProperties.class)
@@ -35,6 +36,7 @@ class Logins {
     private static final String OPERATOR = "OPERATOR";
     private static final String VIEWER = "PARTITA_VIEWER";
     private static final String FORM = "/partita/login";
+    private static final String LOG_IN_OR_OUT = ".*/partita/log(in|out)";
 
     /** The console looks for this name, to know that it must serve the form. */
     @Bean
@@ -96,7 +98,7 @@ class Logins {
         wanted.setMatchingRequestParameterName(null);
         AuthenticationEntryPoint form = new LoginUrlAuthenticationEntryPoint(FORM);
         return http.formLogin(login ->
-                        login.loginPage(FORM).failureUrl(FORM + "?failed").defaultSuccessUrl("/partita/"))
+                        login.loginPage(FORM).failureHandler(Logins::askAgain).defaultSuccessUrl("/partita/"))
                 .logout(logout -> logout.logoutUrl("/partita/logout").logoutSuccessUrl(FORM))
                 .requestCache(cache -> cache.requestCache(wanted))
                 .exceptionHandling(refusals -> refusals.authenticationEntryPoint((request, response, cause) -> {
@@ -106,6 +108,14 @@ class Logins {
                         askForLogin(request, response, cause);
                     }
                 }));
+    }
+
+    /** The console's form looks for this attribute, to fill the name in again. */
+    private static void askAgain(
+            HttpServletRequest request, HttpServletResponse response, AuthenticationException cause)
+            throws IOException {
+        request.getSession().setAttribute("partita.failedName", request.getParameter("username"));
+        response.sendRedirect(request.getContextPath() + FORM + "?failed");
     }
 
     private static UserDetails login(String name, String password, String role) {
@@ -119,9 +129,17 @@ class Logins {
      */
     private static boolean isChangeFromBrowser(HttpServletRequest request) {
         return CsrfFilter.DEFAULT_CSRF_MATCHER.matches(request)
+                && !isOwnLoginForm(request)
                 && (request.getHeader("Origin") != null
                         || request.getHeader("Sec-Fetch-Site") != null
                         || request.getSession(false) != null);
+    }
+
+    /** Its token is out of date once another tab has logged in or out, but its origin shows that it is the console's own. */
+    private static boolean isOwnLoginForm(HttpServletRequest request) {
+        return request.getRequestURI().matches(LOG_IN_OR_OUT)
+                && request.getHeader("Origin") != null
+                && !CorsUtils.isCorsRequest(request);
     }
 
     private static boolean isPageView(HttpServletRequest request) {
@@ -145,7 +163,7 @@ class Logins {
             throws IOException {
         if (!(cause instanceof CsrfException)) {
             problem(response, HttpStatus.FORBIDDEN, "Only an operator can do this");
-        } else if (request.getRequestURI().matches(".*/partita/log(in|out)") && !request.isRequestedSessionIdValid()) {
+        } else if (request.getRequestURI().matches(LOG_IN_OR_OUT) && !request.isRequestedSessionIdValid()) {
             // The form was left open until its session ended.
             response.sendRedirect(request.getContextPath() + FORM);
         } else {

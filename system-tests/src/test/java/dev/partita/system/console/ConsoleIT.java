@@ -60,6 +60,13 @@ class ConsoleIT {
     }
 
     @Nested
+    class Slips extends SlipCases {
+        Slips() {
+            super(console);
+        }
+    }
+
+    @Nested
     class Cluster extends ClusterCases {
         Cluster() {
             super(console);

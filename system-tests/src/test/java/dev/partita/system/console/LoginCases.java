@@ -9,9 +9,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.microsoft.playwright.APIResponse;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.AriaRole;
+import dev.partita.system.support.InProcessCluster;
 import dev.partita.system.support.TestRun;
 import dev.partita.testkit.PartitaClient;
+import java.io.IOException;
 import java.net.URI;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
@@ -60,6 +63,7 @@ abstract class LoginCases {
     void aWrongPasswordIsRefusedAndLoggingOutEndsTheSession() {
         Page page = console.logIn("/runs/999999", "user", "wrong");
         assertThat(page.getByRole(AriaRole.ALERT)).containsText("do not match");
+        assertThat(page.getByLabel("Name")).hasValue("user");
         photograph(page, "login");
         submitLogin(page, "user", "secret");
         assertThat(page.locator("main")).containsText("There is no run 999999");
@@ -69,6 +73,47 @@ abstract class LoginCases {
         assertThat(page).hasURL(Pattern.compile("/ops/partita/login$"));
         page.navigate(console.root() + "/partita/cluster");
         assertThat(page).hasURL(Pattern.compile("/ops/partita/login$"));
+    }
+
+    @Test
+    void aSecondTabLogsInAndOutWithItsOldForm() {
+        Page first = console.chromium().newPage();
+        Page second = first.context().newPage();
+        List.of(first, second).forEach(page -> page.navigate(console.root() + "/partita/login"));
+        submitLogin(first, "user", "secret");
+
+        submitLogin(second, "user", "secret");
+        second.navigate(console.root() + "/partita/nope");
+        assertThat(second.locator("main")).containsText("no page at this address");
+        button(first, "Log out").click();
+
+        assertThat(first).hasURL(Pattern.compile("/ops/partita/login$"));
+        second.reload();
+        assertThat(second).hasURL(Pattern.compile("/ops/partita/login$"));
+    }
+
+    @Test
+    void theConsoleWorksBehindAProxyWithAPathPrefix() throws IOException {
+        try (InProcessCluster behind = new InProcessCluster()) {
+            behind.startManager(
+                    "partita.worker.enabled=true",
+                    "server.request.header.forwarded.strategy=framework",
+                    "server.request.header.forwarded.naming=x-forwarded",
+                    "server.request.header.forwarded.use-prefix=true");
+            try (PrefixProxy proxy = new PrefixProxy("/batch", behind.uri())) {
+                Page page = console.chromium().newPage();
+                page.navigate(proxy.root() + "/partita/jobs/drill");
+                submitLogin(page, "user", "secret");
+
+                page.fill("[name='parameters.tag']", "proxied");
+                page.fill("[name='parameters.partitions']", "2");
+                button(page, "Launch now").click();
+
+                assertThat(page.locator(".heading .badge")).hasText("completed");
+                button(page, "Log out").click();
+                assertThat(page).hasURL(proxy.root() + "/partita/login");
+            }
+        }
     }
 
     private String restartFrom(Page page, TestRun run, Map<String, String> headers) {

@@ -8,6 +8,7 @@ import static dev.partita.system.support.Chromium.photograph;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.AriaRole;
 import dev.partita.system.rehearsal.Gates;
@@ -36,7 +37,7 @@ abstract class RunCases {
         page.locator("#run-" + run.id() + " [data-row]").click();
 
         assertThat(page.locator(".map a")).hasCount(400);
-        assertThat(page.locator(".map a.failed")).hasAttribute("title", "616–618: failed");
+        assertThat(page.locator(".map a.failed")).hasAttribute("title", "p617: failed, among 3");
         assertThat(page.locator("#charts")).containsText("Sample: 1 partition in 3");
         assertThat(page.locator(".timeline rect.failed")).hasCount(1);
         photograph(page, "run-failed");
@@ -120,7 +121,7 @@ abstract class RunCases {
         Page page = console.logIn("/schedules", "user", "secret");
 
         page.locator("#schedule-" + path.replaceAll("\\D", ""))
-                .getByText("Edit")
+                .getByText("Edit", new Locator.GetByTextOptions().setExact(true))
                 .click();
         page.waitForLoadState();
         page.fill("[name='cron']", "0 0 0 2 1 *");

@@ -184,7 +184,8 @@ class SessionsTest extends CoreTest {
             application.setUsername(IdleNode.database().username());
             application.setPassword(IdleNode.database().password());
             byte[] firstQuestion = "SHOW TRANSACTION ISOLATION".getBytes(StandardCharsets.US_ASCII);
-            CompletableFuture<Void> cut = proxy.cutOn(firstQuestion, firstQuestion, false);
+            CompletableFuture<Void> cut =
+                    proxy.cutOn("client_encoding".getBytes(StandardCharsets.US_ASCII), firstQuestion, false);
 
             try (var connections =
                     new LedgerConnections(new LedgerPools(application, null), lost, Duration.ofSeconds(10))) {

@@ -1,6 +1,7 @@
 package dev.partita.system.jakarta;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.partita.system.support.InProcessCluster;
@@ -265,6 +266,7 @@ class JakartaBatchIT {
         assertThat(cluster.launch("fileChecksums", tag, "folder", elsewhere.toString())
                         .fails())
                 .contains("is not a folder under");
+        assertThatThrownBy(() -> cluster.launch("fileChecksums", tag)).hasMessageContaining("'folder' is required");
     }
 
     private static String exitStatus(TestRun run) {

@@ -14,6 +14,7 @@ import dev.partita.system.support.InProcessCluster;
 import dev.partita.system.support.JobParts;
 import dev.partita.system.support.Services;
 import dev.partita.system.support.TestRun;
+import dev.partita.testkit.PartitaClient;
 import dev.partita.testkit.internal.TcpProxy;
 import dev.partita.worker.internal.execute.Slots;
 import java.sql.SQLException;
@@ -213,6 +214,11 @@ class DatabaseTroubleIT {
     @ValueSource(strings = {"written-0-9", "prepare"})
     void aTransactionThatOutlastsTheIdleTimeoutFailsAndNamesIt(String point) {
         alterDatabase("set idle_in_transaction_session_timeout = '2s'");
+        // A connection that is being opened just now would escape an eviction, and have no timeout.
+        long before = System.nanoTime();
+        endAllSessions();
+        Heartbeat heartbeat = cluster.manager().getBean(Heartbeat.class);
+        await().until(() -> heartbeat.wasInterruptedSince(before) && !heartbeat.wasInterruptedSince(System.nanoTime()));
         connections().replaceWhenIdle();
         Gates.Gate gate = hold(point);
         TestRun run = launch("partitions", 1, "items", 30);
@@ -274,8 +280,7 @@ class DatabaseTroubleIT {
     void twoHundredLaunchesAtOnceAllComplete() {
         ExecutorService clients = Executors.newFixedThreadPool(200);
         List<CompletableFuture<TestRun>> launches = IntStream.range(0, 200)
-                .mapToObj(number -> CompletableFuture.supplyAsync(
-                        () -> cluster.launch("drill", tag + number, "partitions", 2, "items", 3), clients))
+                .mapToObj(number -> CompletableFuture.supplyAsync(() -> launchUntilAccepted(tag + number), clients))
                 .toList();
         clients.shutdown();
 
@@ -284,6 +289,23 @@ class DatabaseTroubleIT {
             run.completes();
             assertThat(run.audit(6)).isEqualTo(Audit.exact(6));
         }
+    }
+
+    /** On a slow machine the last of many launches get 503. One that had started its run would then get 409, and fail the test. */
+    private static TestRun launchUntilAccepted(String tag) {
+        PartitaClient.Response answer;
+        do {
+            answer = cluster.api()
+                    .send(
+                            "POST",
+                            "/jobs/drill/runs",
+                            Map.of("parameters", Map.of("tag", tag, "partitions", 2, "items", 3)));
+        } while (answer.status() == 503);
+        return new TestRun(
+                cluster.api(),
+                cluster.jdbc(),
+                tag,
+                answer.expect(201).path("id").asLong());
     }
 
     private static LedgerConnections connections() {

@@ -34,6 +34,7 @@ import org.springframework.batch.infrastructure.item.database.builder.JdbcPaging
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Splits on a cluster of eight slots. Each straggler would take about 20 seconds alone, so that a slow machine has time to
@@ -198,6 +199,14 @@ class StragglersIT {
         assertThat(run.completes().path("items").asInt()).isEqualTo(HEAVY);
         assertThat(run.audit(HEAVY)).isEqualTo(Audit.exact(HEAVY));
         assertThat(run.count("total")).isGreaterThan(1);
+        JsonNode first = run.partition("partition0");
+        assertThat(cluster.api()
+                        .get("/runs/%d/partitions/%d/context"
+                                .formatted(run.id(), first.path("id").asLong()))
+                        .expect(200)
+                        .path("maxValue")
+                        .asString())
+                .isEqualTo(Long.toString(3 * first.path("writeCount").asLong()));
     }
 
     @Test

@@ -52,7 +52,8 @@ public final class Chromium implements AutoCloseable {
 
     /** Returns a page with no cookies. */
     public Page newPage() {
-        Page page = browser.newPage(new Browser.NewPageOptions().setViewportSize(1360, 900));
+        Page page = browser.newContext(new Browser.NewContextOptions().setViewportSize(1360, 900))
+                .newPage();
         page.setDefaultTimeout(PATIENCE_MILLIS);
         page.onPageError(complaints::add);
         page.onConsoleMessage(message -> {

@@ -117,7 +117,7 @@ public final class Aggregation {
     }
 
     private String describeFailures(Plan plan, Tally tally) {
-        PartitionSearch.Filter failed = new PartitionSearch.Filter(PartitionState.FAILED, null, null);
+        PartitionSearch.Filter failed = PartitionSearch.Filter.of(PartitionState.FAILED);
         PartitionSearch.Item first = ledger.search()
                 .find(plan.id(), failed, PartitionSearch.Position.START, 1)
                 .get(0);

@@ -53,15 +53,24 @@ public final class LaunchParameters {
 
     /** Returns the parameter with a new value. Without a record to say otherwise, that keeps the class of the old one. */
     static JobParameter<?> like(JobParameter<?> old, Object value, boolean typed) {
+        // Spring would read "1 2" as 12, and "#10" as 16.
+        if (Number.class.isAssignableFrom(old.type())
+                && !value.toString().strip().matches("[\\d.eE+-]+")) {
+            throw notValid(old, value);
+        }
         try {
             Object converted = typed || old.type().isInstance(value)
                     ? value
                     : requireNonNull(CONVERSIONS.convert(value.toString(), old.type()));
             return parameter(old.name(), converted, old.identifying());
         } catch (ConversionException e) {
-            throw Refusal.invalid("Parameter '%s' is '%s', which is not a valid %s"
-                    .formatted(old.name(), value, old.type().getSimpleName()));
+            throw notValid(old, value);
         }
+    }
+
+    private static Refusal notValid(JobParameter<?> old, Object value) {
+        return Refusal.invalid("Parameter '%s' is '%s', which is not a valid %s"
+                .formatted(old.name(), value, old.type().getSimpleName()));
     }
 
     static @Nullable TypedParameters<?> typedOf(Job job) {

@@ -10,6 +10,7 @@ import dev.partita.internal.model.Plan;
 import dev.partita.internal.model.Run;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -36,11 +37,25 @@ public final class PartitionControl {
             @Nullable Long id,
             PartitionSearch.Filter filter,
             @Nullable String step,
-            @Nullable String name,
             boolean alone) {
 
         public static Selection of(long id, boolean alone) {
-            return new Selection(id, new PartitionSearch.Filter(null, null, null), null, null, alone);
+            return new Selection(id, PartitionSearch.Filter.of(null), null, alone);
+        }
+
+        public String inWords() {
+            PartitionSearch.Label label = filter.label();
+            PartitionSearch.Worker worker = filter.worker();
+            return "all "
+                    + (filter.status() == null ? "" : filter.status().name().toLowerCase(Locale.ROOT) + " ")
+                    + "partitions"
+                    + (filter.name() == null ? "" : " named '%s'".formatted(filter.name()))
+                    + (label == null
+                            ? ""
+                            : " whose %s %s '%s'"
+                                    .formatted(label.key(), label.prefix() ? "starts with" : "is", label.value()))
+                    + (worker == null ? "" : (worker.anyAttempt() ? " ever tried on " : " last on ") + worker.name())
+                    + (step == null ? "" : " in step '%s'".formatted(step));
         }
     }
 
@@ -248,8 +263,7 @@ public final class PartitionControl {
                     ? ledger.search().find(plan.id(), selection.filter(), position, PAGE)
                     : ledger.search().find(selection.id()).stream().toList();
             List<Long> ids = page.stream()
-                    .filter(item -> states.contains(item.status())
-                            && (selection.name() == null || selection.name().equals(item.name())))
+                    .filter(item -> states.contains(item.status()))
                     .map(PartitionSearch.Item::id)
                     .toList();
             affected += ids.isEmpty() ? 0 : action.applyAsInt(ids);

@@ -12,16 +12,21 @@ import org.springframework.util.StringUtils;
  *
  * @param label {@code key:value}
  * @param labelPrefix {@code key:start of the value}
+ * @param worker that of the last attempt
+ * @param triedOn the worker of any attempt
  */
 public record PartitionQuery(
         @Nullable String status,
         @Nullable String label,
         @Nullable String labelPrefix,
-        @Nullable String worker) {
+        @Nullable String worker,
+        @Nullable String triedOn,
+        @Nullable String name) {
 
     public PartitionSearch.Filter toFilter() {
-        if (Stream.of(label, labelPrefix, worker).anyMatch(text -> text != null && text.indexOf(0) >= 0)) {
-            throw Refusal.invalid("No label or worker has a NUL in it");
+        if (Stream.of(label, labelPrefix, worker, triedOn, name)
+                .anyMatch(text -> text != null && text.indexOf(0) >= 0)) {
+            throw Refusal.invalid("No label, worker or name has a NUL in it");
         }
         PartitionSearch.Label exact = labelOf(label, false);
         PartitionSearch.Label prefix = labelOf(labelPrefix, true);
@@ -29,7 +34,17 @@ public record PartitionQuery(
             throw Refusal.invalid("Give label or labelPrefix, not both");
         }
         return new PartitionSearch.Filter(
-                state(), exact != null ? exact : prefix, StringUtils.hasLength(worker) ? worker : null);
+                state(), exact != null ? exact : prefix, chosenWorker(), StringUtils.hasLength(name) ? name : null);
+    }
+
+    private PartitionSearch.@Nullable Worker chosenWorker() {
+        if (triedOn == null || triedOn.isEmpty()) {
+            return worker == null || worker.isEmpty() ? null : new PartitionSearch.Worker(worker, false);
+        }
+        if (StringUtils.hasLength(worker)) {
+            throw Refusal.invalid("Give worker or triedOn, not both");
+        }
+        return new PartitionSearch.Worker(triedOn, true);
     }
 
     private @Nullable PartitionState state() {

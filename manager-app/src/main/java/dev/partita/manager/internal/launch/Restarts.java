@@ -2,7 +2,6 @@ package dev.partita.manager.internal.launch;
 
 import dev.partita.TypedParameters;
 import dev.partita.internal.ledger.Ledger;
-import dev.partita.internal.ledger.history.AuditTable;
 import dev.partita.internal.model.Run;
 import dev.partita.internal.springbatch.repository.BatchRepository;
 import dev.partita.internal.springbatch.step.RepositoryTransactions;
@@ -112,9 +111,11 @@ public final class Restarts {
                 .filter(run -> jobExecution >= run.token().launch() && isHalted(run))
                 .map(run -> {
                     String reason = "JobOperator.abandon was called";
-                    abandon(run.id(), reason);
-                    ledger.audit().add(AuditTable.APPLICATION, "abandon run " + run.id(), reason);
-                    return batch.jobExecution(run.jobExecutionId());
+                    return Change.ofApplication(ledger.audit(), "abandon run " + run.id(), change -> {
+                        change.ofRun(run.id()).because(reason);
+                        abandon(run.id(), reason);
+                        return batch.jobExecution(run.jobExecutionId());
+                    });
                 });
     }
 

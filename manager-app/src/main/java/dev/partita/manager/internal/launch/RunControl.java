@@ -6,6 +6,7 @@ import dev.partita.internal.springbatch.repository.BatchRepository;
 import dev.partita.manager.internal.run.JobCatalog;
 import dev.partita.manager.internal.run.OwnedRun;
 import dev.partita.manager.internal.run.OwnedRuns;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -65,7 +66,9 @@ public final class RunControl {
     }
 
     /** Overrides the max-concurrency of the run's steps. Null restores the steps' own settings. */
-    public void setMaxConcurrency(long id, @Nullable Integer cap) {
+    public void setMaxConcurrency(long id, @Nullable Integer cap, Change change) {
+        change.describe("Change the cap of run %d from %s to %s"
+                .formatted(id, Objects.toString(run(id).maxConcurrency(), "none"), Objects.toString(cap, "none")));
         if (cap != null && cap < 1) {
             throw Refusal.invalid("maxConcurrency is %d, but must be 1 or more".formatted(cap));
         }

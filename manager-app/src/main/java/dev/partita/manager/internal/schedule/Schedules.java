@@ -8,6 +8,7 @@ import dev.partita.manager.internal.launch.Refusal;
 import dev.partita.manager.internal.launch.RunControl;
 import dev.partita.manager.internal.launch.RunIdentity;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import org.springframework.batch.core.job.Job;
@@ -26,6 +27,14 @@ public final class Schedules {
         this.calendars = calendars;
         this.table = ledger.schedules();
         this.runs = runs;
+    }
+
+    /** Returns the zone's own spelling, or the text as it is if no zone has that name. */
+    public static String zoneMeantBy(String text) {
+        return ZoneId.getAvailableZoneIds().stream()
+                .filter(text.strip()::equalsIgnoreCase)
+                .findFirst()
+                .orElse(text.strip());
     }
 
     public List<Schedule> all() {

@@ -7,6 +7,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.YearMonth;
 import java.time.ZoneId;
 import java.time.zone.ZoneOffsetTransition;
 import java.time.zone.ZoneRules;
@@ -25,12 +27,21 @@ record Timetable(CronExpression cron, ZoneId zone, boolean everyHour) {
     private static final int MAX_LENGTH = 200;
     private static final Pattern EVERY_HOUR = Pattern.compile("(?i)@hourly|\\S+\\s+\\S+\\s+(\\*|\\*/1|0/1|0-23)\\s.*");
 
+    /** No month has a day so far before its last. */
+    private static final Pattern BEFORE_THE_MONTH = Pattern.compile("(?i)L-0*(3[1-9]|[4-9]\\d|[1-9]\\d{2,})");
+
     /** Takes Spring's six fields, or the classic five without seconds. */
     static Timetable of(String cron, String zone) {
         if (cron.length() > MAX_LENGTH || zone.length() > MAX_LENGTH) {
             throw Refusal.invalid("A cron expression or a time zone has at most %d characters".formatted(MAX_LENGTH));
         }
         String text = cron.strip();
+        if (text.chars().anyMatch(character -> character < ' ' && !Character.isWhitespace(character))) {
+            throw Refusal.invalid("A cron expression has no control characters");
+        }
+        if (BEFORE_THE_MONTH.matcher(text).find()) {
+            throw Refusal.invalid("'%s' is not a cron expression: at most 30 days can be taken from L".formatted(cron));
+        }
         String full = text.split("\\s+", -1).length == 5 ? "0 " + text : text;
         try {
             return new Timetable(
@@ -118,11 +129,23 @@ record Timetable(CronExpression cron, ZoneId zone, boolean everyHour) {
         return at;
     }
 
+    /** In a month that is too short for a day like L-30, Spring answers with a time in the month before. */
     private LocalDateTime match(LocalDateTime after) {
-        LocalDateTime next = cron.next(after);
-        if (next == null) {
-            throw Refusal.invalid("The cron expression '%s' never fires".formatted(cron));
+        LocalDateTime from = after;
+        try {
+            for (int months = 0; months < 12; months++) {
+                LocalDateTime next = cron.next(from);
+                if (next == null) {
+                    break;
+                }
+                if (next.isAfter(from)) {
+                    return next;
+                }
+                from = YearMonth.from(from.plusNanos(1)).atEndOfMonth().atTime(LocalTime.MAX);
+            }
+        } catch (DateTimeException | ArithmeticException e) {
+            throw Refusal.invalid("The cron expression '%s' names a day that does not exist".formatted(cron));
         }
-        return next;
+        throw Refusal.invalid("The cron expression '%s' never fires".formatted(cron));
     }
 }

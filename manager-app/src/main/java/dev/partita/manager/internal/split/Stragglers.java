@@ -53,7 +53,7 @@ public final class Stragglers {
     private final Set<Long> unsplittable = new HashSet<>();
 
     private long lookedAt = System.nanoTime();
-    private boolean awaitsOne;
+    private boolean splitRequested;
 
     public Stragglers(
             OwnedRun run,
@@ -77,8 +77,8 @@ public final class Stragglers {
      * @return whether it has added partitions
      */
     public boolean advance(Tally tally, int slots) {
-        boolean oneHasStopped = awaitsOne && tally.of(PartitionState.RETURNED) > 0;
-        if (!oneHasStopped && (tally.notStarted() > 0 || System.nanoTime() - lookedAt < INTERVAL.toNanos())) {
+        boolean requestedMayHaveStopped = splitRequested && tally.of(PartitionState.RETURNED) > 0;
+        if (!requestedMayHaveStopped && (tally.notStarted() > 0 || System.nanoTime() - lookedAt < INTERVAL.toNanos())) {
             return false;
         }
         lookedAt = System.nanoTime();
@@ -94,12 +94,14 @@ public final class Stragglers {
         Map<Long, Integer> parts = SplitChoice.of(secondsLeft, idle);
 
         boolean added = false;
-        awaitsOne = false;
+        splitRequested = false;
         for (Splits.Candidate candidate : candidates) {
             if (candidate.returned()) {
+                // If it cannot be cut here, it must show its pace again before it is stopped once more.
+                firstReadings.remove(candidate.id());
                 added |= split(candidate, parts.getOrDefault(candidate.id(), 2));
             } else if (candidate.requested() || (parts.containsKey(candidate.id()) && request(candidate))) {
-                awaitsOne = true;
+                splitRequested = true;
             }
         }
         return added;
@@ -137,13 +139,17 @@ public final class Stragglers {
                         if (split.isEmpty()) {
                             unsplittable.add(partition.id());
                         }
-                        return split.map(cut -> store(partition, mark, cut));
+                        return split.map(cut -> store(partition, checkpoint, mark, cut));
                     });
                 })
                 .orElse(false);
     }
 
-    private boolean store(Splits.Candidate partition, String finishedMark, StragglerSplitter.Split split) {
+    private boolean store(
+            Splits.Candidate partition,
+            ExecutionContext checkpoint,
+            String finishedMark,
+            StragglerSplitter.Split split) {
         int count = split.remainder().size();
         int first = ledger.plans().takeNumbers(plan.id(), count).orElseThrow(run::ownershipLost);
         serializer.checkPlanSize(first - 1L + count);
@@ -159,8 +165,17 @@ public final class Stragglers {
         String done = serializer
                 .draft(plan.workerStep(), new Partition(partition.name(), split.done()))
                 .context();
+        // From now on its listeners and an aggregator see only the range that it has done.
+        split.done().toMap().forEach(checkpoint::put);
         return ledger.splits()
-                .split(run.token(), partition, done, finishedMark, PartitionIds.of(plan.id(), first), drafts);
+                .split(
+                        run.token(),
+                        partition,
+                        done,
+                        contexts.write(checkpoint),
+                        finishedMark,
+                        PartitionIds.of(plan.id(), first),
+                        drafts);
     }
 
     /** Splitting only saves time, so a splitter that throws must not fail the run. */

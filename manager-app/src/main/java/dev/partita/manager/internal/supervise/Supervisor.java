@@ -64,8 +64,11 @@ public final class Supervisor implements OwnedRun.Settler {
     /** Returns the final tally, once nothing of the plan runs or is to run. */
     public Tally runToEnd(OwnedRun run, Plan plan, long jobExecution, @Nullable StragglerSplitter splitter) {
         Dispatcher dispatcher = new Dispatcher(run, plan, jobExecution, ledger, cluster, transport);
-        // Without failover, a partition may not move to another worker.
-        Stragglers stragglers = splitter == null || !plan.policy().failover().enabled()
+        // Without failover, a partition may not move to another worker. An unfenced step may not heed its finished
+        // mark.
+        Stragglers stragglers = splitter == null
+                        || !plan.policy().failover().enabled()
+                        || plan.policy().atLeastOnce()
                 ? null
                 : new Stragglers(run, plan, splitter, ledger, contexts, serializer);
         return new PlanMonitor(run, plan, dispatcher, stragglers).untilClosed();

@@ -5,16 +5,16 @@ import dev.partita.RunSummary;
 import dev.partita.Runs;
 import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.history.AuditTable;
+import dev.partita.manager.internal.launch.Change;
 import dev.partita.manager.internal.launch.PartitionControl;
 import dev.partita.manager.internal.launch.PartitionQuery;
 import dev.partita.manager.internal.launch.Restarts;
 import dev.partita.manager.internal.launch.RunControl;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 import org.springframework.batch.core.job.parameters.JobParameters;
-import org.springframework.dao.DataAccessException;
 
 /** The Java interface. Like the REST API, it only passes its calls on to the services in {@code launch}. */
 public final class JavaRuns implements Runs {
@@ -35,16 +35,12 @@ public final class JavaRuns implements Runs {
 
     @Override
     public RunSummary launch(String job, JobParameters parameters) {
-        long run = runs.launch(runs.job(job), parameters, id -> {});
-        record("launch", run, null);
-        return views.ofStarted(run, job);
+        return start("launch " + job, job, parameters, () -> runs.launch(runs.job(job), parameters, id -> {}));
     }
 
     @Override
     public RunSummary ensure(String job, JobParameters parameters) {
-        long run = restarts.ensure(runs.job(job), parameters);
-        record("ensure", run, null);
-        return views.ofStarted(run, job);
+        return start("ensure a run of " + job, job, parameters, () -> restarts.ensure(runs.job(job), parameters));
     }
 
     @Override
@@ -54,82 +50,86 @@ public final class JavaRuns implements Runs {
 
     @Override
     public void pause(long run) {
-        runs.setPaused(run, true);
-        record("pause", run, null);
+        change("pause", run, change -> runs.setPaused(run, true));
     }
 
     @Override
     public void resume(long run) {
-        runs.setPaused(run, false);
-        record("resume", run, null);
+        change("resume", run, change -> runs.setPaused(run, false));
     }
 
     @Override
     public void cap(long run, @Nullable Integer maxConcurrency) {
-        runs.setMaxConcurrency(run, maxConcurrency);
-        record("cap at " + maxConcurrency, run, null);
+        change("cap", run, change -> runs.setMaxConcurrency(run, maxConcurrency, change));
     }
 
     @Override
     public void stop(long run) {
-        runs.stop(run);
-        record("stop", run, null);
+        change("stop", run, change -> runs.stop(run));
     }
 
     @Override
     public void restart(long run) {
-        restarts.restart(run, job -> new JobParameters());
-        record("restart", run, null);
+        change("restart", run, change -> restarts.restart(run, job -> new JobParameters()));
     }
 
     @Override
     public void restart(long run, JobParameters corrections, String reason) {
-        restarts.restart(run, job -> corrections);
-        record("restart", run, reason);
+        change("restart", run, change -> {
+            change.with(corrections).because(reason);
+            restarts.restart(run, job -> corrections);
+        });
     }
 
     @Override
     public int rerun(long run, PartitionSelection selection, String reason) {
-        int count = partitions.rerun(run, selectionOf(selection)).partitions();
-        record("rerun " + new TreeMap<>(selection.toQuery()) + " of", run, reason);
-        return count;
+        PartitionControl.Selection chosen = selectionOf(selection);
+        return Change.ofApplication(audit, "rerun %s of run %d".formatted(chosen.inWords(), run), change -> {
+            change.ofRun(run).because(reason);
+            return partitions.rerun(run, chosen).partitions();
+        });
     }
 
     @Override
     public int redo(long run, PartitionSelection selection, JobParameters corrections, String reason) {
-        int count = partitions
-                .redo(run, selectionOf(selection), job -> corrections, reason)
-                .partitions();
-        record("redo " + new TreeMap<>(selection.toQuery()) + " of", run, reason);
-        return count;
+        PartitionControl.Selection chosen = selectionOf(selection);
+        return Change.ofApplication(audit, "redo %s of run %d".formatted(chosen.inWords(), run), change -> {
+            change.ofRun(run).with(corrections).because(reason);
+            return partitions.redo(run, chosen, job -> corrections, reason).partitions();
+        });
     }
 
     @Override
     public void abandon(long run, String reason) {
-        restarts.abandon(run, reason);
-        record("abandon", run, reason);
+        change("abandon", run, change -> {
+            change.because(reason);
+            restarts.abandon(run, reason);
+        });
     }
 
     private static PartitionControl.Selection selectionOf(PartitionSelection selection) {
         Map<String, String> query = selection.toQuery();
         return new PartitionControl.Selection(
                 null,
-                new PartitionQuery(query.get("status"), query.get("label"), null, null).toFilter(),
+                new PartitionQuery(query.get("status"), query.get("label"), null, null, null, query.get("name"))
+                        .toFilter(),
                 query.get("step"),
-                query.get("name"),
                 query.containsKey("alone"));
     }
 
-    /** The change has been made, so the caller must not be told that it has failed. */
-    private void record(String action, long run, @Nullable String reason) {
-        try {
-            audit.add(AuditTable.APPLICATION, action + " run " + run, reason);
-        } catch (DataAccessException e) {
-            LoggerFactory.getLogger(JavaRuns.class)
-                    .warn(
-                            "Could not record a change of run {}: {}",
-                            run,
-                            e.getMostSpecificCause().getMessage());
-        }
+    private RunSummary start(String action, String job, JobParameters parameters, LongSupplier launch) {
+        return Change.ofApplication(audit, action, change -> {
+            change.with(parameters);
+            long run = launch.getAsLong();
+            change.ofRun(run);
+            return views.ofStarted(run, job);
+        });
+    }
+
+    private void change(String verb, long run, Consumer<Change> work) {
+        Change.ofApplication(audit, verb + " run " + run, change -> {
+            work.accept(change.ofRun(run));
+            return run;
+        });
     }
 }

@@ -13,6 +13,7 @@ import org.springframework.batch.core.BatchStatus;
  * A run as the API shows it.
  *
  * @param waitingFor why a run that has not ended makes no progress, if there is a reason
+ * @param idleMillis how long it has waited for restarts in all
  */
 public record RunView(
         long id,
@@ -30,8 +31,14 @@ public record RunView(
         @Nullable String abandonedFor,
         @Nullable Long replaces,
         @Nullable Long replacedBy,
-        List<Child> children)
+        List<Child> children,
+        long idleMillis)
         implements RunSummary {
+
+    /** Returns when it would have started if it had never waited for a restart. */
+    public Instant startWithoutIdleTime() {
+        return startedAt.plusMillis(idleMillis);
+    }
 
     /** A run that a JobStep has launched. Its partitions are counted in its parent's too. */
     public record Child(long id, String job, BatchStatus status, Partitions partitions) {}

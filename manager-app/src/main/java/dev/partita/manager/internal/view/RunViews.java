@@ -70,7 +70,8 @@ public final class RunViews {
                     null,
                     null,
                     null,
-                    List.of());
+                    List.of(),
+                    0);
         }
     }
 
@@ -156,7 +157,8 @@ public final class RunViews {
                 run.replacedBy(),
                 children.stream()
                         .map(child -> new RunView.Child(child.id(), child.job(), child.status(), child.partitions()))
-                        .toList());
+                        .toList(),
+                run.idleMillis());
     }
 
     /** Returns the run's plans, except those whose partitions are still being stored. */

@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -92,6 +93,39 @@ class TimetableTest {
                 .hasMessageContaining("'Mars/Olympus' is not a time zone");
         assertThatThrownBy(() -> Timetable.of("0 0 0 30 2 *", "UTC").next(Instant.EPOCH))
                 .hasMessageContaining("never fires");
+    }
+
+    @Test
+    void aDayLongBeforeTheLastIsRefusedOrAlwaysMovesOn() {
+        assertThatThrownBy(() -> Timetable.of("0 0 0 L-40 * *", "UTC")).hasMessageContaining("at most 30 days");
+        assertThat(firings("0 0 0 L-30 * *", "UTC", "2027-01-02T00:00Z", 24))
+                .isSorted()
+                .doesNotHaveDuplicates()
+                .contains("2027-03-01T00:00Z", "2027-05-01T00:00Z");
+    }
+
+    @Test
+    void aSchedulerThatLooksEveryMinuteFiresOnceOnEachDayThroughBothChanges() {
+        Timetable nightly = Timetable.of("0 30 2 * * *", BERLIN);
+        for (String start : List.of("2027-03-26", "2027-10-29")) {
+            LocalDate first = LocalDate.parse(start);
+            Instant now = first.atStartOfDay(nightly.zone()).toInstant();
+            List<Object> days = new ArrayList<>();
+            for (Instant due = nightly.next(now); days.size() < 4; now = now.plusSeconds(60)) {
+                if (!due.isAfter(now)) {
+                    Instant at = nightly.latestOnBusinessDay(due, now, Calendars.EVERY_DAY)
+                            .orElseThrow();
+                    days.add(new Firing(1, at.atZone(nightly.zone()), Calendars.EVERY_DAY)
+                            .parameters(Map.of("day", "{date}"))
+                            .get("day"));
+                    due = nightly.next(now);
+                }
+            }
+            assertThat(days)
+                    .isEqualTo(first.datesUntil(first.plusDays(4))
+                            .map(LocalDate::toString)
+                            .toList());
+        }
     }
 
     @Test

@@ -7,19 +7,37 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+import org.springframework.dao.DataAccessException;
 
-/** The audit record: which user made which change through the API, the console or Java. */
+/** The audit record: which user asked for which change through the API, the console or Java. */
 public final class AuditTable {
 
-    /** The user under which changes from Java are recorded. */
-    public static final String APPLICATION = "application";
-
+    /**
+     * @param action the call
+     * @param description the same in words; null if the first release wrote the entry, or the call was not understood
+     * @param refusal why the change was refused, if it was
+     * @param settled false if the change is under way, or its manager was lost before it could store the outcome
+     */
     public record Entry(
             long id,
             Instant at,
             String user,
             String action,
-            @Nullable String reason) {}
+            @Nullable String description,
+            @Nullable Long run,
+            @Nullable String reason,
+            @Nullable String refusal,
+            boolean settled) {}
+
+    /** What is known of a change beyond who asked for it. */
+    public record Details(
+            String action,
+            @Nullable String description,
+            @Nullable Long run,
+            @Nullable String reason,
+            @Nullable String refusal,
+            boolean settled) {}
 
     private static final int MAX_LENGTH = 2_000;
 
@@ -29,13 +47,44 @@ public final class AuditTable {
         this.sql = sql;
     }
 
-    public void add(String user, String action, @Nullable String reason) {
-        sql.releasingConnection(
-                once -> once.of("insert into partita_audit (login, action, reason) values (:user, :action, :reason)")
-                        .param("user", Failure.storable(user, MAX_LENGTH))
-                        .param("action", Failure.storable(action, MAX_LENGTH))
-                        .param("reason", reason == null ? null : Failure.storable(reason, MAX_LENGTH), Types.VARCHAR)
-                        .update());
+    /** Call it before the change, so that none is ever made without an entry. Returns the entry's id. */
+    public long begin(String user, String action) {
+        return sql.releasingConnection(
+                once -> once.of("insert into partita_audit (login, action, settled) values (?, ?, false) returning id")
+                        .params(Failure.storable(user, MAX_LENGTH), Failure.storable(action, MAX_LENGTH))
+                        .query(Long.class)
+                        .single());
+    }
+
+    /** A failure is only logged: the change may have been made, and then the caller must not be told that it has failed. */
+    public void update(long id, Details details) {
+        // The first release shows only the action.
+        String action = details.action() + (details.refusal() == null ? "" : " (refused)");
+        try {
+            sql.releasingConnection(once -> once.of("""
+          update partita_audit
+          set action = :action, description = :description, run_id = :run, reason = :reason, refusal = :refusal, settled = :settled
+          where id = :id
+          """)
+                    .param("id", id)
+                    .param("action", storable(action))
+                    .param("description", storable(details.description()), Types.VARCHAR)
+                    .param("run", details.run(), Types.BIGINT)
+                    .param("reason", storable(details.reason()), Types.VARCHAR)
+                    .param("refusal", storable(details.refusal()), Types.VARCHAR)
+                    .param("settled", details.settled())
+                    .update());
+        } catch (DataAccessException e) {
+            LoggerFactory.getLogger(AuditTable.class)
+                    .warn(
+                            "Could not complete audit entry {}: {}",
+                            id,
+                            Failure.of(e).summary());
+        }
+    }
+
+    private static @Nullable String storable(@Nullable String text) {
+        return text == null ? null : Failure.storable(text, MAX_LENGTH);
     }
 
     /** Returns entries with ids below {@code beforeId}, newest first. */
@@ -48,7 +97,11 @@ public final class AuditTable {
                         Sql.instant(row, "at"),
                         row.getString("login"),
                         row.getString("action"),
-                        row.getString("reason")))
+                        row.getString("description"),
+                        row.getObject("run_id", Long.class),
+                        row.getString("reason"),
+                        row.getString("refusal"),
+                        row.getBoolean("settled")))
                 .list();
     }
 

@@ -36,6 +36,7 @@ public final class NodeTable {
             String status,
             boolean manager,
             @Nullable WorkerReport worker,
+            @Nullable Integer orderedSlots,
             Instant startedAt,
             Instant heartbeatAt) {
 
@@ -195,6 +196,7 @@ public final class NodeTable {
                 row.getString("status"),
                 row.getBoolean("manager"),
                 worker,
+                row.getObject("ordered_slots", Integer.class),
                 Sql.instant(row, "started_at"),
                 Sql.instant(row, "heartbeat_at"));
     }

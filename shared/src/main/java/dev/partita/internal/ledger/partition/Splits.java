@@ -58,24 +58,29 @@ public final class Splits {
      * nothing if the partition has run since it was read.
      *
      * @param done replaces its planned context, if it has one
-     * @param exitCode what its finished mark holds
+     * @param checkpoint replaces its stored context
      */
     public boolean split(
             OwnershipToken token,
             Candidate partition,
             String done,
-            String exitCode,
+            String checkpoint,
+            String finishedMark,
             long firstId,
             List<PartitionTable.Draft> remainder) {
         // "state || ''" prevents a walk through the index on states, in place of a lookup by id.
         return sql.of("""
                 with parent as (
                     update partita_partition part
-                    set finished = :exitCode, split = true, split_requested = false,
+                    set finished = :finishedMark, split = true, split_requested = false,
                         planned_context = case when planned_context is not null then :done end,
                         split_into = split_into || array(select generate_series(:firstId, :firstId + cardinality(:names::text[]) - 1))
                     where id = :id and state || '' = 'RETURNED' and attempts = :attempts and split_requested and %s and %s
-                    returning id, labels),
+                    returning id, labels, step_execution_id),
+                narrowed as (
+                    update BATCH_STEP_EXECUTION_CONTEXT
+                    set short_context = left(:checkpoint, 2500), serialized_context = case when length(:checkpoint) > 2500 then :checkpoint end
+                    where step_execution_id = (select step_execution_id from parent)),
                 added as (
                     insert into partita_partition (id, name, context, labels, split_from)
                     select :firstId + position - 1, name, context, parent.labels, parent.id
@@ -89,7 +94,8 @@ public final class Splits {
                 .param("id", partition.id())
                 .param("attempts", partition.attempts())
                 .param("done", done)
-                .param("exitCode", exitCode)
+                .param("finishedMark", finishedMark)
+                .param("checkpoint", checkpoint)
                 .param("firstId", firstId)
                 .param(
                         "names",

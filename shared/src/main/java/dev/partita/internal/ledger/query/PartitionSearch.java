@@ -26,7 +26,12 @@ public final class PartitionSearch {
     public record Filter(
             @Nullable PartitionState status,
             @Nullable Label label,
-            @Nullable String worker) {
+            @Nullable Worker worker,
+            @Nullable String name) {
+
+        public static Filter of(@Nullable PartitionState status) {
+            return new Filter(status, null, null, null);
+        }
 
         /** Returns the position from which the search continues after this item. */
         public Position positionOf(Item item) {
@@ -37,11 +42,15 @@ public final class PartitionSearch {
     /** @param prefix whether the value is only the start of those to find */
     public record Label(String key, String value, boolean prefix) {}
 
+    /** @param anyAttempt whether earlier attempts count, and not only the last */
+    public record Worker(String name, boolean anyAttempt) {}
+
     /** A place in a plan's results: they are in order of id, or by the label that was searched for and then by id. */
     public record Position(long id, String labelValue) {
         public static final Position START = new Position(0, "");
     }
 
+    /** @param millis the time of the attempts that the counts are of */
     public record Item(
             long id,
             String name,
@@ -54,6 +63,7 @@ public final class PartitionSearch {
             long writeCount,
             @Nullable Instant startedAt,
             @Nullable Instant endedAt,
+            long millis,
             @Nullable Long splitFrom,
             List<Long> splitInto) {}
 
@@ -78,16 +88,19 @@ public final class PartitionSearch {
 
     // "offset 0" keeps the last attempt a lookup for each row of the page, and prevents a join that reads all attempts.
     private static final String ITEMS = """
-            select part.id, name, state, attempts, labels::text, worker, error, started_at, ended_at, sums.counts,
+            select part.id, name, state, attempts, labels::text, worker, error, started_at, ended_at, sums.counts, sums.millis,
                    split_from, coalesce(split_into, '{}') as split_into
             from (%s) part
             left join lateral (select * from partita_attempt where partition_id = part.id and number = attempts offset 0) last on true
-            cross join lateral (select %s from partita_attempt where partition_id = part.id) sums
+            cross join lateral (select %s, coalesce(extract(epoch from sum(coalesce(ended_at, now()) - started_at)
+                                                                       filter (where undone_counts is null)) * 1000, 0)::bigint as millis
+                                from partita_attempt where partition_id = part.id) sums
             order by label, part.id
             """;
 
     private static final String WORKER = """
-            (:worker::text is null or :worker = (select worker from partita_attempt where partition_id = id and number = attempts))
+            (:worker::text is null
+             or :worker in (select worker from partita_attempt where partition_id = id and (:anyAttempt or number = attempts) offset 0))
             """;
 
     /**
@@ -118,12 +131,20 @@ public final class PartitionSearch {
      * states, and sorting all matches.
      */
     private static final String BY_WORKER = """
-            select part.*, '' as label from partita_attempt attempt,
+            select distinct on (partition_id) part.*, '' as label from partita_attempt attempt,
                 lateral (select * from partita_partition
-                         where id = partition_id and attempts = attempt.number and state || '' = any (:states) offset 0) part
+                         where id = partition_id and (:anyAttempt or attempts = attempt.number) and state || '' = any (:states) offset 0) part
             where partition_id > greatest(:first, :after) and partition_id <= :last and attempt.worker = :worker
             order by partition_id limit :limit
             """;
+
+    /** No index has the names, so this reads the plan. A name is unique in it. */
+    private static final String BY_NAME = """
+        select *, '' as label from partita_partition
+        where id > greatest(:first, :after) and id <= :last and name = :name and state || '' = any (:states) and %s
+              and (:key::text is null or (labels ->> :key) collate "C" between :low and :high)
+        limit 1
+        """.formatted(WORKER);
 
     // This walks the labels' index in order. "offset 0" and "state || ''" keep the planner from starting at the
     // partitions, or at the index on states, and sorting all matches. The collation is that of the index, which could
@@ -149,7 +170,9 @@ public final class PartitionSearch {
                 && status != PartitionState.COMPLETED
                 && (label == null || status != PartitionState.WAITING);
         String unlabelled = filter.worker() == null ? BY_ID : BY_WORKER;
-        String source = fewHaveStatus ? BY_STATE : label == null ? unlabelled : BY_LABEL;
+        Worker worker = filter.worker();
+        String source =
+                filter.name() != null ? BY_NAME : fewHaveStatus ? BY_STATE : label == null ? unlabelled : BY_LABEL;
         String low = label == null ? "" : label.value();
         return items(sql.ofPlan(plan, ITEMS.formatted(source, PlanResults.SUMS))
                 .param(
@@ -158,7 +181,9 @@ public final class PartitionSearch {
                                 .filter(state -> status == null || state.shown() == status)
                                 .map(Enum::name)
                                 .toArray(String[]::new))
-                .param("worker", filter.worker(), Types.VARCHAR)
+                .param("name", filter.name(), Types.VARCHAR)
+                .param("worker", worker == null ? null : worker.name(), Types.VARCHAR)
+                .param("anyAttempt", worker != null && worker.anyAttempt())
                 .param("key", label == null ? null : label.key(), Types.VARCHAR)
                 .param("low", low)
                 .param(
@@ -218,6 +243,7 @@ public final class PartitionSearch {
                             counts.written(),
                             Sql.optionalInstant(row, "started_at"),
                             Sql.optionalInstant(row, "ended_at"),
+                            row.getLong("millis"),
                             row.getObject("split_from", Long.class),
                             List.of((Long[]) row.getArray("split_into").getArray()));
                 })

@@ -18,8 +18,9 @@ public final class PlanMap {
      * @param from the position of the first in the plan, counted from 1
      * @param status the status among them that most needs attention
      * @param partition the id of one that has this status
+     * @param name that partition's
      */
-    public record Cell(long from, long to, PartitionState status, long partition) {}
+    public record Cell(long from, long to, PartitionState status, long partition, String name) {}
 
     public record Grid(long partitionsPerCell, List<Cell> cells) {}
 
@@ -35,15 +36,15 @@ public final class PlanMap {
         // "state <> 'COMPLETED'" repeats the condition of the partial index on states. Without it the planner could not
         // use that index, and would read every partition of the cell.
         List<Cell> cells = sql.ofPlan(plan, """
-                select low, found.state, found.id
+                select low, found.state, found.id, found.name
                 from generate_series(1, :size::bigint, :width::bigint) as low,
                     lateral ((select part.* from unnest(array['FAILED', 'RUNNING', 'STOPPED', 'RETURNED', 'QUEUED', 'WAITING']) as wanted,
-                                  lateral (select state, id from partita_partition
-                                           where state = wanted and state <> 'COMPLETED'
+                                  lateral (select state, id, name from partita_partition
+                                        where state = wanted and state <> 'COMPLETED'
                                              and id >= :first + low and id < :first + low + :width
                                            order by id limit 1) part)
                              union all
-                             (select state, id from partita_partition
+                             (select state, id, name from partita_partition
                               where id >= :first + low and id < :first + low + :width order by id limit 1)
                              limit 1) found
                 order by low
@@ -54,7 +55,8 @@ public final class PlanMap {
                         row.getLong("low"),
                         Math.min(size, row.getLong("low") + width - 1),
                         PartitionState.valueOf(row.getString("state")).shown(),
-                        row.getLong("id")))
+                        row.getLong("id"),
+                        row.getString("name")))
                 .list();
         return new Grid(width, cells);
     }

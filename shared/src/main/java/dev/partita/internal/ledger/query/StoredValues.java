@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.model.Run;
 import dev.partita.internal.springbatch.repository.ContextCodec;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.springframework.jdbc.core.RowCallbackHandler;
@@ -27,6 +28,14 @@ public final class StoredValues {
                 .query((RowCallbackHandler)
                         row -> parameters.put(row.getString(1), requireNonNullElse(row.getString(2), "")));
         return parameters;
+    }
+
+    public List<String> namesOfTextParameters(Run run) {
+        return sql.of(
+                        "select parameter_name from BATCH_JOB_EXECUTION_PARAMS where job_execution_id = ? and parameter_type = 'java.lang.String'")
+                .param(run.jobExecutionId())
+                .query((row, n) -> row.getString(1))
+                .list();
     }
 
     /**

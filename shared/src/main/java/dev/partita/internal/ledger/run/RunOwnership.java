@@ -27,7 +27,8 @@ public final class RunOwnership {
                 values (:id, :job, 'STARTED', :owner, :execution, :execution)
                 on conflict (id) do update
                 set status = 'STARTED', owner = :owner, epoch = run.epoch + 1, job_execution_id = :execution,
-                    launch = :execution, adoptions = 0, paused = false, result = null, error = null, ended_at = null
+                    launch = :execution, adoptions = 0, paused = false, result = null, error = null, ended_at = null,
+                    idle_millis = run.idle_millis + coalesce(extract(epoch from now() - run.ended_at) * 1000, 0)
                 where run.status in ('FAILED', 'STOPPED') and run.purger is null
                 returning id as run, epoch, launch
                 """)

@@ -140,6 +140,7 @@ public final class RunTable {
                 row.getString("purger") != null,
                 row.getString("abandoned_for"),
                 row.getObject("replaces", Long.class),
-                row.getObject("replaced_by", Long.class));
+                row.getObject("replaced_by", Long.class),
+                row.getLong("idle_millis"));
     }
 }

@@ -18,6 +18,9 @@ public final class StepProgress {
     /** The context's mark that the step has committed its last transaction. It holds the exit code at that time. */
     public static final String FINISHED = "partita.finished";
 
+    /** The key under which a worker step that is a flow keeps its inner steps' progress. */
+    public static final String FLOW = "partita.flow";
+
     /** An exit code that the step's code has set before the last transaction. */
     private static final String EXIT_CODE = "partita.exitCode";
 
@@ -48,10 +51,10 @@ public final class StepProgress {
 
     /**
      * Returns the finished mark for a step that is to end at this checkpoint. Returns nothing in the middle of a scan, when
-     * the reader's position is behind what has committed.
+     * the reader's position is behind what has committed, and for a flow, whose inner steps would go on.
      */
     public static Optional<String> finishedMarkAt(ExecutionContext checkpoint) {
-        return ScanProgress.isUnderWayIn(checkpoint)
+        return ScanProgress.isUnderWayIn(checkpoint) || checkpoint.containsKey(FLOW)
                 ? Optional.empty()
                 : Optional.of(checkpoint.getString(EXIT_CODE, ExitStatus.EXECUTING.getExitCode()));
     }

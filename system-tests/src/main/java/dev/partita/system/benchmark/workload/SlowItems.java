@@ -26,7 +26,7 @@ public final class SlowItems {
     public static final int CHUNK = 10;
 
     static final String FIRST = "first";
-    static final String NEXT = "next";
+    private static final String NEXT = "next";
     static final String END = "end";
 
     /** The first partition has 80% of the job parameter {@code items}. The others share the rest. */
@@ -41,8 +41,12 @@ public final class SlowItems {
         return ranges;
     }
 
+    static int nextIn(ExecutionContext range) {
+        return range.getInt(NEXT, range.getInt(FIRST));
+    }
+
     static ExecutionContext range(int first, int end) {
-        return new ExecutionContext(Map.of(FIRST, first, NEXT, first, END, end));
+        return new ExecutionContext(Map.of(FIRST, first, END, end));
     }
 
     @Bean(NAME)
@@ -50,7 +54,7 @@ public final class SlowItems {
         JdbcClient jdbc = JdbcClient.create(dataSource);
         Tasklet chunk = (contribution, context) -> {
             ExecutionContext range = contribution.getStepExecution().getExecutionContext();
-            int from = range.getInt(NEXT);
+            int from = nextIn(range);
             int to = Math.min(range.getInt(END), from + CHUNK);
             jdbc.sql("insert into slow_item select generate_series(?, ? - 1)")
                     .params(from, to)

@@ -11,12 +11,12 @@ final class SlowItemsSplitter implements StragglerSplitter {
 
     @Override
     public long left(ExecutionContext checkpoint) {
-        return (long) checkpoint.getInt(SlowItems.END) - checkpoint.getInt(SlowItems.NEXT);
+        return (long) checkpoint.getInt(SlowItems.END) - SlowItems.nextIn(checkpoint);
     }
 
     @Override
     public Optional<Split> split(ExecutionContext checkpoint, int parts) {
-        int next = checkpoint.getInt(SlowItems.NEXT);
+        int next = SlowItems.nextIn(checkpoint);
         IntUnaryOperator start = part -> (int) (next + left(checkpoint) * part / parts);
         return Optional.of(new Split(
                 SlowItems.range(checkpoint.getInt(SlowItems.FIRST), next),

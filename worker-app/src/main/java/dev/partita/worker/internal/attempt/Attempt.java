@@ -27,6 +27,7 @@ public final class Attempt {
 
     private volatile long startedAt;
     private volatile @Nullable Outcome stopAs;
+    private volatile boolean relaysStop;
     private volatile boolean abandoned;
     private volatile boolean progressed;
     private volatile @Nullable FencedStepExecution execution;
@@ -58,15 +59,23 @@ public final class Attempt {
 
     /** Asks the step to end at its next checkpoint. The first reason given is the attempt's outcome. */
     public void stop(Outcome reason) {
+        relaysStop = true;
         if (stopAs == null) {
             stopAs = reason;
+        }
+    }
+
+    /** Its tasklet is not told: one that partitions share would end them all. */
+    public void stopForSplit() {
+        if (stopAs == null) {
+            stopAs = Outcome.DRAINED;
         }
     }
 
     /** Passes a stop on to a tasklet that wants to be told. */
     public void relayStop() {
         FencedStepExecution running = execution;
-        if (stopAs != null && running != null) {
+        if (relaysStop && running != null) {
             running.stopTasklet();
         }
     }

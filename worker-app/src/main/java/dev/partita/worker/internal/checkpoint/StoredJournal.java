@@ -2,6 +2,7 @@ package dev.partita.worker.internal.checkpoint;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.partita.internal.model.Counts;
+import dev.partita.internal.springbatch.step.StepProgress;
 import dev.partita.worker.internal.files.StoredFiles;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,7 +42,7 @@ public record StoredJournal(
     }
 
     static final StoredJournal EMPTY = new StoredJournal(Map.of(), null, null);
-    private static final String KEY = "partita.flow";
+    private static final String KEY = StepProgress.FLOW;
     private static final int MAX_STEPS = 1_000;
     private static final int MAX_DECISIONS = 10_000;
 

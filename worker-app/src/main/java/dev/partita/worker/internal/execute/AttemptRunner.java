@@ -104,9 +104,9 @@ public final class AttemptRunner {
 
         private Ending runUnobserved(Attempt attempt) {
             attempt.runsOn(Thread.currentThread());
+            OutputFiles files = new OutputFiles(ledger, attempt.claim().key());
             try (ContextPropagator.Scope ignored = jobs.openContext(attempt.claim())) {
-                Checkpoints checkpoints = new Checkpoints(
-                        attempt, new OutputFiles(ledger, attempt.claim().key()), fence);
+                Checkpoints checkpoints = new Checkpoints(attempt, files, fence);
                 AttemptStore store = new AttemptStore(attempt, checkpoints, ledger.runs());
                 return execute(attempt, checkpoints, store, enter(attempt.claim(), store));
             } catch (Throwable e) {
@@ -114,6 +114,7 @@ public final class AttemptRunner {
             } finally {
                 attempt.runsOn(null);
                 Thread.interrupted();
+                files.deleteIfPartitionHasCompleted();
             }
         }
 
@@ -215,7 +216,7 @@ public final class AttemptRunner {
         Throwable cause = execution.firstFailure();
         Fault fault = checkpoints.faultOf(execution);
         if (fault != Fault.JOB) {
-            checkpoints.files().deleteIfPartitionHasCompleted();
+
             Failure failure = cause == null ? Failure.of("The outcome of a commit is unknown") : Failure.of(cause);
             return attempt.cutOff(fault, rollbacks, failure);
         }

@@ -16,8 +16,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 import org.springframework.batch.core.ExitStatus;
 import org.springframework.core.io.WritableResource;
+import org.springframework.dao.DataAccessException;
 
 /** The output files of one attempt. See {@link PartitionAttempt#outputFile}. */
 public final class OutputFiles {
@@ -35,6 +37,9 @@ public final class OutputFiles {
 
     /** The targets that are not to be published, and whose folders are still to be deleted. */
     private final Set<String> discarded = new HashSet<>();
+
+    /** The targets whose folders this attempt has made, or has tried to. */
+    private final Set<String> begun = new HashSet<>();
 
     private StoredFiles.@Nullable Completion completion;
     private boolean published;
@@ -111,20 +116,25 @@ public final class OutputFiles {
         deleteFolders();
     }
 
-    /** Called when this attempt has been taken over. It may have made its folder again after its successor's clean-up. */
+    /** An attempt that has been taken over may have made its folder again after its successor's clean-up. */
     public synchronized void deleteIfPartitionHasCompleted() {
-        if (!copies.isEmpty()
-                && ledger.search()
-                        .find(key.partition())
-                        .filter(partition -> partition.status() == PartitionState.COMPLETED)
-                        .isPresent()) {
-            deleteFolders();
+        try {
+            if (!begun.isEmpty()
+                    && ledger.search()
+                            .find(key.partition())
+                            .filter(partition -> partition.status() == PartitionState.COMPLETED)
+                            .isPresent()) {
+                begun.forEach(name -> folderOf(name).delete());
+            }
+        } catch (DataAccessException e) {
+            LoggerFactory.getLogger(OutputFiles.class).debug("The hidden folders of {} may be left over", begun, e);
         }
     }
 
     private void deleteFolders() {
         Stream.concat(copies.keySet().stream(), discarded.stream())
                 .forEach(name -> folderOf(name).delete());
+        begun.clear();
     }
 
     private void reserve(Path target) {
@@ -147,6 +157,7 @@ public final class OutputFiles {
     private void takeOver(String name, @Nullable String visit) {
         StoredFiles.Copy earlier = copies.get(name);
         if (earlier == null || earlier.attempt() != key.number()) {
+            begun.add(name);
             apply(
                     (folder, attempt) -> folder.begin(attempt, earlier == null ? null : earlier.attempt()),
                     name,

@@ -67,7 +67,7 @@ public final class Reconciler {
             } else if (stored != null && stored.shouldStop()) {
                 attempt.stop(Outcome.STOPPED);
             } else if (stored != null && stored.isToBeSplit()) {
-                attempt.stop(Outcome.DRAINED);
+                attempt.stopForSplit();
             }
         }
 

@@ -46,7 +46,7 @@ public class ApiAutoConfiguration {
 
     @Bean
     MappedInterceptor partitaAuditor(Ledger ledger) {
-        return new MappedInterceptor(new String[] {"/partita/**"}, new Auditor(ledger.audit()));
+        return new MappedInterceptor(new String[] {BASE + "/**"}, new Auditor(ledger.audit()));
     }
 
     /** The application's security rules decide who is logged in. Without any, the API answers nobody. */
@@ -64,5 +64,10 @@ public class ApiAutoConfiguration {
                 return true;
             }
         });
+    }
+
+    @Bean
+    MappedInterceptor partitaChangeGuard() {
+        return new MappedInterceptor(new String[] {BASE + "/**"}, new ChangeGuard());
     }
 }

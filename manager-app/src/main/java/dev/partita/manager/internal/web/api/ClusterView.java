@@ -18,12 +18,16 @@ public record ClusterView(
         long deadLetters,
         @Nullable String brokerError) {
 
-    /** @param worker null unless the node is a worker */
+    /**
+     * @param worker null unless the node is a worker
+     * @param orderedSlots what an operator has asked for, which may be more than its connections allow
+     */
     public record NodeView(
             String name,
             String status,
             boolean manager,
             NodeTable.@Nullable WorkerReport worker,
+            @Nullable Integer orderedSlots,
             Instant startedAt,
             Instant heartbeatAt) {}
 
@@ -43,7 +47,13 @@ public record ClusterView(
 
     private static NodeView node(NodeTable.Node node) {
         return new NodeView(
-                node.name(), statusOf(node), node.manager(), node.worker(), node.startedAt(), node.heartbeatAt());
+                node.name(),
+                statusOf(node),
+                node.manager(),
+                node.worker(),
+                node.orderedSlots(),
+                node.startedAt(),
+                node.heartbeatAt());
     }
 
     static String statusOf(NodeTable.Node node) {

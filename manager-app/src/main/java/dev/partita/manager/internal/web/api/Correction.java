@@ -16,7 +16,7 @@ import org.springframework.batch.core.job.parameters.JobParameters;
 record Correction(
         @Nullable Map<String, Object> parameters, @Nullable String reason) {
 
-    /** Also gives the reason to the audit record. */
+    /** Also gives both to the audit record. */
     static Correction read(InputStream body, boolean takesParameters) throws IOException {
         String example = takesParameters
                 ? "{\"reason\": \"text\", \"parameters\": {\"name\": \"value\"}}"
@@ -25,7 +25,9 @@ record Correction(
         if (!takesParameters && correction.parameters() != null) {
             throw Refusal.invalid("This call takes no parameters. The body must be JSON like " + example);
         }
-        Auditor.noteReason(correction.reason());
+        Auditor.current()
+                .with(requireNonNullElse(correction.parameters(), Map.<String, Object>of()))
+                .because(correction.reason());
         return correction;
     }
 

@@ -42,6 +42,9 @@ final class DiagnosticsApi {
 
     @PostMapping("/thread-dump")
     ThreadDump threadDump(@PathVariable long run, @PathVariable long id) {
-        return new ThreadDump(dumps.of(partitions.one(run, id).id()));
+        Auditor.describe("Take a thread dump for partition '%s' of run %d"
+                        .formatted(partitions.one(run, id).name(), run))
+                .ofRun(run);
+        return new ThreadDump(dumps.of(id));
     }
 }

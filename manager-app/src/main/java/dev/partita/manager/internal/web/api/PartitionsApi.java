@@ -74,11 +74,8 @@ record PartitionsApi(RunControl runs, RunViews views, PartitionControl control, 
     @PostMapping("/stop")
     @ResponseStatus(HttpStatus.ACCEPTED)
     Affected stopMatching(
-            @PathVariable long run,
-            PartitionQuery query,
-            @RequestParam(required = false) @Nullable String step,
-            @RequestParam(required = false) @Nullable String name) {
-        return control.stop(run, new Selection(null, query.toFilter(), step, name, false));
+            @PathVariable long run, PartitionQuery query, @RequestParam(required = false) @Nullable String step) {
+        return control.stop(run, matching("Stop", run, query, step, false));
     }
 
     @PostMapping("/rerun")
@@ -89,12 +86,12 @@ record PartitionsApi(RunControl runs, RunViews views, PartitionControl control, 
             @PathVariable long run,
             PartitionQuery query,
             @RequestParam(required = false) @Nullable String step,
-            @RequestParam(required = false) @Nullable String name,
             @RequestParam(defaultValue = "false") boolean alone,
             InputStream body)
             throws IOException {
+        Selection selection = matching("Rerun", run, query, step, alone);
         Correction.read(body, false);
-        return control.rerun(run, new Selection(null, query.toFilter(), step, name, alone));
+        return control.rerun(run, selection);
     }
 
     @PostMapping("/redo")
@@ -105,22 +102,18 @@ record PartitionsApi(RunControl runs, RunViews views, PartitionControl control, 
             @PathVariable long run,
             PartitionQuery query,
             @RequestParam(required = false) @Nullable String step,
-            @RequestParam(required = false) @Nullable String name,
             @RequestParam(defaultValue = "false") boolean alone,
             InputStream body)
             throws IOException {
+        Selection selection = matching("Redo", run, query, step, alone);
         Correction correction = Correction.read(body, true);
-        return control.redo(
-                run,
-                new Selection(null, query.toFilter(), step, name, alone),
-                correction::parametersFor,
-                correction.reason());
+        return control.redo(run, selection, correction::parametersFor, correction.reason());
     }
 
     @PostMapping("/{id}/stop")
     @ResponseStatus(HttpStatus.ACCEPTED)
     Affected stop(@PathVariable long run, @PathVariable long id) {
-        return control.stop(run, Selection.of(one(run, id).id(), false));
+        return control.stop(run, single("Stop", run, id, false));
     }
 
     @PostMapping("/{id}/rerun")
@@ -133,8 +126,9 @@ record PartitionsApi(RunControl runs, RunViews views, PartitionControl control, 
             @RequestParam(defaultValue = "false") boolean alone,
             InputStream body)
             throws IOException {
+        Selection selection = single("Rerun", run, id, alone);
         Correction.read(body, false);
-        return control.rerun(run, Selection.of(one(run, id).id(), alone));
+        return control.rerun(run, selection);
     }
 
     @PostMapping("/{id}/redo")
@@ -147,9 +141,25 @@ record PartitionsApi(RunControl runs, RunViews views, PartitionControl control, 
             @RequestParam(defaultValue = "false") boolean alone,
             InputStream body)
             throws IOException {
+        Selection selection = single("Redo", run, id, alone);
         Correction correction = Correction.read(body, true);
-        return control.redo(
-                run, Selection.of(one(run, id).id(), alone), correction::parametersFor, correction.reason());
+        return control.redo(run, selection, correction::parametersFor, correction.reason());
+    }
+
+    /** Also describes the change for the audit record, as {@link #single} does. */
+    private static Selection matching(
+            String verb, long run, PartitionQuery query, @Nullable String step, boolean alone) {
+        Selection selection = new Selection(null, query.toFilter(), step, alone);
+        Auditor.describe("%s %s of run %d".formatted(verb, selection.inWords(), run))
+                .ofRun(run);
+        return selection;
+    }
+
+    private Selection single(String verb, long run, long id, boolean alone) {
+        Auditor.describe("%s partition '%s' of run %d"
+                        .formatted(verb, one(run, id).name(), run))
+                .ofRun(run);
+        return Selection.of(id, alone);
     }
 
     private List<Plan> plansOf(long run) {

@@ -15,6 +15,7 @@ import org.springframework.transaction.TransactionException;
 import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.RestControllerAdvice;
 import org.springframework.web.method.annotation.MethodArgumentTypeMismatchException;
+import org.springframework.web.server.ResponseStatusException;
 
 /** Answers the API's errors with RFC 9457 problem details. The application's own controllers are not affected. */
 @RestControllerAdvice(basePackageClasses = Problems.class)
@@ -38,8 +39,16 @@ record Problems(Ledger ledger, RunViews views) {
 
     @ExceptionHandler
     ProblemDetail mistyped(MethodArgumentTypeMismatchException e) {
-        return ProblemDetail.forStatusAndDetail(
-                HttpStatus.BAD_REQUEST, "'%s' is not a valid %s".formatted(e.getValue(), e.getName()));
+        return refused(refusalOf(e));
+    }
+
+    static Refusal refusalOf(MethodArgumentTypeMismatchException e) {
+        return Refusal.invalid("'%s' is not a valid %s".formatted(e.getValue(), e.getName()));
+    }
+
+    @ExceptionHandler
+    ProblemDetail withStatus(ResponseStatusException e) {
+        return e.getBody();
     }
 
     @ExceptionHandler({DataAccessException.class, TransactionException.class})

@@ -34,7 +34,7 @@ public final class RunRates {
 
     synchronized Pace of(RunView run, Instant now) {
         long ended = run.partitions().completed() + run.partitions().failed();
-        Reading start = new Reading(run.startedAt(), 0);
+        Reading start = new Reading(run.startWithoutIdleTime(), 0);
         if (run.endedAt() != null) {
             readings.remove(run.id());
             return new Pace(rate(start, new Reading(run.endedAt(), ended)), null);

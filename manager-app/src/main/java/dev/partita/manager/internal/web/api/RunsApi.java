@@ -6,6 +6,7 @@ import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.run.RunTable;
 import dev.partita.internal.model.Failure;
 import dev.partita.internal.model.Run;
+import dev.partita.manager.internal.launch.Change;
 import dev.partita.manager.internal.launch.LaunchParameters;
 import dev.partita.manager.internal.launch.Restarts;
 import dev.partita.manager.internal.launch.RunControl;
@@ -63,8 +64,10 @@ final class RunsApi {
     @ResponseStatus(HttpStatus.CREATED)
     @RequestBody(content = @Content(mediaType = "application/json", schema = @Schema(implementation = Launch.class)))
     ResponseEntity<RunView> launch(@PathVariable String job, InputStream body) throws IOException {
+        Change change = Auditor.describe("Launch %s".formatted(job));
         Job found = control.job(job);
         long id = control.launch(found, parametersIn(body, found), run -> {});
+        change.ofRun(id);
         URI location = ServletUriComponentsBuilder.fromCurrentServletMapping()
                 .path(ApiAutoConfiguration.BASE + "/runs/{id}")
                 .build(id);
@@ -74,8 +77,11 @@ final class RunsApi {
     @PostMapping("/jobs/{job}/runs/ensure")
     @RequestBody(content = @Content(mediaType = "application/json", schema = @Schema(implementation = Launch.class)))
     RunView ensure(@PathVariable String job, InputStream body) throws IOException {
+        Change change = Auditor.describe("Ensure a run of %s".formatted(job));
         Job found = control.job(job);
-        return views.ofStarted(restarts.ensure(found, parametersIn(body, found)), job);
+        long id = restarts.ensure(found, parametersIn(body, found));
+        change.ofRun(id);
+        return views.ofStarted(id, job);
     }
 
     @GetMapping("/runs")
@@ -101,6 +107,7 @@ final class RunsApi {
     @PostMapping("/runs/{id}/stop")
     @ResponseStatus(HttpStatus.ACCEPTED)
     RunView stop(@PathVariable long id) {
+        describe("Stop", id);
         control.stop(id);
         return run(id);
     }
@@ -110,6 +117,7 @@ final class RunsApi {
     @RequestBody(
             content = @Content(mediaType = "application/json", schema = @Schema(implementation = Correction.class)))
     RunView restart(@PathVariable long id, InputStream body) throws IOException {
+        describe("Restart", id);
         Job job = restarts.restart(id, Correction.read(body, true)::parametersFor);
         return views.ofStarted(id, job.getName());
     }
@@ -119,6 +127,7 @@ final class RunsApi {
     @RequestBody(
             content = @Content(mediaType = "application/json", schema = @Schema(implementation = Correction.class)))
     RunView abandon(@PathVariable long id, InputStream body) throws IOException {
+        describe("Abandon", id);
         restarts.abandon(id, Correction.read(body, false).reason());
         return run(id);
     }
@@ -126,12 +135,14 @@ final class RunsApi {
     @PostMapping("/runs/{id}/recover")
     @ResponseStatus(HttpStatus.NO_CONTENT)
     void recover(@PathVariable long id) {
+        describe("Recover", id);
         stock.recover(id);
     }
 
     @PostMapping("/runs/{id}/pause")
     @ResponseStatus(HttpStatus.ACCEPTED)
     RunView pause(@PathVariable long id) {
+        describe("Pause", id);
         control.setPaused(id, true);
         return run(id);
     }
@@ -139,6 +150,7 @@ final class RunsApi {
     @PostMapping("/runs/{id}/resume")
     @ResponseStatus(HttpStatus.ACCEPTED)
     RunView resume(@PathVariable long id) {
+        describe("Resume", id);
         control.setPaused(id, false);
         return run(id);
     }
@@ -147,13 +159,22 @@ final class RunsApi {
     @ResponseStatus(HttpStatus.ACCEPTED)
     @RequestBody(content = @Content(mediaType = "application/json", schema = @Schema(implementation = Cap.class)))
     RunView cap(@PathVariable long id, InputStream body) throws IOException {
+        Change change = describe("Cap", id);
         control.setMaxConcurrency(
-                id, Bodies.read(body, Cap.class, "{\"maxConcurrency\": 4}").maxConcurrency());
+                id,
+                Bodies.readRequired(body, Cap.class, "{\"maxConcurrency\": 4}").maxConcurrency(),
+                change);
         return run(id);
+    }
+
+    private static Change describe(String verb, long run) {
+        return Auditor.describe("%s run %d".formatted(verb, run)).ofRun(run);
     }
 
     private static JobParameters parametersIn(InputStream body, Job job) throws IOException {
         Launch launch = Bodies.read(body, Launch.class, "{\"parameters\": {\"name\": \"value\"}}");
-        return LaunchParameters.fromJson(job, requireNonNullElse(launch.parameters(), Map.<String, Object>of()));
+        Map<String, Object> values = requireNonNullElse(launch.parameters(), Map.of());
+        Auditor.current().with(values);
+        return LaunchParameters.fromJson(job, values);
     }
 }

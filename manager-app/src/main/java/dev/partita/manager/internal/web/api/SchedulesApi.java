@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
@@ -62,7 +63,9 @@ final class SchedulesApi {
     @RequestBody(
             content = @Content(mediaType = "application/json", schema = @Schema(implementation = NewSchedule.class)))
     ResponseEntity<Schedule> create(InputStream body) throws IOException {
-        Schedule created = schedules.create(definitionIn(body));
+        ScheduleTable.Definition definition = definitionIn(body);
+        Auditor.describe("Add a schedule: %s".formatted(inWords(definition)));
+        Schedule created = schedules.create(definition);
         URI location = ServletUriComponentsBuilder.fromCurrentServletMapping()
                 .path(ApiAutoConfiguration.BASE + "/schedules/{id}")
                 .build(created.id());
@@ -73,17 +76,21 @@ final class SchedulesApi {
     @RequestBody(
             content = @Content(mediaType = "application/json", schema = @Schema(implementation = NewSchedule.class)))
     Schedule replace(@PathVariable long id, InputStream body) throws IOException {
-        return schedules.replace(id, definitionIn(body));
+        ScheduleTable.Definition definition = definitionIn(body);
+        Auditor.describe("Change schedule %d from %s to %s".formatted(id, inWords(id), inWords(definition)));
+        return schedules.replace(id, definition);
     }
 
     @PostMapping("/{id}/enable")
     Schedule enable(@PathVariable long id) {
+        Auditor.describe("Enable schedule %d: %s".formatted(id, inWords(id)));
         schedules.setEnabled(id, true);
         return one(id);
     }
 
     @PostMapping("/{id}/disable")
     Schedule disable(@PathVariable long id) {
+        Auditor.describe("Disable schedule %d: %s".formatted(id, inWords(id)));
         schedules.setEnabled(id, false);
         return one(id);
     }
@@ -91,7 +98,24 @@ final class SchedulesApi {
     @DeleteMapping("/{id}")
     @ResponseStatus(HttpStatus.NO_CONTENT)
     void delete(@PathVariable long id) {
+        Auditor.describe("Delete schedule %d: %s".formatted(id, inWords(id)));
         schedules.delete(id);
+    }
+
+    private String inWords(long id) {
+        Schedule stored = one(id);
+        return inWords(new ScheduleTable.Definition(
+                stored.job(), stored.cron(), stored.zone(), stored.calendar(), stored.parameters()));
+    }
+
+    private static String inWords(ScheduleTable.Definition schedule) {
+        return "%s %s at '%s' in %s%s"
+                .formatted(
+                        schedule.job(),
+                        new TreeMap<>(schedule.parameters()),
+                        schedule.cron(),
+                        schedule.zone(),
+                        schedule.calendar() == null ? "" : ", by the calendar " + schedule.calendar());
     }
 
     private static ScheduleTable.Definition definitionIn(InputStream body) throws IOException {
@@ -102,7 +126,7 @@ final class SchedulesApi {
         return new ScheduleTable.Definition(
                 asked.job(),
                 asked.cron(),
-                asked.zone(),
+                Schedules.zoneMeantBy(asked.zone()),
                 asked.calendar(),
                 requireNonNullElse(asked.parameters(), Map.of()));
     }

@@ -63,6 +63,8 @@ final class WorkersApi {
     void resize(@PathVariable String name, InputStream body) throws IOException {
         Integer slots =
                 Bodies.read(body, Concurrency.class, "{\"concurrency\": 8}").concurrency();
+        Auditor.describe(
+                "Ask worker %s, which has %s slots, for %s".formatted(name, slotsOf(name), String.valueOf(slots)));
         if (slots == null || slots < 1 || slots > NodeTable.MAX_SLOTS) {
             throw Refusal.invalid("concurrency is %s, but must be from 1 to %d".formatted(slots, NodeTable.MAX_SLOTS));
         }
@@ -72,13 +74,23 @@ final class WorkersApi {
     @PostMapping("/{name}/drain")
     @ResponseStatus(HttpStatus.ACCEPTED)
     void drain(@PathVariable String name) {
+        Auditor.describe("Drain worker %s".formatted(name));
         order(name, null, true);
     }
 
     @PostMapping("/{name}/resume")
     @ResponseStatus(HttpStatus.ACCEPTED)
     void resume(@PathVariable String name) {
+        Auditor.describe("Resume worker %s".formatted(name));
         order(name, null, false);
+    }
+
+    private String slotsOf(String name) {
+        return workers().items().stream()
+                .filter(worker -> worker.name().equals(name))
+                .map(worker -> Integer.toString(worker.slots()))
+                .findFirst()
+                .orElse("no");
     }
 
     private void order(String name, @Nullable Integer slots, @Nullable Boolean drain) {

@@ -20,7 +20,7 @@ record ClusterPage(Ledger ledger, Transport transport, PartitaProperties propert
     View cluster(Model model) {
         ClusterView cluster = ClusterView.of(ledger.nodes(), transport);
         List<NodeTable.WorkerReport> live = cluster.nodes().stream()
-                .filter(node -> node.status().equals("UP"))
+                .filter(node -> node.status().equals("UP") || node.status().equals("DRAINING"))
                 .map(ClusterView.NodeView::worker)
                 .filter(Objects::nonNull)
                 .toList();
@@ -35,10 +35,15 @@ record ClusterPage(Ledger ledger, Transport transport, PartitaProperties propert
                         cluster.nodes().stream()
                                 .filter(ClusterView.NodeView::manager)
                                 .toList())
-                .addAttribute("up", live.size())
+                .addAttribute(
+                        "up", live.stream().filter(worker -> !worker.draining()).count())
+                // A draining worker has only the slots that it is still using.
+
                 .addAttribute(
                         "slots",
-                        live.stream().mapToLong(NodeTable.WorkerReport::slots).sum())
+                        live.stream()
+                                .mapToLong(worker -> worker.draining() ? worker.running() : worker.slots())
+                                .sum())
                 .addAttribute(
                         "busy",
                         live.stream().mapToLong(NodeTable.WorkerReport::running).sum())

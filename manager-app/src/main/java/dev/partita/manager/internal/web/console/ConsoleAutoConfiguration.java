@@ -1,5 +1,6 @@
 package dev.partita.manager.internal.web.console;
 
+import dev.partita.internal.transport.Transport;
 import dev.partita.manager.internal.web.api.ApiAutoConfiguration;
 import dev.partita.manager.internal.web.api.RunRates;
 import jakarta.servlet.http.HttpServletRequest;
@@ -34,7 +35,8 @@ import org.thymeleaf.spring6.SpringTemplateEngine;
     JobPages.class,
     ClusterPage.class,
     SchedulesPage.class,
-    AuditPage.class
+    AuditPage.class,
+    UnknownPages.class
 })
 public class ConsoleAutoConfiguration {
 
@@ -42,8 +44,8 @@ public class ConsoleAutoConfiguration {
 
     /** The -exec jar's security rules look for this name, to know that there is a login form. */
     @Bean
-    Templates partitaConsole(BeanFactory beans) {
-        return new Templates(beans.containsBean(LoginPage.LOGINS));
+    Templates partitaConsole(BeanFactory beans, Transport transport) {
+        return new Templates(beans.containsBean(LoginPage.LOGINS), transport);
     }
 
     /** The application's security rules decide who is logged in. Without any, the console shows nobody anything. */

@@ -2,15 +2,21 @@ package dev.partita.manager.internal.web.console;
 
 import static java.util.Objects.requireNonNullElseGet;
 
+import dev.partita.internal.ledger.query.PartitionSearch;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Formats numbers, durations and states. Templates call it as {@code f}, and can call only public methods. */
 public final class Formats {
 
     private static final String CAUSED = " <- ";
+
+    private static final Pattern FIRST_FAILURE =
+            Pattern.compile(".*? of \\d+ partitions of step '.*?' failed\\. The first, '(.*?)' on worker '.*?': ");
 
     Formats() {}
 
@@ -66,6 +72,10 @@ public final class Formats {
                 : two(seconds / 86_400, "d", seconds / 3_600 % 24, "h");
     }
 
+    public String timeOf(PartitionSearch.Item partition) {
+        return partition.attempts() == 0 ? "–" : duration(Duration.ofMillis(partition.millis()));
+    }
+
     /** @param end null if it is still running */
     public String elapsed(@Nullable Instant start, @Nullable Instant end) {
         return start == null ? "–" : duration(Duration.between(start, requireNonNullElseGet(end, Instant::now)));
@@ -95,9 +105,12 @@ public final class Formats {
         return end < 0 ? "" : error.substring(end + CAUSED.length()).replace(CAUSED, " ← ");
     }
 
-    /** Drops the package from the exception's class, to fit a table. */
+    /** Drops the package from the exception's class, and what a run's error says before its cause, to fit a table. */
     public String brief(String error) {
-        return rootCause(error).replaceFirst("^(?:[a-z][a-z0-9_]*+\\.)++(?=[A-Z])", "");
+        Matcher first = FIRST_FAILURE.matcher(error);
+        return first.lookingAt()
+                ? first.group(1) + ": " + brief(error.substring(first.end()))
+                : rootCause(error).replaceFirst("^(?:[a-z][a-z0-9_]*+\\.)++(?=[A-Z])", "");
     }
 
     public String firstLine(String text) {

@@ -8,7 +8,10 @@ import dev.partita.manager.internal.schedule.Calendars;
 import dev.partita.manager.internal.schedule.Schedule;
 import dev.partita.manager.internal.schedule.Schedules;
 import dev.partita.manager.internal.web.api.JobViews;
+import java.time.ZoneId;
+import java.util.List;
 import java.util.Map;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
@@ -55,24 +58,28 @@ record JobPages(
         Map<String, ?> given = edited != null
                 ? edited.parameters()
                 : like == null ? Map.of() : ledger.values().parametersOf(control.run(like));
+        List<String> texts = edited == null && like != null
+                ? ledger.values().namesOfTextParameters(control.run(like))
+                : given.keySet().stream()
+                        .filter(key -> given.get(key) instanceof String)
+                        .toList();
         JobViews.JobView job = JobViews.of(control.job(name));
         model.addAttribute("job", job)
                 .addAttribute("given", given)
-                .addAttribute(
-                        "others",
-                        edited == null && !job.parameters().isEmpty() ? "" : undeclared(job, given, edited != null))
+                .addAttribute("others", undeclared(job, given, texts))
                 .addAttribute("edited", edited)
+                .addAttribute("zones", new TreeSet<>(ZoneId.getAvailableZoneIds()))
                 .addAttribute("calendars", calendars.names());
         return templates.page("job");
     }
 
-    /** @param quoted whether texts get quotes, so that they stay texts */
-    private static String undeclared(JobViews.JobView job, Map<String, ?> given, boolean quoted) {
+    /** @param texts the names whose values get quotes, so that they stay texts */
+    private static String undeclared(JobViews.JobView job, Map<String, ?> given, List<String> texts) {
         return given.entrySet().stream()
                 .filter(entry -> job.parameters().stream()
                         .noneMatch(declared -> declared.name().equals(entry.getKey())))
                 .map(entry -> entry.getKey() + "="
-                        + (quoted && entry.getValue() instanceof String text ? '"' + text + '"' : entry.getValue())
+                        + (texts.contains(entry.getKey()) ? "\"" + entry.getValue() + '"' : entry.getValue())
                         + "\n")
                 .collect(Collectors.joining());
     }

@@ -6,6 +6,7 @@ import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.SessionAttribute;
 import org.springframework.web.servlet.View;
 
 /** The login form of the -exec jar. An application that embeds the manager provides its own login. */
@@ -22,8 +23,11 @@ final class LoginPage {
     }
 
     @GetMapping(ConsoleAutoConfiguration.BASE + "/login")
-    View login(@RequestParam(required = false) @Nullable String failed, Model model) {
-        model.addAttribute("failed", failed != null);
+    View login(
+            @RequestParam(required = false) @Nullable String failed,
+            @SessionAttribute(name = "partita.failedName", required = false) @Nullable String name,
+            Model model) {
+        model.addAttribute("failed", failed != null).addAttribute("name", failed == null ? null : name);
         return templates.page("login");
     }
 

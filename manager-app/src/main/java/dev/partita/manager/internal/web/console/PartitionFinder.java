@@ -2,7 +2,10 @@ package dev.partita.manager.internal.web.console;
 
 import dev.partita.internal.ledger.query.PartitionSearch;
 import dev.partita.manager.internal.launch.PartitionQuery;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns an operator's search text into a query. The operator may know a value, such as an account number, but not the
@@ -11,26 +14,50 @@ import java.util.List;
 record PartitionFinder(PartitionSearch search, long plan, List<String> keys) {
 
     /**
-     * Prefers a label whose value equals the text to one whose value only starts with it.
+     * Prefers a label whose value equals the text, then a partition of that name, then a label whose value starts with it. The
+     * status and the worker have no say in that, so that they can only narrow a search.
      *
-     * @param text {@code key:value}, or a value under any key
+     * @param text {@code key:value}, a value under any key, or a name
      */
     PartitionQuery queryFor(String text, String status, String worker) {
-        if (text.isEmpty()) {
-            return new PartitionQuery(status, null, null, worker);
+        PartitionQuery meant = text.isEmpty() ? meaning(null, null, null) : meaningOf(text);
+        // A running partition is on one worker. Of any other, an operator also wants those that a worker has lost.
+        boolean running = status.equalsIgnoreCase("RUNNING");
+        return new PartitionQuery(
+                status,
+                meant.label(),
+                meant.labelPrefix(),
+                running ? worker : null,
+                running ? null : worker,
+                meant.name());
+    }
+
+    private PartitionQuery meaningOf(String text) {
+        List<String> labels = keys.stream()
+                .filter(key -> text.startsWith(key + ":"))
+                .findFirst()
+                .map(key -> Stream.of(
+                                text,
+                                key + ":" + text.substring(key.length() + 1).strip())
+                        .distinct())
+                .orElseGet(() -> keys.stream().map(key -> key + ":" + text))
+                .toList();
+        PartitionQuery byName = meaning(null, null, text);
+        List<PartitionQuery> meanings = new ArrayList<>();
+        labels.forEach(label -> meanings.add(meaning(label, null, null)));
+        // The search for a name reads the whole plan.
+        if (keys.stream().noneMatch(key -> text.startsWith(key + ":"))) {
+            meanings.add(byName);
         }
-        List<String> labels = keys.stream().anyMatch(key -> text.startsWith(key + ":"))
-                ? List.of(text)
-                : keys.stream().map(key -> key + ":" + text).toList();
-        for (boolean prefix : List.of(false, true)) {
-            for (String label : labels) {
-                PartitionQuery query = new PartitionQuery(status, prefix ? null : label, prefix ? label : null, worker);
-                if (!search.find(plan, query.toFilter(), PartitionSearch.Position.START, 1)
-                        .isEmpty()) {
-                    return query;
-                }
-            }
-        }
-        return new PartitionQuery(status, labels.isEmpty() ? "label:" + text : labels.get(0), null, worker);
+        labels.forEach(label -> meanings.add(meaning(null, label, null)));
+        return meanings.stream()
+                .filter(query -> !search.find(plan, query.toFilter(), PartitionSearch.Position.START, 1)
+                        .isEmpty())
+                .findFirst()
+                .orElse(byName);
+    }
+
+    private static PartitionQuery meaning(@Nullable String label, @Nullable String prefix, @Nullable String name) {
+        return new PartitionQuery(null, label, prefix, null, null, name);
     }
 }

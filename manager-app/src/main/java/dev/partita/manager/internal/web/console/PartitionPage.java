@@ -17,6 +17,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
@@ -37,6 +38,10 @@ record PartitionPage(
         ConsoleProperties properties) {
 
     private static final String PATH = ConsoleAutoConfiguration.BASE + "/runs/{runId}/partitions/{id}";
+    /** The keys in a context that are Partita's or Spring Batch's own. */
+    private static final Pattern BOOKKEEPING =
+            Pattern.compile("(dev\\.)?partita\\.|batch\\.(stepType|taskletType|version|restart|executed)$");
+
     private static final int MAX_ATTEMPTS = 50;
     private static final int MAX_VALUE = 10_000;
 
@@ -55,8 +60,9 @@ record PartitionPage(
         List<PartitionSearch.Attempt> attempts = ledger.search().attempts(id);
         Map<String, String> context = new TreeMap<>(ledger.values().contextOf(id));
         context.replaceAll((key, value) -> Failure.storable(value, MAX_VALUE));
-        // Hide MapReduce's bookkeeping: the page already shows the subtask's name and labels.
-        context.keySet().removeAll(List.of("partita.depth", "partita.labels"));
+        String subtask = context.get("partita.subtask");
+        String result = context.get("partita.result");
+        context.keySet().removeIf(key -> BOOKKEEPING.matcher(key).lookingAt());
         Plan plan = views.plansOf(run).stream()
                 .filter(one -> one.id() == PartitionIds.planOf(id))
                 .findFirst()
@@ -78,8 +84,8 @@ record PartitionPage(
                 .addAttribute(
                         "attempts", attempts.subList(Math.max(0, attempts.size() - MAX_ATTEMPTS), attempts.size()))
                 .addAttribute("last", attempts.isEmpty() ? null : attempts.get(attempts.size() - 1))
-                .addAttribute("subtask", context.remove("partita.subtask"))
-                .addAttribute("result", context.remove("partita.result"))
+                .addAttribute("subtask", subtask)
+                .addAttribute("result", result)
                 .addAttribute("context", context);
         String traceId =
                 ledger.traces().ofRun(runId).map(TraceTable.Origin::traceId).orElse(null);

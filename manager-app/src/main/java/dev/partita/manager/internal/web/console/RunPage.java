@@ -81,7 +81,7 @@ record RunPage(
     private void describe(Step step, Model model) {
         long plan = step.plan().id();
         PlanTimeline.Sample sample = ledger.timeline().sample(plan);
-        PartitionSearch.Filter failed = new PartitionSearch.Filter(PartitionState.FAILED, null, null);
+        PartitionSearch.Filter failed = PartitionSearch.Filter.of(PartitionState.FAILED);
         model.addAttribute("step", step)
                 .addAttribute("grid", ledger.map().grid(plan, CELLS))
                 .addAttribute("sample", sample)

@@ -2,6 +2,7 @@ package dev.partita.manager.internal.web.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.partita.internal.transport.Transport;
 import dev.partita.manager.internal.web.api.ApiAutoConfiguration;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.MappingMatch;
@@ -27,9 +28,11 @@ final class Templates {
     private final SpringTemplateEngine engine = new SpringTemplateEngine();
 
     private final boolean ownLogin;
+    private final Transport transport;
 
     /** @param ownLogin whether the console has its own login form, and so a way to log out */
-    Templates(boolean ownLogin) {
+    Templates(boolean ownLogin, Transport transport) {
+        this.transport = transport;
         this.ownLogin = ownLogin;
         ClassLoaderTemplateResolver files = new ClassLoaderTemplateResolver(Templates.class.getClassLoader());
         files.setPrefix("dev/partita/manager/internal/web/console/templates/");
@@ -79,6 +82,7 @@ final class Templates {
         context.setVariable("user", request.getRemoteUser());
         context.setVariable("operator", !request.isUserInRole(ApiAutoConfiguration.VIEWER));
         context.setVariable("ownLogin", ownLogin);
+        context.setVariable("brokerOutage", transport.outage());
         Object token = request.getAttribute("_csrf");
         // Spring Security is optional. The null check keeps CsrfToken from being loaded when it is absent.
         if (token != null && token instanceof CsrfToken csrf) {

@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Lays attempts out: a row for each worker, and in it a lane for each attempt that overlaps another. */
-record TimelineChart(List<Row> rows, List<String> ticks, Duration median, List<Bar> notable) {
+record TimelineChart(List<Row> rows, List<String> ticks, Duration median, List<Bar> notable, long moreNotable) {
 
     private static final int MAX_LANES = 8;
     private static final int LANE_HEIGHT = 7;
@@ -38,7 +38,7 @@ record TimelineChart(List<Row> rows, List<String> ticks, Duration median, List<B
     static TimelineChart of(PlanTimeline.Sample sample) {
         List<Span> spans = sample.spans();
         if (spans.isEmpty()) {
-            return new TimelineChart(List.of(), List.of(), Duration.ZERO, List.of());
+            return new TimelineChart(List.of(), List.of(), Duration.ZERO, List.of(), 0);
         }
         Instant start = spans.get(0).startedAt();
         Instant end =
@@ -57,7 +57,11 @@ record TimelineChart(List<Row> rows, List<String> ticks, Duration median, List<B
                 .toList();
         List<Bar> notable =
                 Stream.concat(longest("straggler", rows), longest("lost", rows)).toList();
-        return new TimelineChart(rows, ticks, scale.median(), notable);
+        long all = rows.stream()
+                .flatMap(row -> row.bars().stream())
+                .filter(bar -> bar.kind().matches("straggler|lost"))
+                .count();
+        return new TimelineChart(rows, ticks, scale.median(), notable, all - notable.size());
     }
 
     private static Stream<Bar> longest(String kind, List<Row> rows) {

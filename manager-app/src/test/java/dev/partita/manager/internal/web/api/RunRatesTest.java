@@ -51,6 +51,7 @@ class RunRatesTest {
                 null,
                 null,
                 null,
-                List.of());
+                List.of(),
+                0);
     }
 }

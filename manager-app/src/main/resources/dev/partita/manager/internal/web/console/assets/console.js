@@ -26,12 +26,12 @@ const toEnd = log => log.scrollTo(0, log.scrollHeight);
 htmx.defineExtension('morph', {
   handleSwap(style, target, fragment) {
     if (style !== 'morph') return false;
-    const fresh = fragment.querySelector('main');
+    const fresh = fragment.querySelector('#page');
     if (!fresh) return [];
     localize(fresh);
     const following = [...target.querySelectorAll('[data-follow]')]
       .filter(log => log.scrollTop + log.clientHeight >= log.scrollHeight - 4);
-    morphChildren(target.querySelector('main'), fresh);
+    morphChildren(target.querySelector('#page'), fresh);
     following.forEach(toEnd);
     return [];
   },
@@ -55,7 +55,9 @@ let restUntil = 0;
 
 content?.addEventListener('htmx:beforeRequest', event => {
   const asked = event.detail.requestConfig.triggeringEvent?.type === 'refresh';
-  if (!asked && (document.hidden || paused() || String(getSelection()) || Date.now() < restUntil)) event.preventDefault();
+  const selecting = String(getSelection()) !== '';
+  if (!asked && selecting && pulse?.dataset.state === 'live') showState('held');
+  if (!asked && (document.hidden || paused() || selecting || Date.now() < restUntil)) event.preventDefault();
   else askedAt = Date.now();
 });
 
@@ -113,23 +115,39 @@ function valueOf(text) {
 }
 
 function pairsOf(lines) {
-  return Object.fromEntries(lines.split('\n').filter(line => line.trim()).map(line => {
+  return lines.split('\n').filter(line => line.trim()).map(line => {
     const equals = line.indexOf('=');
     if (equals < 1) throw new Error(`'${line}' must have the form name=value`);
     return [line.slice(0, equals).trim(), valueOf(line.slice(equals + 1).trim())];
-  }));
+  });
 }
 
+const PLACEHOLDER = /\{(date([+-]\d+)?|previousBusinessDay)}/;
+const hasPlaceholder = form => [...form.elements].some(field => PLACEHOLDER.test(field.value ?? ''));
+
 function bodyOf(form) {
+  if (form.id === 'launch' && hasPlaceholder(form)) throw new Error('Only a schedule fills in a day such as {date}.');
   const body = {};
+  const pairs = [];
   for (const {name, value, type} of [...form.elements, ...byId(form.dataset.with)?.elements ?? []]) {
     if (!name || !value) continue;
-    if (name === 'parameters') body.parameters = {...pairsOf(value), ...body.parameters};
-    else if (name.startsWith('parameters.')) body.parameters = {...body.parameters, [name.slice('parameters.'.length)]: value};
+    if (name === 'parameters') pairs.push(...pairsOf(value));
+    else if (name.startsWith('parameters.')) pairs.push([name.slice('parameters.'.length), value]);
     else body[name] = type === 'number' ? Number(value) : value;
   }
-  return JSON.stringify(body);
+  const twice = pairs.map(([name]) => name).find((name, place, names) => names.indexOf(name) < place);
+  if (twice) throw new Error(`'${twice}' is given twice`);
+  return JSON.stringify(pairs.length ? {...body, parameters: Object.fromEntries(pairs)} : body);
 }
+
+// A schedule takes its parameters from the launch form, where Enter would otherwise launch the job.
+byId('launch')?.addEventListener('keydown', event => {
+  const schedule = byId('schedule');
+  if (event.key !== 'Enter' || !event.target.matches('input, select')) return;
+  if (!schedule?.elements.cron.value && !hasPlaceholder(event.target.form)) return;
+  event.preventDefault();
+  schedule.requestSubmit();
+});
 
 async function send(method, url, body) {
   const headers = {'Content-Type': 'application/json', 'HX-Request': 'true'};
@@ -152,19 +170,29 @@ function show(panel, text) {
 
 const calling = new WeakSet();
 
+// Set once a call has succeeded and the next page is loading, which takes long enough for a second click.
+let leaving = false;
+
+addEventListener('pageshow', () => {
+  leaving = false;
+  document.querySelectorAll('[data-filter]').forEach(form => form.reset());
+});
+
 async function call(source) {
   const {call: method, url, done, then, into, confirm} = source.dataset;
   const needsReason = 'reason' in source.dataset;
-  if (calling.has(source) || (confirm && !await confirmed(confirm, source.textContent, needsReason))) return;
+  if (leaving || calling.has(source) || (confirm && !await confirmed(confirm, source.textContent, needsReason))) return;
   const refusal = source.querySelector('.refusal');
   calling.add(source);
   source.setAttribute('aria-busy', 'true');
   try {
     const ofButton = needsReason ? JSON.stringify({reason: reason.value}) : undefined;
     const answer = await send(method, url, source.matches('form') ? bodyOf(source) : ofButton);
+    leaving = Boolean(then);
     if (then) return location.assign(then.endsWith('/') ? then + answer.id : then);
     if (into) return show(byId(into), answer.text);
     delete source.dataset.edited;
+    if (source.matches('form')) source.reset();
     notify(done, false);
     refresh();
   } catch (error) {

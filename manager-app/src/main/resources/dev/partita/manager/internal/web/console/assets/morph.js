@@ -14,6 +14,8 @@ function morph(old, fresh) {
   for (const {name, value} of fresh.attributes) {
     if (old.getAttribute(name) !== value) old.setAttribute(name, value);
   }
+  // A field that was once typed in no longer follows its attribute.
+  if (old.matches('form[data-call] input')) old.value = fresh.value;
   morphChildren(old, fresh);
 }
 

@@ -1,0 +1,109 @@
+package dev.partita.manager.internal.launch;
+
+import dev.partita.internal.ledger.history.AuditTable;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.job.parameters.JobParameter;
+import org.springframework.batch.core.job.parameters.JobParameters;
+import org.springframework.util.StringUtils;
+
+/** One change that an operator has asked for, and its entry in the audit record. Closing it stores the outcome. */
+public final class Change implements AutoCloseable {
+
+    /** The user under which changes from Java are recorded. */
+    private static final String APPLICATION = "application";
+
+    private final AuditTable audit;
+    private final long entry;
+    private String action;
+    private @Nullable String description;
+    private @Nullable Long run;
+    private @Nullable String reason;
+    private @Nullable String refusal;
+    private boolean settled = true;
+
+    /** Stores the entry at once. If that fails, the change must not be made. */
+    public Change(AuditTable audit, String user, String action) {
+        this.audit = audit;
+        this.action = action;
+        this.entry = audit.begin(user, action);
+    }
+
+    /** Makes a change for the application's own code. */
+    public static <T> T ofApplication(AuditTable audit, String action, Function<Change, T> work) {
+        try (Change change = new Change(audit, APPLICATION, action).describe(StringUtils.capitalize(action))) {
+            try {
+                return work.apply(change);
+            } catch (RuntimeException | Error e) {
+                change.failed(e);
+                throw e;
+            }
+        }
+    }
+
+    public Change describe(String words) {
+        description = words;
+        return this;
+    }
+
+    /** Adds the values to the description. */
+    public Change with(Map<String, ?> values) {
+        if (values.isEmpty()) {
+            return this;
+        }
+        return describe(description + " with "
+                        + new TreeMap<>(values)
+                                .entrySet().stream()
+                                        .map(value -> value.getKey() + "=" + value.getValue())
+                                        .collect(Collectors.joining(", ")))
+                .saved();
+    }
+
+    public Change with(JobParameters parameters) {
+        return with(parameters.parameters().stream()
+                .collect(Collectors.toMap(
+                        JobParameter::name, parameter -> parameter.value().toString())));
+    }
+
+    public Change ofRun(long id) {
+        run = id;
+        return this;
+    }
+
+    public Change because(@Nullable String text) {
+        reason = StringUtils.hasText(text) ? text : null;
+        return reason == null ? this : saved();
+    }
+
+    /** The call alone does not have what its body said, so that is stored before the change too. */
+    private Change saved() {
+        audit.update(entry, new AuditTable.Details(action, description, run, reason, null, false));
+        return this;
+    }
+
+    /** Adds the path of what the change has made to its call. */
+    public void created(String path) {
+        action += " -> " + path;
+    }
+
+    public void refused(String why) {
+        refusal = why;
+    }
+
+    /** After any other failure than a refusal, the change may or may not have been made. */
+    public void failed(Throwable failure) {
+        if (failure instanceof Refusal) {
+            refused(String.valueOf(failure.getMessage()));
+        } else {
+            settled = false;
+        }
+    }
+
+    @Override
+    public void close() {
+        audit.update(entry, new AuditTable.Details(action, description, run, reason, refusal, settled));
+    }
+}

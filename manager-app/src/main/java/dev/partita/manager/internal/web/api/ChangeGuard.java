@@ -1,0 +1,123 @@
+package dev.partita.manager.internal.web.api;
+
+import dev.partita.manager.internal.launch.PartitionQuery;
+import dev.partita.manager.internal.launch.Refusal;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.reflect.Parameter;
+import java.lang.reflect.RecordComponent;
+import java.nio.charset.StandardCharsets;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.InvalidMediaTypeException;
+import org.springframework.http.MediaType;
+import org.springframework.util.StringUtils;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.method.HandlerMethod;
+import org.springframework.web.server.ResponseStatusException;
+import org.springframework.web.servlet.HandlerInterceptor;
+
+/** Refuses a changing call that has a part which its handler would ignore, or whose answer the caller would not take. */
+final class ChangeGuard implements HandlerInterceptor {
+
+    private static final String SEND_JSON = "Send a body as JSON, with the header 'Content-Type: application/json'";
+
+    static boolean isChange(HttpServletRequest request, Object handler) {
+        return handler instanceof HandlerMethod method
+                && method.getBeanType().getPackageName().equals(ChangeGuard.class.getPackageName())
+                && !request.getMethod().matches("GET|HEAD|OPTIONS");
+    }
+
+    @Override
+    public boolean preHandle(HttpServletRequest request, HttpServletResponse response, Object handler)
+            throws IOException {
+        if (isChange(request, handler)) {
+            HandlerMethod method = (HandlerMethod) handler;
+            if (!method.isVoid()) {
+                requireJsonAccepted(request);
+            }
+            List<Parameter> parameters = List.of(method.getMethod().getParameters());
+            Set<String> known = parameters.stream()
+                    .flatMap(ChangeGuard::queryNamesOf)
+                    .collect(Collectors.toCollection(TreeSet::new));
+            boolean takesBody = parameters.stream().anyMatch(parameter -> parameter.getType() == InputStream.class);
+            if (known.isEmpty()) {
+                requireNoQueryAndAnUnreadBody(request);
+            } else {
+                requireOnly(known, request);
+            }
+            if (!takesBody) {
+                Bodies.requireNone(request.getInputStream());
+            }
+        }
+        return true;
+    }
+
+    private static Stream<String> queryNamesOf(Parameter parameter) {
+        return parameter.getType() == PartitionQuery.class
+                ? Stream.of(PartitionQuery.class.getRecordComponents()).map(RecordComponent::getName)
+                : Stream.of(parameter)
+                        .filter(one -> one.isAnnotationPresent(RequestParam.class))
+                        .map(Parameter::getName);
+    }
+
+    private static boolean takesJson(MediaType type) {
+        return (type.isCompatibleWith(MediaType.APPLICATION_JSON)
+                        || type.isCompatibleWith(new MediaType("application", "*+json")))
+                && (type.getCharset() == null || type.getCharset().equals(StandardCharsets.UTF_8));
+    }
+
+    private static void requireJsonAccepted(HttpServletRequest request) {
+        try {
+            List<MediaType> accepted =
+                    MediaType.parseMediaTypes(Collections.list(request.getHeaders(HttpHeaders.ACCEPT)));
+            if (accepted.isEmpty() || accepted.stream().anyMatch(ChangeGuard::takesJson)) {
+                return;
+            }
+        } catch (InvalidMediaTypeException e) {
+            throw Refusal.invalid("The Accept header is not a list of media types");
+        }
+        throw new ResponseStatusException(
+                HttpStatus.NOT_ACCEPTABLE, "The answer is JSON, which the Accept header rules out");
+    }
+
+    /** It does not ask for the request's parameters, because that would use up a body that is labelled as a form. */
+    private static void requireNoQueryAndAnUnreadBody(HttpServletRequest request) throws IOException {
+        if (StringUtils.hasLength(request.getQueryString())) {
+            throw Refusal.invalid("This call takes no query parameters");
+        }
+        boolean hasBody =
+                request.getContentLengthLong() > 0 || request.getHeader(HttpHeaders.TRANSFER_ENCODING) != null;
+        if (hasBody && request.getInputStream().isFinished()) {
+            throw new ResponseStatusException(
+                    HttpStatus.UNSUPPORTED_MEDIA_TYPE, "The body was read as a form. " + SEND_JSON);
+        }
+    }
+
+    /** The fields of a form count as query parameters. An empty JSON object that is labelled as a form is one such field. */
+    private static void requireOnly(Set<String> known, HttpServletRequest request) {
+        request.getParameterMap().forEach((name, values) -> {
+            if (!known.contains(name) && !name.equals("{}")) {
+                throw Refusal.invalid(
+                        name.startsWith("{")
+                                ? SEND_JSON
+                                : "This call has no parameter '%s'. It has: %s"
+                                        .formatted(name, String.join(", ", known)));
+            }
+            if (name.equals("name") && values[0].isEmpty()) {
+                throw Refusal.invalid("The name is empty");
+            }
+            if (values.length > 1) {
+                throw Refusal.invalid("The parameter '%s' is given more than once".formatted(name));
+            }
+        });
+    }
+}
