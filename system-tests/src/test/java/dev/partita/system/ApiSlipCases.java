@@ -188,7 +188,7 @@ abstract class ApiSlipCases {
         List<String> failures = new ArrayList<>();
 
         for (int round = 0; round < 600; round++) {
-            String[] call = any.apply(calls).split(" ");
+            String[] call = any.apply(calls).split(" ", 2);
             String id = random.nextInt(5) == 0
                     ? encoded(any.apply(texts))
                     : Long.toString(call[1].contains("partitions/") ? partition : run.id());
