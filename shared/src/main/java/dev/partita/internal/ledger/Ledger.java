@@ -140,7 +140,7 @@ public final class Ledger implements AutoCloseable {
     }
 
     public Splits splits() {
-        return new Splits(own);
+        return new Splits(own, batch.contexts());
     }
 
     public Corrections corrections() {

@@ -172,7 +172,7 @@ public final class Stragglers {
                         run.token(),
                         partition,
                         done,
-                        contexts.write(checkpoint),
+                        checkpoint,
                         finishedMark,
                         PartitionIds.of(plan.id(), first),
                         drafts);

@@ -3,7 +3,10 @@ package dev.partita.internal.ledger.partition;
 import dev.partita.internal.ledger.fence.RunFence;
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.model.OwnershipToken;
+import dev.partita.internal.springbatch.repository.ContextCodec;
+import java.sql.Types;
 import java.util.List;
+import org.springframework.batch.infrastructure.item.ExecutionContext;
 
 /** The splitting of a plan's stragglers. A change has no effect unless the token's manager still owns the run. */
 public final class Splits {
@@ -21,8 +24,10 @@ public final class Splits {
             """;
 
     private final Sql sql;
+    private final ContextCodec contexts;
 
-    public Splits(Sql sql) {
+    public Splits(Sql sql, ContextCodec contexts) {
+        this.contexts = contexts;
         this.sql = sql;
     }
 
@@ -64,10 +69,11 @@ public final class Splits {
             OwnershipToken token,
             Candidate partition,
             String done,
-            String checkpoint,
+            ExecutionContext checkpoint,
             String finishedMark,
             long firstId,
             List<PartitionTable.Draft> remainder) {
+        String text = contexts.write(checkpoint);
         // "state || ''" prevents a walk through the index on states, in place of a lookup by id.
         return sql.of("""
                 with parent as (
@@ -79,7 +85,7 @@ public final class Splits {
                     returning id, labels, step_execution_id),
                 narrowed as (
                     update BATCH_STEP_EXECUTION_CONTEXT
-                    set short_context = left(:checkpoint, 2500), serialized_context = case when length(:checkpoint) > 2500 then :checkpoint end
+                    set short_context = :shortText, serialized_context = :longText
                     where step_execution_id = (select step_execution_id from parent)),
                 added as (
                     insert into partita_partition (id, name, context, labels, split_from)
@@ -95,7 +101,8 @@ public final class Splits {
                 .param("attempts", partition.attempts())
                 .param("done", done)
                 .param("finishedMark", finishedMark)
-                .param("checkpoint", checkpoint)
+                .param("shortText", contexts.shortForm(text))
+                .param("longText", contexts.longForm(text), Types.VARCHAR)
                 .param("firstId", firstId)
                 .param(
                         "names",

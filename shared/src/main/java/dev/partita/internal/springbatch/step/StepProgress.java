@@ -8,6 +8,7 @@ import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.ExitStatus;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
 import org.springframework.batch.infrastructure.item.ItemStream;
+import tools.jackson.databind.json.JsonMapper;
 
 /**
  * How far one execution of a chunk or tasklet step has come. It adds to each checkpoint what Spring Batch keeps only in
@@ -18,8 +19,8 @@ public final class StepProgress {
     /** The context's mark that the step has committed its last transaction. It holds the exit code at that time. */
     public static final String FINISHED = "partita.finished";
 
-    /** The key under which a worker step that is a flow keeps its inner steps' progress. */
-    public static final String FLOW = "partita.flow";
+    /** The key of what a partition's checkpoint holds beside its step's context, such as the visits of its flow. */
+    public static final String JOURNAL = "partita.flow";
 
     /** An exit code that the step's code has set before the last transaction. */
     private static final String EXIT_CODE = "partita.exitCode";
@@ -54,7 +55,11 @@ public final class StepProgress {
      * the reader's position is behind what has committed, and for a flow, whose inner steps would go on.
      */
     public static Optional<String> finishedMarkAt(ExecutionContext checkpoint) {
-        return ScanProgress.isUnderWayIn(checkpoint) || checkpoint.containsKey(FLOW)
+        boolean ofFlow = !JsonMapper.shared()
+                .readTree(checkpoint.getString(JOURNAL, "{}"))
+                .path("visits")
+                .isEmpty();
+        return ofFlow || ScanProgress.isUnderWayIn(checkpoint)
                 ? Optional.empty()
                 : Optional.of(checkpoint.getString(EXIT_CODE, ExitStatus.EXECUTING.getExitCode()));
     }

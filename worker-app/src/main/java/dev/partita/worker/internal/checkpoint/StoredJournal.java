@@ -42,7 +42,7 @@ public record StoredJournal(
     }
 
     static final StoredJournal EMPTY = new StoredJournal(Map.of(), null, null);
-    private static final String KEY = StepProgress.FLOW;
+    private static final String KEY = StepProgress.JOURNAL;
     private static final int MAX_STEPS = 1_000;
     private static final int MAX_DECISIONS = 10_000;
 
