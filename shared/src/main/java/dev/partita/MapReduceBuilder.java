@@ -40,6 +40,7 @@ public final class MapReduceBuilder<P extends Record> {
     private final List<Level> levels = new ArrayList<>();
 
     private @Nullable PlatformTransactionManager transactions;
+    private int subtasksPerTransaction = 1;
 
     MapReduceBuilder(
             String name, TypedParameters<P> parameters, MapReduceFactory factory, PartitionedStepBuilder step) {
@@ -55,6 +56,18 @@ public final class MapReduceBuilder<P extends Record> {
      */
     public MapReduceBuilder<P> transactionManager(PlatformTransactionManager transactions) {
         this.transactions = transactions;
+        return this;
+    }
+
+    /**
+     * Lets up to so many short subtasks commit together, from 1 to 1,000. Each stays a partition of its own. If one of them
+     * fails, all roll back and run again, each in its own transaction.
+     */
+    public MapReduceBuilder<P> subtasksPerTransaction(int most) {
+        Assert.isTrue(
+                most >= 1 && most <= 1_000,
+                "subtasksPerTransaction is %d, but must be from 1 to 1,000".formatted(most));
+        this.subtasksPerTransaction = most;
         return this;
     }
 
@@ -123,7 +136,8 @@ public final class MapReduceBuilder<P extends Record> {
                     List.copyOf(levels),
                     resultType,
                     (object, job) -> map.apply(type.cast(object), subtask(job)),
-                    undo));
+                    undo,
+                    subtasksPerTransaction));
         }
     }
 

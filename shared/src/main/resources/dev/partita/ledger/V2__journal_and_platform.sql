@@ -69,6 +69,9 @@ alter table partita_attempt
     -- A redo moves the counts here, so that no sum has them.
     add column undone_counts    bigint[];
 
+-- Building it blocks the workers. After millions of partitions, create it beforehand with CONCURRENTLY.
+create index if not exists partita_attempt_worker on partita_attempt (worker, partition_id);
+
 alter table partita_schedule add column calendar text;
 
 alter table partita_audit

@@ -1,26 +1,40 @@
 package dev.partita.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatException;
 
 import dev.partita.Partita;
+import dev.partita.PartitionAttempt;
+import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.model.Claim;
 import dev.partita.system.rehearsal.Audit;
 import dev.partita.system.rehearsal.Gates;
 import dev.partita.system.support.InProcessCluster;
 import dev.partita.system.support.JobParts;
 import dev.partita.system.support.TestRun;
+import dev.partita.worker.internal.attempt.Attempt;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.batch.core.job.Job;
 import org.springframework.batch.core.step.Step;
 import org.springframework.context.annotation.Bean;
+import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.util.Assert;
 import tools.jackson.databind.JsonNode;
 
@@ -28,6 +42,8 @@ import tools.jackson.databind.JsonNode;
 class MapReduceIT {
 
     private static InProcessCluster cluster;
+    private static final int SHARING = 1_500;
+
     private final String tag = TestRun.newTag();
 
     @BeforeAll
@@ -113,6 +129,53 @@ class MapReduceIT {
         assertThat(run.rows()).isZero();
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "nothing",
+                "exception",
+                "swallowedSqlError",
+                "deferredConstraint",
+                "outputFile",
+                "takeover",
+                "timeout"
+            })
+    void subtasksShareTransactionsAndTroubleInOneCostsTheOthersNothing(String trouble) {
+        cluster.jdbc()
+                .sql("create table if not exists deferred (id int unique deferrable initially deferred)")
+                .update();
+        long failures = Set.of("exception", "swallowedSqlError", "deferredConstraint", "timeout")
+                        .contains(trouble)
+                ? 1
+                : 0;
+
+        TestRun run = cluster.launch(
+                "sharing",
+                tag,
+                "trouble",
+                trouble,
+                "folder",
+                cluster.gates().dir().toString());
+
+        assertThat(run.completes().path("value").asLong()).isEqualTo(SHARING - failures);
+        assertThat(run.count("failed")).isEqualTo(failures);
+        assertThat(run.rows()).isEqualTo(SHARING - failures);
+        assertThat(run.audit(SHARING).doubled()).isZero();
+        assertThat(Jobs.TROUBLED).as("trouble inside a shared transaction").contains(tag);
+        assertThat(cluster.jdbc()
+                        .sql("select count(distinct xmin::text) from drill_effect where tag = ?")
+                        .param(tag)
+                        .query(Long.class)
+                        .single())
+                .as("commits")
+                .isLessThan(run.rows());
+        if (trouble.equals("outputFile")) {
+            assertThat(cluster.gates().dir().resolve(tag)).hasContent("once");
+        }
+    }
+
+    record Trouble(String tag, String trouble, String folder) {}
+
     record Nothing() {}
 
     record Flaw(String flaw) {}
@@ -129,6 +192,60 @@ class MapReduceIT {
     }
 
     static class Jobs {
+        static final Set<String> TROUBLED = ConcurrentHashMap.newKeySet();
+
+        /** The first subtask that finds another's row in its transaction has the trouble, from then on. */
+        @Bean
+        Job sharing(Partita partita, JobParts parts, JdbcClient jdbc, Ledger ledger) {
+            Map<String, Integer> victims = new ConcurrentHashMap<>();
+            return partita.mapReduce("sharing", Trouble.class)
+                    .subtasksPerTransaction(10)
+                    .split(Integer.class, run -> IntStream.range(0, SHARING).boxed())
+                    .map(Integer.class, (number, task) -> {
+                        Trouble run = task.parameters();
+                        if (jdbc.sql("select pg_current_xact_id_if_assigned() is not null")
+                                        .query(Boolean.class)
+                                        .single()
+                                && TROUBLED.add(run.tag())) {
+                            victims.put(run.tag(), number);
+                        }
+                        parts.write(number, 0);
+                        if (number.equals(victims.get(run.tag()))) {
+                            cause(run, task.attempt(), jdbc, ledger);
+                        }
+                        return 1;
+                    })
+                    .reduce(0, Integer::sum)
+                    .configure(step -> step.failureBudget(1).timeout(Duration.ofSeconds(4)))
+                    .build();
+        }
+
+        private static void cause(Trouble run, PartitionAttempt attempt, JdbcClient jdbc, Ledger ledger)
+                throws IOException {
+            switch (run.trouble()) {
+                case "exception" -> throw new IllegalStateException("As the test asked");
+                case "swallowedSqlError" ->
+                    assertThatException().isThrownBy(jdbc.sql("select 1 / 0").query()::singleValue);
+                case "deferredConstraint" ->
+                    jdbc.sql("insert into deferred values (1), (1)").update();
+                case "timeout" -> jdbc.sql("select pg_sleep(600)").query().singleRow();
+                case "outputFile" ->
+                    Files.writeString(
+                            attempt.outputFile(Path.of(run.folder(), run.tag()))
+                                    .getFile()
+                                    .toPath(),
+                            "once",
+                            StandardOpenOption.CREATE,
+                            StandardOpenOption.APPEND);
+                case "takeover" -> {
+                    Claim claim = ((Claim.Holder) attempt).claim();
+                    if (attempt.number() == 1) {
+                        ledger.attempts().end(List.of(new Attempt(claim).lost("As the test asked")));
+                    }
+                }
+                default -> assertThat(run.trouble()).isEqualTo("nothing");
+            }
+        }
 
         @Bean
         Job spelling(Partita partita, JobParts parts) {

@@ -38,6 +38,7 @@ public class AccountInterestAutoConfiguration {
     Job accountInterest(Partita partita, DataSource dataSource) {
         Book book = new Book(dataSource);
         return partita.mapReduce("accountInterest", Day.class)
+                .subtasksPerTransaction(50)
                 .split(Account.class, day -> book.accounts())
                 .label("account", Account::id)
                 .label("name", Account::shortName)

@@ -11,7 +11,8 @@ public record MapReduce<R>(
         List<Level> levels,
         Class<R> resultType,
         BiFunction<Object, JobParameters, @Nullable R> map,
-        @Nullable BiConsumer<Object, JobParameters> undo) {
+        @Nullable BiConsumer<Object, JobParameters> undo,
+        int subtasksPerTransaction) {
 
     boolean isLast(int depth) {
         return depth == levels.size() - 1;

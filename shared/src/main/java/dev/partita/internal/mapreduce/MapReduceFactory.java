@@ -29,6 +29,7 @@ import org.springframework.batch.core.step.tasklet.Tasklet;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
 import org.springframework.batch.infrastructure.repeat.RepeatStatus;
 import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.util.Assert;
 
 /**
  * Builds the manager step and the worker step of a MapReduce job. The worker step is not a bean, so workers find it
@@ -72,6 +73,12 @@ public final class MapReduceFactory {
         return steps.job().isLast(new SubtaskContext(subtask).depth()) ? steps.map() : steps.split();
     }
 
+    /** Returns 1 for any step but the worker step of a definition that has asked for more. */
+    public int subtasksPerTransaction(String name) {
+        WorkerSteps steps = workerSteps.get(name);
+        return steps == null ? 1 : steps.job().subtasksPerTransaction();
+    }
+
     /** Tells whether it is a subtask that has children. Redoing that would add them a second time. */
     public static boolean splits(ExecutionContext subtask) {
         return new SubtaskContext(subtask).splits();
@@ -91,6 +98,10 @@ public final class MapReduceFactory {
             MapReduce<R> job,
             A initial,
             BiFunction<A, SubtaskOutcome<R>, A> reduce) {
+        Assert.isTrue(
+                job.subtasksPerTransaction() == 1 || transactions == null,
+                "MapReduce '%s' has a transaction manager of its own, so its subtasks cannot share a transaction"
+                        .formatted(name));
         String workerStep = name + "Subtask";
         Function<PlatformTransactionManager, Step> worker = manager -> new StepBuilder(workerStep, repository)
                 .tasklet(new SubtaskTasklet(job, ledger, serializer), manager)

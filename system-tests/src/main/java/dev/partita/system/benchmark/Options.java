@@ -42,6 +42,13 @@ final class Options {
             description = "For Partita's nodes; repeatable. {node} stands for the node's name.")
     List<String> jvmOptions = new ArrayList<>();
 
+    @Option(
+            names = "--baseline-worker",
+            paramLabel = "JAR",
+            description = "An earlier release's worker, for the scenario startup.")
+    @Nullable
+    Path baselineWorker;
+
     @Option(names = "--logs", paramLabel = "DIR", description = "Keeps the nodes' logs here.")
     @Nullable
     Path logs;

@@ -72,6 +72,12 @@ final class PartitaSystem implements AutoCloseable {
         return NoOpRuns.measure(fleet, partitions, repeats, () -> noOp(partitions));
     }
 
+    static Path jarOf(String app) {
+        return Fleet.classes()
+                .resolve("../../../%1$s-app/target/partita-%1$s-exec.jar".formatted(app))
+                .normalize();
+    }
+
     private long liveWorkers() {
         return driver.client().workers().stream()
                 .filter(worker -> worker.path("status").asString().equals("UP"))
@@ -80,8 +86,7 @@ final class PartitaSystem implements AutoCloseable {
 
     private Node start(String app, String role, String heap) {
         String name = setup.name() + "-" + role;
-        Path jar = Fleet.classes().resolve("../../../%1$s-app/target/partita-%1$s-exec.jar".formatted(app));
-        return fleet.start(name, jar.normalize(), heap, node -> {
+        return fleet.start(name, jarOf(app), heap, node -> {
             node.jvmOption("-Dloader.path=" + Fleet.classes())
                     .property(BenchmarkAutoConfiguration.SWITCH, "true")
                     .properties(setup.settings())

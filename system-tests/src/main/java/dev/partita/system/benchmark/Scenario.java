@@ -19,6 +19,8 @@ enum Scenario {
     BUSINESS,
     DATABASE,
     DIAGNOSTICS,
+    COLD,
+    STARTUP,
     LABELS,
     MILLION;
 
@@ -37,6 +39,8 @@ enum Scenario {
             case SCALING -> ScalingScenario.measure(lab);
             case DATABASE -> NoOpScenario.withoutBroker(lab);
             case DIAGNOSTICS -> DiagnosticsScenario.measure(lab);
+            case COLD -> ColdScenario.measure(lab);
+            case STARTUP -> StartupScenario.measure(lab);
             case LABELS -> LabelsScenario.measure(lab);
             case MILLION -> MillionScenario.measure(lab);
         };

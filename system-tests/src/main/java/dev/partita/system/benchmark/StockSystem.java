@@ -42,6 +42,14 @@ final class StockSystem {
         }
     }
 
+    static double firstRun(Lab lab, int partitions) {
+        try (Fleet fleet = new Fleet(lab, "stock")) {
+            // Or the query plans that stock caches while its tables are empty would scan them for the whole run.
+            fleet.execute("alter database bench_stock set enable_seqscan = off");
+            return noOp(start(fleet), partitions);
+        }
+    }
+
     private static Driver start(Fleet fleet) {
         new ResourceDatabasePopulator(new ClassPathResource("org/springframework/batch/core/schema-postgresql.sql"))
                 .execute(fleet.dataSource);

@@ -139,9 +139,13 @@ final class ChunkSteps {
         @SuppressWarnings("ThreadLocalUsage")
         private final ThreadLocal<Integer> cursor = new ThreadLocal<>();
 
+        @SuppressWarnings("ThreadLocalUsage")
+        private final ThreadLocal<Integer> end = new ThreadLocal<>();
+
         @Override
         public void open(ExecutionContext context) {
             cursor.set(code.cursorIn(context));
+            end.set(context.getInt(CursorSplitter.END, work.items()));
             code.arriveAt(Point.OPEN);
         }
 
@@ -149,7 +153,7 @@ final class ChunkSteps {
         public Item read() {
             code.arriveAt(Point.READ);
             int number = cursor.get();
-            if (number >= work.items()) {
+            if (number >= end.get()) {
                 return null;
             }
             cursor.set(number + 1);

@@ -51,6 +51,10 @@ class GeneratedJobsIT {
                     cases.stream().filter(next -> !next.needsClusterAlone()).map(next -> () -> run(next, partita))));
             cases.stream().filter(Case::needsClusterAlone).forEach(next -> verdicts.add(run(next, partita)));
             printSummary(verdicts, Duration.ofNanos(System.nanoTime() - start));
+            System.out.printf("%d parts were split off%n", partita.partsSplitOff());
+            if (landed(verdicts).filter(Kind.SPLIT::equals).count() > 3) {
+                assertThat(partita.partsSplitOff()).as("parts").isPositive();
+            }
         }
 
         assertThat(landed(verdicts).count()).as("interruptions that landed").isGreaterThanOrEqualTo((long)

@@ -19,6 +19,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import org.awaitility.core.ConditionTimeoutException;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** Carries out the interruptions of one case. The job's thread waits at its place until the interruption has landed. */
@@ -39,6 +40,7 @@ final class Interrupter {
     private final InProcessCluster cluster;
     private final JdbcClient jdbc;
     private final JobSpec job;
+    private final Trial trial;
     private final Queue<Interruption> pending;
     private final List<Interruption> landed = new CopyOnWriteArrayList<>();
     private final Queue<CompletableFuture<?>> background = new ConcurrentLinkedQueue<>();
@@ -47,10 +49,16 @@ final class Interrupter {
         this.cluster = cluster;
         this.jdbc = cluster.manager().getBean(JdbcClient.class);
         this.job = job;
+        this.trial = new Trial(job, this::onArrival);
         this.pending = new ConcurrentLinkedQueue<>(interruptions);
     }
 
-    void onArrival(Place place, int arrival) {
+    /** Returns a trial that is interrupted by this. */
+    Trial trial() {
+        return trial;
+    }
+
+    private void onArrival(Place place, int arrival) {
         for (Interruption due : List.copyOf(pending)) {
             if (due.place().equals(place) && due.arrival() <= arrival && pending.remove(due)) {
                 interrupt(due);
@@ -70,7 +78,7 @@ final class Interrupter {
     private void interrupt(Interruption due) {
         PartitionAttempt attempt = due.place().onWorker() ? PartitionAttempt.current() : null;
         CompletableFuture<Boolean> landing =
-                CompletableFuture.supplyAsync(() -> carryOut(due.kind(), attempt) && landed.add(due), OTHER_THREAD);
+                CompletableFuture.supplyAsync(() -> carryOut(due, attempt) && landed.add(due), OTHER_THREAD);
         background.add(landing);
         boolean hasLanded = landing.copy()
                 .completeOnTimeout(false, PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
@@ -82,8 +90,9 @@ final class Interrupter {
     }
 
     /** Returns false if an earlier interruption has left nothing to interrupt. */
-    private boolean carryOut(Kind kind, PartitionAttempt attempt) {
-        return switch (kind) {
+    private boolean carryOut(Interruption due, PartitionAttempt attempt) {
+        return switch (due.kind()) {
+            case SPLIT -> split(due.place(), attempt);
             case WORKER_KILLED, WORKER_FROZEN -> takeOver(attempt);
             case WORKER_DRAINED -> drainWorker(attempt);
             case MANAGER_KILLED, MANAGER_FROZEN -> deposeManager();
@@ -106,6 +115,19 @@ final class Interrupter {
                 .map(open -> Ending.lost(open, "Its worker was lost, as the test asked"))
                 .toList();
         return !endings.isEmpty() && ledger.attempts().end(endings) == 1;
+    }
+
+    /** The manager asks for a split only while slots are idle, and other cases may keep them busy. */
+    private boolean split(Place place, PartitionAttempt attempt) {
+        String straggler = CursorSplitter.keyOf(place.owner(), place.partition());
+        trial.stragglers().add(straggler);
+        try {
+            awaitThat("the split to reach the attempt", attempt::stopRequested);
+            return true;
+        } catch (ConditionTimeoutException noIdleSlot) {
+            trial.stragglers().remove(straggler);
+            return false;
+        }
     }
 
     /** One drain at a time, or one's resume would cancel the other's order. */

@@ -5,6 +5,9 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What happens when the job's code comes to a place for the given time, counted from 1. */
@@ -22,7 +25,9 @@ record Interruption(Kind kind, Place place, int arrival) {
         MANAGER_FROZEN,
         MANAGER_DRAINED,
         /** An operator stops the run, and restarts it once it has stopped. */
-        STOPPED;
+        STOPPED,
+        /** The partition looks like a straggler, and the manager splits it. */
+        SPLIT;
 
         boolean needsWorker() {
             return this == WORKER_KILLED || this == WORKER_FROZEN || this == WORKER_DRAINED;
@@ -35,7 +40,7 @@ record Interruption(Kind kind, Place place, int arrival) {
     }
 
     /**
-     * Chooses none, one or two, at places that the uninterrupted job came to.
+     * Chooses none, one or two, and a split if there can be one, at places that the uninterrupted job came to.
      *
      * @param arrivals how often it came to each
      */
@@ -48,6 +53,7 @@ record Interruption(Kind kind, Place place, int arrival) {
         // After a restart, a step that may start if complete runs again, as it should.
         boolean mayStop = job.steps().noneMatch(step -> step.has(StepSpec.Trait.ALLOWS_START_IF_COMPLETE));
         List<Kind> kinds = Stream.of(Kind.values())
+                .filter(kind -> kind != Kind.SPLIT)
                 .filter(kind -> kind.needsWorker() ? !onWorkers.isEmpty() : mayStop || kind != Kind.STOPPED)
                 .toList();
 
@@ -58,7 +64,23 @@ record Interruption(Kind kind, Place place, int arrival) {
             Place place = choosePlace(dice, kind.needsWorker() ? onWorkers : places);
             chosen.add(new Interruption(kind, place, dice.between(1, arrivals.get(place))));
         }
+        chooseSplit(job, onWorkers, dice).ifPresent(chosen::add);
         return chosen;
+    }
+
+    /** A split comes early, so that the other interruptions can hit its parts. */
+    private static Optional<Interruption> chooseSplit(JobSpec job, List<Place> onWorkers, Dice dice) {
+        Set<String> splittable = job.steps()
+                .map(StepSpec::work)
+                .flatMap(work ->
+                        work instanceof Work.Partitioned partitioned ? Stream.of(partitioned.worker()) : Stream.empty())
+                .filter(CursorSplitter::canSplit)
+                .map(StepSpec::name)
+                .collect(Collectors.toSet());
+        List<Place> places = onWorkers.stream()
+                .filter(place -> place.point() == Point.READ && splittable.contains(place.owner()))
+                .toList();
+        return places.isEmpty() ? Optional.empty() : Optional.of(new Interruption(Kind.SPLIT, dice.oneOf(places), 1));
     }
 
     /** The point is chosen first, or the many listeners would crowd out the rare points. */

@@ -60,7 +60,7 @@ final class PartitaRunner implements AutoCloseable {
 
     Result run(JobSpec job, List<Interruption> interruptions) throws Exception {
         Interrupter interrupter = new Interrupter(cluster, job, interruptions);
-        Trial trial = new Trial(job, interrupter::onArrival);
+        Trial trial = interrupter.trial();
         TRIALS.put(job.seed(), trial);
         ApplicationContext manager = cluster.manager();
         Platform platform = new Platform(
@@ -95,6 +95,12 @@ final class PartitaRunner implements AutoCloseable {
             cluster.api().send("POST", "/runs/" + run + "/stop", null);
         }
         return new Result(outcome, landed, restarts, view);
+    }
+
+    long partsSplitOff() {
+        return jdbc.sql("select count(split_from) from partita_partition")
+                .query(Long.class)
+                .single();
     }
 
     /** A step that fails while its run is stopping leaves the run FAILED with the exit code STOPPED, as in Spring Batch. */

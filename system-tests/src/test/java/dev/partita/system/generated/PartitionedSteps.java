@@ -3,11 +3,14 @@ package dev.partita.system.generated;
 import dev.partita.PartitionedStepBuilder;
 import dev.partita.system.generated.Place.Point;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.partition.support.DefaultStepExecutionAggregator;
 import org.springframework.batch.core.step.Step;
@@ -33,6 +36,7 @@ record PartitionedSteps(Platform platform, StepCode code, Work.Partitioned work)
                 .gridSize(work.partitions())
                 .allowStartIfComplete(code.spec().has(StepSpec.Trait.ALLOWS_START_IF_COMPLETE));
         code.listeners().forEach(builder::listener);
+        CursorSplitter.of(code.trial(), work.worker()).ifPresent(builder::splitStragglers);
         if (work.aggregator()) {
             builder.aggregator(this::aggregate);
         }
@@ -68,16 +72,23 @@ record PartitionedSteps(Platform platform, StepCode code, Work.Partitioned work)
         code.trial()
                 .recordAggregatorInput(
                         code.spec().name() + code.pass(),
-                        partitions.stream().map(this::describe).toList());
+                        partitions.stream().collect(Collectors.groupingBy(PartitionedSteps::nameOf)).values().stream()
+                                .map(this::describe)
+                                .toList());
         code.arriveAt(Point.AGGREGATOR);
         new DefaultStepExecutionAggregator().aggregate(step, partitions);
     }
 
+    /** A part goes by the name of the partition that it was split from. */
     private static String nameOf(StepExecution partition) {
-        return partition.getStepName().substring(partition.getStepName().indexOf(':') + 1);
+        return partition.getStepName().replaceAll("^.*:|~\\d+$", "");
     }
 
-    private String describe(StepExecution partition) {
+    /** A partition and its parts together must look like the whole: their counts add up, and the last has its cursor. */
+    private String describe(List<StepExecution> parts) {
+        StepExecution partition = Collections.max(
+                parts,
+                Comparator.comparingInt(part -> part.getExecutionContext().getInt(CursorSplitter.END, 0)));
         Map<String, Object> context =
                 new TreeMap<>(partition.getExecutionContext().toMap());
         context.keySet().removeIf(key -> !key.startsWith(Scope.USER_KEY));
@@ -95,10 +106,16 @@ record PartitionedSteps(Platform platform, StepCode code, Work.Partitioned work)
         return "%s written=%d filtered=%d skipped=%d/%d/%d"
                 .formatted(
                         description,
-                        partition.getWriteCount(),
-                        partition.getFilterCount(),
-                        partition.getReadSkipCount(),
-                        partition.getProcessSkipCount(),
-                        partition.getWriteSkipCount());
+                        parts.stream().mapToLong(StepExecution::getWriteCount).sum(),
+                        parts.stream().mapToLong(StepExecution::getFilterCount).sum(),
+                        parts.stream()
+                                .mapToLong(StepExecution::getReadSkipCount)
+                                .sum(),
+                        parts.stream()
+                                .mapToLong(StepExecution::getProcessSkipCount)
+                                .sum(),
+                        parts.stream()
+                                .mapToLong(StepExecution::getWriteSkipCount)
+                                .sum());
     }
 }

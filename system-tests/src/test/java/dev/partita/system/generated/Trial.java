@@ -3,7 +3,9 @@ package dev.partita.system.generated;
 import dev.partita.system.generated.Place.Point;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import java.util.function.ObjIntConsumer;
 
@@ -17,6 +19,8 @@ final class Trial {
     private final Map<Place, Integer> arrivals = new ConcurrentHashMap<>();
     private final Map<String, WorkerStep> workerSteps = new ConcurrentHashMap<>();
     private final Map<String, List<String>> aggregated = new ConcurrentHashMap<>();
+    private final Set<String> stragglers = ConcurrentHashMap.newKeySet();
+    private final AtomicInteger readings = new AtomicInteger();
     private volatile BiConsumer<String, List<String>> onAggregate = aggregated::put;
 
     /** @param onArrival is told each place that the job comes to, and which time that is, from 1 */
@@ -41,6 +45,15 @@ final class Trial {
     void arriveAt(Point point, String owner, Scope scope) {
         Place place = new Place(point, owner, scope.partition());
         onArrival.accept(place, arrivals.merge(place, 1, Integer::sum));
+    }
+
+    /** The partitions that are to be split, by {@link CursorSplitter#keyOf}. */
+    Set<String> stragglers() {
+        return stragglers;
+    }
+
+    int nextReading() {
+        return readings.incrementAndGet();
     }
 
     Map<Place, Integer> arrivals() {

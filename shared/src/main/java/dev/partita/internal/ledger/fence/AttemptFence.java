@@ -1,7 +1,5 @@
 package dev.partita.internal.ledger.fence;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.model.AttemptKey;
 import dev.partita.internal.model.Checkpoint;
@@ -9,13 +7,14 @@ import dev.partita.internal.model.Claim;
 import dev.partita.internal.springbatch.repository.ContextCodec;
 import java.sql.Types;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.ResultSetExtractor;
 import org.springframework.jdbc.core.SqlParameterValue;
 import org.springframework.jdbc.core.simple.JdbcClient;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The workers' fence: a checkpoint is stored only while its attempt is open and has the writer's token. */
 public final class AttemptFence {
@@ -39,6 +38,19 @@ public final class AttemptFence {
      */
     public boolean store(Checkpoint checkpoint, boolean inChunk) {
         return store((inChunk ? joined : sql).of(STORE), checkpoint);
+    }
+
+    /**
+     * Stores several attempts' checkpoints in this thread's transaction. Returns false if any of the attempts has been
+     * ended, and the caller must then roll back.
+     */
+    public boolean storeAllInChunk(List<Checkpoint> checkpoints) {
+        return joined.of("""
+                select bool_and(partita_checkpoint(id, number, token, own, execution, totals, zone, finished, short, long))
+                from json_to_recordset(?::json) as batch (id bigint, number integer, token uuid, own bigint[],
+                    execution bigint, totals bigint[], zone text, finished text, short text, long text)
+                """).param(toJson(checkpoints)).query((ResultSetExtractor<Boolean>)
+                row -> row.next() && row.getBoolean(1));
     }
 
     /** Stores the copy of a checkpoint that a business database has already, and so does not wait for the disk. */
@@ -106,21 +118,6 @@ public final class AttemptFence {
      * were still open; nothing is stored for the others.
      */
     public Set<AttemptKey> finish(List<Checkpoint> checkpoints) {
-        List<Map<String, Object>> rows = checkpoints.stream()
-                .map(last -> Map.<String, Object>of(
-                        "id",
-                        last.claim().key().partition(),
-                        "number",
-                        last.claim().key().number(),
-                        "token",
-                        last.claim().key().token(),
-                        "own",
-                        last.own().toArray(),
-                        "totals",
-                        last.totals().toArray(),
-                        "finished",
-                        requireNonNull(last.finished())))
-                .toList();
         // "id = id + 0" prevents a read of all of partita_attempt to join it with the batch.
         return sql.of("""
                 update partita_attempt attempt
@@ -131,9 +128,30 @@ public final class AttemptFence {
                 where partition_id = last.id and attempt.number = last.number and attempt.token = last.token and outcome is null
                 returning last.id, last.number, last.token
                 """)
-                .param(Sql.JSON.writeValueAsString(rows))
+                .param(toJson(checkpoints))
                 .query((row, n) -> new AttemptKey(row.getLong(1), row.getInt(2), row.getObject(3, UUID.class)))
                 .set();
+    }
+
+    private String toJson(List<Checkpoint> checkpoints) {
+        ArrayNode rows = Sql.JSON.createArrayNode();
+        for (Checkpoint checkpoint : checkpoints) {
+            Claim claim = checkpoint.claim();
+            ObjectNode row = rows.addObject()
+                    .put("id", claim.key().partition())
+                    .put("number", claim.key().number())
+                    .put("token", claim.key().token().toString())
+                    .putPOJO("own", checkpoint.own().toArray())
+                    .put("execution", claim.stepExecutionId())
+                    .putPOJO("totals", checkpoint.totals().toArray())
+                    .put("zone", claim.terms().timeZone())
+                    .put("finished", checkpoint.finished());
+            if (checkpoint.context() != null) {
+                row.put("short", contexts.shortForm(checkpoint.context()))
+                        .put("long", contexts.longForm(checkpoint.context()));
+            }
+        }
+        return Sql.JSON.writeValueAsString(rows);
     }
 
     private static SqlParameterValue text(@Nullable String value) {

@@ -126,7 +126,7 @@ public final class PartitionSearch {
             """;
 
     /**
-     * An index on the worker would slow every claim, so this reads the plan's attempts until the page is full.
+     * This walks the index on workers until the page is full.
      * {@code offset 0} and {@code state || ''} keep the planner from starting at the partitions, or at the index on
      * states, and sorting all matches.
      */

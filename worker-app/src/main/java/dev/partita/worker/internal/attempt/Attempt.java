@@ -32,6 +32,8 @@ public final class Attempt {
     private volatile boolean progressed;
     private volatile @Nullable FencedStepExecution execution;
 
+    private volatile boolean alone;
+    private volatile long linesLogged;
     private @Nullable Thread thread;
     private @Nullable Connection transaction;
 
@@ -108,6 +110,11 @@ public final class Attempt {
                 failure);
     }
 
+    /** Returns the ending that has the partition go on from what is stored, at no cost. */
+    public Ending returned() {
+        return ending(Outcome.DRAINED, 0, null, null);
+    }
+
     public Ending lost(String cause) {
         return ending(Outcome.LOST, 0, Failure.of(cause), null);
     }
@@ -117,9 +124,7 @@ public final class Attempt {
      * partition must then not run again by itself.
      */
     public Ending unfinishedAtShutdown() {
-        return policy().failover().enabled()
-                ? ending(Outcome.DRAINED, 0, null, null)
-                : lost("Its worker shut down before it had finished");
+        return policy().failover().enabled() ? returned() : lost("Its worker shut down before it had finished");
     }
 
     public Ending ending(Outcome outcome, long rollbacks, @Nullable Failure failure, Ending.@Nullable Report report) {
@@ -151,6 +156,25 @@ public final class Attempt {
 
     public void start() {
         startedAt = System.nanoTime();
+    }
+
+    /** Tells whether its step may join a transaction with others. After any trouble, a partition has one of its own. */
+    public boolean mayShareTransaction() {
+        return !alone && claim.key().number() == 1 && policy().failover().enabled();
+    }
+
+    /** Prepares it to run again from its start, after a shared transaction has rolled back. */
+    public void runAgainAlone() {
+        alone = true;
+    }
+
+    /** Returns how many lines its step had logged when it last returned. */
+    public long linesLogged() {
+        return linesLogged;
+    }
+
+    public void noteLinesLogged(long lines) {
+        linesLogged = lines;
     }
 
     public void noteProgress() {

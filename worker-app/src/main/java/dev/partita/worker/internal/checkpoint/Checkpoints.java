@@ -23,6 +23,7 @@ import dev.partita.worker.internal.files.StoredFiles;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
@@ -48,6 +49,7 @@ public final class Checkpoints {
     private final Claim claim;
     private final Services services;
     private final OutputFiles files;
+    private final @Nullable Consumer<Checkpoint> holdBack;
     private volatile StoredContext stored;
     private volatile StoredJournal journal = StoredJournal.EMPTY;
     private @Nullable JobContextChanges jobContext;
@@ -58,7 +60,9 @@ public final class Checkpoints {
 
     private volatile boolean openElsewhere;
 
-    public Checkpoints(Attempt attempt, OutputFiles files, Services services) {
+    /** @param holdBack takes the checkpoint if the step's transaction is part of a shared one, which is fenced at its end */
+    public Checkpoints(Attempt attempt, OutputFiles files, Services services, @Nullable Consumer<Checkpoint> holdBack) {
+        this.holdBack = holdBack;
         this.files = files;
         this.attempt = attempt;
         this.claim = attempt.claim();
@@ -145,6 +149,10 @@ public final class Checkpoints {
     }
 
     private Runnable storeInLedger(Checkpoint checkpoint) {
+        if (holdBack != null) {
+            holdBack.accept(checkpoint);
+            return () -> {};
+        }
         if (checkpoint.finished() != null
                 && checkpoint.context() == null
                 && services.transactions().isEmpty()) {

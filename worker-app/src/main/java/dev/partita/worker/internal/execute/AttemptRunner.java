@@ -35,6 +35,7 @@ import org.springframework.batch.core.job.JobInterruptedException;
 import org.springframework.batch.core.job.flow.FlowStep;
 import org.springframework.batch.core.step.Step;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.transaction.PlatformTransactionManager;
 
 /** Runs the user's step for an attempt, and works out how it ended, since {@code Step.execute} returns no outcome. */
 public final class AttemptRunner {
@@ -42,6 +43,7 @@ public final class AttemptRunner {
     private static final ThreadLocal<Boolean> IN_SLOT = ThreadLocal.withInitial(() -> false);
 
     private final Ledger ledger;
+    private final PlatformTransactionManager transactionManager;
     private final Checkpoints.Services fence;
     private final WorkerSteps steps;
     private final JobScopes jobs;
@@ -59,6 +61,7 @@ public final class AttemptRunner {
             AttemptTable.Claimant claimant,
             List<AttemptObserver> observers) {
         this.ledger = ledger;
+        this.transactionManager = batch.transactionManager();
         this.fence = new Checkpoints.Services(
                 ledger.attemptFence(),
                 ledger.openCheckpoints(),
@@ -77,6 +80,15 @@ public final class AttemptRunner {
         return IN_SLOT.get() || FencedStepExecution.current() instanceof PartitionExecution;
     }
 
+    /** Returns a transaction for this attempt and the next ones of its plan, if its step has asked for that. */
+    @Nullable
+    SharedTransaction transactionToShare(Attempt first) {
+        int capacity = steps.subtasksPerTransaction(first.claim().step());
+        return capacity > 1 && first.mayShareTransaction()
+                ? new SharedTransaction(transactionManager, fence.table(), capacity)
+                : null;
+    }
+
     SlotThread enterSlotThread() {
         return new SlotThread();
     }
@@ -89,6 +101,7 @@ public final class AttemptRunner {
 
         private JobScopes.@Nullable OpenScope openScope;
         private Function<Attempt, Ending> work = this::runUnobserved;
+        private @Nullable SharedTransaction shared;
 
         private SlotThread() {
             IN_SLOT.set(true);
@@ -102,16 +115,30 @@ public final class AttemptRunner {
             return work.apply(attempt);
         }
 
+        /** Runs a subtask in a transaction that goes on afterwards. */
+        void runIn(SharedTransaction transaction, Attempt attempt) {
+            shared = transaction;
+            transaction.add(attempt, run(attempt));
+            shared = null;
+        }
+
         private Ending runUnobserved(Attempt attempt) {
             attempt.runsOn(Thread.currentThread());
-            OutputFiles files = new OutputFiles(ledger, attempt.claim().key());
+            OutputFiles files = new OutputFiles(
+                    ledger, attempt.claim().key(), shared == null ? () -> {} : shared::refuseOutputFile);
             try (ContextPropagator.Scope ignored = jobs.openContext(attempt.claim())) {
-                Checkpoints checkpoints = new Checkpoints(attempt, files, fence);
+                if (shared != null) {
+                    shared.beginIfFirst();
+                    attempt.inTransactionOn(fence.transactions().connection());
+                }
+                Checkpoints checkpoints =
+                        new Checkpoints(attempt, files, fence, shared == null ? null : shared::holdBack);
                 AttemptStore store = new AttemptStore(attempt, checkpoints, ledger.runs());
                 return execute(attempt, checkpoints, store, enter(attempt.claim(), store));
             } catch (Throwable e) {
                 return attempt.cutOff(fence.heartbeat().get().faultOf(e, attempt.claimedAt(), false), 0, Failure.of(e));
             } finally {
+                attempt.inTransactionOn(null);
                 attempt.runsOn(null);
                 Thread.interrupted();
                 files.deleteIfPartitionHasCompleted();

@@ -11,11 +11,12 @@ import dev.partita.worker.internal.report.OutcomeRecorder;
 import dev.partita.worker.internal.settings.WorkerProperties;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
@@ -49,7 +50,10 @@ public final class Slots {
     private final Throughput throughput = new Throughput();
 
     private final Deque<Attempt> backlog = new ArrayDeque<>();
-    private final Set<Attempt> running = new HashSet<>();
+
+    /** Each slot's attempt, with those that have run before it in the same transaction and wait for its commit. */
+    private final Map<Attempt, List<Attempt>> running = new HashMap<>();
+
     private int size;
     private boolean open;
     private boolean drained;
@@ -110,7 +114,7 @@ public final class Slots {
     }
 
     public synchronized List<Attempt> running() {
-        return List.copyOf(running);
+        return List.copyOf(running.keySet());
     }
 
     /** Returns how many partitions to claim at once. */
@@ -173,10 +177,12 @@ public final class Slots {
     /** Ends an attempt without waiting for its step, and gives its slot to the next. */
     public void abandon(Attempt attempt, Ending ending) {
         synchronized (this) {
-            if (!running.remove(attempt)) {
+            List<Attempt> earlier = running.remove(attempt);
+            if (earlier == null) {
                 return;
             }
             attempt.abandon();
+            earlier.forEach(other -> recorder.record(other.claim(), other.returned(), false));
             recorder.record(attempt.claim(), ending, true);
             fillFreeSlots();
         }
@@ -191,13 +197,13 @@ public final class Slots {
     private void handBackAndStopAll() {
         handBack(attempt -> true);
         // Without failover a partition may not move to another worker, so it is left to finish here.
-        running.stream()
+        running.keySet().stream()
                 .filter(attempt -> attempt.policy().failover().enabled())
                 .forEach(attempt -> attempt.stop(Outcome.DRAINED));
     }
 
     private boolean holdsSuspect() {
-        return Stream.concat(running.stream(), backlog.stream())
+        return Stream.concat(running.keySet().stream(), backlog.stream())
                 .anyMatch(attempt -> attempt.claim().failureCounts().suspect());
     }
 
@@ -213,7 +219,7 @@ public final class Slots {
         Attempt next = running.size() < size ? backlog.poll() : null;
         if (next != null) {
             next.start();
-            running.add(next);
+            running.put(next, new ArrayList<>(0));
         }
         return next;
     }
@@ -221,23 +227,84 @@ public final class Slots {
     private void work(Attempt first) {
         try (AttemptRunner.SlotThread thread = runner.enterSlotThread()) {
             for (Attempt attempt = first; attempt != null; ) {
-                attempt = finish(attempt, thread.run(attempt));
+                SharedTransaction shared = runner.transactionToShare(attempt);
+                attempt = shared != null && nextMayShareWith(attempt)
+                        ? runSharing(thread, shared, attempt)
+                        : finish(attempt, Map.of(attempt, thread.run(attempt)));
             }
         }
     }
 
-    private synchronized @Nullable Attempt finish(Attempt attempt, Ending ending) {
-        if (!running.remove(attempt)) {
+    /** Runs attempts in one transaction, and returns the slot's next one. */
+    private @Nullable Attempt runSharing(AttemptRunner.SlotThread thread, SharedTransaction shared, Attempt first) {
+        Attempt last = first;
+        for (Attempt next = first; next != null; next = shared.hasRoom() ? passSlotOn(last) : null) {
+            last = next;
+            thread.runIn(shared, last);
+        }
+        return finish(last, shared.end());
+    }
+
+    private synchronized boolean nextMayShareWith(Attempt attempt) {
+        Attempt next = backlog.peek();
+        return next != null
+                && next.mayShareTransaction()
+                && next.claim().terms().plan() == attempt.claim().terms().plan()
+                && next.claim().jobExecutionId() == attempt.claim().jobExecutionId();
+    }
+
+    /** Gives an attempt's slot to the next one, if that can join its transaction. */
+    private synchronized @Nullable Attempt passSlotOn(Attempt attempt) {
+        List<Attempt> earlier = nextMayShareWith(attempt) ? running.remove(attempt) : null;
+        if (earlier == null) {
             return null;
         }
-        throughput.add(1);
+        earlier.add(attempt);
+        Attempt next = backlog.remove();
+        next.start();
+        running.put(next, earlier);
+        notifyIfBacklogIsLow();
+        return next;
+    }
+
+    /**
+     * Frees an attempt's slot, and returns the next attempt for it.
+     *
+     * @param endings of all attempts of its transaction; none if that was shared and has rolled back
+     */
+    private synchronized @Nullable Attempt finish(Attempt attempt, Map<Attempt, Ending> endings) {
+        List<Attempt> earlier = running.remove(attempt);
+        if (earlier == null) {
+            return null;
+        }
+        if (endings.isEmpty()) {
+            earlier.forEach(this::runAgainAlone);
+            runAgainAlone(attempt);
+        }
+        throughput.add(endings.size());
         endedAt = System.nanoTime();
         Attempt next = startNext();
-        recorder.record(attempt.claim(), ending, backlog.isEmpty());
+        endings.forEach((ended, ending) -> recorder.record(ended.claim(), ending, backlog.isEmpty()));
+        if (endings.isEmpty()) {
+            fillFreeSlots();
+        }
+        notifyIfBacklogIsLow();
+        return next;
+    }
+
+    private void runAgainAlone(Attempt attempt) {
+        if (isAccepting()) {
+            attempt.runAgainAlone();
+            backlog.addFirst(attempt);
+        } else {
+            recorder.handBack(attempt.claim(), Duration.ZERO);
+        }
+    }
+
+    private void notifyIfBacklogIsLow() {
         if (backlog.size() <= size || backlog.size() % size == 0) {
             notifyAll();
         }
-        return next;
     }
 
     private boolean await(BooleanSupplier condition, Duration timeout) {

@@ -69,6 +69,10 @@ public final class WorkerSteps implements SmartInitializingSingleton {
         return bean;
     }
 
+    int subtasksPerTransaction(String name) {
+        return mapReduce.subtasksPerTransaction(name);
+    }
+
     private void checkAtStart(String name, Step bean) {
         Step step = (Step) JobStructure.withoutProxies(bean);
         prepareWithInnerSteps(name, step, false);

@@ -33,6 +33,7 @@ public final class OutputFiles {
 
     private final Ledger ledger;
     private final AttemptKey key;
+    private final Runnable beforeOpen;
     private final Map<String, StoredFiles.Copy> copies = new LinkedHashMap<>();
 
     /** The targets that are not to be published, and whose folders are still to be deleted. */
@@ -44,7 +45,9 @@ public final class OutputFiles {
     private StoredFiles.@Nullable Completion completion;
     private boolean published;
 
-    public OutputFiles(Ledger ledger, AttemptKey key) {
+    /** @param beforeOpen throws if the attempt can have no output file */
+    public OutputFiles(Ledger ledger, AttemptKey key, Runnable beforeOpen) {
+        this.beforeOpen = beforeOpen;
         this.ledger = ledger;
         this.key = key;
     }
@@ -68,6 +71,7 @@ public final class OutputFiles {
     }
 
     public synchronized WritableResource open(Path target, @Nullable String visit) {
+        beforeOpen.run();
         String name = target.normalize().toString();
         StoredFiles.Copy earlier = copies.get(name);
         if (earlier == null) {

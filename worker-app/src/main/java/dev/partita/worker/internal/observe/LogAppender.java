@@ -28,11 +28,13 @@ final class LogAppender extends UnsynchronizedAppenderBase<ILoggingEvent> implem
 
     @Override
     public Ending observe(Attempt attempt, Function<Attempt, Ending> work) {
-        current.set(new LogBuffer.AttemptLog(attempt.claim().key()));
+        LogBuffer.AttemptLog log = new LogBuffer.AttemptLog(attempt.claim().key(), attempt.linesLogged());
+        current.set(log);
         try {
             return work.apply(attempt);
         } finally {
             current.set(null);
+            attempt.noteLinesLogged(log.numbered());
         }
     }
 

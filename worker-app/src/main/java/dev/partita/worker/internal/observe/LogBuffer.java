@@ -44,8 +44,14 @@ final class LogBuffer {
         private boolean queued;
         private @Nullable Instant overflowedAt;
 
-        AttemptLog(AttemptKey key) {
+        AttemptLog(AttemptKey key, long linesBefore) {
             this.key = key;
+            this.numbered = linesBefore;
+        }
+
+        /** For the attempt's own thread, which alone adds lines. */
+        long numbered() {
+            return numbered;
         }
     }
 

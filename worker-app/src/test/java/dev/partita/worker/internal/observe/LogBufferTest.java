@@ -49,7 +49,7 @@ class LogBufferTest {
     }
 
     private static LogBuffer.AttemptLog logOf(long partition) {
-        return new LogBuffer.AttemptLog(new AttemptKey(partition, 1, UUID.randomUUID()));
+        return new LogBuffer.AttemptLog(new AttemptKey(partition, 1, UUID.randomUUID()), 0);
     }
 
     private void add(LogBuffer.AttemptLog log, String message) {
