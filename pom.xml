@@ -41,10 +41,13 @@
     <module>worker-app</module>
     <module>cli</module>
     <module>system-tests</module>
+    <module>bom</module>
   </modules>
 
   <properties>
     <java.version>17</java.version>
+    <!-- The time of every file in a jar, which makes builds reproducible. -->
+    <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <error-prone.args>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:MissingSummary:OFF</error-prone.args>
     <!-- The JVMs of the tests end before the optimizing compiler has repaid its work. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=192m -XX:+UseParallelGC</argLine>
@@ -208,6 +211,46 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.cyclonedx</groupId>
+            <artifactId>cyclonedx-maven-plugin</artifactId>
+            <executions>
+              <!-- Spring Boot's, which would put an application's SBOM inside each library's jar. -->
+              <execution>
+                <id>default</id>
+                <phase>none</phase>
+              </execution>
+              <execution>
+                <id>sbom</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>makeBom</goal>
+                </goals>
+                <configuration>
+                  <outputFormat>json</outputFormat>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-gpg-plugin</artifactId>
+            <version>3.2.8</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>sign</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- Failsafe ignores skipTests, so "mvn -DskipTests install" would run the system tests. -->
     <profile>
       <id>no-tests</id>

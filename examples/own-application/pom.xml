@@ -19,22 +19,31 @@
     <partita.version>0.1.0-SNAPSHOT</partita.version>
   </properties>
 
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>dev.partita</groupId>
+        <artifactId>partita-bom</artifactId>
+        <version>${partita.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <dependencies>
     <dependency>
       <groupId>dev.partita</groupId>
       <artifactId>partita-manager</artifactId>
-      <version>${partita.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.partita</groupId>
       <artifactId>partita-worker</artifactId>
-      <version>${partita.version}</version>
     </dependency>
 
     <dependency>
       <groupId>dev.partita</groupId>
       <artifactId>partita-test-kit</artifactId>
-      <version>${partita.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -223,6 +223,15 @@ public final class PartitionedStepBuilder {
     }
 
     /**
+     * Lets only workers of one application version take part, so that a deployment cannot mix two builds in a run. The first
+     * such step pins the run to a version, and an operator can move that pin.
+     */
+    public PartitionedStepBuilder pinVersion() {
+        policy.setPinVersion(true);
+        return this;
+    }
+
+    /**
      * Lets a run's parameters decide the settings above, from the grid size on:
      * {@code .perRun((parameters, step) -> step.retries(...))}.
      *

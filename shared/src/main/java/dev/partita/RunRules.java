@@ -1,10 +1,13 @@
 package dev.partita;
 
+import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.Assert;
 
 /**
- * What makes a run of a job, and whether two may go on at once. Declare it as a bean on the managers. The settings
- * {@code partita.jobs.JOB.key} and {@code .one-at-a-time} override it.
+ * What makes a run of a job, whether two may go on at once, when one is late, and what of it is secret. Declare it as a bean on the managers. The settings
+ * under {@code partita.jobs.JOB} override it.
  *
  * <pre>{@code
  * @Bean
@@ -18,16 +21,21 @@ public final class RunRules {
     private final String job;
     private final List<String> key;
     private final boolean oneAtATime;
+    private final @Nullable Duration deadline;
+    private final List<String> secrets;
 
-    private RunRules(String job, List<String> key, boolean oneAtATime) {
+    private RunRules(
+            String job, List<String> key, boolean oneAtATime, @Nullable Duration deadline, List<String> secrets) {
         this.job = job;
         this.key = key;
         this.oneAtATime = oneAtATime;
+        this.deadline = deadline;
+        this.secrets = secrets;
     }
 
     /** Returns rules for the job of this name, which change nothing yet. */
     public static RunRules of(String job) {
-        return new RunRules(job, List.of(), false);
+        return new RunRules(job, List.of(), false, null, List.of());
     }
 
     /**
@@ -35,12 +43,35 @@ public final class RunRules {
      * parameters, whatever else differs, and even if that run has been purged. Abandoning a run frees its key.
      */
     public RunRules keyedBy(String... parameters) {
-        return new RunRules(job, List.of(parameters), oneAtATime);
+        return new RunRules(job, List.of(parameters), oneAtATime, deadline, secrets);
     }
 
     /** Returns a copy under which a run waits until those that were launched or restarted before it have ended. */
     public RunRules oneAtATime() {
-        return new RunRules(job, key, true);
+        return new RunRules(job, key, true, deadline, secrets);
+    }
+
+    /** Returns a copy under which a run is late if it has not completed so long after its first launch. */
+    public RunRules lateAfter(Duration deadline) {
+        Assert.isTrue(
+                deadline.toMillis() > 0 && deadline.toDays() <= 366,
+                "The deadline of job '%s' is %s, but must be from 1 ms to 366 days".formatted(job, deadline));
+        return new RunRules(job, key, oneAtATime, deadline, secrets);
+    }
+
+    /** Returns a copy that has these parameters masked in pages, the REST API, the audit record and events. */
+    public RunRules secret(String... parameters) {
+        return new RunRules(job, key, oneAtATime, deadline, List.of(parameters));
+    }
+
+    /** Returns how long a run may take before it is late, or null. */
+    public @Nullable Duration deadline() {
+        return deadline;
+    }
+
+    /** Returns the names of the secret parameters. */
+    public List<String> secretParameters() {
+        return secrets;
     }
 
     /** Returns the job's name. */

@@ -34,6 +34,9 @@ public interface Runs {
     /** Caps how many partitions run at once. Null goes back to the steps' own caps. */
     void cap(long run, @Nullable Integer maxConcurrency);
 
+    /** Moves the run's {@linkplain PartitionedStepBuilder#pinVersion pin}. Running partitions end on the old version. */
+    void pin(long run, String version);
+
     /** Stops the run at its next checkpoints. */
     void stop(long run);
 

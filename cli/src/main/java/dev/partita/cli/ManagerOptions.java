@@ -30,6 +30,13 @@ final class ManagerOptions {
     @Nullable
     String password;
 
+    @Option(
+            names = "--token",
+            paramLabel = "TEXT",
+            description = "A bearer token, in place of a user. Default: PARTITA_TOKEN.")
+    @Nullable
+    String token;
+
     @Option(names = "--json", description = "Print the manager's JSON.")
     boolean json;
 
@@ -48,6 +55,18 @@ final class ManagerOptions {
                         "No local cluster is running. Start one with `partita up`, or give --url or PARTITA_URL."));
         // The local cluster's password is for the local cluster alone.
         Optional<Login> known = local.filter(login -> login.url().equals(base));
+        PartitaClient client = Optional.ofNullable(token)
+                .or(() -> context.variable("PARTITA_TOKEN").filter(variable -> user == null))
+                .map(bearer -> PartitaClient.withToken(base, bearer.strip()))
+                .orElseGet(() -> withPassword(context, base, known));
+        try {
+            return calls.make(client);
+        } catch (UncheckedIOException e) {
+            throw new IllegalStateException(e.getMessage() + ". Check that a manager runs at " + base + ".", e);
+        }
+    }
+
+    private PartitaClient withPassword(Context context, URI base, Optional<Login> known) {
         String name = Optional.ofNullable(user)
                 .or(() -> context.variable("PARTITA_USER"))
                 .or(() -> known.map(Login::user))
@@ -57,11 +76,7 @@ final class ManagerOptions {
                 .or(() -> known.map(Login::password))
                 .orElseThrow(() -> new IllegalStateException(
                         "No password for " + base + ". Give --password or PARTITA_PASSWORD."));
-        try {
-            return calls.make(new PartitaClient(base, name, secret));
-        } catch (UncheckedIOException e) {
-            throw new IllegalStateException(e.getMessage() + ". Check that a manager runs at " + base + ".", e);
-        }
+        return new PartitaClient(base, name, secret);
     }
 
     private static URI parse(String url) {

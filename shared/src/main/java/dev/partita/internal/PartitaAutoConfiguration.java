@@ -160,9 +160,11 @@ public class PartitaAutoConfiguration {
             NodeId node,
             PartitaProperties properties,
             ObjectProvider<WorkerRole> worker,
+            Environment settings,
             ListableBeanFactory beans) {
         boolean manager = beans.getBeanNamesForType(PlanRunner.class, false, false).length > 0;
-        return new Heartbeat(ledger, node, properties.lease(), manager, worker.getIfAvailable());
+        return new Heartbeat(
+                ledger, node, Heartbeat.versionIn(settings), properties.lease(), manager, worker.getIfAvailable());
     }
 
     @Bean

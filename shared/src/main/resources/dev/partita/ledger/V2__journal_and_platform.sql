@@ -1,5 +1,5 @@
 -- The journal of a run's flow, what a partition reports beside its checkpoint, steps that write to other databases and
--- to files, business keys, corrections, splits, and what Partita needs to share a server with copies of itself, with replication, and with any time zone.
+-- to files, business keys, corrections, splits, events, versions, logins, and what Partita needs to share a server with copies of itself, with replication, and with any time zone.
 
 -- Running nodes would queue behind a lock that waits, as for a backup's. So take all locks at once or not at all.
 do $$
@@ -37,7 +37,12 @@ alter table partita_run
     add column idle_millis    bigint not null default 0, -- between its ends and its restarts
     add column replaced_by    bigint,
     -- The first step that has been reopened since the run last completed. The completed steps before it do not start again.
-    add column corrected_from bigint;
+    add column corrected_from bigint,
+    add column pinned_version text,
+    add column deadline       timestamptz,
+    add column late           boolean; -- null until the deadline has passed
+
+create index partita_run_deadline on partita_run (deadline) where late is null and deadline is not null;
 
 -- The business keys of a job's runs. A row outlives its run.
 create table partita_run_key (
@@ -67,12 +72,16 @@ alter table partita_attempt
     add column job_execution_id bigint, -- whose parameters it had
     add column undo             boolean not null default false,
     -- A redo moves the counts here, so that no sum has them.
-    add column undone_counts    bigint[];
+    add column undone_counts    bigint[],
+    add column version          text; -- of the worker's application
 
 -- Building it blocks the workers. After millions of partitions, create it beforehand with CONCURRENTLY.
 create index if not exists partita_attempt_worker on partita_attempt (worker, partition_id);
 
-alter table partita_schedule add column calendar text;
+alter table partita_schedule
+    add column calendar        text,
+    add column deadline_millis bigint, -- after each firing's time
+    add column reported_missed timestamptz; -- the last firing that was reported because no manager had the job
 
 alter table partita_audit
     add column description text,
@@ -140,6 +149,60 @@ create table partita_warning (
 -- The oid that this table had when the node last renewed its lease. In a restored copy it differs, and so tells the
 -- copy's managers that the node is not theirs.
 alter table partita_node add column table_oid oid;
+
+alter table partita_node add column version text; -- of its application
+
+-- The versions of the workers that have claimed partitions of a plan.
+create table partita_plan_version (
+    plan_id bigint not null references partita_plan on delete cascade,
+    version text   not null,
+    primary key (plan_id, version)
+);
+
+-- An event, stored by the statement that makes the change it reports. A manager replaces it by its deliveries.
+create table partita_event (
+    number bigint generated always as identity primary key,
+    id     uuid        not null default gen_random_uuid(),
+    at     timestamptz not null default now(),
+    type   text        not null,
+    data   jsonb       not null -- for an event of a run, that run's row
+);
+
+-- An event that one receiver has yet to accept.
+create table partita_delivery (
+    id       bigint generated always as identity primary key,
+    event_id uuid        not null,
+    at       timestamptz not null,
+    due_at   timestamptz not null default now(),
+    attempts integer     not null default 0,
+    type     text        not null,
+    receiver text        not null,
+    payload  text        not null,
+    node_id  text, -- the manager that is sending it
+    error    text
+);
+
+create index partita_delivery_due on partita_delivery (receiver, due_at);
+
+-- The console's logins in the -exec jar, with the columns that Spring Session asks for.
+create table partita_session (
+    primary_id            char(36) primary key,
+    session_id            char(36) not null unique,
+    creation_time         bigint   not null,
+    last_access_time      bigint   not null,
+    max_inactive_interval integer  not null,
+    expiry_time           bigint   not null,
+    principal_name        text
+);
+
+create index partita_session_expiry on partita_session (expiry_time);
+
+create table partita_session_attributes (
+    session_primary_id char(36) not null references partita_session on delete cascade,
+    attribute_name     text     not null,
+    attribute_bytes    bytea    not null,
+    primary key (session_primary_id, attribute_name)
+);
 
 -- These four zones are also abbreviations, which AT TIME ZONE prefers, and which have no summer time. With a colon
 -- before it, the name means the zone.

@@ -161,7 +161,7 @@ class MapReduceIT {
         assertThat(run.count("failed")).isEqualTo(failures);
         assertThat(run.rows()).isEqualTo(SHARING - failures);
         assertThat(run.audit(SHARING).doubled()).isZero();
-        assertThat(Jobs.TROUBLED).as("trouble inside a shared transaction").contains(tag);
+        assertThat(Jobs.victims).as("trouble inside a shared transaction").containsKey(tag);
         assertThat(cluster.jdbc()
                         .sql("select count(distinct xmin::text) from drill_effect where tag = ?")
                         .param(tag)
@@ -192,22 +192,21 @@ class MapReduceIT {
     }
 
     static class Jobs {
-        static final Set<String> TROUBLED = ConcurrentHashMap.newKeySet();
+        /** By tag, for the workers of all contexts. */
+        static final Map<String, Integer> victims = new ConcurrentHashMap<>();
 
         /** The first subtask that finds another's row in its transaction has the trouble, from then on. */
         @Bean
         Job sharing(Partita partita, JobParts parts, JdbcClient jdbc, Ledger ledger) {
-            Map<String, Integer> victims = new ConcurrentHashMap<>();
             return partita.mapReduce("sharing", Trouble.class)
                     .subtasksPerTransaction(10)
                     .split(Integer.class, run -> IntStream.range(0, SHARING).boxed())
                     .map(Integer.class, (number, task) -> {
                         Trouble run = task.parameters();
                         if (jdbc.sql("select pg_current_xact_id_if_assigned() is not null")
-                                        .query(Boolean.class)
-                                        .single()
-                                && TROUBLED.add(run.tag())) {
-                            victims.put(run.tag(), number);
+                                .query(Boolean.class)
+                                .single()) {
+                            victims.putIfAbsent(run.tag(), number);
                         }
                         parts.write(number, 0);
                         if (number.equals(victims.get(run.tag()))) {

@@ -9,7 +9,7 @@ import dev.partita.testkit.PartitaClient;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
-/** The description of the API, which only the -exec jar serves. */
+/** The description of the API, as the -exec jar serves it. */
 class OpenApiIT extends FleetTest {
 
     @Test

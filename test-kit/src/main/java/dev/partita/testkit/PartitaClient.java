@@ -48,7 +48,7 @@ public final class PartitaClient {
                 return body;
             }
             String reason = status == 401
-                    ? "The manager refused the login. Check the user and the password."
+                    ? "The manager refused the login. Check the user and the password, or the token."
                     : body.path("detail").asString(body.path("title").asString("The manager gave no reason."));
             throw new IllegalStateException(reason + " (HTTP " + status + ")");
         }
@@ -56,8 +56,20 @@ public final class PartitaClient {
 
     /** The base is the root of the manager's HTTP server, such as {@code http://localhost:8080}. */
     public PartitaClient(URI base, String user, String password) {
+        this(base, "Basic " + Base64.getEncoder().encodeToString((user + ":" + password).getBytes(UTF_8)));
+    }
+
+    private PartitaClient(URI base, String authorization) {
         this.api = base.toString().replaceFirst("/+$", "") + "/partita/api/v1";
-        this.authorization = "Basic " + Base64.getEncoder().encodeToString((user + ":" + password).getBytes(UTF_8));
+        this.authorization = authorization;
+    }
+
+    /** Returns a client that logs in with a bearer token. */
+    public static PartitaClient withToken(URI base, String token) {
+        if (!token.matches("[\\w.~+/=-]+")) {
+            throw new IllegalArgumentException("The token has characters that no bearer token has");
+        }
+        return new PartitaClient(base, "Bearer " + token);
     }
 
     /** The path is relative to {@code /partita/api/v1}, and already URL-encoded. */

@@ -3,6 +3,7 @@ package dev.partita.manager.internal;
 import dev.partita.internal.PartitaAutoConfiguration;
 import dev.partita.manager.internal.aggregate.Aggregation;
 import dev.partita.manager.internal.dispatch.Cluster;
+import dev.partita.manager.internal.event.Events;
 import dev.partita.manager.internal.failover.Adopter;
 import dev.partita.manager.internal.failover.LockWatch;
 import dev.partita.manager.internal.failover.PartitionRescuer;
@@ -13,6 +14,7 @@ import dev.partita.manager.internal.launch.PartitionControl;
 import dev.partita.manager.internal.launch.Restarts;
 import dev.partita.manager.internal.launch.RunControl;
 import dev.partita.manager.internal.launch.RunIdentity;
+import dev.partita.manager.internal.launch.Secrets;
 import dev.partita.manager.internal.launch.StockInstances;
 import dev.partita.manager.internal.observe.ManagerObservation;
 import dev.partita.manager.internal.operator.ChildRuns;
@@ -44,6 +46,7 @@ import org.springframework.context.annotation.Import;
 @Import({
     JobCatalog.class,
     JobRules.class,
+    Secrets.class,
     FormerCheckpoints.class,
     OwnedRuns.class,
     StartupLaunches.class,
@@ -74,6 +77,7 @@ import org.springframework.context.annotation.Import;
     Sweeper.class,
     ManagerObservation.class,
     Scheduling.class,
+    Events.class,
     Manager.class
 })
 public class ManagerAutoConfiguration {}

@@ -23,6 +23,7 @@ import dev.partita.internal.ledger.query.PlanMap;
 import dev.partita.internal.ledger.query.PlanResults;
 import dev.partita.internal.ledger.query.PlanTimeline;
 import dev.partita.internal.ledger.query.StoredValues;
+import dev.partita.internal.ledger.run.EventTable;
 import dev.partita.internal.ledger.run.JournalTable;
 import dev.partita.internal.ledger.run.RunKeyTable;
 import dev.partita.internal.ledger.run.RunOwnership;
@@ -42,6 +43,7 @@ import dev.partita.internal.springbatch.repository.BatchRepository;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
+import org.springframework.jdbc.core.JdbcOperations;
 
 /**
  * Gives access to the ledger's tables. Most statements run on Partita's own connection pool, so that they still run
@@ -194,6 +196,15 @@ public final class Ledger implements AutoCloseable {
 
     public ScheduleTable schedules() {
         return new ScheduleTable(own, joined);
+    }
+
+    public EventTable events() {
+        return new EventTable(own);
+    }
+
+    /** For Spring Session, which has its own statements. */
+    public JdbcOperations forLoginSessions() {
+        return own.template();
     }
 
     public AuditTable audit() {

@@ -1,5 +1,7 @@
 package dev.partita.internal.model;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import dev.partita.Distribution;
 import java.time.Duration;
 import java.util.regex.Pattern;
@@ -46,13 +48,15 @@ public record Policy(
             int priority,
             @Nullable Integer maxConcurrency,
             Distribution distribution,
-            @Nullable Integer maxWorkers) {
+            @Nullable Integer maxWorkers,
+            // The first release has stored policies without it.
+            @JsonSetter(nulls = Nulls.AS_EMPTY) boolean pinVersion) {
 
         /**
          * Tells whether a partition must run on the worker that it is assigned to. If not, another worker may take it.
          */
         public boolean pinsPartitions() {
-            return distribution != Distribution.LEAST_LOADED || maxWorkers != null;
+            return distribution != Distribution.LEAST_LOADED || maxWorkers != null || pinVersion;
         }
     }
 }

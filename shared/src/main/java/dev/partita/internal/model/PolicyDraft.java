@@ -27,6 +27,7 @@ public final class PolicyDraft {
     private @Nullable Integer maxConcurrency;
     private Distribution distribution = Distribution.LEAST_LOADED;
     private @Nullable Integer maxWorkers;
+    private boolean pinVersion;
 
     public void setGridSize(int gridSize) {
         this.gridSize = gridSize;
@@ -105,6 +106,10 @@ public final class PolicyDraft {
         this.maxWorkers = maxWorkers;
     }
 
+    public void setPinVersion(boolean pinVersion) {
+        this.pinVersion = pinVersion;
+    }
+
     /** Checks the settings, and names the first that is wrong. */
     public Policy toPolicy() {
         check(gridSize == null || gridSize > 0, "grid-size", gridSize, "1 or more");
@@ -131,7 +136,7 @@ public final class PolicyDraft {
                 new Policy.Failover(failover, maxTakeovers),
                 atLeastOnce,
                 replanOnRestart,
-                new Policy.Placement(pool, priority, maxConcurrency, distribution, maxWorkers),
+                new Policy.Placement(pool, priority, maxConcurrency, distribution, maxWorkers, pinVersion),
                 undoStep);
     }
 

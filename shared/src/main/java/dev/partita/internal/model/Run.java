@@ -8,6 +8,7 @@ import org.springframework.batch.core.BatchStatus;
  * A job instance as the ledger knows it.
  *
  * @param idleMillis how long it has waited for restarts in all
+ * @param late whether it had not completed at its deadline
  */
 public record Run(
         OwnershipToken token,
@@ -27,7 +28,10 @@ public record Run(
         @Nullable String abandonedFor,
         @Nullable Long replaces,
         @Nullable Long replacedBy,
-        long idleMillis) {
+        long idleMillis,
+        @Nullable String pinnedVersion,
+        @Nullable Instant deadline,
+        boolean late) {
 
     public long id() {
         return token.run();

@@ -5,6 +5,7 @@ import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.node.NodeTable;
 import dev.partita.internal.ledger.node.Sessions;
 import dev.partita.internal.ledger.sql.LedgerConnections;
+import dev.partita.internal.model.Failure;
 import dev.partita.internal.model.Fault;
 import dev.partita.internal.model.NodeId;
 import java.lang.management.ManagementFactory;
@@ -14,6 +15,7 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.SmartLifecycle;
+import org.springframework.core.env.Environment;
 import org.springframework.dao.DataAccessException;
 
 /**
@@ -32,6 +34,7 @@ public final class Heartbeat implements SmartLifecycle, AutoCloseable {
     private final boolean manager;
     private final @Nullable WorkerRole worker;
     private final String name;
+    private final @Nullable String version;
     private final BackgroundLoop loop;
 
     private volatile long renewedAt;
@@ -41,11 +44,18 @@ public final class Heartbeat implements SmartLifecycle, AutoCloseable {
     private NodeTable.@Nullable Renewal last;
 
     /** Joins the cluster at once, so that a job launched during start-up has a live owner. */
-    public Heartbeat(Ledger ledger, NodeId node, Duration lease, boolean manager, @Nullable WorkerRole worker) {
+    public Heartbeat(
+            Ledger ledger,
+            NodeId node,
+            @Nullable String version,
+            Duration lease,
+            boolean manager,
+            @Nullable WorkerRole worker) {
         this.nodes = ledger.nodes();
         this.connections = ledger.connections();
         this.sessions = ledger.heartbeatSessions();
         this.node = node;
+        this.version = version;
         this.lease = lease;
         this.manager = manager;
         this.worker = worker;
@@ -60,6 +70,12 @@ public final class Heartbeat implements SmartLifecycle, AutoCloseable {
     /** Returns the process id and host name. */
     public static String defaultName() {
         return ManagementFactory.getRuntimeMXBean().getName();
+    }
+
+    /** Returns the version that a node reports, or null if its application has none. */
+    public static @Nullable String versionIn(Environment settings) {
+        String version = settings.getProperty("spring.application.version", "").strip();
+        return version.isEmpty() ? null : Failure.storable(version, NodeTable.MAX_VERSION);
     }
 
     public boolean isManager() {
@@ -125,7 +141,7 @@ public final class Heartbeat implements SmartLifecycle, AutoCloseable {
         long sentAt = System.nanoTime();
         NodeTable.Renewal renewal;
         try {
-            renewal = nodes.renew(node, name, lease, manager, worker == null ? null : worker.report());
+            renewal = nodes.renew(node, name, version, lease, manager, worker == null ? null : worker.report());
         } catch (DataAccessException e) {
             interruptedAt = System.nanoTime();
             failure = String.valueOf(e.getMostSpecificCause().getMessage());

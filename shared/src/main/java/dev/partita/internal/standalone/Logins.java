@@ -14,11 +14,11 @@ import org.springframework.core.env.Environment;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.HttpStatus;
 import org.springframework.security.access.AccessDeniedException;
+import org.springframework.security.authentication.AuthenticationProvider;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.core.AuthenticationException;
 import org.springframework.security.core.userdetails.User;
 import org.springframework.security.core.userdetails.UserDetails;
-import org.springframework.security.core.userdetails.UserDetailsService;
 import org.springframework.security.provisioning.InMemoryUserDetailsManager;
 import org.springframework.security.web.AuthenticationEntryPoint;
 import org.springframework.security.web.SecurityFilterChain;
@@ -27,21 +27,19 @@ import org.springframework.security.web.csrf.CsrfException;
 import org.springframework.security.web.csrf.CsrfFilter;
 import org.springframework.security.web.savedrequest.HttpSessionRequestCache;
 import org.springframework.util.Assert;
+import org.springframework.util.StringUtils;
 import org.springframework.web.cors.CorsUtils;
 
 /** Puts everything but the health status behind a login: HTTP Basic for scripts, and a form for the console. */
-@EnableConfigurationProperties(ViewerProperties.class)
+@EnableConfigurationProperties({ViewerProperties.class, AccessProperties.class})
 class Logins {
 
-    private static final String OPERATOR = "OPERATOR";
-    private static final String VIEWER = "PARTITA_VIEWER";
     private static final String FORM = "/partita/login";
     private static final String LOG_IN_OR_OUT = ".*/partita/log(in|out)";
 
     /** The console looks for this name, to know that it must serve the form. */
     @Bean
-    @SuppressWarnings("UnnecessaryMethodReference")
-    UserDetailsService partitaLogins(Environment settings, ViewerProperties viewer) {
+    AuthenticationProvider partitaLogins(Environment settings, ViewerProperties viewer) {
         String name = settings.getProperty("spring.security.user.name", "user");
         String password = settings.getProperty("spring.security.user.password", "");
         if (password.isEmpty()) {
@@ -52,37 +50,34 @@ class Logins {
                             name,
                             password);
         }
-        InMemoryUserDetailsManager users = new InMemoryUserDetailsManager(login(name, password, OPERATOR));
+        InMemoryUserDetailsManager users =
+                new InMemoryUserDetailsManager(login(name, password, "OPERATOR", AccessProperties.OPERATOR_ROLE));
         if (!viewer.name().isEmpty()) {
             Assert.isTrue(
                     !users.userExists(viewer.name()),
                     "partita.security.viewer.name is '%s', which is the operator's name".formatted(viewer.name()));
-            users.createUser(login(viewer.name(), viewer.password(), VIEWER));
+            users.createUser(login(viewer.name(), viewer.password(), AccessProperties.VIEWER_ROLE));
         }
-        // Expose only the lookup. Given the whole InMemoryUserDetailsManager, Spring Security would rehash a plain
-        // password with bcrypt, which would slow down every later request.
-        return users::loadUserByUsername;
+        return new SlowPasswordCheck(users);
     }
 
     @Bean
     @ConditionalOnWebApplication
-    SecurityFilterChain access(HttpSecurity http, BeanFactory beans) {
+    SecurityFilterChain access(HttpSecurity http, BeanFactory beans, AccessProperties access) {
         http.authorizeHttpRequests(requests -> requests.dispatcherTypeMatchers(DispatcherType.ERROR)
                         .permitAll()
                         .requestMatchers("/actuator/health", "/actuator/health/liveness", "/actuator/health/readiness")
                         .permitAll()
                         .requestMatchers(HttpMethod.GET, FORM, "/partita/assets/*")
                         .permitAll()
+                        // The manager checks these itself, since it depends on the job.
+                        .requestMatchers("/", "/partita/**")
+                        .authenticated()
                         .requestMatchers(
-                                HttpMethod.GET,
-                                "/",
-                                "/partita/**",
-                                "/actuator/health/**",
-                                "/actuator/prometheus",
-                                "/actuator/partita/**")
-                        .hasAnyRole(OPERATOR, VIEWER)
+                                HttpMethod.GET, "/actuator/health/**", "/actuator/prometheus", "/actuator/partita/**")
+                        .hasAnyAuthority(access.viewers().toArray(String[]::new))
                         .anyRequest()
-                        .hasRole(OPERATOR))
+                        .hasAnyAuthority(access.operators().toArray(String[]::new)))
                 .httpBasic(basic -> basic.authenticationEntryPoint(Logins::askForLogin))
                 .exceptionHandling(refusals -> refusals.accessDeniedHandler(Logins::refuse))
                 .csrf(csrf -> csrf.requireCsrfProtectionMatcher(Logins::isChangeFromBrowser));
@@ -114,13 +109,18 @@ class Logins {
     private static void askAgain(
             HttpServletRequest request, HttpServletResponse response, AuthenticationException cause)
             throws IOException {
-        request.getSession().setAttribute("partita.failedName", request.getParameter("username"));
-        response.sendRedirect(request.getContextPath() + FORM + "?failed");
+        request.getSession()
+                .setAttribute(
+                        "partita.failedName",
+                        StringUtils.truncate(String.valueOf(request.getParameter("username")), 200));
+        response.sendRedirect(request.getContextPath()
+                + FORM
+                + (cause instanceof SlowPasswordCheck.TooSoonException ? "?failed=wait" : "?failed"));
     }
 
-    private static UserDetails login(String name, String password, String role) {
+    private static UserDetails login(String name, String password, String... roles) {
         String stored = password.matches("\\{\\w+}.*") ? password : "{noop}" + password;
-        return User.withUsername(name).password(stored).roles(role).build();
+        return User.withUsername(name).password(stored).roles(roles).build();
     }
 
     /**
@@ -152,6 +152,11 @@ class Logins {
     private static void askForLogin(
             HttpServletRequest request, HttpServletResponse response, AuthenticationException cause)
             throws IOException {
+        if (cause instanceof SlowPasswordCheck.TooSoonException tooSoon) {
+            response.setHeader("Retry-After", Long.toString(tooSoon.seconds()));
+            problem(response, HttpStatus.TOO_MANY_REQUESTS, String.valueOf(tooSoon.getMessage()));
+            return;
+        }
         // For the console's background requests, this header would open the browser's own login dialog.
         if (request.getHeader("HX-Request") == null) {
             response.setHeader("WWW-Authenticate", "Basic realm=\"Partita\"");

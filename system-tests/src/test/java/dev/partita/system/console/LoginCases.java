@@ -112,6 +112,9 @@ abstract class LoginCases {
                 assertThat(page.locator(".heading .badge")).hasText("completed");
                 button(page, "Log out").click();
                 assertThat(page).hasURL(proxy.root() + "/partita/login");
+                // Or it would still be loading its files when the proxy closes.
+                page.waitForLoadState();
+                page.close();
             }
         }
     }

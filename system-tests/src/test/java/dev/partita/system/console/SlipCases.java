@@ -82,7 +82,7 @@ abstract class SlipCases {
         assertThat(page.locator("#launch .refusal")).hasText("'partitions' is given twice");
         page.navigate(console.root() + "/partita/audit");
         assertThat(page.locator("tbody tr").first())
-                .containsText(Pattern.compile("refused\\s+Launch drill with.*region=EU\\s+Job .* already has run"));
+                .containsText(Pattern.compile("refused\\s+Launch drill with.*region=EU.*\\s+Job .* already has run"));
     }
 
     @Test

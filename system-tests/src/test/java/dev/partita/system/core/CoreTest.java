@@ -64,7 +64,7 @@ abstract class CoreTest {
     }
 
     NodeId joinAsManager(NodeId node) {
-        ledger.nodes().renew(node, "manager", LEASE, true, null);
+        ledger.nodes().renew(node, "manager", null, LEASE, true, null);
         return node;
     }
 
@@ -76,8 +76,14 @@ abstract class CoreTest {
     Claimant worker(String name, int slots, String pool, String step) {
         NodeId node = new NodeId(name);
         ledger.nodes()
-                .renew(node, name, LEASE, false, new NodeTable.WorkerReport(pool, List.of(step), slots, 0, false));
-        return new Claimant(node, name, pool, () -> List.of(step));
+                .renew(
+                        node,
+                        name,
+                        null,
+                        LEASE,
+                        false,
+                        new NodeTable.WorkerReport(pool, List.of(step), slots, 0, false));
+        return new Claimant(node, name, null, pool, () -> List.of(step));
     }
 
     void declareLost(NodeId node) {

@@ -88,6 +88,7 @@ class OwnWebLayerIT {
         assertThat(send(stranger("/open")).body()).isEqualTo("theirs");
         assertThat(send(user("/loans")).statusCode()).isEqualTo(403);
         assertThat(send(user("/partita/audit")).statusCode()).isEqualTo(403);
+        assertThat(send(user("/partita/api/v1/openapi")).body()).contains("/partita/api/v1/runs/{id}", root);
         assertThat(send(user("/partita/jobs")).statusCode()).isEqualTo(200);
         assertThat(send(launch(user(LAUNCH))).headers().firstValue("Location"))
                 .contains(root + "/partita/api/v1/runs/1");

@@ -75,7 +75,7 @@ abstract class MeterCases {
         double before = takeovers.count();
         Ledger ledger = cluster.manager().getBean(Ledger.class);
         AttemptTable.Claimant ghost =
-                new AttemptTable.Claimant(NodeId.random(), "ghost", "ghosts", () -> List.of("talk"));
+                new AttemptTable.Claimant(NodeId.random(), "ghost", null, "ghosts", () -> List.of("talk"));
         TestRun run = cluster.launch("haunted", tag);
 
         await().until(() -> {
@@ -83,6 +83,7 @@ abstract class MeterCases {
                     .renew(
                             ghost.node(),
                             ghost.name(),
+                            null,
                             Duration.ofSeconds(1),
                             false,
                             new NodeTable.WorkerReport(

@@ -57,7 +57,7 @@ abstract class TraceCases {
     }
 
     @Test
-    void grantedChangesAreRecordedAndRefusedOnesAreNot() {
+    void grantedAndRefusedChangesAreRecordedAsSuch() {
         TestRun run = cluster.launch("unstaffed", tag);
         run.post("/restart").expect(409);
         run.post("/stop").expect(202);
@@ -73,6 +73,7 @@ abstract class TraceCases {
                         .filter(entry -> entry.matches(".*/runs/" + run.id() + "\\b.*")))
                 .containsExactlyInAnyOrder(
                         "user POST /partita/api/v1/runs/%d/stop".formatted(run.id()),
+                        "user POST /partita/api/v1/runs/%d/restart (refused)".formatted(run.id()),
                         "user POST /partita/api/v1/jobs/unstaffed/runs -> /partita/api/v1/runs/" + run.id()));
     }
 

@@ -3,6 +3,7 @@ package dev.partita.system.support;
 import static org.awaitility.Awaitility.await;
 
 import dev.partita.internal.standalone.Standalone;
+import dev.partita.manager.internal.standalone.StoredSessions;
 import dev.partita.system.rehearsal.Gates;
 import dev.partita.testkit.Node;
 import dev.partita.testkit.PartitaClient;
@@ -74,6 +75,7 @@ public final class InProcessCluster implements AutoCloseable {
     public ConfigurableApplicationContext startManager(String... overrides) {
         List<Class<?>> sources = new ArrayList<>(List.of(configurations));
         sources.add(Application.class);
+        sources.add(StoredSessions.class);
         Map<String, Object> role = Map.of(
                 "partita.worker.enabled",
                 "false",

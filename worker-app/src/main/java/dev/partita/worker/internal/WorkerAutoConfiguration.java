@@ -31,6 +31,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProp
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
+import org.springframework.core.env.Environment;
 
 /** Makes an application a worker, which offers every {@code Step} bean and MapReduce job that it has. */
 @AutoConfiguration(after = PartitaAutoConfiguration.class)
@@ -58,7 +59,11 @@ public class WorkerAutoConfiguration {
 
     @Bean
     AttemptTable.Claimant partitaClaimant(
-            NodeId node, WorkerProperties properties, ListableBeanFactory beans, MapReduceFactory mapReduce) {
+            NodeId node,
+            WorkerProperties properties,
+            ListableBeanFactory beans,
+            MapReduceFactory mapReduce,
+            Environment settings) {
         List<String> steps = Stream.of(beans.getBeanNamesForType(Step.class, true, false))
                 .filter(name -> !name.startsWith("scopedTarget.") && !name.startsWith("jobScopedTarget."))
                 .flatMap(name -> Stream.concat(Stream.of(name), Stream.of(beans.getAliases(name))))
@@ -67,6 +72,7 @@ public class WorkerAutoConfiguration {
         return new AttemptTable.Claimant(
                 node,
                 name,
+                Heartbeat.versionIn(settings),
                 properties.pool(),
                 () -> Stream.concat(steps.stream(), mapReduce.workerSteps().stream())
                         .toList());

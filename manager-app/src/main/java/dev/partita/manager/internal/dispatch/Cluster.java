@@ -10,15 +10,19 @@ import dev.partita.internal.model.PartitionState;
 import dev.partita.internal.model.Plan;
 import dev.partita.internal.model.Run;
 import dev.partita.internal.model.Tally;
+import dev.partita.internal.node.Heartbeat;
 import dev.partita.internal.transport.Address;
 import dev.partita.internal.transport.Transport;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
+import org.springframework.core.env.Environment;
 
 /** This manager's view of the nodes, and of the plans that compete for their slots, as of the last {@link #refresh}. */
 public final class Cluster {
@@ -28,11 +32,14 @@ public final class Cluster {
 
     private final Ledger ledger;
     private final Transport transport;
+    private final @Nullable String ownVersion;
     private volatile List<NodeTable.Node> nodes = List.of();
     private volatile List<Competitor> competitors = List.of();
+    private volatile Map<Long, Run> runs = Map.of();
     private long refreshBeganAt = System.nanoTime();
 
-    Cluster(Ledger ledger, Transport transport) {
+    Cluster(Ledger ledger, Transport transport, Environment settings) {
+        this.ownVersion = Heartbeat.versionIn(settings);
         this.ledger = ledger;
         this.transport = transport;
     }
@@ -64,7 +71,7 @@ public final class Cluster {
             }
         }
         List<PlanTable.Progress> open = ledger.plans().open();
-        Map<Long, Run> runs = open.isEmpty()
+        runs = open.isEmpty()
                 ? Map.of()
                 : ledger.runs().active().stream().collect(Collectors.toMap(Run::id, run -> run));
         competitors = open.stream()
@@ -78,8 +85,28 @@ public final class Cluster {
                 .toList();
     }
 
+    /** Counts the slots of every version, since the plan may have yet to pin its run to one. */
     public int slotsFor(Plan plan) {
-        return workersFor(plan).stream().mapToInt(worker -> slots(worker, plan)).sum();
+        return nodes.stream().mapToInt(node -> slotsOfAnyVersion(node, plan)).sum();
+    }
+
+    /**
+     * Pins the plan's run to a version, if the plan asks for that. It takes this manager's version if a worker has that, and else
+     * the version of the worker that started last.
+     */
+    void pinIfUnpinned(Plan plan) {
+        if (!plan.policy().placement().pinVersion() || pinOf(plan) != null) {
+            return;
+        }
+        nodes.stream()
+                .filter(node -> node.version() != null && slotsOfAnyVersion(node, plan) > 0)
+                .max(Comparator.comparing((NodeTable.Node node) -> Objects.equals(node.version(), ownVersion))
+                        .thenComparing(NodeTable.Node::startedAt))
+                .map(NodeTable.Node::version)
+                .ifPresent(version -> {
+                    ledger.runs().pinUnlessPinned(plan.run(), version);
+                    refresh();
+                });
     }
 
     List<NodeTable.Node> workersFor(Plan plan) {
@@ -114,7 +141,16 @@ public final class Cluster {
                 .toList();
     }
 
-    static int slots(NodeTable.Node node, Plan plan) {
+    int slots(NodeTable.Node node, Plan plan) {
+        return node.slotsFor(plan, pinOf(plan));
+    }
+
+    private @Nullable String pinOf(Plan plan) {
+        Run run = runs.get(plan.run());
+        return run == null ? null : run.pinnedVersion();
+    }
+
+    private static int slotsOfAnyVersion(NodeTable.Node node, Plan plan) {
         return node.slotsFor(plan.policy().placement().pool(), plan.workerStep());
     }
 

@@ -58,9 +58,10 @@ public final class Dispatcher {
         ended = endedNow;
 
         Policy.Placement placement = plan.policy().placement();
+        cluster.pinIfUnpinned(plan);
         List<NodeTable.Node> workers = participants();
         int slots =
-                workers.stream().mapToInt(worker -> Cluster.slots(worker, plan)).sum();
+                workers.stream().mapToInt(worker -> cluster.slots(worker, plan)).sum();
         int share = FairShare.of(slots, placement.priority(), cluster.competitorsOf(plan, workers));
         int cap = Cluster.capOf(plan, run.orders());
         usableSlots = Math.min(share, cap);
@@ -107,7 +108,7 @@ public final class Dispatcher {
     private int firstBatch(Window window, List<NodeTable.Node> workers) {
         Map<String, Integer> load = ledger.partitions().load();
         int fewestFree = workers.stream()
-                .mapToInt(worker -> Cluster.slots(worker, plan) - load.getOrDefault(worker.id(), 0))
+                .mapToInt(worker -> cluster.slots(worker, plan) - load.getOrDefault(worker.id(), 0))
                 .min()
                 .orElse(1);
         return plan.policy().failover().enabled() ? Math.max(window.batch(), fewestFree) : 1;
@@ -169,7 +170,7 @@ public final class Dispatcher {
             Map<String, Integer> load = ledger.partitions().load();
             List<Placement.WorkerLoad> loads = workers.stream()
                     .map(worker -> new Placement.WorkerLoad(
-                            worker.id(), Cluster.slots(worker, plan), load.getOrDefault(worker.id(), 0)))
+                            worker.id(), cluster.slots(worker, plan), load.getOrDefault(worker.id(), 0)))
                     .toList();
             nodes = Placement.assign(plan.policy().placement().distribution(), ids, loads);
         }

@@ -18,6 +18,8 @@ public final class Change implements AutoCloseable {
 
     private final AuditTable audit;
     private final long entry;
+    private final Secrets secrets;
+    private Mask mask = Mask.NONE;
     private String action;
     private @Nullable String description;
     private @Nullable Long run;
@@ -26,15 +28,16 @@ public final class Change implements AutoCloseable {
     private boolean settled = true;
 
     /** Stores the entry at once. If that fails, the change must not be made. */
-    public Change(AuditTable audit, String user, String action) {
-        this.audit = audit;
+    public Change(Secrets secrets, String user, String action) {
+        this.secrets = secrets;
+        this.audit = secrets.ledger().audit();
         this.action = action;
         this.entry = audit.begin(user, action);
     }
 
     /** Makes a change for the application's own code. */
-    public static <T> T ofApplication(AuditTable audit, String action, Function<Change, T> work) {
-        try (Change change = new Change(audit, APPLICATION, action).describe(StringUtils.capitalize(action))) {
+    public static <T> T ofApplication(Secrets secrets, String action, Function<Change, T> work) {
+        try (Change change = new Change(secrets, APPLICATION, action).describe(StringUtils.capitalize(action))) {
             try {
                 return work.apply(change);
             } catch (RuntimeException | Error e) {
@@ -49,13 +52,24 @@ public final class Change implements AutoCloseable {
         return this;
     }
 
-    /** Adds the values to the description. */
+    /** Returns the mask for these parameters of the job, and applies it to the refusal too. */
+    public Mask conceal(String job, Map<String, ?> values) {
+        mask = secrets.of(job).plus(values);
+        return mask;
+    }
+
+    public String masked(String text) {
+        return mask.text(text);
+    }
+
+    /** Adds the values to the description. Call {@link #conceal} or {@link #ofRun} first. */
     public Change with(Map<String, ?> values) {
         if (values.isEmpty()) {
             return this;
         }
+        mask = (run == null ? mask : secrets.ofRun(run)).plus(values);
         return describe(description + " with "
-                        + new TreeMap<>(values)
+                        + new TreeMap<>(mask.entries(values))
                                 .entrySet().stream()
                                         .map(value -> value.getKey() + "=" + value.getValue())
                                         .collect(Collectors.joining(", ")))
@@ -80,7 +94,7 @@ public final class Change implements AutoCloseable {
 
     /** The call alone does not have what its body said, so that is stored before the change too. */
     private Change saved() {
-        audit.update(entry, new AuditTable.Details(action, description, run, reason, null, false));
+        audit.update(entry, new AuditTable.Details(action, description, run, mask.text(reason), null, false));
         return this;
     }
 
@@ -90,7 +104,7 @@ public final class Change implements AutoCloseable {
     }
 
     public void refused(String why) {
-        refusal = why;
+        refusal = masked(why);
     }
 
     /** After any other failure than a refusal, the change may or may not have been made. */
@@ -104,6 +118,6 @@ public final class Change implements AutoCloseable {
 
     @Override
     public void close() {
-        audit.update(entry, new AuditTable.Details(action, description, run, reason, refusal, settled));
+        audit.update(entry, new AuditTable.Details(action, description, run, mask.text(reason), refusal, settled));
     }
 }

@@ -8,6 +8,7 @@ import dev.partita.internal.model.Fault;
 import dev.partita.internal.model.NodeId;
 import dev.partita.internal.model.OwnershipToken;
 import dev.partita.internal.springbatch.repository.BatchRepository;
+import dev.partita.manager.internal.run.JobRules;
 import dev.partita.manager.internal.run.OwnedRun;
 import dev.partita.manager.internal.run.OwnedRuns;
 import java.util.Optional;
@@ -32,6 +33,7 @@ public final class Launcher {
     private final RunContexts contexts;
     private final StockInstances stock;
     private final RunIdentity identity;
+    private final JobRules rules;
 
     Launcher(
             Ledger ledger,
@@ -40,7 +42,9 @@ public final class Launcher {
             OwnedRuns runs,
             RunContexts contexts,
             StockInstances stock,
-            RunIdentity identity) {
+            RunIdentity identity,
+            JobRules rules) {
+        this.rules = rules;
         this.identity = identity;
         this.ledger = ledger;
         this.batch = batch;
@@ -58,7 +62,12 @@ public final class Launcher {
         ExecutionContext context = captureInto(new ExecutionContext(), job, parameters);
         AtomicReference<LongConsumer> keyClaim = new AtomicReference<>();
         return launch(
-                job, run -> requireNonNull(keyClaim.get()).andThen(alongside).accept(run), () -> {
+                job,
+                run -> requireNonNull(keyClaim.get())
+                        .andThen(id -> setDeadline(job, id))
+                        .andThen(alongside)
+                        .accept(run),
+                () -> {
                     keyClaim.set(identity.claim(job, parameters, given));
                     return batch.plain()
                             .createJobExecution(batch.plain().createJobInstance(job, parameters), parameters, context);
@@ -96,6 +105,11 @@ public final class Launcher {
         JobParametersBuilder stored = new JobParametersBuilder(parameters);
         last.getJobParameters().getIdentifyingParameters().forEach(stored::addJobParameter);
         return restartRun(last, stored.toJobParameters(), false, alongside);
+    }
+
+    private void setDeadline(String job, long run) {
+        Optional.ofNullable(rules.of(job).deadline())
+                .ifPresent(deadline -> ledger.ownership().setDeadline(run, null, deadline));
     }
 
     private ExecutionContext captureInto(ExecutionContext context, String job, JobParameters parameters) {

@@ -26,6 +26,7 @@ public final class Restarts {
     private static final int MAX_REASON = 2_000;
 
     private final Ledger ledger;
+    private final Secrets secrets;
     private final BatchRepository batch;
     private final RepositoryTransactions transactions;
     private final RunControl runs;
@@ -42,7 +43,9 @@ public final class Restarts {
             Launcher launcher,
             OwnedRuns owned,
             StockInstances stock,
-            RunIdentity identity) {
+            RunIdentity identity,
+            Secrets secrets) {
+        this.secrets = secrets;
         this.ledger = ledger;
         this.batch = batch;
         this.transactions = transactions;
@@ -111,7 +114,7 @@ public final class Restarts {
                 .filter(run -> jobExecution >= run.token().launch() && isHalted(run))
                 .map(run -> {
                     String reason = "JobOperator.abandon was called";
-                    return Change.ofApplication(ledger.audit(), "abandon run " + run.id(), change -> {
+                    return Change.ofApplication(secrets, "abandon run " + run.id(), change -> {
                         change.ofRun(run.id()).because(reason);
                         abandon(run.id(), reason);
                         return batch.jobExecution(run.jobExecutionId());

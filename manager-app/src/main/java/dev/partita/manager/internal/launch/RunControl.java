@@ -1,6 +1,8 @@
 package dev.partita.manager.internal.launch;
 
 import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.node.NodeTable;
+import dev.partita.internal.model.Failure;
 import dev.partita.internal.model.Run;
 import dev.partita.internal.springbatch.repository.BatchRepository;
 import dev.partita.manager.internal.run.JobCatalog;
@@ -74,6 +76,19 @@ public final class RunControl {
         }
         require(ledger.runs().setMaxConcurrency(id, cap), id, "it has nothing left to run");
         owned.refresh();
+    }
+
+    public void movePin(long id, @Nullable String version, Change change) {
+        change.describe("Move the pin of run %d from %s to %s"
+                .formatted(id, Objects.toString(run(id).pinnedVersion(), "none"), String.valueOf(version)));
+        if (version == null || version.isBlank() || !version.equals(Failure.storable(version, NodeTable.MAX_VERSION))) {
+            throw Refusal.invalid("The version must be a text of 1 to %d characters".formatted(NodeTable.MAX_VERSION));
+        }
+        if (ledger.plans().of(id).stream()
+                .noneMatch(plan -> plan.policy().placement().pinVersion())) {
+            throw Refusal.conflict("Run %d has planned no step that pins its version".formatted(id));
+        }
+        require(ledger.runs().movePin(id, version.strip()), id, "it has nothing left to run");
     }
 
     public boolean requestStop(long id) {

@@ -2,10 +2,12 @@ package dev.partita.manager.internal.observe;
 
 import dev.partita.internal.background.BackgroundLoop;
 import dev.partita.internal.ledger.Ledger;
-import dev.partita.internal.ledger.node.NodeTable;
 import dev.partita.internal.ledger.query.ClusterCounts;
+import dev.partita.internal.node.Heartbeat;
 import dev.partita.internal.transport.Transport;
 import dev.partita.manager.internal.failover.PartitionRescuer;
+import dev.partita.manager.internal.run.JobCatalog;
+import dev.partita.manager.internal.view.PoolView;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -17,22 +19,28 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.job.Job;
 
 /** Reads the state of the cluster in the background, so that a scrape never waits for the database. */
 final class ClusterGauges implements MeterBinder, AutoCloseable {
 
-    private static final Duration INTERVAL = Duration.ofSeconds(2);
+    private static final Duration INTERVAL = Duration.ofSeconds(3);
 
     private record Series(String name, Tags tags) {}
 
     private final Ledger ledger;
     private final Transport transport;
     private final PartitionRescuer rescuer;
+    private final JobCatalog catalog;
+    private final Heartbeat heartbeat;
     private final List<MeterRegistry> registries = new CopyOnWriteArrayList<>();
     private final BackgroundLoop loop = BackgroundLoop.every(INTERVAL, "census", this::refresh);
     private volatile @Nullable Map<Series, Long> values;
 
-    ClusterGauges(Ledger ledger, Transport transport, PartitionRescuer rescuer) {
+    ClusterGauges(
+            Ledger ledger, Transport transport, PartitionRescuer rescuer, JobCatalog catalog, Heartbeat heartbeat) {
+        this.catalog = catalog;
+        this.heartbeat = heartbeat;
         this.ledger = ledger;
         this.transport = transport;
         this.rescuer = rescuer;
@@ -42,6 +50,12 @@ final class ClusterGauges implements MeterBinder, AutoCloseable {
     public synchronized void bindTo(MeterRegistry registry) {
         FunctionCounter.builder("partita.takeovers", rescuer, PartitionRescuer::takeovers)
                 .description("Partitions that this manager has taken from lost workers")
+                .register(registry);
+        Gauge.builder("partita.database.outage", () -> heartbeat.failure() != null || !heartbeat.holdsLease() ? 1 : 0)
+                .description("1 while this manager cannot write to its database")
+                .register(registry);
+        Gauge.builder("partita.broker.outage", () -> transport.outage() == null ? 0 : 1)
+                .description("1 while this manager cannot reach the broker")
                 .register(registry);
         registries.add(registry);
         if (!loop.isRunning()) {
@@ -82,41 +96,40 @@ final class ClusterGauges implements MeterBinder, AutoCloseable {
 
     private Map<Series, Long> read() {
         Map<Series, Long> read = new HashMap<>();
-        addToPool(read, "default", 0, 0, 0, 0);
+
         ClusterCounts.Runs runs = ledger.clusterCounts().runs();
-        if (runs.active() > 0) {
-            ledger.clusterCounts()
-                    .pools()
-                    .forEach(pool -> addToPool(read, pool.name(), pool.waiting(), pool.running(), 0, 0));
+        for (PoolView pool : PoolView.all(ledger)) {
+            Map.of(
+                            "partita.partitions.waiting",
+                            pool.waiting(),
+                            "partita.partitions.running",
+                            pool.running(),
+                            "partita.workers",
+                            pool.workers(),
+                            "partita.slots",
+                            pool.slots(),
+                            "partita.slots.wanted",
+                            pool.slotsWanted())
+                    .forEach((name, value) -> read.put(new Series(name, Tags.of("pool", pool.name())), value));
         }
-        for (NodeTable.Node node : ledger.nodes().all()) {
-            NodeTable.WorkerReport worker = node.worker();
-            if (worker != null && node.isUp() && !worker.draining()) {
-                addToPool(read, worker.pool(), 0, 0, 1, worker.slots());
-            }
+        for (ClusterCounts.Job job : ledger.clusterCounts()
+                .jobs(catalog.all().stream().map(Job::getName).toList())) {
+            Tags tags = Tags.of("batch_job", job.name());
+            read.put(new Series("partita.run.age.seconds", tags), job.ageSeconds());
+            read.put(
+                    new Series("partita.job.last.success.timestamp.seconds", tags),
+                    job.lastSuccess() == null ? 0 : job.lastSuccess().getEpochSecond());
         }
+        read.put(new Series("partita.late.runs", Tags.empty()), runs.late());
+        read.put(new Series("partita.undelivered.events", Tags.empty()), runs.undeliveredEvents());
         read.put(new Series("partita.active.runs", Tags.empty()), runs.active());
         read.put(new Series("partita.unowned.runs", Tags.empty()), runs.unowned());
         read.put(new Series("partita.overdue.schedules", Tags.empty()), runs.overdueSchedules());
-        read.put(new Series("partita.broker.outage", Tags.empty()), transport.outage() == null ? 0L : 1L);
+
         for (Transport.QueueDepth queue : transport.depths()) {
             read.put(new Series("partita.queue.messages", Tags.of("queue", queue.name())), queue.messages());
             read.put(new Series("partita.queue.consumers", Tags.of("queue", queue.name())), queue.consumers());
         }
         return read;
-    }
-
-    private static void addToPool(
-            Map<Series, Long> read, String pool, long waiting, long running, long workers, long slots) {
-        Map.of(
-                        "partita.partitions.waiting",
-                        waiting,
-                        "partita.partitions.running",
-                        running,
-                        "partita.workers",
-                        workers,
-                        "partita.slots",
-                        slots)
-                .forEach((name, value) -> read.merge(new Series(name, Tags.of("pool", pool)), value, Long::sum));
     }
 }

@@ -3,6 +3,8 @@ package dev.partita.manager.internal.run;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.partita.RunRules;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -12,11 +14,13 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
+import org.springframework.batch.core.job.Job;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.boot.context.properties.bind.BindHandler;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.boot.context.properties.bind.handler.NoUnboundElementsBindHandler;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.boot.context.properties.source.UnboundElementsSourceFilter;
@@ -26,7 +30,16 @@ import org.springframework.util.function.SingletonSupplier;
 /** The {@link RunRules} of each job: its bean, overridden by the settings under {@code partita.jobs.JOB}. */
 public final class JobRules implements SmartInitializingSingleton {
 
-    record Settings(@Nullable List<String> key, @Nullable Boolean oneAtATime) {}
+    record Settings(
+            @Nullable List<String> key,
+            @Nullable Boolean oneAtATime,
+            @Nullable Duration deadline,
+            @Nullable List<String> secretParameters,
+            @DefaultValue List<String> operatorAuthorities,
+            @DefaultValue List<String> viewerAuthorities) {}
+
+    /** Who may operate, and who may look at, one job. */
+    public record Authorities(List<String> operators, List<String> viewers) {}
 
     private final Supplier<Map<String, RunRules>> beans;
     private final Binder settings;
@@ -52,11 +65,7 @@ public final class JobRules implements SmartInitializingSingleton {
         Stream.concat(
                         beans.get().keySet().stream()
                                 .filter(job -> catalog.find(job).isEmpty()),
-                        settings
-                                .bind("partita.jobs", Bindable.mapOf(String.class, Object.class))
-                                .orElse(Map.of())
-                                .keySet()
-                                .stream()
+                        namesInSettings().stream()
                                 .filter(job -> known.stream()
                                         .noneMatch(name -> nameOf(job).equals(name)
                                                 || nameOf(job).isAncestorOf(name))))
@@ -72,6 +81,25 @@ public final class JobRules implements SmartInitializingSingleton {
         return of(job).isOneAtATime() || !of(job).key().isEmpty();
     }
 
+    /** Returns the authorities of the jobs that have any. */
+    public Map<String, Authorities> authorities() {
+        Map<String, Authorities> byName = new HashMap<>();
+        for (String job : Stream.concat(catalog.all().stream().map(Job::getName), namesInSettings().stream())
+                .toList()) {
+            Settings set = settings.bindOrCreate(nameOf(job), Bindable.of(Settings.class), null);
+            if (!set.operatorAuthorities().isEmpty() || !set.viewerAuthorities().isEmpty()) {
+                byName.put(job, new Authorities(set.operatorAuthorities(), set.viewerAuthorities()));
+            }
+        }
+        return byName;
+    }
+
+    private Set<String> namesInSettings() {
+        return settings.bind("partita.jobs", Bindable.mapOf(String.class, Object.class))
+                .orElse(Map.of())
+                .keySet();
+    }
+
     private RunRules read(String job) {
         RunRules declared = beans.get().getOrDefault(job, RunRules.of(job));
         Settings set = settings.bindOrCreate(
@@ -79,7 +107,13 @@ public final class JobRules implements SmartInitializingSingleton {
                 Bindable.of(Settings.class),
                 new NoUnboundElementsBindHandler(BindHandler.DEFAULT, new UnboundElementsSourceFilter()));
         RunRules rules = RunRules.of(job)
-                .keyedBy(requireNonNullElse(set.key(), declared.key()).toArray(String[]::new));
+                .keyedBy(requireNonNullElse(set.key(), declared.key()).toArray(String[]::new))
+                .secret(requireNonNullElse(set.secretParameters(), declared.secretParameters())
+                        .toArray(String[]::new));
+        Duration deadline = set.deadline() != null ? set.deadline() : declared.deadline();
+        if (deadline != null) {
+            rules = rules.lateAfter(deadline);
+        }
         return requireNonNullElse(set.oneAtATime(), declared.isOneAtATime()) ? rules.oneAtATime() : rules;
     }
 

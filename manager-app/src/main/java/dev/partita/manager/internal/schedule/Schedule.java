@@ -1,6 +1,8 @@
 package dev.partita.manager.internal.schedule;
 
 import dev.partita.internal.ledger.run.ScheduleTable;
+import dev.partita.manager.internal.launch.Mask;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -8,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A job that is launched by the clock.
  *
+ * @param deadline how long after a firing's time its run is late
  * @param nextAt has no meaning while the schedule is disabled
  * @param lastRun the last run that it started
  * @param lastOutcome the status of the last firing's run, or why that firing started none
@@ -18,13 +21,14 @@ public record Schedule(
         String cron,
         String zone,
         @Nullable String calendar,
+        @Nullable Duration deadline,
         Map<String, Object> parameters,
         boolean enabled,
         Instant nextAt,
         @Nullable Long lastRun,
         @Nullable String lastOutcome) {
 
-    static Schedule of(ScheduleTable.Row row, Instant nextAt) {
+    static Schedule of(ScheduleTable.Row row, Instant nextAt, Mask mask) {
         String status = row.lastStatus() == null ? null : row.lastStatus().name();
         return new Schedule(
                 row.id(),
@@ -32,7 +36,8 @@ public record Schedule(
                 row.cron(),
                 row.zone(),
                 row.calendar(),
-                row.parameters(),
+                row.deadline(),
+                mask.entries(row.parameters()),
                 row.enabled(),
                 nextAt,
                 status == null ? null : row.lastRun(),

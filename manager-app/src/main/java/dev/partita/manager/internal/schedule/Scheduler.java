@@ -3,19 +3,26 @@ package dev.partita.manager.internal.schedule;
 import dev.partita.BusinessCalendar;
 import dev.partita.internal.background.BackgroundLoop;
 import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.run.RunOwnership;
 import dev.partita.internal.ledger.run.ScheduleTable;
+import dev.partita.internal.ledger.run.ScheduleTable.Lapse;
 import dev.partita.internal.model.Failure;
 import dev.partita.internal.model.Fault;
 import dev.partita.manager.internal.launch.LaunchParameters;
+import dev.partita.manager.internal.launch.Mask;
 import dev.partita.manager.internal.launch.Refusal;
 import dev.partita.manager.internal.launch.RunControl;
+import dev.partita.manager.internal.launch.Secrets;
 import dev.partita.manager.internal.run.JobCatalog;
 import dev.partita.manager.internal.run.JobRules;
 import dev.partita.manager.internal.run.StartupLaunches;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.batch.core.job.Job;
@@ -29,12 +36,16 @@ final class Scheduler {
     private static final Logger log = LoggerFactory.getLogger(Scheduler.class);
     private static final Duration INTERVAL = Duration.ofSeconds(1);
 
+    private static final Duration OVERDUE = Duration.ofMinutes(1);
+
     private final ScheduleTable table;
     private final JobCatalog catalog;
     private final RunControl runs;
     private final StartupLaunches startup;
     private final Calendars calendars;
     private final JobRules rules;
+    private final Secrets secrets;
+    private final RunOwnership ownership;
 
     Scheduler(
             Ledger ledger,
@@ -42,7 +53,10 @@ final class Scheduler {
             RunControl runs,
             StartupLaunches startup,
             Calendars calendars,
-            JobRules rules) {
+            JobRules rules,
+            Secrets secrets) {
+        this.secrets = secrets;
+        this.ownership = ledger.ownership();
         this.rules = rules;
         this.calendars = calendars;
         this.table = ledger.schedules();
@@ -66,7 +80,7 @@ final class Scheduler {
         RuntimeException failure = null;
         for (ScheduleTable.Row due : table.due()) {
             try {
-                catalog.find(due.job()).ifPresent(job -> fire(due, job));
+                catalog.find(due.job()).ifPresentOrElse(job -> fire(due, job), () -> reportIfOverdue(due));
             } catch (RuntimeException e) {
                 failure = e;
             }
@@ -78,44 +92,75 @@ final class Scheduler {
 
     private void fire(ScheduleTable.Row due, Job job) {
         Timetable timetable = Timetable.of(due.cron(), due.zone());
-
         Instant next = timetable.next(due.readAt());
-        if (due.lastStatus() != null
-                && due.lastStatus().isRunning()
-                && !rules.of(due.job()).isOneAtATime()) {
-            skip(due, next, "Skipped, because run %d had not ended".formatted(due.lastRun()));
-            return;
-        }
+        List<Lapse> lapses = new ArrayList<>();
+        Instant at = due.nextAt();
         try {
             BusinessCalendar calendar = calendars.named(due.calendar());
-            Optional<Instant> at = timetable.latestOnBusinessDay(due.nextAt(), due.readAt(), calendar);
-            if (at.isEmpty()) {
+            Optional<Instant> latest = timetable.latestOnBusinessDay(due.nextAt(), due.readAt(), calendar);
+            if (latest.isEmpty()) {
                 table.skip(
                         due,
                         next,
-                        "Skipped, because %s is no business day"
-                                .formatted(LocalDate.ofInstant(due.nextAt(), timetable.zone())));
+                        "Skipped, because %s is no business day".formatted(LocalDate.ofInstant(at, timetable.zone())),
+                        lapses);
                 return;
             }
-            Firing firing = new Firing(due.id(), at.get().atZone(timetable.zone()), calendar);
-            long run = runs.launch(job, LaunchParameters.fromJson(job, firing.parameters(due.parameters())), id -> {
-                if (!table.fire(due, next, id)) {
-                    throw Refusal.conflict("The firing has been taken, or its schedule changed or deleted");
-                }
-            });
-            log.info("Schedule {} started run {} of job '{}' for {}", due.id(), run, due.job(), firing.at());
+            Instant first = timetable.firstOnBusinessDay(at, calendar);
+            at = latest.get();
+            if (first.isBefore(at)) {
+                lapses.add(Lapse.missed(
+                        first, "No manager with the job was up for the firings from then until before " + at));
+            }
+            if (due.lastStatus() != null
+                    && due.lastStatus().isRunning()
+                    && !rules.of(due.job()).isOneAtATime()) {
+                skip(
+                        due,
+                        next,
+                        lapses,
+                        Lapse.missed(at, "Skipped, because run %d had not ended".formatted(due.lastRun())));
+            } else {
+                launch(job, due, new Firing(due.id(), at.atZone(timetable.zone()), calendar), next, lapses);
+            }
         } catch (RuntimeException e) {
             if (Fault.isTemporary(e)) {
                 throw e;
             }
-            skip(due, next, "Not started: " + Failure.of(e).summary());
+            Mask mask = secrets.of(due.job()).plus(due.parameters());
+            skip(
+                    due,
+                    next,
+                    lapses,
+                    Lapse.refused(at, "Not started: " + mask.text(Failure.of(e).summary())));
         }
     }
 
+    private void launch(Job job, ScheduleTable.Row due, Firing firing, Instant next, List<Lapse> earlier) {
+        long run = runs.launch(job, LaunchParameters.fromJson(job, firing.parameters(due.parameters())), id -> {
+            if (!table.fire(due, next, id, earlier)) {
+                throw Refusal.conflict("The firing has been taken, or its schedule changed or deleted");
+            }
+            Optional.ofNullable(due.deadline())
+                    .ifPresent(deadline -> ownership.setDeadline(id, firing.at().toInstant(), deadline));
+        });
+        log.info("Schedule {} started run {} of job '{}' for {}", due.id(), run, due.job(), firing.at());
+    }
+
     /** Does nothing if another manager has taken the firing. */
-    private void skip(ScheduleTable.Row due, Instant next, String reason) {
-        if (table.skip(due, next, reason)) {
-            log.warn("Schedule {} of job '{}': {}", due.id(), due.job(), reason);
+    private void skip(ScheduleTable.Row due, Instant next, List<Lapse> earlier, Lapse lapse) {
+        if (table.skip(
+                due,
+                next,
+                lapse.reason(),
+                Stream.concat(earlier.stream(), Stream.of(lapse)).toList())) {
+            log.warn("Schedule {} of job '{}': {}", due.id(), due.job(), lapse.reason());
+        }
+    }
+
+    private void reportIfOverdue(ScheduleTable.Row due) {
+        if (due.nextAt().plus(OVERDUE).isBefore(due.readAt())) {
+            table.reportOverdue(due, Lapse.missed(due.nextAt(), "No manager with the job is up. It fires when one is"));
         }
     }
 }

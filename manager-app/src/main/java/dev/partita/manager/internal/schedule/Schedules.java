@@ -4,11 +4,14 @@ import dev.partita.BusinessCalendar;
 import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.run.ScheduleTable;
 import dev.partita.manager.internal.launch.LaunchParameters;
+import dev.partita.manager.internal.launch.Mask;
 import dev.partita.manager.internal.launch.Refusal;
 import dev.partita.manager.internal.launch.RunControl;
 import dev.partita.manager.internal.launch.RunIdentity;
+import dev.partita.manager.internal.launch.Secrets;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.springframework.batch.core.job.Job;
@@ -22,8 +25,10 @@ public final class Schedules {
     private final RunControl runs;
 
     private final Calendars calendars;
+    private final Secrets secrets;
 
-    Schedules(Ledger ledger, RunControl runs, Calendars calendars) {
+    Schedules(Ledger ledger, RunControl runs, Calendars calendars, Secrets secrets) {
+        this.secrets = secrets;
         this.calendars = calendars;
         this.table = ledger.schedules();
         this.runs = runs;
@@ -51,8 +56,18 @@ public final class Schedules {
                         () -> Refusal.conflict("There are %d schedules, which is the limit".formatted(MAX_SCHEDULES))));
     }
 
-    /** A firing that is due still happens, unless the times have changed. */
-    public Schedule replace(long id, ScheduleTable.Definition definition) {
+    /** A firing that is due still happens, unless the times have changed. A parameter that is still masked keeps its value. */
+    public Schedule replace(long id, ScheduleTable.Definition given) {
+        ScheduleTable.Row stored = row(id);
+        Map<String, Object> shown = view(stored).parameters();
+        Map<String, Object> parameters = new LinkedHashMap<>(given.parameters());
+        if (stored.job().equals(given.job())) {
+            parameters.replaceAll((name, value) -> value instanceof String && value.equals(shown.get(name))
+                    ? stored.parameters().get(name)
+                    : value);
+        }
+        var definition = new ScheduleTable.Definition(
+                given.job(), given.cron(), given.zone(), given.calendar(), given.deadline(), parameters);
         if (!table.replace(id, definition, firstFiringOf(definition))) {
             throw unknown(id);
         }
@@ -78,6 +93,7 @@ public final class Schedules {
         Timetable timetable = Timetable.of(definition.cron(), definition.zone());
         BusinessCalendar calendar = calendars.named(definition.calendar());
         Map<String, Object> parameters = definition.parameters();
+        secrets.requireUnmasked(definition.job(), parameters);
         if (RunIdentity.OF_A_FIRING.stream().anyMatch(parameters::containsKey)) {
             throw Refusal.invalid("The parameters 'scheduleId' and 'scheduledAt' are set by each firing");
         }
@@ -96,13 +112,15 @@ public final class Schedules {
 
     /** The stored time ignores the calendar, because that may change until then. */
     private Schedule view(ScheduleTable.Row row) {
+        Mask mask = secrets.of(row.job()).plus(row.parameters());
         try {
             return Schedule.of(
                     row,
                     Timetable.of(row.cron(), row.zone())
-                            .firstOnBusinessDay(row.nextAt(), calendars.named(row.calendar())));
+                            .firstOnBusinessDay(row.nextAt(), calendars.named(row.calendar())),
+                    mask);
         } catch (Refusal calendarIsGoneOrClosed) {
-            return Schedule.of(row, row.nextAt());
+            return Schedule.of(row, row.nextAt(), mask);
         }
     }
 

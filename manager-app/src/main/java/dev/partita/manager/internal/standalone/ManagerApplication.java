@@ -1,11 +1,6 @@
 package dev.partita.manager.internal.standalone;
 
 import dev.partita.internal.standalone.Standalone;
-import io.swagger.v3.oas.annotations.OpenAPIDefinition;
-import io.swagger.v3.oas.annotations.enums.SecuritySchemeType;
-import io.swagger.v3.oas.annotations.info.Info;
-import io.swagger.v3.oas.annotations.security.SecurityRequirement;
-import io.swagger.v3.oas.annotations.security.SecurityScheme;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -16,14 +11,12 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.boot.batch.autoconfigure.JobLauncherApplicationRunner;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Import;
 import org.springframework.core.env.Environment;
 
 /** The main class of {@code partita-manager-exec.jar}. */
 @EnableAutoConfiguration
-@OpenAPIDefinition(
-        info = @Info(title = "Partita", version = "1", description = "Errors are RFC 9457 problem details."),
-        security = @SecurityRequirement(name = "basic"))
-@SecurityScheme(name = "basic", type = SecuritySchemeType.HTTP, scheme = "basic")
+@Import({StoredSessions.class, ProviderLogins.class})
 public final class ManagerApplication {
 
     private static final String JOB = "spring.batch.job.name";

@@ -3,13 +3,12 @@ package dev.partita.manager.internal.view;
 import dev.partita.PartitionSelection;
 import dev.partita.RunSummary;
 import dev.partita.Runs;
-import dev.partita.internal.ledger.Ledger;
-import dev.partita.internal.ledger.history.AuditTable;
 import dev.partita.manager.internal.launch.Change;
 import dev.partita.manager.internal.launch.PartitionControl;
 import dev.partita.manager.internal.launch.PartitionQuery;
 import dev.partita.manager.internal.launch.Restarts;
 import dev.partita.manager.internal.launch.RunControl;
+import dev.partita.manager.internal.launch.Secrets;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
@@ -23,14 +22,14 @@ public final class JavaRuns implements Runs {
     private final Restarts restarts;
     private final PartitionControl partitions;
     private final RunViews views;
-    private final AuditTable audit;
+    private final Secrets secrets;
 
-    JavaRuns(RunControl runs, Restarts restarts, PartitionControl partitions, RunViews views, Ledger ledger) {
+    JavaRuns(RunControl runs, Restarts restarts, PartitionControl partitions, RunViews views, Secrets secrets) {
         this.runs = runs;
         this.restarts = restarts;
         this.partitions = partitions;
         this.views = views;
-        this.audit = ledger.audit();
+        this.secrets = secrets;
     }
 
     @Override
@@ -64,6 +63,11 @@ public final class JavaRuns implements Runs {
     }
 
     @Override
+    public void pin(long run, String version) {
+        change("pin", run, change -> runs.movePin(run, version, change));
+    }
+
+    @Override
     public void stop(long run) {
         change("stop", run, change -> runs.stop(run));
     }
@@ -84,7 +88,7 @@ public final class JavaRuns implements Runs {
     @Override
     public int rerun(long run, PartitionSelection selection, String reason) {
         PartitionControl.Selection chosen = selectionOf(selection);
-        return Change.ofApplication(audit, "rerun %s of run %d".formatted(chosen.inWords(), run), change -> {
+        return Change.ofApplication(secrets, "rerun %s of run %d".formatted(chosen.inWords(), run), change -> {
             change.ofRun(run).because(reason);
             return partitions.rerun(run, chosen).partitions();
         });
@@ -93,7 +97,7 @@ public final class JavaRuns implements Runs {
     @Override
     public int redo(long run, PartitionSelection selection, JobParameters corrections, String reason) {
         PartitionControl.Selection chosen = selectionOf(selection);
-        return Change.ofApplication(audit, "redo %s of run %d".formatted(chosen.inWords(), run), change -> {
+        return Change.ofApplication(secrets, "redo %s of run %d".formatted(chosen.inWords(), run), change -> {
             change.ofRun(run).with(corrections).because(reason);
             return partitions.redo(run, chosen, job -> corrections, reason).partitions();
         });
@@ -118,7 +122,8 @@ public final class JavaRuns implements Runs {
     }
 
     private RunSummary start(String action, String job, JobParameters parameters, LongSupplier launch) {
-        return Change.ofApplication(audit, action, change -> {
+        return Change.ofApplication(secrets, action, change -> {
+            change.conceal(job, Map.of());
             change.with(parameters);
             long run = launch.getAsLong();
             change.ofRun(run);
@@ -127,7 +132,7 @@ public final class JavaRuns implements Runs {
     }
 
     private void change(String verb, long run, Consumer<Change> work) {
-        Change.ofApplication(audit, verb + " run " + run, change -> {
+        Change.ofApplication(secrets, verb + " run " + run, change -> {
             work.accept(change.ofRun(run));
             return run;
         });

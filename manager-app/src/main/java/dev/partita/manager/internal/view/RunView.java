@@ -14,6 +14,7 @@ import org.springframework.batch.core.BatchStatus;
  *
  * @param waitingFor why a run that has not ended makes no progress, if there is a reason
  * @param idleMillis how long it has waited for restarts in all
+ * @param versions those of the workers that have claimed its partitions
  */
 public record RunView(
         long id,
@@ -32,7 +33,11 @@ public record RunView(
         @Nullable Long replaces,
         @Nullable Long replacedBy,
         List<Child> children,
-        long idleMillis)
+        long idleMillis,
+        List<String> versions,
+        @Nullable String pinnedVersion,
+        @Nullable Instant deadline,
+        boolean late)
         implements RunSummary {
 
     /** Returns when it would have started if it had never waited for a restart. */

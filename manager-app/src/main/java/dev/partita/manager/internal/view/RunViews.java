@@ -3,15 +3,16 @@ package dev.partita.manager.internal.view;
 import static java.util.Objects.requireNonNull;
 
 import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.node.NodeTable;
 import dev.partita.internal.ledger.partition.PlanTable;
-import dev.partita.internal.ledger.query.PartitionSearch;
 import dev.partita.internal.model.LedgerException;
-import dev.partita.internal.model.PartitionIds;
 import dev.partita.internal.model.PartitionState;
 import dev.partita.internal.model.Plan;
 import dev.partita.internal.model.Run;
 import dev.partita.internal.model.Tally;
+import dev.partita.manager.internal.launch.Mask;
 import dev.partita.manager.internal.launch.Refusal;
+import dev.partita.manager.internal.launch.Secrets;
 import dev.partita.manager.internal.run.OwnedRuns;
 import java.time.Instant;
 import java.util.List;
@@ -37,8 +38,10 @@ public final class RunViews {
     private final Ledger ledger;
 
     private final OwnedRuns owned;
+    private final Secrets secrets;
 
-    RunViews(Ledger ledger, OwnedRuns owned) {
+    RunViews(Ledger ledger, OwnedRuns owned, Secrets secrets) {
+        this.secrets = secrets;
         this.owned = owned;
         this.ledger = ledger;
     }
@@ -71,7 +74,11 @@ public final class RunViews {
                     null,
                     null,
                     List.of(),
-                    0);
+                    0,
+                    List.of(),
+                    null,
+                    null,
+                    false);
         }
     }
 
@@ -134,6 +141,7 @@ public final class RunViews {
         if (run.endedAt() == null) {
             waitingFor = troubleInDatabase().orElse(waitingFor);
         }
+        Mask mask = secrets.of(run);
         Map<String, Object> result = run.result() == null
                 ? Map.of()
                 : JSON.readValue(run.result(), new TypeReference<Map<String, Object>>() {});
@@ -144,8 +152,8 @@ public final class RunViews {
                 children.stream()
                         .map(RunView::partitions)
                         .reduce(RunView.Partitions.of(total), RunView.Partitions::plus),
-                result,
-                run.error(),
+                mask.entries(result),
+                mask.text(run.error()),
                 waitingFor,
                 run.paused(),
                 run.maxConcurrency(),
@@ -158,7 +166,15 @@ public final class RunViews {
                 children.stream()
                         .map(child -> new RunView.Child(child.id(), child.job(), child.status(), child.partitions()))
                         .toList(),
-                run.idleMillis());
+                run.idleMillis(),
+                steps.stream()
+                        .flatMap(step -> step.versions().stream())
+                        .distinct()
+                        .sorted()
+                        .toList(),
+                run.pinnedVersion(),
+                run.deadline(),
+                run.late());
     }
 
     /** Returns the run's plans, except those whose partitions are still being stored. */
@@ -168,12 +184,8 @@ public final class RunViews {
                 .toList();
     }
 
-    public PartitionSearch.Item partition(Run run, long id) {
-        boolean ofRun = plansOf(run).stream().anyMatch(plan -> plan.id() == PartitionIds.planOf(id));
-        return ledger.search()
-                .find(id)
-                .filter(item -> ofRun)
-                .orElseThrow(() -> Refusal.notFound("Run %d has no partition %d".formatted(run.id(), id)));
+    public RunDetails details(Run run) {
+        return new RunDetails(run, ledger, secrets.of(run));
     }
 
     private @Nullable String waitOf(Run run, Plan plan, Tally tally) {
@@ -194,8 +206,18 @@ public final class RunViews {
             return null;
         }
         String pool = plan.policy().placement().pool();
-        if (ledger.nodes().all().stream().noneMatch(node -> node.slotsFor(pool, plan.workerStep()) > 0)) {
-            return "a worker in pool '%s' that has the step '%s'".formatted(pool, plan.workerStep());
+        List<NodeTable.Node> nodes = ledger.nodes().all();
+        String worker = "a worker in pool '%s' that has the step '%s'".formatted(pool, plan.workerStep());
+        if (nodes.stream()
+                .noneMatch(node ->
+                        node.slotsFor(plan, run.pinnedVersion() != null ? run.pinnedVersion() : node.version()) > 0)) {
+            if (!plan.policy().placement().pinVersion()) {
+                return worker;
+            }
+            return worker
+                    + (run.pinnedVersion() == null
+                            ? " and sets spring.application.version"
+                            : " and the version '%s'".formatted(run.pinnedVersion()));
         }
         if (tally.notStarted() > tally.of(PartitionState.RETURNED)) {
             return "a free slot";

@@ -2,6 +2,8 @@ package dev.partita.internal.ledger.node;
 
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.model.NodeId;
+import dev.partita.internal.model.Plan;
+import dev.partita.internal.model.Policy;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
@@ -15,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class NodeTable {
 
     public static final int MAX_SLOTS = 1_000;
+    public static final int MAX_VERSION = 200;
 
     /** What a worker says about itself with each heartbeat. */
     public record WorkerReport(String pool, List<String> steps, int slots, int running, boolean draining) {}
@@ -33,6 +36,7 @@ public final class NodeTable {
     public record Node(
             String id,
             String name,
+            @Nullable String version,
             String status,
             boolean manager,
             @Nullable WorkerReport worker,
@@ -42,6 +46,14 @@ public final class NodeTable {
 
         public boolean isUp() {
             return status.equals("UP");
+        }
+
+        /** Returns how many of the plan's partitions the node would run at once, given the version that its run is pinned to. */
+        public int slotsFor(Plan plan, @Nullable String pin) {
+            Policy.Placement placement = plan.policy().placement();
+            return !placement.pinVersion() || (pin != null && pin.equals(version))
+                    ? slotsFor(placement.pool(), plan.workerStep())
+                    : 0;
         }
 
         /** Returns how many partitions of this step the node would run at once. */
@@ -68,13 +80,19 @@ public final class NodeTable {
     }
 
     /** Joins, renews the lease, or rejoins after having been declared lost. */
-    public Renewal renew(NodeId id, String name, Duration lease, boolean manager, @Nullable WorkerReport worker) {
+    public Renewal renew(
+            NodeId id,
+            String name,
+            @Nullable String version,
+            Duration lease,
+            boolean manager,
+            @Nullable WorkerReport worker) {
         return heartbeat
                 .of("""
                 insert into partita_node (id, name, status, manager, pool, steps, slots, running, draining, lease,
-                                          table_oid)
+                                          table_oid, version)
                 values (:id, :name, 'UP', :manager, :pool, :steps, :slots, :running, :draining, :lease * interval '1 ms',
-                        'partita_node'::regclass)
+                        'partita_node'::regclass, :version)
                 on conflict (id) do update
                 set status = 'UP', heartbeat_at = now(), name = excluded.name, manager = excluded.manager,
                     pool = excluded.pool, steps = excluded.steps, slots = excluded.slots, running = excluded.running,
@@ -84,6 +102,7 @@ public final class NodeTable {
                 """)
                 .param("id", id.value())
                 .param("name", name)
+                .param("version", version, Types.VARCHAR)
                 .param("manager", manager)
                 .param("pool", worker == null ? null : worker.pool(), Types.VARCHAR)
                 .param("steps", worker == null ? new String[0] : worker.steps().toArray(String[]::new))
@@ -146,16 +165,23 @@ public final class NodeTable {
                 .list();
     }
 
-    /** Declares a node lost, unless it has renewed its lease since the missed heartbeat was noticed. */
+    /** Declares a node lost, unless it has renewed its lease since the missed heartbeat was noticed. A worker's loss is an event. */
     public boolean expire(Silence silence) {
         return sql.of("""
-                update partita_node set status = 'LOST', running = 0
-                where id = :id and status = 'UP' and heartbeat_at <= now() - :silent * interval '1 ms'
+                with lost as (
+                    update partita_node set status = 'LOST', running = 0
+                    where id = :id and status = 'UP' and heartbeat_at <= now() - :silent * interval '1 ms'
+                    returning *),
+                event as (
+                    insert into partita_event (type, data)
+                    select 'worker.lost', jsonb_build_object('name', name, 'pool', pool, 'version', version)
+                    from lost where pool is not null)
+                select exists (select from lost)
                 """)
-                        .param("id", silence.id())
-                        .param("silent", silence.length().toMillis())
-                        .update()
-                == 1;
+                .param("id", silence.id())
+                .param("silent", silence.length().toMillis())
+                .query(Boolean.class)
+                .single();
     }
 
     public void deleteOldNodes() {
@@ -193,6 +219,7 @@ public final class NodeTable {
         return new Node(
                 row.getString("id"),
                 row.getString("name"),
+                row.getString("version"),
                 row.getString("status"),
                 row.getBoolean("manager"),
                 worker,

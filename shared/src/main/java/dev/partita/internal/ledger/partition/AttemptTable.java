@@ -10,12 +10,14 @@ import dev.partita.internal.model.NodeId;
 import dev.partita.internal.model.Policy;
 import dev.partita.internal.model.Verdict;
 import dev.partita.internal.springbatch.repository.ContextCodec;
+import java.sql.Types;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** Starts attempts, by claiming partitions for a worker, and records how they end. */
@@ -24,7 +26,8 @@ public final class AttemptTable {
     private static final int MAX_EXIT_TEXT = 2_500;
 
     /** The worker that makes a claim, with the pool and the steps that decide which partitions it may take. */
-    public record Claimant(NodeId node, String name, String pool, Supplier<List<String>> steps) {}
+    public record Claimant(
+            NodeId node, String name, @Nullable String version, String pool, Supplier<List<String>> steps) {}
 
     /** An attempt that the ledger thinks is running. */
     public record Open(
@@ -58,8 +61,12 @@ public final class AttemptTable {
                   and attempts = (select attempts from partita_partition seen where seen.id = target.id)
                 returning *),
             attempts as (
-                insert into partita_attempt (partition_id, number, token, worker, job_execution_id, undo)
-                select id, attempts, :token, :worker, job_execution_id, undoing from claimed)
+                insert into partita_attempt (partition_id, number, token, worker, job_execution_id, undo, version)
+                select id, attempts, :token, :worker, job_execution_id, undoing, :version from claimed),
+            versions as (
+                insert into partita_plan_version
+                select distinct plan_id, :version from claimed where :version::text is not null order by plan_id
+                on conflict do nothing)
             update BATCH_STEP_EXECUTION execution
             set status = 'STARTED', exit_code = 'EXECUTING', exit_message = '', version = version + 1, end_time = null,
                 start_time = coalesce(start_time, now() at time zone time_zone), last_updated = now() at time zone time_zone
@@ -118,6 +125,7 @@ public final class AttemptTable {
         return statement
                 .param("node", claimant.node().value())
                 .param("worker", claimant.name())
+                .param("version", claimant.version(), Types.VARCHAR)
                 .param("pool", claimant.pool())
                 .param("steps", claimant.steps().get().toArray(String[]::new))
                 .param("token", token)

@@ -23,14 +23,16 @@ import tools.jackson.core.type.TypeReference;
  */
 public final class PlanTable {
 
-    public record Progress(Plan plan, Tally tally) {}
+    /** @param versions of the workers that have claimed its partitions */
+    public record Progress(Plan plan, Tally tally, List<String> versions) {}
 
     private static final TypeReference<Map<PartitionState, Long>> BY_STATE = new TypeReference<>() {};
 
     private static final String WITH_TALLY = """
             select plan.*, (select coalesce(jsonb_object_agg(state, partitions), '{}')
                             from (select state, sum(partitions) as partitions from partita_tally
-                                  where plan_id = plan.id group by state) sums) as tally
+                                  where plan_id = plan.id group by state) sums) as tally,
+                   array(select version from partita_plan_version where plan_id = plan.id) as versions
             """;
 
     private final Sql sql;
@@ -182,7 +184,10 @@ public final class PlanTable {
     }
 
     private static Progress progress(ResultSet row, int number) throws SQLException {
-        return new Progress(plan(row, number), new Tally(Sql.JSON.readValue(row.getString("tally"), BY_STATE)));
+        return new Progress(
+                plan(row, number),
+                new Tally(Sql.JSON.readValue(row.getString("tally"), BY_STATE)),
+                Sql.texts(row, "versions"));
     }
 
     private static Plan plan(ResultSet row, int number) throws SQLException {

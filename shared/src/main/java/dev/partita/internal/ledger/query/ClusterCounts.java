@@ -1,16 +1,25 @@
 package dev.partita.internal.ledger.query;
 
 import dev.partita.internal.ledger.sql.Sql;
+import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Counts of the whole cluster's work, for metrics. The cost depends on neither the plans' sizes nor the history. */
 public final class ClusterCounts {
 
-    /** @param waiting without those of paused and stopping runs, which more workers would not help */
-    public record Pool(String name, long waiting, long running) {}
+    /**
+     * @param waiting without those of paused and stopping runs, which more workers would not help
+     * @param wanted how many slots its runs could use now, under their caps
+     */
+    public record Pool(String name, long waiting, long running, long wanted) {}
+
+    /** @param ageSeconds of its oldest run that has not ended, or 0 */
+    public record Job(
+            String name, long ageSeconds, @Nullable Instant lastSuccess) {}
 
     /** @param unowned the active runs whose manager is not up */
-    public record Runs(long active, long unowned, long overdueSchedules) {}
+    public record Runs(long active, long unowned, long late, long overdueSchedules, long undeliveredEvents) {}
 
     private final Sql sql;
 
@@ -21,26 +30,51 @@ public final class ClusterCounts {
     public List<Pool> pools() {
         // Each "offset 0" makes the query start from the open plans, and prevents a read of all runs or all tallies.
         return sql.of("""
-                select pool as name,
-                    coalesce(sum(partitions) filter (where tally.state in ('WAITING', 'QUEUED', 'RETURNED') and plan.state = 'OPEN' and going), 0) as waiting,
-                    coalesce(sum(partitions) filter (where tally.state = 'RUNNING'), 0) as running
-                from partita_plan plan,
-                    lateral (select status = 'STARTED' and not paused as going from partita_run where id = plan.run_id offset 0) run,
-                    lateral (select state, partitions from partita_tally where plan_id = plan.id offset 0) tally
-                where plan.state in ('OPEN', 'HALTING')
+                select pool, sum(waiting), sum(running), sum(greatest(running, least(running + waiting, cap, most)))
+                from (select pool, running, case when plan.state = 'OPEN' and going then not_started else 0 end as waiting,
+                             coalesce(max_concurrency, (policy::json #>> '{placement,maxConcurrency}')::bigint) as cap,
+                             (policy::json #>> '{placement,maxWorkers}')::bigint
+                                 * (select max(slots) from partita_node where id > '' and status = 'UP' and pool = plan.pool) as most
+                      from partita_plan plan,
+                          lateral (select status = 'STARTED' and not paused as going, max_concurrency
+                                   from partita_run where id = plan.run_id offset 0) run,
+                          lateral (select coalesce(sum(partitions) filter (where state in ('WAITING', 'QUEUED', 'RETURNED')), 0) as not_started,
+                                          coalesce(sum(partitions) filter (where state = 'RUNNING'), 0) as running
+                                   from partita_tally where plan_id = plan.id offset 0) tally
+                      where plan.state in ('OPEN', 'HALTING')) plans
                 group by pool
                 """)
-                .query((row, n) -> new Pool(row.getString(1), row.getLong(2), row.getLong(3)))
+                .query((row, n) -> new Pool(row.getString(1), row.getLong(2), row.getLong(3), row.getLong(4)))
+                .list();
+    }
+
+    /** A job's last success is looked for among the 20 completed runs that were launched last. */
+    public List<Job> jobs(List<String> names) {
+        // "between name and name" and the order keep this a walk back through the index on (job, id), as in RunTable.
+        return sql.of("""
+                with ages as materialized (select job, max(now() - started_at) as age from partita_run where ended_at is null group by job)
+                select name, coalesce((select extract(epoch from age)::bigint from ages where job = name), 0) as age,
+                    (select max(ended_at) from (select ended_at from partita_run
+                                                where job between name and name and status = 'COMPLETED'
+                                                order by job desc, id desc limit 20) latest) as success
+                from unnest(?::text[]) name
+                """)
+                .param(names.toArray(String[]::new))
+                .query((row, n) ->
+                        new Job(row.getString("name"), row.getLong("age"), Sql.optionalInstant(row, "success")))
                 .list();
     }
 
     public Runs runs() {
         return sql.of("""
                 select count(*), count(*) filter (where not exists (select from partita_node where id = run.owner and status = 'UP')),
-                    (select count(*) from partita_schedule where enabled and next_at < now() - interval '1 minute')
+                    count(*) filter (where late),
+                    (select count(*) from partita_schedule where enabled and next_at < now() - interval '1 minute'),
+                    (select count(*) from partita_delivery where id > 0 and error is not null)
                 from partita_run run where ended_at is null
                 """)
-                .query((row, n) -> new Runs(row.getLong(1), row.getLong(2), row.getLong(3)))
+                .query((row, n) ->
+                        new Runs(row.getLong(1), row.getLong(2), row.getLong(3), row.getLong(4), row.getLong(5)))
                 .single();
     }
 }

@@ -75,6 +75,7 @@ public final class PartitionSearch {
     public record Attempt(
             int number,
             String worker,
+            @Nullable String version,
             @Nullable Outcome outcome,
             Instant startedAt,
             @Nullable Instant endedAt,
@@ -202,7 +203,7 @@ public final class PartitionSearch {
 
     public List<Attempt> attempts(long partition) {
         return sql.of("""
-                select number, worker, outcome, started_at, ended_at, rollbacks, error, stack_trace, undo,
+                select number, worker, version, outcome, started_at, ended_at, rollbacks, error, stack_trace, undo,
                        coalesce(undone_counts, counts) as counts, undone_counts is not null as undone,
                        (select coalesce(jsonb_object_agg(parameter_name, coalesce(parameter_value, '')), '{}')
                         from BATCH_JOB_EXECUTION_PARAMS where job_execution_id = attempt.job_execution_id) as parameters
@@ -212,6 +213,7 @@ public final class PartitionSearch {
                 .query((row, n) -> new Attempt(
                         row.getInt("number"),
                         row.getString("worker"),
+                        row.getString("version"),
                         row.getString("outcome") == null ? null : Outcome.valueOf(row.getString("outcome")),
                         Sql.instant(row, "started_at"),
                         Sql.optionalInstant(row, "ended_at"),

@@ -30,6 +30,19 @@ public final class StoredValues {
         return parameters;
     }
 
+    /** Returns every value that these parameters have had in the run, before and after corrections. */
+    public List<String> valuesOf(long run, List<String> parameters) {
+        return sql.of("""
+                select distinct parameter_value from BATCH_JOB_EXECUTION job,
+                    lateral (select * from BATCH_JOB_EXECUTION_PARAMS where job_execution_id = job.job_execution_id offset 0) given
+                where job_instance_id = ? and parameter_name = any (?::text[]) and parameter_value is not null
+                """)
+                .param(run)
+                .param(parameters.toArray(String[]::new))
+                .query((row, n) -> row.getString(1))
+                .list();
+    }
+
     public List<String> namesOfTextParameters(Run run) {
         return sql.of(
                         "select parameter_name from BATCH_JOB_EXECUTION_PARAMS where job_execution_id = ? and parameter_type = 'java.lang.String'")

@@ -4,6 +4,9 @@ import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.model.NodeId;
 import dev.partita.internal.model.OwnershipToken;
 import java.sql.Types;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
@@ -101,10 +104,27 @@ public final class RunOwnership {
                 .update();
     }
 
+    /** Gives a new run a deadline, so long after the given time or else now. The earlier of two deadlines holds. */
+    public void setDeadline(long run, @Nullable Instant from, Duration after) {
+        sql.of("""
+                update partita_run
+                set deadline = least(deadline, coalesce(:from, now()) + :after * interval '1 ms') where id = :run
+                """)
+                .param("run", run)
+                .param("from", from == null ? null : from.atOffset(ZoneOffset.UTC), Types.TIMESTAMP_WITH_TIMEZONE)
+                .param("after", after.toMillis())
+                .update();
+    }
+
+    /** Also stores the event. */
     public void end(OwnershipToken token, BatchStatus status, @Nullable String result, @Nullable String error) {
         sql.of("""
-                update partita_run set status = :status, result = :result, error = :error, paused = false, ended_at = now()
-                where id = :run and epoch = :epoch
+                with ended as (
+                    update partita_run
+                    set status = :status, result = :result, error = :error, paused = false, ended_at = now()
+                    where id = :run and epoch = :epoch
+                    returning *)
+                insert into partita_event (type, data) select 'run.' || lower(status), to_jsonb(ended) from ended
                 """)
                 .param("run", token.run())
                 .param("epoch", token.epoch())

@@ -1,16 +1,19 @@
 package dev.partita.internal.ledger.run;
 
 import dev.partita.internal.ledger.sql.Sql;
+import dev.partita.internal.model.Failure;
 import dev.partita.internal.model.OwnershipToken;
 import dev.partita.internal.model.Run;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
 import org.springframework.jdbc.core.RowCallbackHandler;
@@ -75,7 +78,17 @@ public final class RunTable {
     }
 
     /** Returns runs with ids below {@code before}, newest first. A null filter matches all. */
-    public List<Run> page(@Nullable String job, @Nullable BatchStatus status, long before, int limit) {
+    public List<Run> page(@Nullable Set<String> jobs, @Nullable BatchStatus status, long before, int limit) {
+        return jobs == null
+                ? pageOf(null, status, before, limit)
+                : jobs.stream()
+                        .flatMap(job -> pageOf(Failure.storable(job, 200), status, before, limit).stream())
+                        .sorted(Comparator.comparingLong(Run::id).reversed())
+                        .limit(limit)
+                        .toList();
+    }
+
+    private List<Run> pageOf(@Nullable String job, @Nullable BatchStatus status, long before, int limit) {
         // Most runs complete, so any other status narrows the search more than a job does.
         boolean byStatus = status != null && (job == null || status != BatchStatus.COMPLETED);
         String filterAndOrder = byStatus ? BY_STATUS : job != null ? BY_JOB : "order by id desc";
@@ -116,13 +129,39 @@ public final class RunTable {
                 == 1;
     }
 
+    public void pinUnlessPinned(long id, String version) {
+        sql.of("update partita_run set pinned_version = ? where id = ? and pinned_version is null")
+                .params(version, id)
+                .update();
+    }
+
+    public boolean movePin(long id, String version) {
+        return sql.of("update partita_run set pinned_version = ? where id = ? and status <> 'ABANDONED'")
+                        .params(version, id)
+                        .update()
+                == 1;
+    }
+
+    /** Decides for the runs whose deadline has passed whether they are late, and stores an event for each that is. */
+    public void checkDeadlines() {
+        sql.of("""
+                with checked as (
+                    update partita_run
+                    set late = status <> 'ABANDONED' and not (status = 'COMPLETED' and ended_at <= deadline)
+                    where id = any (array(select id from partita_run where late is null and deadline <= now()
+                                          for no key update skip locked))
+                    returning *)
+                insert into partita_event (type, data) select 'run.late', to_jsonb(checked) from checked where late
+                """).update();
+    }
+
     public void resetAdoptions(List<Long> runs) {
         sql.of("update partita_run set adoptions = 0 where id = any (:runs) and adoptions > 0")
                 .param("runs", runs.toArray(Long[]::new))
                 .update();
     }
 
-    private static Run run(ResultSet row, int number) throws SQLException {
+    static Run run(ResultSet row, int number) throws SQLException {
         return new Run(
                 new OwnershipToken(row.getLong("id"), row.getInt("epoch"), row.getLong("launch")),
                 row.getString("job"),
@@ -141,6 +180,9 @@ public final class RunTable {
                 row.getString("abandoned_for"),
                 row.getObject("replaces", Long.class),
                 row.getObject("replaced_by", Long.class),
-                row.getLong("idle_millis"));
+                row.getLong("idle_millis"),
+                row.getString("pinned_version"),
+                Sql.optionalInstant(row, "deadline"),
+                row.getBoolean("late"));
     }
 }

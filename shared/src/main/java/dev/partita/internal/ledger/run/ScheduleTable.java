@@ -4,6 +4,7 @@ import dev.partita.internal.ledger.sql.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -30,6 +31,7 @@ public final class ScheduleTable {
             String cron,
             String zone,
             @Nullable String calendar,
+            @Nullable Duration deadline,
             Map<String, Object> parameters,
             boolean enabled,
             Instant nextAt,
@@ -40,7 +42,23 @@ public final class ScheduleTable {
 
     /** What an operator gives. */
     public record Definition(
-            String job, String cron, String zone, @Nullable String calendar, Map<String, Object> parameters) {}
+            String job,
+            String cron,
+            String zone,
+            @Nullable String calendar,
+            @Nullable Duration deadline,
+            Map<String, Object> parameters) {}
+
+    /** A firing that has started no run. Its event has the type {@code schedule.refused} or {@code schedule.missed}. */
+    public record Lapse(String type, Instant at, String reason) {
+        public static Lapse refused(Instant at, String reason) {
+            return new Lapse("schedule.refused", at, reason);
+        }
+
+        public static Lapse missed(Instant at, String reason) {
+            return new Lapse("schedule.missed", at, reason);
+        }
+    }
 
     private static final String SELECT = """
             select *, (select status from partita_run where id = last_run) as last_status, now() from partita_schedule
@@ -80,8 +98,8 @@ public final class ScheduleTable {
         // "id > 0" is always true. It lets the count use the primary key, and prevents a sequential scan, which the
         // ledger's sessions have switched off.
         return defining(definition, first, """
-                insert into partita_schedule (job, cron, zone, calendar, parameters, next_at)
-                select :job, :cron, :zone, :calendar, :parameters, :first
+                insert into partita_schedule (job, cron, zone, calendar, deadline_millis, parameters, next_at)
+                select :job, :cron, :zone, :calendar, :deadline, :parameters, :first
                 where (select count(*) from partita_schedule where id > 0) < :limit
                 returning id
                 """)
@@ -94,7 +112,8 @@ public final class ScheduleTable {
     public boolean replace(long id, Definition definition, Instant first) {
         return defining(definition, first, """
                 update partita_schedule
-                set job = :job, cron = :cron, zone = :zone, calendar = :calendar, parameters = :parameters,
+                set job = :job, cron = :cron, zone = :zone, calendar = :calendar, deadline_millis = :deadline,
+                    parameters = :parameters,
                     next_at = case when cron = :cron and zone = :zone then next_at else :first end
                 where id = :id
                 """).param("id", id).update() == 1;
@@ -123,18 +142,27 @@ public final class ScheduleTable {
      * Records a firing in the transaction that launches its run. Returns false if the schedule has meanwhile been
      * fired, disabled or deleted, and that transaction must then roll back.
      */
-    public boolean fire(Row due, Instant next, long run) {
-        return advance(joined, "last_run = :run, last_skip = null", due, next)
-                        .param("run", run)
-                        .update()
-                == 1;
+    public boolean fire(Row due, Instant next, long run, List<Lapse> earlier) {
+        return change(joined, "next_at = :next, last_run = :run, last_skip = null", "true", due, earlier)
+                .param("next", next.atOffset(ZoneOffset.UTC))
+                .param("run", run)
+                .query(Boolean.class)
+                .single();
     }
 
-    public boolean skip(Row due, Instant next, String reason) {
-        return advance(sql, "last_skip = :reason", due, next)
-                        .param("reason", reason)
-                        .update()
-                == 1;
+    public boolean skip(Row due, Instant next, String reason, List<Lapse> lapses) {
+        return change(sql, "next_at = :next, last_skip = :reason", "true", due, lapses)
+                .param("next", next.atOffset(ZoneOffset.UTC))
+                .param("reason", reason)
+                .query(Boolean.class)
+                .single();
+    }
+
+    /** Reports once that a firing is overdue. It stays due. */
+    public boolean reportOverdue(Row due, Lapse lapse) {
+        return change(sql, "reported_missed = next_at", "reported_missed is distinct from next_at", due, List.of(lapse))
+                .query(Boolean.class)
+                .single();
     }
 
     private JdbcClient.StatementSpec defining(Definition definition, Instant first, String statement) {
@@ -143,26 +171,42 @@ public final class ScheduleTable {
                 .param("cron", definition.cron().strip())
                 .param("zone", definition.zone())
                 .param("calendar", definition.calendar(), Types.VARCHAR)
+                .param(
+                        "deadline",
+                        definition.deadline() == null
+                                ? null
+                                : definition.deadline().toMillis(),
+                        Types.BIGINT)
                 .param("parameters", Sql.JSON.writeValueAsString(definition.parameters()))
                 .param("first", first.atOffset(ZoneOffset.UTC));
     }
 
-    private static JdbcClient.StatementSpec advance(Sql on, String outcome, Row due, Instant next) {
-        return on.of("update partita_schedule set next_at = :next, %s where id = :id and next_at = :due and enabled"
-                        .formatted(outcome))
+    /** Changes a schedule that is still due at the time that was read, and stores the events with that. */
+    private static JdbcClient.StatementSpec change(
+            Sql on, String changes, String condition, Row due, List<Lapse> lapses) {
+        return on.of("""
+                with changed as (update partita_schedule set %s where id = :id and next_at = :due and enabled and %s returning *),
+                events as (
+                    insert into partita_event (type, data)
+                    select type, jsonb_build_object('id', id, 'job', job, 'scheduledAt', at, 'reason', reason)
+                    from changed, json_to_recordset(:lapses::json) as lapse (type text, at text, reason text))
+                select exists (select from changed)
+                """.formatted(changes, condition))
                 .param("id", due.id())
                 .param("due", due.nextAt().atOffset(ZoneOffset.UTC))
-                .param("next", next.atOffset(ZoneOffset.UTC));
+                .param("lapses", Sql.JSON.writeValueAsString(lapses));
     }
 
     private static Row row(ResultSet row, int number) throws SQLException {
         String status = row.getString("last_status");
+        Long deadline = row.getObject("deadline_millis", Long.class);
         return new Row(
                 row.getLong("id"),
                 row.getString("job"),
                 row.getString("cron"),
                 row.getString("zone"),
                 row.getString("calendar"),
+                deadline == null ? null : Duration.ofMillis(deadline),
                 Sql.JSON
                         .readerForMapOf(Object.class)
                         .with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)

@@ -17,6 +17,7 @@ import java.util.function.Function;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.CannotGetJdbcConnectionException;
+import org.springframework.jdbc.core.JdbcOperations;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
@@ -51,6 +52,7 @@ public final class Sql {
     public static final String NO_FLUSH = "(select set_config('synchronous_commit', 'off', true)) is not null";
 
     private final DataSource dataSource;
+    private final JdbcTemplate template;
     private final JdbcClient jdbc;
     private final String tablePrefix;
     private final Function<Throwable, LedgerException> onTemporaryFailure;
@@ -69,7 +71,7 @@ public final class Sql {
             String tablePrefix,
             Function<Throwable, LedgerException> onTemporaryFailure,
             @Nullable Sql outsideTransactions) {
-        JdbcTemplate template = new JdbcTemplate(dataSource);
+        this.template = new JdbcTemplate(dataSource);
         SQLExceptionTranslator usual = template.getExceptionTranslator();
         template.setExceptionTranslator((task, statement, e) ->
                 Fault.isTemporary(e) ? onTemporaryFailure.apply(e) : usual.translate(task, statement, e));
@@ -105,6 +107,10 @@ public final class Sql {
         } catch (SQLException e) {
             throw new CannotGetJdbcConnectionException("Could not get a connection to the ledger", e);
         }
+    }
+
+    public JdbcOperations template() {
+        return template;
     }
 
     /** A statement about the partitions of one plan, whose ids lie between {@code :first} and {@code :last}. */

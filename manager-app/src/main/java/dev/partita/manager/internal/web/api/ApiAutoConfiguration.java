@@ -1,10 +1,10 @@
 package dev.partita.manager.internal.web.api;
 
-import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.standalone.AccessProperties;
 import dev.partita.manager.internal.ManagerAutoConfiguration;
 import dev.partita.manager.internal.launch.RunControl;
-import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpServletResponse;
+import dev.partita.manager.internal.launch.Secrets;
+import dev.partita.manager.internal.web.access.AccessCheck;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
@@ -13,9 +13,6 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplicat
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
-import org.springframework.http.HttpStatus;
-import org.springframework.web.server.ResponseStatusException;
-import org.springframework.web.servlet.HandlerInterceptor;
 import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 import org.springframework.web.servlet.handler.MappedInterceptor;
 
@@ -25,7 +22,7 @@ import org.springframework.web.servlet.handler.MappedInterceptor;
 @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
 @ConditionalOnClass(WebMvcConfigurer.class)
 @ConditionalOnBean(RunControl.class)
-@EnableConfigurationProperties(ApiProperties.class)
+@EnableConfigurationProperties({ApiProperties.class, AccessProperties.class})
 @Import({
     RunsApi.class,
     PartitionsApi.class,
@@ -34,36 +31,24 @@ import org.springframework.web.servlet.handler.MappedInterceptor;
     SchedulesApi.class,
     AuditApi.class,
     OverviewApi.class,
+    DeliveriesApi.class,
+    OpenApi.class,
+    AccessCheck.class,
     RunRates.class,
     Problems.class
 })
 public class ApiAutoConfiguration {
 
-    /** Whoever has this role can look, and change nothing. */
-    public static final String VIEWER = "PARTITA_VIEWER";
-
     static final String BASE = "/partita/api/v1";
 
     @Bean
-    MappedInterceptor partitaAuditor(Ledger ledger) {
-        return new MappedInterceptor(new String[] {BASE + "/**"}, new Auditor(ledger.audit()));
+    MappedInterceptor partitaAuditor(Secrets secrets) {
+        return new MappedInterceptor(new String[] {BASE + "/**"}, new Auditor(secrets));
     }
 
-    /** The application's security rules decide who is logged in. Without any, the API answers nobody. */
     @Bean
-    MappedInterceptor partitaLoginRequired() {
-        return new MappedInterceptor(new String[] {BASE + "/**"}, new HandlerInterceptor() {
-            @Override
-            public boolean preHandle(HttpServletRequest request, HttpServletResponse response, Object handler) {
-                if (request.getUserPrincipal() == null) {
-                    throw new ResponseStatusException(HttpStatus.UNAUTHORIZED, "Partita's API needs a login");
-                }
-                if (request.isUserInRole(VIEWER) && !request.getMethod().matches("GET|HEAD")) {
-                    throw new ResponseStatusException(HttpStatus.FORBIDDEN, "A viewer cannot change anything");
-                }
-                return true;
-            }
-        });
+    MappedInterceptor partitaAccessCheck(AccessCheck check) {
+        return new MappedInterceptor(new String[] {BASE + "/**"}, check);
     }
 
     @Bean

@@ -3,8 +3,8 @@ package dev.partita.manager.internal.web.api;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.partita.internal.ledger.history.AuditTable;
 import dev.partita.manager.internal.launch.Change;
+import dev.partita.manager.internal.launch.Secrets;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.security.Principal;
@@ -18,13 +18,21 @@ import org.springframework.web.servlet.DispatcherServlet;
 import org.springframework.web.servlet.HandlerInterceptor;
 
 /** Gives each changing call of the API its entry in the audit record, before the call is tried. */
-record Auditor(AuditTable audit) implements HandlerInterceptor {
+record Auditor(Secrets secrets) implements HandlerInterceptor {
 
     private static final String CHANGE = Change.class.getName();
 
     /** Returns the change that the request on this thread asks for, with these words as its description. */
     static Change describe(String words) {
         return current().describe(words);
+    }
+
+    /** Hides the secret values that the request on this thread has sent. */
+    static String masked(String text) {
+        return RequestContextHolder.currentRequestAttributes().getAttribute(CHANGE, RequestAttributes.SCOPE_REQUEST)
+                        instanceof Change change
+                ? change.masked(text)
+                : text;
     }
 
     static Change current() {
@@ -38,7 +46,7 @@ record Auditor(AuditTable audit) implements HandlerInterceptor {
         if (user != null && ChangeGuard.isChange(request, handler)) {
             String query = request.getQueryString() == null ? "" : "?" + request.getQueryString();
             request.setAttribute(
-                    CHANGE, new Change(audit, user.getName(), request.getMethod() + " " + pathOf(request) + query));
+                    CHANGE, new Change(secrets, user.getName(), request.getMethod() + " " + pathOf(request) + query));
         }
         return true;
     }

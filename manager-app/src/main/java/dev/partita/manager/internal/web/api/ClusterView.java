@@ -24,6 +24,7 @@ public record ClusterView(
      */
     public record NodeView(
             String name,
+            @Nullable String version,
             String status,
             boolean manager,
             NodeTable.@Nullable WorkerReport worker,
@@ -48,6 +49,7 @@ public record ClusterView(
     private static NodeView node(NodeTable.Node node) {
         return new NodeView(
                 node.name(),
+                node.version(),
                 statusOf(node),
                 node.manager(),
                 node.worker(),

@@ -1,8 +1,8 @@
 package dev.partita.manager.internal.web.api;
 
-import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.history.LogTable;
 import dev.partita.manager.internal.observe.ThreadDumps;
+import dev.partita.manager.internal.view.RunDetails;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -18,12 +18,12 @@ final class DiagnosticsApi {
     record ThreadDump(String text) {}
 
     private final PartitionsApi partitions;
-    private final LogTable logs;
+
     private final ThreadDumps dumps;
 
-    DiagnosticsApi(PartitionsApi partitions, Ledger ledger, ThreadDumps dumps) {
+    DiagnosticsApi(PartitionsApi partitions, ThreadDumps dumps) {
         this.partitions = partitions;
-        this.logs = ledger.logs();
+
         this.dumps = dumps;
     }
 
@@ -34,10 +34,9 @@ final class DiagnosticsApi {
             @RequestParam(defaultValue = "0") long cursor,
             @RequestParam(defaultValue = "200") int limit) {
         int size = Page.limit(limit);
+        RunDetails details = partitions.detailsOf(run);
         return Page.of(
-                logs.read(partitions.one(run, id).id(), cursor, size + 1),
-                size,
-                line -> Long.toString(line.sequence()));
+                details.log(details.partition(id), cursor, size + 1), size, line -> Long.toString(line.sequence()));
     }
 
     @PostMapping("/thread-dump")

@@ -9,8 +9,11 @@ import dev.partita.internal.transport.Transport;
 import dev.partita.manager.internal.launch.Refusal;
 import dev.partita.manager.internal.launch.RunControl;
 import dev.partita.manager.internal.run.JobCatalog;
+import dev.partita.manager.internal.view.PoolView;
+import dev.partita.manager.internal.view.RunDetails;
 import dev.partita.manager.internal.view.RunView;
 import dev.partita.manager.internal.view.RunViews;
+import dev.partita.manager.internal.web.access.Rights;
 import java.util.List;
 import java.util.Map;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -35,7 +38,12 @@ record OverviewApi(
 
     @GetMapping("/jobs")
     Page<JobViews.JobView> jobs() {
-        return new Page<>(catalog.all().stream().map(JobViews::of).toList(), null);
+        return new Page<>(
+                catalog.all().stream()
+                        .filter(job -> Rights.current().mayView(job.getName()))
+                        .map(JobViews::of)
+                        .toList(),
+                null);
     }
 
     @GetMapping("/jobs/{job}")
@@ -48,9 +56,23 @@ record OverviewApi(
         return ClusterView.of(ledger.nodes(), transport);
     }
 
+    @GetMapping("/pools")
+    Page<PoolView> pools() {
+        return new Page<>(PoolView.all(ledger), null);
+    }
+
+    /** Never 404: an autoscaler asks before the pool has had any worker or work. */
+    @GetMapping("/pools/{name}")
+    PoolView pool(@PathVariable String name) {
+        return PoolView.all(ledger).stream()
+                .filter(pool -> pool.name().equals(name))
+                .findFirst()
+                .orElse(PoolView.empty(name));
+    }
+
     @GetMapping("/runs/{id}/parameters")
     Map<String, String> parameters(@PathVariable long id) {
-        return ledger.values().parametersOf(control.run(id));
+        return views.details(control.run(id)).parameters();
     }
 
     @GetMapping("/runs/{id}/pace")
@@ -87,7 +109,8 @@ record OverviewApi(
 
     @GetMapping("/runs/{run}/partitions/{id}/context")
     Map<String, String> context(@PathVariable long run, @PathVariable long id) {
-        return ledger.values().contextOf(views.partition(control.run(run), id).id());
+        RunDetails details = views.details(control.run(run));
+        return details.context(details.partition(id));
     }
 
     private PlanView view(Plan plan) {

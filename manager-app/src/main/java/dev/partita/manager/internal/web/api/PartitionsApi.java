@@ -2,7 +2,6 @@ package dev.partita.manager.internal.web.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.query.PartitionSearch;
 import dev.partita.internal.model.PartitionIds;
 import dev.partita.internal.model.Plan;
@@ -12,6 +11,7 @@ import dev.partita.manager.internal.launch.PartitionControl.Selection;
 import dev.partita.manager.internal.launch.PartitionQuery;
 import dev.partita.manager.internal.launch.Refusal;
 import dev.partita.manager.internal.launch.RunControl;
+import dev.partita.manager.internal.view.RunDetails;
 import dev.partita.manager.internal.view.RunViews;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -35,7 +35,7 @@ import org.springframework.web.bind.annotation.RestController;
 /** Finding a run's partitions, and stopping, rerunning or redoing some of them. */
 @RestController
 @RequestMapping(ApiAutoConfiguration.BASE + "/runs/{run}/partitions")
-record PartitionsApi(RunControl runs, RunViews views, PartitionControl control, Ledger ledger) {
+record PartitionsApi(RunControl runs, RunViews views, PartitionControl control) {
 
     @GetMapping
     Page<PartitionSearch.Item> list(
@@ -46,16 +46,16 @@ record PartitionsApi(RunControl runs, RunViews views, PartitionControl control, 
         PartitionSearch.Filter filter = query.toFilter();
         PartitionSearch.Position position = positionOf(cursor);
         int size = Page.limit(limit);
+        RunDetails details = detailsOf(run);
         List<PartitionSearch.Item> found = new ArrayList<>();
         for (Plan plan : plansOf(run)) {
             long cursorPlan = PartitionIds.planOf(position.id());
             if (plan.id() >= cursorPlan && found.size() <= size) {
-                found.addAll(ledger.search()
-                        .find(
-                                plan.id(),
-                                filter,
-                                plan.id() == cursorPlan ? position : PartitionSearch.Position.START,
-                                size + 1 - found.size()));
+                found.addAll(details.partitions(
+                        plan.id(),
+                        filter,
+                        plan.id() == cursorPlan ? position : PartitionSearch.Position.START,
+                        size + 1 - found.size()));
             }
         }
         return Page.of(found, size, item -> cursorOf(filter.positionOf(item)));
@@ -63,12 +63,13 @@ record PartitionsApi(RunControl runs, RunViews views, PartitionControl control, 
 
     @GetMapping("/{id}")
     PartitionSearch.Item one(@PathVariable long run, @PathVariable long id) {
-        return views.partition(runs.run(run), id);
+        return detailsOf(run).partition(id);
     }
 
     @GetMapping("/{id}/attempts")
     Page<PartitionSearch.Attempt> attempts(@PathVariable long run, @PathVariable long id) {
-        return new Page<>(ledger.search().attempts(one(run, id).id()), null);
+        RunDetails details = detailsOf(run);
+        return new Page<>(details.attempts(details.partition(id)), null);
     }
 
     @PostMapping("/stop")
@@ -160,6 +161,10 @@ record PartitionsApi(RunControl runs, RunViews views, PartitionControl control, 
                         .formatted(verb, one(run, id).name(), run))
                 .ofRun(run);
         return Selection.of(id, alone);
+    }
+
+    RunDetails detailsOf(long run) {
+        return views.details(runs.run(run));
     }
 
     private List<Plan> plansOf(long run) {

@@ -29,7 +29,8 @@ record Problems(Ledger ledger, RunViews views) {
             case NOT_FOUND -> HttpStatus.NOT_FOUND;
             case CONFLICT -> HttpStatus.CONFLICT;
         };
-        ProblemDetail problem = ProblemDetail.forStatusAndDetail(status, refusal.getMessage());
+        ProblemDetail problem =
+                ProblemDetail.forStatusAndDetail(status, Auditor.masked(String.valueOf(refusal.getMessage())));
         refusal.existingRun().ifPresent(id -> {
             problem.setProperty("runId", id);
             ledger.runs().find(id).ifPresent(run -> problem.setProperty("run", views.of(run)));

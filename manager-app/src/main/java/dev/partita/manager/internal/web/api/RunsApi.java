@@ -4,15 +4,16 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.run.RunTable;
-import dev.partita.internal.model.Failure;
 import dev.partita.internal.model.Run;
 import dev.partita.manager.internal.launch.Change;
 import dev.partita.manager.internal.launch.LaunchParameters;
 import dev.partita.manager.internal.launch.Restarts;
 import dev.partita.manager.internal.launch.RunControl;
+import dev.partita.manager.internal.launch.Secrets;
 import dev.partita.manager.internal.launch.StockInstances;
 import dev.partita.manager.internal.view.RunView;
 import dev.partita.manager.internal.view.RunViews;
+import dev.partita.manager.internal.web.access.Rights;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.parameters.RequestBody;
@@ -46,13 +47,23 @@ final class RunsApi {
 
     record Cap(@Nullable Integer maxConcurrency) {}
 
+    record Pin(@Nullable String version) {}
+
     private final RunControl control;
     private final RunViews views;
     private final RunTable runs;
     private final StockInstances stock;
     private final Restarts restarts;
+    private final Secrets secrets;
 
-    RunsApi(RunControl control, RunViews views, Ledger ledger, StockInstances stock, Restarts restarts) {
+    RunsApi(
+            RunControl control,
+            RunViews views,
+            Ledger ledger,
+            StockInstances stock,
+            Restarts restarts,
+            Secrets secrets) {
+        this.secrets = secrets;
         this.restarts = restarts;
         this.control = control;
         this.views = views;
@@ -92,10 +103,7 @@ final class RunsApi {
             @RequestParam(required = false) @Nullable Long cursor) {
         int size = Page.limit(limit);
         List<Run> found = runs.page(
-                job == null ? null : Failure.storable(job, 200),
-                status,
-                requireNonNullElse(cursor, Long.MAX_VALUE),
-                size + 1);
+                Rights.current().visibleJobs(job), status, requireNonNullElse(cursor, Long.MAX_VALUE), size + 1);
         return Page.of(views.of(found), size, run -> Long.toString(run.id()));
     }
 
@@ -167,14 +175,28 @@ final class RunsApi {
         return run(id);
     }
 
+    @PutMapping("/runs/{id}/version")
+    @ResponseStatus(HttpStatus.ACCEPTED)
+    @RequestBody(content = @Content(mediaType = "application/json", schema = @Schema(implementation = Pin.class)))
+    RunView pin(@PathVariable long id, InputStream body) throws IOException {
+        Change change = describe("Pin", id);
+        control.movePin(
+                id,
+                Bodies.readRequired(body, Pin.class, "{\"version\": \"1.4.0\"}").version(),
+                change);
+        return run(id);
+    }
+
     private static Change describe(String verb, long run) {
         return Auditor.describe("%s run %d".formatted(verb, run)).ofRun(run);
     }
 
-    private static JobParameters parametersIn(InputStream body, Job job) throws IOException {
+    private JobParameters parametersIn(InputStream body, Job job) throws IOException {
         Launch launch = Bodies.read(body, Launch.class, "{\"parameters\": {\"name\": \"value\"}}");
         Map<String, Object> values = requireNonNullElse(launch.parameters(), Map.of());
+        Auditor.current().conceal(job.getName(), values);
         Auditor.current().with(values);
+        secrets.requireUnmasked(job.getName(), values);
         return LaunchParameters.fromJson(job, values);
     }
 }

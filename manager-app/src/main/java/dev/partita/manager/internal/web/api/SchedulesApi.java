@@ -6,15 +6,19 @@ import dev.partita.internal.ledger.run.ScheduleTable;
 import dev.partita.manager.internal.launch.Refusal;
 import dev.partita.manager.internal.schedule.Schedule;
 import dev.partita.manager.internal.schedule.Schedules;
+import dev.partita.manager.internal.web.access.Rights;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.parameters.RequestBody;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
+import java.time.Duration;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+import org.springframework.format.datetime.standard.DurationFormatterUtils;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.DeleteMapping;
@@ -37,6 +41,7 @@ final class SchedulesApi {
             @Nullable String cron,
             @Nullable String zone,
             @Nullable String calendar,
+            @Nullable String deadline,
             @Nullable Map<String, Object> parameters) {}
 
     private static final String EXAMPLE =
@@ -50,7 +55,11 @@ final class SchedulesApi {
 
     @GetMapping
     Page<Schedule> all() {
-        return new Page<>(schedules.all(), null);
+        return new Page<>(
+                schedules.all().stream()
+                        .filter(schedule -> Rights.current().mayView(schedule.job()))
+                        .toList(),
+                null);
     }
 
     @GetMapping("/{id}")
@@ -105,17 +114,20 @@ final class SchedulesApi {
     private String inWords(long id) {
         Schedule stored = one(id);
         return inWords(new ScheduleTable.Definition(
-                stored.job(), stored.cron(), stored.zone(), stored.calendar(), stored.parameters()));
+                stored.job(), stored.cron(), stored.zone(), stored.calendar(), stored.deadline(), stored.parameters()));
     }
 
     private static String inWords(ScheduleTable.Definition schedule) {
-        return "%s %s at '%s' in %s%s"
+        return "%s %s at '%s' in %s%s%s"
                 .formatted(
                         schedule.job(),
-                        new TreeMap<>(schedule.parameters()),
+                        new TreeMap<>(Auditor.current()
+                                .conceal(schedule.job(), schedule.parameters())
+                                .entries(schedule.parameters())),
                         schedule.cron(),
                         schedule.zone(),
-                        schedule.calendar() == null ? "" : ", by the calendar " + schedule.calendar());
+                        schedule.calendar() == null ? "" : ", by the calendar " + schedule.calendar(),
+                        schedule.deadline() == null ? "" : ", late after " + schedule.deadline());
     }
 
     private static ScheduleTable.Definition definitionIn(InputStream body) throws IOException {
@@ -123,11 +135,26 @@ final class SchedulesApi {
         if (asked.job() == null || asked.cron() == null || asked.zone() == null) {
             throw Refusal.invalid("A schedule needs a job, a cron and a zone, like " + EXAMPLE);
         }
+        Rights.current().requireOperatorOf(asked.job());
         return new ScheduleTable.Definition(
                 asked.job(),
                 asked.cron(),
                 Schedules.zoneMeantBy(asked.zone()),
                 asked.calendar(),
+                asked.deadline() == null ? null : deadlineOf(asked.deadline()),
                 requireNonNullElse(asked.parameters(), Map.of()));
+    }
+
+    private static Duration deadlineOf(String text) {
+        try {
+            Duration deadline = DurationFormatterUtils.detectAndParse(text.strip());
+            if (!text.strip().matches("\\d+") && deadline.toSeconds() > 0 && deadline.toDays() <= 366) {
+                return deadline;
+            }
+        } catch (IllegalArgumentException | ArithmeticException e) {
+            LoggerFactory.getLogger(SchedulesApi.class).debug("Not a duration", e);
+        }
+        throw Refusal.invalid(
+                "The deadline is '%s', but must be from a second to a year, such as 90m, 2h or PT2H".formatted(text));
     }
 }

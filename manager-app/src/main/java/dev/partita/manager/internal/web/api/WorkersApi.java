@@ -27,7 +27,14 @@ import org.springframework.web.bind.annotation.RestController;
 final class WorkersApi {
 
     record WorkerView(
-            String name, String status, int slots, int running, String pool, Instant startedAt, Instant heartbeatAt) {}
+            String name,
+            String status,
+            int slots,
+            int running,
+            String pool,
+            @Nullable String version,
+            Instant startedAt,
+            Instant heartbeatAt) {}
 
     record Concurrency(@Nullable Integer concurrency) {}
 
@@ -49,6 +56,7 @@ final class WorkersApi {
                         worker.slots(),
                         worker.running(),
                         worker.pool(),
+                        node.version(),
                         node.startedAt(),
                         node.heartbeatAt()));
             }

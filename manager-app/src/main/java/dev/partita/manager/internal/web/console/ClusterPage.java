@@ -16,6 +16,8 @@ import org.springframework.web.servlet.View;
 @Controller
 record ClusterPage(Ledger ledger, Transport transport, PartitaProperties properties, Templates templates) {
 
+    private static final int MAX_DELIVERIES = 50;
+
     @GetMapping(ConsoleAutoConfiguration.BASE + "/cluster")
     View cluster(Model model) {
         ClusterView cluster = ClusterView.of(ledger.nodes(), transport);
@@ -47,6 +49,7 @@ record ClusterPage(Ledger ledger, Transport transport, PartitaProperties propert
                 .addAttribute(
                         "busy",
                         live.stream().mapToLong(NodeTable.WorkerReport::running).sum())
+                .addAttribute("deliveries", ledger.events().undelivered(0, MAX_DELIVERIES))
                 .addAttribute("brokered", properties.transport() == PartitaProperties.Transport.AMQP);
         return templates.page("cluster");
     }

@@ -1,10 +1,9 @@
 package dev.partita.manager.internal.web.console;
 
 import dev.partita.internal.transport.Transport;
+import dev.partita.manager.internal.web.access.AccessCheck;
 import dev.partita.manager.internal.web.api.ApiAutoConfiguration;
 import dev.partita.manager.internal.web.api.RunRates;
-import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpServletResponse;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
@@ -13,8 +12,6 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
-import org.springframework.http.HttpStatus;
-import org.springframework.web.server.ResponseStatusException;
 import org.springframework.web.servlet.HandlerInterceptor;
 import org.springframework.web.servlet.handler.MappedInterceptor;
 import org.thymeleaf.spring6.SpringTemplateEngine;
@@ -48,18 +45,9 @@ public class ConsoleAutoConfiguration {
         return new Templates(beans.containsBean(LoginPage.LOGINS), transport);
     }
 
-    /** The application's security rules decide who is logged in. Without any, the console shows nobody anything. */
     @Bean
-    MappedInterceptor partitaConsoleLoginRequired() {
+    MappedInterceptor partitaConsoleAccessCheck(AccessCheck check) {
         String[] exempt = {BASE + "/api/**", BASE + "/assets/*", BASE + "/login"};
-        return new MappedInterceptor(new String[] {BASE + "/**"}, exempt, new HandlerInterceptor() {
-            @Override
-            public boolean preHandle(HttpServletRequest request, HttpServletResponse response, Object handler) {
-                if (request.getUserPrincipal() == null) {
-                    throw new ResponseStatusException(HttpStatus.UNAUTHORIZED, "Partita's console needs a login");
-                }
-                return true;
-            }
-        });
+        return new MappedInterceptor(new String[] {BASE + "/**"}, exempt, check);
     }
 }

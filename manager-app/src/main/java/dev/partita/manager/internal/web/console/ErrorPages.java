@@ -11,6 +11,7 @@ import org.springframework.transaction.TransactionException;
 import org.springframework.web.bind.annotation.ControllerAdvice;
 import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.method.annotation.MethodArgumentTypeMismatchException;
+import org.springframework.web.server.ResponseStatusException;
 import org.springframework.web.servlet.ModelAndView;
 
 /** Answers the console's errors with a page. The application's own controllers are not affected. */
@@ -30,6 +31,14 @@ final class ErrorPages {
         return refusal.kind() == Refusal.Kind.NOT_FOUND
                 ? page(HttpStatus.NOT_FOUND, "Not found", reason)
                 : page(HttpStatus.BAD_REQUEST, "That cannot be shown", reason);
+    }
+
+    @ExceptionHandler
+    ModelAndView notAllowed(ResponseStatusException e) {
+        if (e.getStatusCode() != HttpStatus.FORBIDDEN) {
+            throw e;
+        }
+        return page(HttpStatus.FORBIDDEN, "Not allowed", String.valueOf(e.getReason()));
     }
 
     @ExceptionHandler

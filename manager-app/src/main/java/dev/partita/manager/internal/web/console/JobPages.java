@@ -1,5 +1,7 @@
 package dev.partita.manager.internal.web.console;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.model.Run;
 import dev.partita.manager.internal.launch.RunControl;
@@ -7,10 +9,13 @@ import dev.partita.manager.internal.run.JobCatalog;
 import dev.partita.manager.internal.schedule.Calendars;
 import dev.partita.manager.internal.schedule.Schedule;
 import dev.partita.manager.internal.schedule.Schedules;
+import dev.partita.manager.internal.view.RunViews;
+import dev.partita.manager.internal.web.access.Rights;
 import dev.partita.manager.internal.web.api.JobViews;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +31,7 @@ import org.springframework.web.servlet.View;
 record JobPages(
         JobCatalog catalog,
         RunControl control,
+        RunViews views,
         Ledger ledger,
         Schedules schedules,
         Calendars calendars,
@@ -39,6 +45,7 @@ record JobPages(
         model.addAttribute(
                 "rows",
                 catalog.all().stream()
+                        .filter(job -> Rights.current().mayView(job.getName()))
                         .map(job -> new Row(JobViews.of(job), lastRunOf(job.getName())))
                         .toList());
         return templates.page("jobs");
@@ -55,9 +62,16 @@ record JobPages(
             @RequestParam(required = false) @Nullable Long schedule,
             Model model) {
         Schedule edited = schedule == null ? null : schedules.one(schedule);
+        if (edited != null || like != null) {
+            Rights.current()
+                    .requireViewerOf(
+                            edited != null
+                                    ? edited.job()
+                                    : control.run(requireNonNull(like)).job());
+        }
         Map<String, ?> given = edited != null
                 ? edited.parameters()
-                : like == null ? Map.of() : ledger.values().parametersOf(control.run(like));
+                : like == null ? Map.of() : views.details(control.run(like)).parameters();
         List<String> texts = edited == null && like != null
                 ? ledger.values().namesOfTextParameters(control.run(like))
                 : given.keySet().stream()
@@ -85,7 +99,7 @@ record JobPages(
     }
 
     private @Nullable Run lastRunOf(String job) {
-        return ledger.runs().page(job, null, Long.MAX_VALUE, 1).stream()
+        return ledger.runs().page(Set.of(job), null, Long.MAX_VALUE, 1).stream()
                 .findFirst()
                 .orElse(null);
     }

@@ -1,6 +1,9 @@
 package dev.partita.manager.internal.web.console;
 
+import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
@@ -16,9 +19,13 @@ final class LoginPage {
 
     static final String LOGINS = "partitaLogins";
 
-    private final Templates templates;
+    private static final String PROVIDERS = "partitaLoginProviders";
 
-    LoginPage(Templates templates) {
+    private final Templates templates;
+    private final BeanFactory beans;
+
+    LoginPage(Templates templates, BeanFactory beans) {
+        this.beans = beans;
         this.templates = templates;
     }
 
@@ -27,7 +34,13 @@ final class LoginPage {
             @RequestParam(required = false) @Nullable String failed,
             @SessionAttribute(name = "partita.failedName", required = false) @Nullable String name,
             Model model) {
-        model.addAttribute("failed", failed != null).addAttribute("name", failed == null ? null : name);
+        model.addAttribute(
+                        "providers",
+                        beans.containsBean(PROVIDERS)
+                                ? beans.getBean(PROVIDERS, Supplier.class).get()
+                                : Map.of())
+                .addAttribute("failed", failed)
+                .addAttribute("name", failed == null ? null : name);
         return templates.page("login");
     }
 

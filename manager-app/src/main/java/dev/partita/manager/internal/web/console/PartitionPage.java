@@ -10,6 +10,7 @@ import dev.partita.internal.model.Plan;
 import dev.partita.internal.model.Run;
 import dev.partita.manager.internal.launch.LaterSteps;
 import dev.partita.manager.internal.launch.RunControl;
+import dev.partita.manager.internal.view.RunDetails;
 import dev.partita.manager.internal.view.RunViews;
 import java.util.List;
 import java.util.Map;
@@ -56,9 +57,10 @@ record PartitionPage(
             @RequestParam(defaultValue = "0") long after,
             Model model) {
         Run run = control.run(runId);
-        PartitionSearch.Item item = views.partition(run, id);
-        List<PartitionSearch.Attempt> attempts = ledger.search().attempts(id);
-        Map<String, String> context = new TreeMap<>(ledger.values().contextOf(id));
+        RunDetails details = views.details(run);
+        PartitionSearch.Item item = details.partition(id);
+        List<PartitionSearch.Attempt> attempts = details.attempts(item);
+        Map<String, String> context = new TreeMap<>(details.context(item));
         context.replaceAll((key, value) -> Failure.storable(value, MAX_VALUE));
         String subtask = context.get("partita.subtask");
         String result = context.get("partita.result");
@@ -79,7 +81,7 @@ record PartitionPage(
                         item.splitInto().stream()
                                 .flatMap(part -> ledger.search().find(part).stream())
                                 .toList())
-                .addAttribute("corrected", correctedParameters(ledger.values().parametersOf(run), attempts))
+                .addAttribute("corrected", correctedParameters(details.parameters(), attempts))
                 .addAttribute("item", item)
                 .addAttribute(
                         "attempts", attempts.subList(Math.max(0, attempts.size() - MAX_ATTEMPTS), attempts.size()))
@@ -91,7 +93,7 @@ record PartitionPage(
                 ledger.traces().ofRun(runId).map(TraceTable.Origin::traceId).orElse(null);
         model.addAttribute("traceId", traceId)
                 .addAttribute("traceUrl", traceId == null ? null : properties.linkTo(traceId));
-        addLog(id, attempt == null ? item.attempts() : attempt, after, model);
+        addLog(details, item, attempt == null ? item.attempts() : attempt, after, model);
         return templates.page("partition");
     }
 
@@ -105,9 +107,9 @@ record PartitionPage(
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 
-    private void addLog(long id, int attempt, long after, Model model) {
+    private void addLog(RunDetails details, PartitionSearch.Item item, int attempt, long after, Model model) {
         long start = Math.max(after, attempt * (LogTable.MAX_NUMBER + 1));
-        List<LogTable.Line> lines = ledger.logs().read(id, start, MAX_LINES + 1).stream()
+        List<LogTable.Line> lines = details.log(item, start, MAX_LINES + 1).stream()
                 .filter(line -> line.attempt() == attempt)
                 .toList();
         model.addAttribute("logged", attempt)

@@ -11,6 +11,7 @@ import dev.partita.internal.model.Run;
 import dev.partita.manager.internal.launch.LaterSteps;
 import dev.partita.manager.internal.launch.PartitionQuery;
 import dev.partita.manager.internal.launch.RunControl;
+import dev.partita.manager.internal.view.RunDetails;
 import dev.partita.manager.internal.view.RunView;
 import dev.partita.manager.internal.view.RunViews;
 import dev.partita.manager.internal.web.api.RunRates;
@@ -49,20 +50,21 @@ record RunPage(
             Model model) {
         Run run = control.run(id);
         RunView view = views.of(run);
+        RunDetails details = views.details(run);
         List<Step> steps = views.plansOf(run).stream()
                 .map(plan -> new Step(plan, RunView.Partitions.of(ledger.plans().tally(plan.id()))))
                 .toList();
         model.addAttribute("run", view)
                 .addAttribute("pace", rates.of(view))
-                .addAttribute("parameters", ledger.values().parametersOf(run))
+                .addAttribute("parameters", details.parameters())
                 .addAttribute("parent", ledger.runs().parentOf(id).orElse(null))
                 .addAttribute("warnings", ledger.warnings().of(id))
                 .addAttribute("steps", steps);
         Search search = new Search(q.strip(), status, worker, after, Failure.storable(afterLabel, 10_000));
         choose(steps, step).ifPresent(chosen -> {
-            describe(chosen, model);
+            describe(chosen, details, model);
             model.addAttribute("prompts", CorrectionPrompts.of(run, chosen.plan(), ledger, laterSteps));
-            list(chosen.plan().id(), search, model);
+            list(chosen.plan().id(), search, details, model);
         });
         return templates.page("run");
     }
@@ -78,7 +80,7 @@ record RunPage(
                 .or(() -> steps.stream().reduce((first, last) -> last));
     }
 
-    private void describe(Step step, Model model) {
+    private void describe(Step step, RunDetails details, Model model) {
         long plan = step.plan().id();
         PlanTimeline.Sample sample = ledger.timeline().sample(plan);
         PartitionSearch.Filter failed = PartitionSearch.Filter.of(PartitionState.FAILED);
@@ -86,16 +88,16 @@ record RunPage(
                 .addAttribute("grid", ledger.map().grid(plan, CELLS))
                 .addAttribute("sample", sample)
                 .addAttribute("chart", TimelineChart.of(sample))
-                .addAttribute("failures", ledger.search().find(plan, failed, PartitionSearch.Position.START, FAILURES));
+                .addAttribute("failures", details.partitions(plan, failed, PartitionSearch.Position.START, FAILURES));
     }
 
-    private void list(long plan, Search search, Model model) {
+    private void list(long plan, Search search, RunDetails details, Model model) {
         List<String> keys = ledger.map().labelKeys(plan);
         PartitionQuery query =
                 new PartitionFinder(ledger.search(), plan, keys).queryFor(search.q(), search.status(), search.worker());
         PartitionSearch.Filter filter = query.toFilter();
-        List<PartitionSearch.Item> found = ledger.search()
-                .find(plan, filter, new PartitionSearch.Position(search.after(), search.afterLabel()), PAGE + 1);
+        List<PartitionSearch.Item> found = details.partitions(
+                plan, filter, new PartitionSearch.Position(search.after(), search.afterLabel()), PAGE + 1);
         List<String> workers = ledger.nodes().all().stream()
                 .filter(node -> node.worker() != null)
                 .map(NodeTable.Node::name)

@@ -1,11 +1,11 @@
 package dev.partita.manager.internal.web.console;
 
 import dev.partita.internal.ledger.Ledger;
-import dev.partita.internal.model.Failure;
 import dev.partita.internal.model.Run;
 import dev.partita.manager.internal.run.JobCatalog;
 import dev.partita.manager.internal.view.RunView;
 import dev.partita.manager.internal.view.RunViews;
+import dev.partita.manager.internal.web.access.Rights;
 import dev.partita.manager.internal.web.api.RunRates;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +40,7 @@ record RunsPage(Ledger ledger, RunViews views, RunRates rates, JobCatalog catalo
             Model model) {
         List<Run> found = ledger.runs()
                 .page(
-                        job.isEmpty() ? null : Failure.storable(job, 200),
+                        Rights.current().visibleJobs(job.isEmpty() ? null : job),
                         status,
                         before == null ? Long.MAX_VALUE : before,
                         PAGE + 1);
@@ -50,14 +50,19 @@ record RunsPage(Ledger ledger, RunViews views, RunRates rates, JobCatalog catalo
                 .addAttribute("before", before)
                 .addAttribute("job", job)
                 .addAttribute("status", status == null ? "" : status.name())
-                .addAttribute("jobs", catalog.all().stream().map(Job::getName).toList());
+                .addAttribute(
+                        "jobs",
+                        catalog.all().stream()
+                                .map(Job::getName)
+                                .filter(Rights.current()::mayView)
+                                .toList());
         return templates.page("runs");
     }
 
     private List<Row> rows(List<Run> runs) {
         List<RunView> seen = views.of(runs);
         return IntStream.range(0, runs.size())
-                .mapToObj(i -> new Row(seen.get(i), ledger.values().parametersOf(runs.get(i)), rates.of(seen.get(i))))
+                .mapToObj(i -> new Row(seen.get(i), views.details(runs.get(i)).parameters(), rates.of(seen.get(i))))
                 .toList();
     }
 }

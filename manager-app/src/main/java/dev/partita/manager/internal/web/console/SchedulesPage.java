@@ -1,6 +1,7 @@
 package dev.partita.manager.internal.web.console;
 
 import dev.partita.manager.internal.schedule.Schedules;
+import dev.partita.manager.internal.web.access.Rights;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -12,7 +13,11 @@ record SchedulesPage(Schedules schedules, Templates templates) {
 
     @GetMapping(ConsoleAutoConfiguration.BASE + "/schedules")
     View schedules(Model model) {
-        model.addAttribute("schedules", schedules.all());
+        model.addAttribute(
+                "schedules",
+                schedules.all().stream()
+                        .filter(schedule -> Rights.current().mayView(schedule.job()))
+                        .toList());
         return templates.page("schedules");
     }
 }

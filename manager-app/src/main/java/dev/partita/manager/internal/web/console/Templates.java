@@ -3,7 +3,7 @@ package dev.partita.manager.internal.web.console;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.partita.internal.transport.Transport;
-import dev.partita.manager.internal.web.api.ApiAutoConfiguration;
+import dev.partita.manager.internal.web.access.Rights;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.MappingMatch;
 import java.util.Locale;
@@ -77,10 +77,12 @@ final class Templates {
     }
 
     private void describe(HttpServletRequest request, Context context) {
+        Rights rights = Rights.current();
         context.setVariable("root", rootOf(request));
         context.setVariable("f", new Formats());
         context.setVariable("user", request.getRemoteUser());
-        context.setVariable("operator", !request.isUserInRole(ApiAutoConfiguration.VIEWER));
+        context.setVariable("operator", rights.mayOperate(rights.jobOfRequest()));
+        context.setVariable("rights", rights);
         context.setVariable("ownLogin", ownLogin);
         context.setVariable("brokerOutage", transport.outage());
         Object token = request.getAttribute("_csrf");

@@ -52,6 +52,10 @@ class RunRatesTest {
                 null,
                 null,
                 List.of(),
-                0);
+                0,
+                List.of(),
+                null,
+                null,
+                false);
     }
 }

@@ -1,0 +1,69 @@
+# Partita publishes no image. Build the two of its Dockerfile, or name your own application's for both.
+image:
+  manager: ""
+  worker: ""
+  pullPolicy: IfNotPresent
+  pullSecrets: []
+
+# The name of a Secret whose keys become environment variables of every node: SPRING_DATASOURCE_PASSWORD,
+# SPRING_RABBITMQ_PASSWORD, SPRING_SECURITY_USER_PASSWORD and the like. KEDA and Prometheus log in with its
+# PARTITA_SECURITY_VIEWER_NAME and PARTITA_SECURITY_VIEWER_PASSWORD.
+existingSecret: ""
+
+# Spring properties of every node that are no secret, such as spring.datasource.url.
+settings: {}
+
+# What the nodes report as their version. By default, each image's tag.
+applicationVersion: ""
+
+# How long a node that is told to end waits for checkpoints. Its pod's grace period is 40 s longer.
+drainSeconds: 20
+
+serviceAccountName: ""
+podAnnotations: {}
+volumes: []
+volumeMounts: []
+
+manager:
+  replicas: 2
+  settings: {}
+  resources:
+    requests: {cpu: 250m, memory: 768Mi}
+    limits: {memory: 768Mi}
+  nodeSelector: {}
+  tolerations: []
+
+# What a pool has unless it says otherwise.
+worker:
+  replicas: 2
+  slots: 5
+  settings: {}
+  resources:
+    requests: {cpu: 500m, memory: 768Mi}
+    limits: {memory: 768Mi}
+  nodeSelector: {}
+  tolerations: []
+  # Needs KEDA, which then sets the replicas.
+  autoscaling:
+    enabled: false
+    minReplicas: 0
+    maxReplicas: 10
+    idleSeconds: 300
+
+# One Deployment for each pool, by its name. Each may override anything under "worker".
+pools:
+  default: {}
+
+# Jobs that run once in a manager of their own, which then exits. For example:
+#   nightly-close:
+#     job: close
+#     schedule: "30 2 * * *"
+#     timeZone: Europe/Berlin
+#     arguments: ["region=EU"]
+cronJobs: {}
+
+# Both need the Prometheus Operator.
+monitoring:
+  serviceMonitor: false
+  alerts: false
+  labels: {}

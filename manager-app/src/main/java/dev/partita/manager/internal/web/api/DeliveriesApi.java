@@ -1,0 +1,46 @@
+package dev.partita.manager.internal.web.api;
+
+import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.run.EventTable;
+import dev.partita.manager.internal.launch.Refusal;
+import org.springframework.http.HttpStatus;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+
+/** The routes for the events that a receiver has yet to accept. */
+@RestController
+@RequestMapping(ApiAutoConfiguration.BASE + "/deliveries")
+record DeliveriesApi(Ledger ledger) {
+    @GetMapping
+    Page<EventTable.Delivery> undelivered(
+            @RequestParam(defaultValue = "0") long cursor, @RequestParam(defaultValue = "100") int limit) {
+        int size = Page.limit(limit);
+        return Page.of(ledger.events().undelivered(cursor, size + 1), size, delivery -> Long.toString(delivery.id()));
+    }
+
+    @PostMapping("/{id}/retry")
+    @ResponseStatus(HttpStatus.ACCEPTED)
+    void retry(@PathVariable long id) {
+        Auditor.describe("Send delivery %d now".formatted(id));
+        require(ledger.events().retryNow(id), id);
+    }
+
+    @DeleteMapping("/{id}")
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    void discard(@PathVariable long id) {
+        Auditor.describe("Discard delivery %d".formatted(id));
+        require(ledger.events().remove(id), id);
+    }
+
+    private static void require(boolean found, long id) {
+        if (!found) {
+            throw Refusal.notFound("There is no delivery %d. It may just have been accepted.".formatted(id));
+        }
+    }
+}

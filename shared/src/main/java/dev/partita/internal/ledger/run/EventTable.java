@@ -1,0 +1,148 @@
+package dev.partita.internal.ledger.run;
+
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import dev.partita.internal.ledger.sql.Sql;
+import dev.partita.internal.model.Failure;
+import dev.partita.internal.model.NodeId;
+import dev.partita.internal.model.Run;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Events and their deliveries. The statements that end a run, advance a schedule and expire a node add the events. A
+ * manager then replaces each by one delivery for each receiver, which stays until that receiver has accepted it.
+ */
+public final class EventTable {
+    /** @param run as it was at the time, for an event of a run; otherwise {@code data} says it all */
+    public record Event(
+            long number,
+            UUID id,
+            Instant at,
+            String type,
+            String data,
+            @Nullable Run run) {}
+
+    /** @param error why the last attempt failed */
+    public record Delivery(
+            long id,
+            UUID eventId,
+            Instant at,
+            String type,
+            String receiver,
+            int attempts,
+            Instant dueAt,
+            @Nullable String error,
+            @JsonIgnore String payload) {}
+
+    private final Sql sql;
+
+    public EventTable(Sql sql) {
+        this.sql = sql;
+    }
+
+    public List<Event> oldest(int limit) {
+        return sql.of("""
+                select number, event.id as event_id, at, type, data::text, run.*, true as owner_up
+                from partita_event event
+                left join lateral jsonb_populate_record(null::partita_run, case when type like 'run.%' then data end) run on true
+                order by number limit ?
+                """)
+                .param(limit)
+                .query((row, n) -> new Event(
+                        row.getLong("number"),
+                        row.getObject("event_id", UUID.class),
+                        Sql.instant(row, "at"),
+                        row.getString("type"),
+                        row.getString("data"),
+                        row.getString("status") == null ? null : RunTable.run(row, n)))
+                .list();
+    }
+
+    /** Does nothing if another manager has done it. */
+    public void replaceByDeliveries(Event event, String payload, List<String> receivers) {
+        sql.of("""
+                with taken as (delete from partita_event where number = :number returning *)
+                insert into partita_delivery (event_id, at, type, receiver, payload)
+                select id, at, type, receiver, :payload from taken, unnest(:receivers::text[]) receiver
+                """)
+                .param("number", event.number())
+                .param("payload", payload)
+                .param("receivers", receivers.toArray(String[]::new))
+                .update();
+    }
+
+    /** Returns the receivers that have a delivery to claim. */
+    public List<String> withDueDeliveries(List<String> receivers) {
+        return sql.of("""
+                select name from unnest(?::text[]) name
+                where exists (select from partita_delivery where receiver = name and due_at <= now() offset 0)
+                """)
+                .param(receivers.toArray(String[]::new))
+                .query((row, n) -> row.getString(1))
+                .list();
+    }
+
+    /** Takes the receiver's next delivery that is due, unless another live manager is sending it. */
+    public Optional<Delivery> claim(String receiver, NodeId sender) {
+        return sql.of("""
+                update partita_delivery set node_id = :node, attempts = attempts + 1
+                where id = (select id from partita_delivery delivery
+                            where receiver = :receiver and due_at <= now()
+                              and not exists (select from partita_node where id = delivery.node_id and id <> :node and status = 'UP')
+                            order by due_at limit 1 for update skip locked)
+                returning *
+                """)
+                .param("node", sender.value())
+                .param("receiver", receiver)
+                .query(EventTable::delivery)
+                .optional();
+    }
+
+    public void postpone(long delivery, Duration wait, String error) {
+        sql.of(
+                        "update partita_delivery set node_id = null, due_at = now() + ? * interval '1 ms', error = ? where id = ?")
+                .params(wait.toMillis(), Failure.storable(error, 2_000), delivery)
+                .update();
+    }
+
+    public boolean retryNow(long delivery) {
+        return sql.of("update partita_delivery set due_at = now() where id = ?")
+                        .param(delivery)
+                        .update()
+                == 1;
+    }
+
+    public boolean remove(long delivery) {
+        return sql.of("delete from partita_delivery where id = ?")
+                        .param(delivery)
+                        .update()
+                == 1;
+    }
+
+    /** Returns deliveries with ids above {@code after}, oldest first. */
+    public List<Delivery> undelivered(long after, int limit) {
+        return sql.of("select * from partita_delivery where id > ? order by id limit ?")
+                .params(after, limit)
+                .query(EventTable::delivery)
+                .list();
+    }
+
+    private static Delivery delivery(ResultSet row, int number) throws SQLException {
+        return new Delivery(
+                row.getLong("id"),
+                row.getObject("event_id", UUID.class),
+                Sql.instant(row, "at"),
+                row.getString("type"),
+                row.getString("receiver"),
+                row.getInt("attempts"),
+                Sql.instant(row, "due_at"),
+                row.getString("error"),
+                row.getString("payload"));
+    }
+}

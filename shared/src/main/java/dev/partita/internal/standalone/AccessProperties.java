@@ -1,0 +1,35 @@
+package dev.partita.internal.standalone;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/**
+ * Who may use the console and the API. Without any such authority, here or for a job, every login is an operator.
+ *
+ * @param operatorAuthorities The authorities that may look at and change everything, such as ROLE_BATCH_ADMIN.
+ * @param viewerAuthorities The authorities that may look at everything.
+ */
+@ConfigurationProperties("partita.security")
+public record AccessProperties(
+        @DefaultValue List<String> operatorAuthorities,
+        @DefaultValue List<String> viewerAuthorities) {
+    public static final String OPERATOR_ROLE = "PARTITA_OPERATOR";
+
+    /** Whoever has this role can change nothing, whatever else they have. */
+    public static final String VIEWER_ROLE = "PARTITA_VIEWER";
+
+    /** Returns the authorities that make an operator. */
+    public List<String> operators() {
+        return Stream.concat(operatorAuthorities.stream(), Stream.of("ROLE_" + OPERATOR_ROLE))
+                .toList();
+    }
+
+    /** Returns the authorities that may look, which include the operators'. */
+    public List<String> viewers() {
+        return Stream.of(operators(), viewerAuthorities, List.of("ROLE_" + VIEWER_ROLE))
+                .flatMap(List::stream)
+                .toList();
+    }
+}

@@ -1,0 +1,88 @@
+package dev.partita.internal.standalone;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import org.springframework.security.authentication.AuthenticationProvider;
+import org.springframework.security.authentication.BadCredentialsException;
+import org.springframework.security.authentication.LockedException;
+import org.springframework.security.authentication.dao.DaoAuthenticationProvider;
+import org.springframework.security.core.Authentication;
+import org.springframework.security.provisioning.InMemoryUserDetailsManager;
+import org.springframework.security.web.authentication.WebAuthenticationDetails;
+import org.springframework.util.ConcurrentLruCache;
+
+/**
+ * Checks passwords, and slows down guessing. After five wrong ones for a name from one address, that pair must wait before
+ * its next try, twice as long each time. Other addresses, and logins that exist already, are not affected.
+ */
+final class SlowPasswordCheck implements AuthenticationProvider {
+    private static final int FREE_FAILURES = 5;
+    private static final Duration LONGEST_WAIT = Duration.ofMinutes(1);
+    private static final Duration MEMORY = Duration.ofMinutes(15);
+
+    static final class TooSoonException extends LockedException {
+        private final long seconds;
+
+        TooSoonException(long seconds) {
+            super("Too many wrong passwords. Try again in %d s".formatted(seconds));
+            this.seconds = seconds;
+        }
+
+        long seconds() {
+            return seconds;
+        }
+    }
+
+    private static final class Failures {
+        private int count;
+        private Instant last = Instant.EPOCH;
+
+        synchronized void requireWaitOver() {
+            long wait = Math.min(LONGEST_WAIT.toSeconds(), 1L << Math.min(count - FREE_FAILURES, 20));
+            Duration left = Duration.between(Instant.now(), last.plusSeconds(wait));
+            if (count >= FREE_FAILURES && !left.isNegative()) {
+                throw new TooSoonException(left.toSeconds() + 1);
+            }
+        }
+
+        synchronized void add() {
+            count = last.plus(MEMORY).isBefore(Instant.now()) ? 1 : count + 1;
+            last = Instant.now();
+        }
+    }
+
+    private final InMemoryUserDetailsManager users;
+    private final AuthenticationProvider passwords;
+    private final ConcurrentLruCache<List<String>, Failures> failures =
+            new ConcurrentLruCache<>(10_000, key -> new Failures());
+
+    SlowPasswordCheck(InMemoryUserDetailsManager users) {
+        this.users = users;
+        this.passwords = new DaoAuthenticationProvider(users);
+    }
+
+    @Override
+    public @Nullable Authentication authenticate(Authentication attempt) {
+        String address = attempt.getDetails() instanceof WebAuthenticationDetails web
+                ? String.valueOf(web.getRemoteAddress())
+                : "";
+        // All unknown names count as one, so that they cannot push a known one out of the cache.
+        String name = users.userExists(attempt.getName()) ? attempt.getName().toLowerCase(Locale.ROOT) : "";
+        Failures earlier = failures.get(List.of(address, name));
+        earlier.requireWaitOver();
+        try {
+            return passwords.authenticate(attempt);
+        } catch (BadCredentialsException e) {
+            earlier.add();
+            throw e;
+        }
+    }
+
+    @Override
+    public boolean supports(Class<?> type) {
+        return passwords.supports(type);
+    }
+}
