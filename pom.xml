@@ -212,6 +212,13 @@
 
   <profiles>
     <profile>
+      <id>tck</id>
+      <modules>
+        <module>jakarta-tck</module>
+      </modules>
+    </profile>
+
+    <profile>
       <id>release</id>
       <build>
         <plugins>

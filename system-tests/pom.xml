@@ -219,24 +219,7 @@
               <outputFile>${project.build.directory}/test-classpath</outputFile>
             </configuration>
           </execution>
-          <!-- Not on the class path, where every cluster would load the TCK's job files. -->
-          <execution>
-            <id>jakarta-batch-tck</id>
-            <phase>pre-integration-test</phase>
-            <goals>
-              <goal>copy</goal>
-            </goals>
-            <configuration>
-              <artifactItems>
-                <artifactItem>
-                  <groupId>jakarta.batch</groupId>
-                  <artifactId>com.ibm.jbatch.tck</artifactId>
-                  <version>2.1.1</version>
-                  <destFileName>jakarta-batch-tck.jar</destFileName>
-                </artifactItem>
-              </artifactItems>
-            </configuration>
-          </execution>
+          
         </executions>
       </plugin>
     </plugins>

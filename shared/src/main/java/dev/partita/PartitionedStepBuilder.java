@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -35,6 +36,7 @@ public final class PartitionedStepBuilder {
     private @Nullable String workerStep;
     private @Nullable StreamingPartitioner partitioner;
     private @Nullable StragglerSplitter splitter;
+    private @Nullable Consumer<StepExecution> watcher;
     private @Nullable StepExecutionAggregator aggregator;
     private @Nullable Function<StepExecution, ?> result;
     private boolean allowStartIfComplete;
@@ -91,6 +93,16 @@ public final class PartitionedStepBuilder {
      */
     public PartitionedStepBuilder aggregator(StepExecutionAggregator aggregator) {
         this.aggregator = aggregator;
+        return this;
+    }
+
+    /**
+     * Sets what sees the partitions while the step runs, on the manager's thread for the step. About twice a second it gets each
+     * running partition as of its last checkpoint, and each that has ended since. It may see the same state again, and the step may
+     * end before it has seen all, so only an aggregator can add up. If it throws, the step fails once its partitions have ended.
+     */
+    public PartitionedStepBuilder watcher(Consumer<StepExecution> watcher) {
+        this.watcher = watcher;
         return this;
     }
 
@@ -235,7 +247,7 @@ public final class PartitionedStepBuilder {
      * Lets a run's parameters decide the settings above, from the grid size on:
      * {@code .perRun((parameters, step) -> step.retries(...))}.
      *
-     * <p>The partitioner, splitter, aggregator, result, listeners, start limit and {@code allowStartIfComplete} are fixed when
+     * <p>The partitioner, splitter, watcher, aggregator, result, listeners, start limit and {@code allowStartIfComplete} are fixed when
      * the step is built. Setting them here has no effect, and logs a warning.
      */
     public PartitionedStepBuilder perRun(BiConsumer<JobParameters, PartitionedStepBuilder> settings) {
@@ -278,6 +290,7 @@ public final class PartitionedStepBuilder {
                 splitter,
                 policy.copy(),
                 this::adjust,
+                watcher,
                 aggregator,
                 result,
                 List.copyOf(listeners),
@@ -290,6 +303,7 @@ public final class PartitionedStepBuilder {
         perRun.forEach(settings -> settings.accept(parameters, forRun));
         warnIfSet(forRun.partitioner != null, "partitioner");
         warnIfSet(forRun.splitter != null, "splitStragglers");
+        warnIfSet(forRun.watcher != null, "watcher");
         warnIfSet(forRun.aggregator != null, "aggregator");
         warnIfSet(forRun.result != null, "result");
         warnIfSet(!forRun.listeners.isEmpty(), "listener");

@@ -12,6 +12,8 @@ import org.springframework.batch.core.job.parameters.JobParameters;
  * interface, and may add methods to it.
  */
 public interface Runs {
+    /** The key in a job's context of how often its run has been restarted. It is absent until then; a failover does not count. */
+    String RESTARTS = "partita.restarts";
 
     /** Launches a new run. If the job has a run with these parameters or their key, the refusal names it. */
     RunSummary launch(String job, JobParameters parameters);
@@ -45,6 +47,12 @@ public interface Runs {
 
     /** Like {@link #restart(long)}, with new values for parameters that do not identify the run. Work that is done stays. */
     void restart(long run, JobParameters corrections, String reason);
+
+    /**
+     * Like {@link #restart(long)}, with these in place of all parameters that do not identify the run. One that does may be given
+     * only with the value that it has.
+     */
+    void restartWith(long run, JobParameters parameters);
 
     /** Lets the failed and stopped ones of these partitions go on from their checkpoints, and returns how many those are. */
     int rerun(long run, PartitionSelection partitions, String reason);

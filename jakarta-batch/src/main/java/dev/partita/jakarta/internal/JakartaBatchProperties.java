@@ -16,6 +16,7 @@ import org.springframework.util.unit.DataSize;
  *     such as com.acme.Cursor, com.acme.* or com.acme.**.
  * @param maxDataSize The largest checkpoint or persistent user data, and the most collected data of one partition.
  * @param transactionManager The name of the transaction manager bean that the steps commit with. By default the primary one.
+ * @param namedByFile Whether a job is named after its file, and not after its id, so that files may share an id.
  */
 @ConfigurationProperties(JakartaBatchProperties.PREFIX)
 record JakartaBatchProperties(
@@ -24,7 +25,8 @@ record JakartaBatchProperties(
 
         @DefaultValue List<String> allowedClasses,
         @DefaultValue("1MB") DataSize maxDataSize,
-        @Nullable String transactionManager) {
+        @Nullable String transactionManager,
+        @DefaultValue("false") boolean namedByFile) {
 
     static final String PREFIX = "partita.jakarta-batch";
 

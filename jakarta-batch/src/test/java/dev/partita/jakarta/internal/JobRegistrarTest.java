@@ -58,7 +58,7 @@ class JobRegistrarTest {
             Files.writeString(folder.resolve(file), JOB);
         }
         new JobRegistrar(new JakartaBatchProperties(
-                        List.of(folder.toUri() + "*.xml"), List.of(), DataSize.ofMegabytes(1), null))
+                        List.of(folder.toUri() + "*.xml"), List.of(), DataSize.ofMegabytes(1), null, false))
                 .postProcessBeanFactory(beans);
     }
 }

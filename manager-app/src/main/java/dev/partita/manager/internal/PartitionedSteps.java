@@ -1,5 +1,6 @@
 package dev.partita.manager.internal;
 
+import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.model.Plan;
 import dev.partita.internal.model.Policy;
 import dev.partita.internal.model.Tally;
@@ -11,12 +12,13 @@ import dev.partita.manager.internal.dispatch.Cluster;
 import dev.partita.manager.internal.run.OwnedRun;
 import dev.partita.manager.internal.run.RunStore;
 import dev.partita.manager.internal.split.Planner;
+import dev.partita.manager.internal.supervise.PartitionWatch;
 import dev.partita.manager.internal.supervise.Supervisor;
 import org.springframework.batch.core.job.JobExecutionException;
 import org.springframework.batch.core.step.StepExecution;
 
 /** A partitioned step from start to end: split, dispatch and supervise, aggregate. */
-record PartitionedSteps(Planner planner, Supervisor supervisor, Aggregation aggregation, Cluster cluster)
+record PartitionedSteps(Planner planner, Supervisor supervisor, Aggregation aggregation, Cluster cluster, Ledger ledger)
         implements PlanRunner {
 
     @Override
@@ -34,7 +36,13 @@ record PartitionedSteps(Planner planner, Supervisor supervisor, Aggregation aggr
         // The workers read the job's context from the repository, and a listener or the partitioner may have added to
         // it.
         store.updateContext(execution.getJobExecution());
-        Tally tally = supervisor.runToEnd(run, plan, execution.getJobExecution().getId(), step.splitter());
+        PartitionWatch watch = step.watcher() == null
+                ? null
+                : new PartitionWatch(step.watcher(), ledger.results(), plan, execution.getJobExecution());
+        Tally tally = supervisor.runToEnd(run, plan, execution.getJobExecution().getId(), step.splitter(), watch);
+        if (watch != null) {
+            watch.throwIfWatcherFailed();
+        }
         aggregation.conclude(step, plan, tally, execution);
     }
 }

@@ -41,7 +41,7 @@ final class SlowPasswordCheck implements AuthenticationProvider {
         private Instant last = Instant.EPOCH;
 
         synchronized void requireWaitOver() {
-            long wait = Math.min(LONGEST_WAIT.toSeconds(), 1L << Math.min(count - FREE_FAILURES, 20));
+            long wait = Math.min(LONGEST_WAIT.toSeconds(), (long) Math.pow(2, count - FREE_FAILURES));
             Duration left = Duration.between(Instant.now(), last.plusSeconds(wait));
             if (count >= FREE_FAILURES && !left.isNegative()) {
                 throw new TooSoonException(left.toSeconds() + 1);

@@ -6,6 +6,7 @@ import dev.partita.StreamingPartitioner;
 import dev.partita.internal.model.PolicyDraft;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.job.parameters.JobParameters;
@@ -21,6 +22,7 @@ public record StepDefinition(
         @Nullable StragglerSplitter splitter,
         PolicyDraft policy,
         BiConsumer<JobParameters, PolicyDraft> perRun,
+        @Nullable Consumer<StepExecution> watcher,
         @Nullable StepExecutionAggregator aggregator,
         @Nullable Function<StepExecution, ?> result,
         List<StepExecutionListener> listeners,

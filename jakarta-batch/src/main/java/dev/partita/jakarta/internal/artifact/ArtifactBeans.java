@@ -3,6 +3,8 @@ package dev.partita.jakarta.internal.artifact;
 import static java.util.Objects.requireNonNull;
 
 import jakarta.batch.api.Batchlet;
+import jakarta.batch.api.Decider;
+import jakarta.batch.api.chunk.CheckpointAlgorithm;
 import jakarta.batch.api.chunk.ItemProcessor;
 import jakarta.batch.api.chunk.ItemReader;
 import jakarta.batch.api.chunk.ItemWriter;
@@ -10,6 +12,12 @@ import jakarta.batch.api.chunk.listener.ChunkListener;
 import jakarta.batch.api.chunk.listener.ItemProcessListener;
 import jakarta.batch.api.chunk.listener.ItemReadListener;
 import jakarta.batch.api.chunk.listener.ItemWriteListener;
+import jakarta.batch.api.chunk.listener.RetryProcessListener;
+import jakarta.batch.api.chunk.listener.RetryReadListener;
+import jakarta.batch.api.chunk.listener.RetryWriteListener;
+import jakarta.batch.api.chunk.listener.SkipProcessListener;
+import jakarta.batch.api.chunk.listener.SkipReadListener;
+import jakarta.batch.api.chunk.listener.SkipWriteListener;
 import jakarta.batch.api.listener.JobListener;
 import jakarta.batch.api.listener.StepListener;
 import jakarta.batch.api.partition.PartitionAnalyzer;
@@ -56,7 +64,15 @@ public final class ArtifactBeans
             ChunkListener.class,
             ItemReadListener.class,
             ItemProcessListener.class,
-            ItemWriteListener.class);
+            ItemWriteListener.class,
+            SkipReadListener.class,
+            SkipProcessListener.class,
+            SkipWriteListener.class,
+            RetryReadListener.class,
+            RetryProcessListener.class,
+            RetryWriteListener.class,
+            CheckpointAlgorithm.class,
+            Decider.class);
 
     private static final ThreadLocal<Injector> CURRENT = new ThreadLocal<>();
 

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What can be injected into an artifact.
  *
- * @param step null for a job listener
+ * @param step null for a job listener or a decider
  */
 public record Surroundings(
         Scope scope, JobContext job, @Nullable StepContext step) {}

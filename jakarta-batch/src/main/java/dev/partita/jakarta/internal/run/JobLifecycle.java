@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.partita.jakarta.internal.artifact.Surroundings;
 import jakarta.batch.api.listener.JobListener;
+import jakarta.batch.operations.JobRestartException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
@@ -31,6 +32,10 @@ record JobLifecycle(JobKit kit, JobRepository repository) implements JobExecutio
     @Override
     public void beforeJob(JobExecution execution) {
         RunningJob job = RunningJob.onManager(kit.xml(), execution);
+        if (RunningJob.restartsBefore(execution) > 0 && !kit.xml().restartable().flag(job.scope())) {
+            throw new JobRestartException("Job '%s' is not restartable with these parameters"
+                    .formatted(kit.xml().id()));
+        }
         List<JobListener> listeners = kit.xml().listeners().stream()
                 .map(ref -> kit.artifacts().create(ref, JobListener.class, new Surroundings(job.scope(), job, null)))
                 .toList();

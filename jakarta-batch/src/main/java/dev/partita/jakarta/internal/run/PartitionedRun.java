@@ -1,7 +1,6 @@
 package dev.partita.jakarta.internal.run;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.partita.jakarta.internal.xml.JobXml;
 import jakarta.batch.api.listener.StepListener;
@@ -9,7 +8,6 @@ import jakarta.batch.api.partition.PartitionAnalyzer;
 import jakarta.batch.api.partition.PartitionMapper;
 import jakarta.batch.api.partition.PartitionReducer;
 import jakarta.batch.api.partition.PartitionReducer.PartitionStatus;
-import java.io.Serializable;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -27,8 +25,14 @@ final class PartitionedRun implements StepRun {
     private final StepArtifacts artifacts;
     private final StepMemo memo;
     private final boolean resumed;
+    private final boolean inChunks;
     private List<StepListener> listeners = List.of();
-    private Optional<PartitionAnalyzer> analyzer = Optional.empty();
+    private Optional<Analysis> analysis = Optional.empty();
+
+    /** The stored form of the user data before the analyzer's first call. */
+    private @Nullable String beforeAnalysis;
+
+    private boolean watched;
 
     /** Set from its {@code beginPartitionedStep} until its {@code afterPartitionedStepCompletion}. */
     private @Nullable PartitionReducer reducer;
@@ -40,6 +44,7 @@ final class PartitionedRun implements StepRun {
     PartitionedRun(JobKit kit, JobXml.StepXml step, StepExecution execution) {
         this.partition = requireNonNull(step.partition());
         this.execution = execution;
+        this.inChunks = step.work() instanceof JobXml.ChunkXml;
         this.codec = kit.codec();
         this.artifacts = StepArtifacts.onManager(kit, step, execution);
         this.memo = new StepMemo(step.id(), execution.getJobExecution());
@@ -50,7 +55,9 @@ final class PartitionedRun implements StepRun {
     public void begin() throws Exception {
         memo.setStepExecutionId(execution.getId());
         artifacts.context().setPersistentUserData(codec.read(memo.userData(), Progress.Slot.USER_DATA.description));
-        analyzer = artifacts.optional(partition.analyzer(), PartitionAnalyzer.class);
+        analysis = artifacts
+                .optional(partition.analyzer(), PartitionAnalyzer.class)
+                .map(analyzer -> new Analysis(analyzer, codec, memo.round()));
         listeners = artifacts.listeners(StepListener.class);
         for (StepListener listener : listeners) {
             listener.beforeStep();
@@ -80,12 +87,25 @@ final class PartitionedRun implements StepRun {
         }
     }
 
+    /** A partition that has failed may yet be rerun, and a batchlet then collects anew. So those wait for the step's end. */
+    void watch(StepExecution partition) {
+        if (!watched) {
+            watched = true;
+            beforeAnalysis = userData();
+        }
+        callbackFailed = true;
+        if (partition.getStatus() == BatchStatus.COMPLETED) {
+            Calls.run(() -> analysis.orElseThrow().conclude(partition));
+        } else if (inChunks) {
+            Calls.run(() -> analysis.orElseThrow().update(partition));
+        }
+        callbackFailed = false;
+    }
+
     void aggregate(Collection<StepExecution> partitions) {
         // Until the end of this method, however it is left.
         callbackFailed = true;
-        if (analyzer.isPresent()) {
-            partitions.forEach(ended -> Calls.run(() -> analyze(analyzer.get(), ended)));
-        }
+        analysis.ifPresent(present -> partitions.forEach(ended -> Calls.run(() -> present.conclude(ended))));
         PartitionReducer open = reducer;
         if (open != null && execution.getStatus() == BatchStatus.COMPLETED) {
             Calls.run(open::beforePartitionedStepCompletion);
@@ -94,22 +114,6 @@ final class PartitionedRun implements StepRun {
         }
         callbackFailed = false;
         analyzed = true;
-    }
-
-    private void analyze(PartitionAnalyzer analyzer, StepExecution ended) throws Exception {
-        Progress progress = new Progress(ended, codec);
-        boolean isNew = progress.isOfRound(memo.round());
-        if (isNew) {
-            for (Serializable data : progress.collected()) {
-                analyzer.analyzeCollectorData(data);
-            }
-        }
-        BatchStatus status = ended.getStatus();
-        if (isNew || status != BatchStatus.COMPLETED) {
-            analyzer.analyzeStatus(
-                    RunningJob.translate(status),
-                    requireNonNullElse(isNew || progress.isFinished() ? progress.exitStatus() : null, status.name()));
-        }
     }
 
     Map<String, String> result() {
@@ -134,11 +138,9 @@ final class PartitionedRun implements StepRun {
     /** The user data and the round move together, so that a restart's analyzer adds nothing twice and misses nothing. */
     private void remember() {
         boolean completed = execution.getStatus() == BatchStatus.COMPLETED;
-        memo.setUserData(
-                completed
-                        ? null
-                        : codec.write(
-                                artifacts.context().getPersistentUserData(), Progress.Slot.USER_DATA.description));
+        new Progress(execution, codec)
+                .save(Progress.Slot.USER_DATA, artifacts.context().getPersistentUserData());
+        memo.setUserData(completed ? null : watched && !analyzed ? beforeAnalysis : userData());
         if (analyzed) {
             memo.endRound();
         }
@@ -146,6 +148,10 @@ final class PartitionedRun implements StepRun {
             memo.setUnderWay(false);
             memo.setRestartProperties(List.of());
         }
+    }
+
+    private @Nullable String userData() {
+        return codec.write(artifacts.context().getPersistentUserData(), Progress.Slot.USER_DATA.description);
     }
 
     private void call(Calls.Call call) {

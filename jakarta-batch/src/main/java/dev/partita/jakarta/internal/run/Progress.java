@@ -28,6 +28,9 @@ record Progress(StepExecution execution, DataCodec codec) {
     private static final String COLLECTED = PREFIX + "collected";
     private static final String FINISHED = PREFIX + "finished";
     private static final String EXIT_STATUS = PREFIX + "exitStatus";
+    private static final String RETRIES = PREFIX + "retries";
+    private static final String RETRIES_OF = PREFIX + "retriesOfRestart";
+    private static final String ITEMS_TO_RETRY = PREFIX + "itemsToRetry";
     private static final String COLLECTED_DATA = "the partition's collected data";
 
     @Nullable
@@ -65,12 +68,35 @@ record Progress(StepExecution execution, DataCodec codec) {
         }
     }
 
-    List<Serializable> collected() {
+    List<Serializable> collectedAfter(int count) {
         return context()
                 .getString(COLLECTED, "")
                 .lines()
+                .skip(count)
                 .map(text -> requireNonNull(codec.read(text, COLLECTED_DATA)))
                 .toList();
+    }
+
+    /** Returns how many items are still to be processed one to a chunk, after a rollback. */
+    int itemsToRetry() {
+        return context().getInt(ITEMS_TO_RETRY, 0);
+    }
+
+    /** Returns the retries that count against the limit: those since the run's last restart. */
+    int retries() {
+        return context().getInt(RETRIES_OF, 0) == restarts() ? context().getInt(RETRIES, 0) : 0;
+    }
+
+    void saveRetries(int retries, int itemsToRetry) {
+        if (retries > 0 || itemsToRetry() > 0) {
+            context().putInt(RETRIES, retries);
+            context().putInt(RETRIES_OF, restarts());
+            context().putInt(ITEMS_TO_RETRY, itemsToRetry);
+        }
+    }
+
+    private int restarts() {
+        return RunningJob.restartsBefore(execution.getJobExecution());
     }
 
     void finish() {

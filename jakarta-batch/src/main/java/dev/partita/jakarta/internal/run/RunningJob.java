@@ -1,12 +1,17 @@
 package dev.partita.jakarta.internal.run;
 
+import dev.partita.Runs;
 import dev.partita.jakarta.internal.xml.JobXml;
 import dev.partita.jakarta.internal.xml.Scope;
 import jakarta.batch.runtime.context.JobContext;
+import java.util.List;
+import java.util.Map;
 import java.util.Properties;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.job.JobExecution;
+import org.springframework.batch.core.step.StepExecution;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
 
 /** The {@link JobContext} of a job execution on the manager, or of one partition. */
@@ -14,13 +19,18 @@ final class RunningJob implements JobContext {
 
     private static final String EXIT_STATUS = "partita.jakarta.exitStatus";
 
+    private static final String RESTART_POSITION = "partita.jakarta.restartAt.";
+
     private final JobExecution execution;
+    private final String name;
     private final Scope scope;
+    private final Map<String, List<StepExecution>> lastSteps = new ConcurrentHashMap<>();
     private final ExecutionContext store;
     private volatile @Nullable Object transientData;
 
     private RunningJob(JobXml xml, JobExecution execution, ExecutionContext store) {
         this.execution = execution;
+        this.name = xml.id();
         this.scope = Scope.of(execution.getJobParameters()).declare(xml.properties());
         this.store = store;
     }
@@ -38,13 +48,32 @@ final class RunningJob implements JobContext {
         return jakarta.batch.runtime.BatchStatus.valueOf(status == BatchStatus.UNKNOWN ? "FAILED" : status.name());
     }
 
+    static int restartsBefore(JobExecution execution) {
+        return execution.getExecutionContext().getInt(Runs.RESTARTS, 0);
+    }
+
+    /** Returns where the last stop has asked this restart to begin. The key has its number, so that a failover changes nothing. */
+    @Nullable
+    String restartPosition() {
+        return (String) store.get(RESTART_POSITION + restartsBefore(execution));
+    }
+
+    void setNextRestartPosition(String id) {
+        store.put(RESTART_POSITION + (restartsBefore(execution) + 1), id);
+    }
+
+    /** By the id of a decision, the steps that came before it. By that of a flow that has ended, its last steps. */
+    Map<String, List<StepExecution>> lastSteps() {
+        return lastSteps;
+    }
+
     Scope scope() {
         return scope;
     }
 
     @Override
     public String getJobName() {
-        return execution.getJobInstance().getJobName();
+        return name;
     }
 
     @Override

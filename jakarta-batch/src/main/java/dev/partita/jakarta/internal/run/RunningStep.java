@@ -5,31 +5,16 @@ import static java.util.Objects.requireNonNullElse;
 import dev.partita.jakarta.internal.xml.Scope;
 import jakarta.batch.operations.BatchRuntimeException;
 import jakarta.batch.runtime.Metric;
-import jakarta.batch.runtime.Metric.MetricType;
 import jakarta.batch.runtime.context.StepContext;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Properties;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.step.StepExecution;
 
 /** The {@link StepContext} of a step on the manager, or of one attempt at a partition. */
 final class RunningStep implements StepContext {
-
-    private record Count(MetricType type, long value) implements Metric {
-
-        @Override
-        public MetricType getType() {
-            return type;
-        }
-
-        @Override
-        public long getValue() {
-            return value;
-        }
-    }
 
     private final String name;
     private final long id;
@@ -115,21 +100,6 @@ final class RunningStep implements StepContext {
 
     @Override
     public Metric[] getMetrics() {
-        return Stream.of(MetricType.values())
-                .map(type -> new Count(type, count(type)))
-                .toArray(Metric[]::new);
-    }
-
-    private long count(MetricType type) {
-        return switch (type) {
-            case READ_COUNT -> execution.getReadCount();
-            case WRITE_COUNT -> execution.getWriteCount();
-            case FILTER_COUNT -> execution.getFilterCount();
-            case COMMIT_COUNT -> execution.getCommitCount();
-            case ROLLBACK_COUNT -> execution.getRollbackCount();
-            case READ_SKIP_COUNT -> execution.getReadSkipCount();
-            case PROCESS_SKIP_COUNT -> execution.getProcessSkipCount();
-            case WRITE_SKIP_COUNT -> execution.getWriteSkipCount();
-        };
+        return StepView.metricsOf(execution);
     }
 }

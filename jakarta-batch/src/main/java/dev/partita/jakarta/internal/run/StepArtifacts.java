@@ -7,10 +7,6 @@ import dev.partita.jakarta.internal.artifact.Surroundings;
 import dev.partita.jakarta.internal.xml.JobXml;
 import dev.partita.jakarta.internal.xml.JobXml.Ref;
 import dev.partita.jakarta.internal.xml.Scope;
-import jakarta.batch.api.chunk.listener.ChunkListener;
-import jakarta.batch.api.chunk.listener.ItemProcessListener;
-import jakarta.batch.api.chunk.listener.ItemReadListener;
-import jakarta.batch.api.chunk.listener.ItemWriteListener;
 import jakarta.batch.api.listener.StepListener;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,13 +19,6 @@ import org.springframework.batch.core.step.StepExecution;
 
 /** The artifacts of one execution of a step, or of one attempt at a partition. */
 final class StepArtifacts {
-
-    private static final List<Class<?>> LISTENER_ROLES = List.of(
-            StepListener.class,
-            ChunkListener.class,
-            ItemReadListener.class,
-            ItemProcessListener.class,
-            ItemWriteListener.class);
 
     private final Artifacts artifacts;
     private final List<Ref> listenerRefs;
@@ -85,11 +74,10 @@ final class StepArtifacts {
         List<T> found = new ArrayList<>();
         for (Ref ref : listenerRefs) {
             Class<?> type = artifacts.typeOf(ref, scope());
-            if (LISTENER_ROLES.stream().noneMatch(known -> known.isAssignableFrom(type))) {
+            if (!StepListener.class.isAssignableFrom(type)
+                    && Listeners.ROLES.stream().noneMatch(known -> known.isAssignableFrom(type))) {
                 throw ref.name()
-                        .refusal(
-                                ref.name().resolve(scope()),
-                                "only step, chunk and item listeners are supported in a step");
+                        .refusal(ref.name().resolve(scope()), "it is no step, chunk, item, skip or retry listener");
             }
             if (role.isAssignableFrom(type)) {
                 found.add(role.cast(listeners.computeIfAbsent(ref, absent -> create(ref, role))));

@@ -10,6 +10,11 @@ interface Work {
     /** Does one transaction's work, and tells whether that was the last. */
     boolean advance(StepContribution contribution) throws Exception;
 
+    /** Called after a rollback. Tells whether the work can go on from its last checkpoint. */
+    default boolean recoverFrom(Throwable failure) throws Exception {
+        return false;
+    }
+
     /** Called on another thread than {@link #advance}. */
     default void stop() throws Exception {}
 

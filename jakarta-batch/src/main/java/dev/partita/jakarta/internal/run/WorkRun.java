@@ -10,9 +10,11 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.step.StepContribution;
 import org.springframework.batch.core.step.StepExecution;
 import org.springframework.batch.infrastructure.repeat.RepeatStatus;
+import org.springframework.transaction.PlatformTransactionManager;
 
 /** One attempt at a partition on a worker, or one execution of an unpartitioned step on the manager. */
 final class WorkRun implements StepRun {
@@ -21,6 +23,7 @@ final class WorkRun implements StepRun {
     private final StepExecution execution;
     private final StepArtifacts artifacts;
     private final Progress progress;
+    private final PlatformTransactionManager transactions;
     private List<StepListener> listeners = List.of();
     private Optional<PartitionCollector> collector = Optional.empty();
     private volatile @Nullable Work work;
@@ -30,7 +33,8 @@ final class WorkRun implements StepRun {
 
     private boolean failureStored;
 
-    WorkRun(JobKit kit, JobXml.StepXml step, StepExecution execution) {
+    WorkRun(JobKit kit, JobXml.StepXml step, StepExecution execution, PlatformTransactionManager transactions) {
+        this.transactions = transactions;
         this.step = step;
         this.execution = execution;
         this.progress = new Progress(execution, kit.codec());
@@ -60,7 +64,7 @@ final class WorkRun implements StepRun {
         if (!progress.isFinished()) {
             Work created = step.work() instanceof JobXml.BatchletXml batchlet
                     ? new BatchletWork(artifacts.create(batchlet.batchlet(), Batchlet.class), artifacts.context())
-                    : new ChunkWork((JobXml.ChunkXml) step.work(), artifacts, progress, this::collect);
+                    : new ChunkWork((JobXml.ChunkXml) step.work(), artifacts, progress, transactions, this::collect);
             work = created;
             created.open();
         }
@@ -96,6 +100,10 @@ final class WorkRun implements StepRun {
 
     /** Called after a rollback. Returning lets the step go on. */
     void handle(Throwable thrown) throws Throwable {
+        Work current = work;
+        if (current != null && current.recoverFrom(thrown)) {
+            return;
+        }
         if (failure == null) {
             throw thrown;
         }
@@ -140,6 +148,12 @@ final class WorkRun implements StepRun {
             Calls.orFail(execution, current::close);
         }
         listeners.forEach(listener -> Calls.orFail(execution, listener::afterStep));
+        if (execution.getStatus() == BatchStatus.COMPLETED) {
+            Calls.orFail(
+                    execution,
+                    () -> progress.save(
+                            Progress.Slot.USER_DATA, artifacts.context().getPersistentUserData()));
+        }
         return artifacts.context().exitCode();
     }
 

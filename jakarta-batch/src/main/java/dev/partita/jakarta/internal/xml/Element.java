@@ -99,8 +99,11 @@ record Element(String name, Map<String, String> attributes, List<Element> childr
         return this;
     }
 
-    List<Element> all(String child) {
-        return children.stream().filter(element -> element.name().equals(child)).toList();
+    /** Returns the children with any of these names, which are separated by spaces. */
+    List<Element> all(String childNames) {
+        return children.stream()
+                .filter(element -> List.of(childNames.split(" ")).contains(element.name()))
+                .toList();
     }
 
     Optional<Element> optional(String child) {
@@ -129,6 +132,11 @@ record Element(String name, Map<String, String> attributes, List<Element> childr
 
     Template template(String attribute, String fallback) {
         return Template.parse(attribute, attributes.getOrDefault(attribute, fallback), place);
+    }
+
+    /** Also takes the fallback if substitution gives nothing. */
+    Template optionalTemplate(String attribute, String fallback) {
+        return template(attribute, fallback).orIfEmpty(fallback);
     }
 
     IllegalArgumentException refusal(String reason) {

@@ -1,30 +1,34 @@
 package dev.partita.jakarta.internal.xml;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.partita.jakarta.internal.xml.JobXml.BatchletXml;
 import dev.partita.jakarta.internal.xml.JobXml.ChunkXml;
+import dev.partita.jakarta.internal.xml.JobXml.ClassesXml;
+import dev.partita.jakarta.internal.xml.JobXml.DecisionXml;
+import dev.partita.jakarta.internal.xml.JobXml.Exits;
+import dev.partita.jakarta.internal.xml.JobXml.FaultsXml;
+import dev.partita.jakarta.internal.xml.JobXml.FlowXml;
 import dev.partita.jakarta.internal.xml.JobXml.MapperXml;
+import dev.partita.jakarta.internal.xml.JobXml.Member;
 import dev.partita.jakarta.internal.xml.JobXml.PartitionXml;
 import dev.partita.jakarta.internal.xml.JobXml.PlanProperties;
 import dev.partita.jakarta.internal.xml.JobXml.PlanSource;
 import dev.partita.jakarta.internal.xml.JobXml.PlanXml;
 import dev.partita.jakarta.internal.xml.JobXml.Property;
 import dev.partita.jakarta.internal.xml.JobXml.Ref;
+import dev.partita.jakarta.internal.xml.JobXml.SplitXml;
 import dev.partita.jakarta.internal.xml.JobXml.StepXml;
+import dev.partita.jakarta.internal.xml.JobXml.Transition;
 import dev.partita.jakarta.internal.xml.JobXml.WorkXml;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Locale;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.Resource;
 
-/** Reads a job XML file. Each element names what it supports, and everything else is refused. */
+/** Reads a job XML file. Each element names what it may hold, and everything else is refused. */
 public final class JobXmlReader {
 
     /** Leaves room in Spring Batch's STEP_NAME, of 100 characters, for a dot and a partition's name. */
@@ -32,74 +36,131 @@ public final class JobXmlReader {
 
     private static final Pattern ID = Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_.-]*");
 
-    private final String jobId;
+    private static final String NO_LIMIT = "999999999";
+    private static final String MEMBERS = "step flow split decision";
+    private static final String TRANSITIONS = "next end fail stop";
+
+    private final Element job;
     private final Set<String> ids = new HashSet<>();
 
-    private JobXmlReader(String jobId) {
-        this.jobId = jobId;
+    private JobXmlReader(Element job) {
+        this.job = job;
     }
 
     /** Reads the file, or throws an {@link IllegalArgumentException} that names its first fault and the line. */
     public static JobXml read(Resource file) {
-        Element job = Element.read(file, "job").allow("id version restartable", "properties listeners step flow");
+        Element job = Element.read(file, "job").allow("id version restartable", "properties listeners " + MEMBERS);
         return new JobXml(
                 id(job),
-                job.template("restartable", "true").literalFlag(),
+                id(job),
+                job.optionalTemplate("restartable", "true").checkedAsFlag(),
                 properties(job),
                 listeners(job),
-                new JobXmlReader(id(job)).sequence(job),
+                new JobXmlReader(job).members(job),
                 job.place());
     }
 
-    /** Follows {@code next} from the first step or flow of a job or flow. */
-    private List<StepXml> sequence(Element parent) {
-        Map<String, Element> members = new LinkedHashMap<>();
-        Map<String, List<StepXml>> unvisited = new HashMap<>();
-        for (Element member : parent.children()) {
-            if (member.name().equals("step") || member.name().equals("flow")) {
-                if (!ids.add(id(member))) {
-                    throw member.refusal("repeats the id '%s'".formatted(id(member)));
-                }
-                members.put(id(member), member);
-                unvisited.put(
-                        id(member),
-                        member.name().equals("step")
-                                ? List.of(step(member))
-                                : sequence(member.allow("id next", "step flow")));
-            }
+    private List<Member> members(Element parent) {
+        List<Element> elements = parent.all(MEMBERS);
+        if (elements.isEmpty()) {
+            throw parent.refusal("needs a <step>");
         }
-        Element member = members.values().stream().findFirst().orElseThrow(() -> parent.refusal("needs a <step>"));
-        List<StepXml> steps = new ArrayList<>(requireNonNull(unvisited.remove(id(member))));
-        while (member.attributes().containsKey("next")) {
-            String next = member.template("next").literal();
-            List<StepXml> following = unvisited.remove(next);
-            if (following == null) {
-                throw member.refusal("has next='%s', which %s"
-                        .formatted(
-                                next,
-                                members.containsKey(next)
-                                        ? "makes a loop"
-                                        : "is not a step or flow of the same <%s>".formatted(parent.name())));
-            }
-            steps.addAll(following);
-            member = requireNonNull(members.get(next));
+        List<Member> members =
+                elements.stream().map(element -> member(element, parent)).toList();
+        if (members.get(0) instanceof DecisionXml) {
+            throw elements.get(0).refusal("cannot come first, because it decides by the step before it");
         }
-        return steps;
+        refuseLoop(elements, members);
+        return members;
     }
 
-    private StepXml step(Element step) {
-        step.allow("id next start-limit allow-start-if-complete", "properties listeners batchlet chunk partition");
-        if (jobId.length() + id(step).length() > MAX_IDS) {
+    private Member member(Element element, Element parent) {
+        String id = id(element);
+        if (!ids.add(id)) {
+            throw element.refusal("repeats the id '%s'".formatted(id));
+        }
+        Exits exits = exits(element, parent);
+        return switch (element.name()) {
+            case "step" -> step(element, exits);
+            case "flow" -> new FlowXml(id, members(element.allow("id next", MEMBERS + " " + TRANSITIONS)), exits);
+            case "split" ->
+                new SplitXml(
+                        id,
+                        element.allow("id next", "flow").children().stream()
+                                .map(flow -> (FlowXml) member(flow.allow("id", MEMBERS + " end fail stop"), element))
+                                .toList(),
+                        exits);
+            default ->
+                new DecisionXml(
+                        id,
+                        new Ref(
+                                element.allow("id ref", "properties " + TRANSITIONS)
+                                        .template("ref"),
+                                properties(element)),
+                        exits);
+        };
+    }
+
+    private Exits exits(Element member, Element parent) {
+        List<Transition> transitions = member.all(TRANSITIONS).stream()
+                .map(element -> {
+                    Transition.Kind kind =
+                            Transition.Kind.valueOf(element.name().toUpperCase(Locale.ROOT));
+                    Template target = switch (kind) {
+                        case NEXT -> target(element.allow("on to", ""), element.template("to"), parent);
+                        case STOP ->
+                            target(element.allow("on exit-status restart", ""), element.template("restart", ""), job);
+                        case END, FAIL -> element.allow("on exit-status", "").template("to", "");
+                    };
+                    return new Transition(kind, element.template("on"), target, element.template("exit-status", ""));
+                })
+                .toList();
+        return new Exits(transitions, target(member, member.template("next", ""), parent));
+    }
+
+    /** Checks now what would otherwise be found only when the job comes there. */
+    private static Template target(Element from, Template target, Element scope) {
+        String id = target.constant().orElse("");
+        if (!id.isEmpty()
+                && scope.all(MEMBERS).stream().noneMatch(member -> id(member).equals(id))) {
+            throw from.refusal("has %s='%s', which is not a step, flow, split or decision of the same <%s>"
+                    .formatted(target.attribute(), id, scope.name()));
+        }
+        return target;
+    }
+
+    /** Follows {@code next} from the start for as long as there is no other way. */
+    private static void refuseLoop(List<Element> elements, List<Member> members) {
+        List<String> order = members.stream().map(Member::id).toList();
+        Set<Integer> passed = new HashSet<>(Set.of(0));
+        for (int at = 0; members.get(at).exits().transitions().isEmpty(); ) {
+            int next = order.indexOf(members.get(at).exits().next().constant().orElse(""));
+            if (next < 0) {
+                return;
+            }
+            if (!passed.add(next)) {
+                throw elements.get(at).refusal("has next='%s', which makes a loop".formatted(order.get(next)));
+            }
+            at = next;
+        }
+    }
+
+    private StepXml step(Element step, Exits exits) {
+        step.allow(
+                "id next start-limit allow-start-if-complete",
+                "properties listeners batchlet chunk partition " + TRANSITIONS);
+        if (id(job).length() + id(step).length() > MAX_IDS) {
             throw step.refusal("has an id that, with the job's, is longer than %d characters".formatted(MAX_IDS));
         }
         return new StepXml(
                 id(step),
-                step.template("start-limit", "0").literalNumber(),
-                step.template("allow-start-if-complete", "false").literalFlag(),
+                step.optionalTemplate("start-limit", "0").numberFrom(0),
+                step.optionalTemplate("allow-start-if-complete", "false").checkedAsFlag(),
                 properties(step),
                 listeners(step),
                 work(step),
-                step.optional("partition").map(JobXmlReader::partition).orElse(null));
+                step.optional("partition").map(JobXmlReader::partition).orElse(null),
+                exits);
     }
 
     private static WorkXml work(Element step) {
@@ -110,18 +171,35 @@ public final class JobXmlReader {
         if (batchlet != null) {
             return new BatchletXml(batchlet);
         }
-        Element chunk =
-                step.required("chunk").allow("checkpoint-policy item-count time-limit", "reader processor writer");
-        Template policy = chunk.template("checkpoint-policy", "item");
-        if (!policy.literal().equals("item")) {
-            throw policy.refusal(policy.literal(), "only 'item' is supported");
-        }
+        Element chunk = step.required("chunk")
+                .allow(
+                        "checkpoint-policy item-count time-limit skip-limit retry-limit",
+                        "reader processor writer checkpoint-algorithm skippable-exception-classes retryable-exception-classes no-rollback-exception-classes");
+        Template policy = chunk.optionalTemplate("checkpoint-policy", "item");
+        Ref algorithm = optionalRef(chunk, "checkpoint-algorithm");
+        policy.constant().ifPresent(value -> ChunkXml.isCustom(policy, value, algorithm));
         return new ChunkXml(
                 ref(chunk.required("reader")),
                 optionalRef(chunk, "processor"),
                 ref(chunk.required("writer")),
-                chunk.template("item-count", "10").numberFrom(1),
-                chunk.template("time-limit", "0").numberFrom(0));
+                chunk.optionalTemplate("item-count", "10").numberFrom(1),
+                chunk.optionalTemplate("time-limit", "0").numberFrom(0),
+                policy,
+                algorithm,
+                new FaultsXml(
+                        classes(chunk, "skippable"),
+                        chunk.optionalTemplate("skip-limit", NO_LIMIT).numberFrom(0),
+                        classes(chunk, "retryable"),
+                        chunk.optionalTemplate("retry-limit", NO_LIMIT).numberFrom(0),
+                        classes(chunk, "no-rollback")));
+    }
+
+    private static ClassesXml classes(Element chunk, String kind) {
+        Function<String, List<Template>> named = rule -> chunk.optional(kind + "-exception-classes").stream()
+                .flatMap(list -> list.allow("", "include exclude").all(rule).stream())
+                .map(entry -> entry.allow("class", "").template("class"))
+                .toList();
+        return new ClassesXml(named.apply("include"), named.apply("exclude"));
     }
 
     private static PartitionXml partition(Element partition) {

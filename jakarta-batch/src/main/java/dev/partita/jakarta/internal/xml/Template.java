@@ -19,6 +19,7 @@ public final class Template {
     private final String text;
     private final Place place;
     private final List<Function<Scope, String>> parts = new ArrayList<>();
+    private String ifEmpty = "";
 
     private Template(String attribute, String text, Place place) {
         this.attribute = attribute;
@@ -66,7 +67,21 @@ public final class Template {
     }
 
     public String resolve(Scope scope) {
-        return parts.stream().map(part -> part.apply(scope)).collect(Collectors.joining());
+        String value = parts.stream().map(part -> part.apply(scope)).collect(Collectors.joining());
+        return value.isEmpty() ? ifEmpty : value;
+    }
+
+    Template orIfEmpty(String fallback) {
+        ifEmpty = fallback;
+        return this;
+    }
+
+    String attribute() {
+        return attribute;
+    }
+
+    public boolean flag(Scope scope) {
+        return flag(resolve(scope));
     }
 
     public int number(Scope scope, int minimum) {
@@ -88,15 +103,16 @@ public final class Template {
         return constant().orElseThrow(() -> refusal(text, "substitution is not supported in this attribute"));
     }
 
-    int literalNumber() {
-        return number(literal(), 0);
+    Template checkedAsFlag() {
+        constant().ifPresent(this::flag);
+        return this;
     }
 
-    boolean literalFlag() {
-        if (!literal().equalsIgnoreCase("true") && !literal().equalsIgnoreCase("false")) {
-            throw refusal(text, "it must be true or false");
+    private boolean flag(String value) {
+        if (!value.equalsIgnoreCase("true") && !value.equalsIgnoreCase("false")) {
+            throw refusal(value, "it must be true or false");
         }
-        return Boolean.parseBoolean(text);
+        return Boolean.parseBoolean(value);
     }
 
     public IllegalArgumentException refusal(String value, String rule) {

@@ -19,11 +19,12 @@ class JobXmlReaderTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            <split id='s'/> | <split> is not supported in <job>
-            <decision id='d' ref='r'/> | <decision> is not supported in <job>
-            <step id='s'><batchlet ref='b'/><end on='*'/></step> | <end> is not supported in <step>
-            <step id='s'><chunk><skippable-exception-classes/></chunk></step> | <skippable-exception-classes> is not supported
-            <step id='s'><chunk retry-limit='3'/></step> | the attribute 'retry-limit' of <chunk> is not supported
+            <decision id='d' ref='r'/> | <decision> cannot come first
+            <step id='s'><batchlet ref='b'/><next on='*' to='t'/></step> | <next> has to='t', which is not a step
+            <step id='s'><batchlet ref='b'/><stop on='*' restart='t'/></step> | <stop> has restart='t', which is not a step
+            <step id='s'><batchlet ref='b'/><end/></step> | <end> needs the attribute 'on'
+            <step id='s' start-limit='many'><batchlet ref='b'/></step> | 'start-limit' is 'many'
+            <step id='s'><chunk retries='3'/></step> | the attribute 'retries' of <chunk> is not supported
             <step id='s'><chunk checkpoint-policy='custom'/></step> | 'checkpoint-policy' is 'custom'
             <step id='s'><chunk><reader ref='r'/></chunk></step> | <chunk> needs a <writer>
             <step id='s'><chunk item-count='0'><reader ref='r'/><writer ref='w'/></chunk></step> | 'item-count' is '0'
@@ -36,7 +37,7 @@ class JobXmlReaderTest {
             <step id='s' next='t'><batchlet ref='b'/></step> | <step> has next='t', which is not a step
             <flow id='s'><step id='s'><batchlet ref='b'/></step></flow> | <step> repeats the id 's'
             <step id='a/b'><batchlet ref='b'/></step> | 'id' is 'a/b'
-            <step id='s' next="#{jobParameters['n']}"><batchlet ref='b'/></step> | 'next' is '#{jobParameters['n']}', but substitution
+            <step id="#{jobParameters['n']}"><batchlet ref='b'/></step> | 'id' is '#{jobParameters['n']}', but substitution
             <step id='s'><batchlet ref="#{env['b']}"/></step> | 'ref' is '#{env['b']}', but an expression must be like
             <step id='s'><batchlet ref="#{jobParameters['b']}?:x"/></step> | 'ref' is '#{jobParameters['b']}?:x', but the default
             <step id='s' xmlns='urn:other'/> | <step> is in the namespace 'urn:other'
@@ -53,20 +54,6 @@ class JobXmlReaderTest {
                         .formatted(entity.toUri()));
 
         assertThatThrownBy(() -> JobXmlReader.read(file)).hasMessageEndingWith("line 1: a DOCTYPE is not supported");
-    }
-
-    @Test
-    void stepsFollowNextIntoAndOutOfFlows() {
-        JobXml job = Xml.job("""
-                <step id='a' next='flow'><batchlet ref='b'/></step>
-                <step id='d'><batchlet ref='b'/></step>
-                <flow id='flow' next='d'>
-                  <step id='b' next='c'><batchlet ref='b'/></step>
-                  <step id='c'><batchlet ref='b'/></step>
-                </flow>
-                """);
-
-        assertThat(job.steps()).extracting(JobXml.StepXml::id).containsExactly("a", "b", "c", "d");
     }
 
     @ParameterizedTest

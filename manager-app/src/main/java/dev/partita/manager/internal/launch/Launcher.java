@@ -2,6 +2,7 @@ package dev.partita.manager.internal.launch;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.partita.Runs;
 import dev.partita.internal.context.RunContexts;
 import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.model.Fault;
@@ -81,6 +82,7 @@ public final class Launcher {
     OwnedRun restartRun(JobExecution last, JobParameters parameters, boolean evenIfCompleted, LongConsumer alongside) {
         JobInstance instance = last.getJobInstance();
         ExecutionContext carried = captureInto(last.getExecutionContext(), instance.getJobName(), parameters);
+        carried.putInt(Runs.RESTARTS, carried.getInt(Runs.RESTARTS, 0) + 1);
         boolean isRun = ledger.runs().find(instance.getId()).isPresent();
         return launch(instance.getJobName(), alongside, () -> {
             if (isRun

@@ -8,6 +8,7 @@ import dev.partita.internal.springbatch.step.RepositoryTransactions;
 import dev.partita.manager.internal.run.OwnedRuns;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
@@ -78,6 +79,33 @@ public final class Restarts {
         return job;
     }
 
+    /** See {@link Runs#restartWith}. */
+    public void restartWith(long id, JobParameters given) {
+        Run run = runs.run(id);
+        require(isHalted(run), run, "only a FAILED or STOPPED run can be restarted");
+        restartAs(
+                run,
+                (job, last) -> {
+                    JobParametersBuilder replaced = new JobParametersBuilder();
+                    given.forEach(parameter -> replaced.addJobParameter(
+                            LaunchParameters.parameter(parameter.name(), parameter.value(), false)));
+                    for (JobParameter<?> old : last.getJobParameters()) {
+                        JobParameter<?> next = given.getParameter(old.name());
+                        if (identity.identifies(job.getName(), old)) {
+                            if (next != null
+                                    && !next.value()
+                                            .toString()
+                                            .equals(old.value().toString())) {
+                                throw identifying(old.name(), id);
+                            }
+                            replaced.addJobParameter(old);
+                        }
+                    }
+                    return LaunchParameters.checked(job.getJobParametersValidator(), replaced.toJobParameters());
+                },
+                restarted -> {});
+    }
+
     /** Launches, restarts or finds the run that these parameters mean, and returns its id. */
     public long ensure(Job job, JobParameters given) {
         try {
@@ -132,6 +160,10 @@ public final class Restarts {
 
     /** Restarts a run that has ended, even a completed one, unless {@code alongside} throws in the restart's transaction. */
     Job restart(Run run, Function<Job, JobParameters> corrections, LongConsumer alongside) {
+        return restartAs(run, (job, last) -> corrected(job, last, corrections.apply(job)), alongside);
+    }
+
+    private Job restartAs(Run run, BiFunction<Job, JobExecution, JobParameters> parameters, LongConsumer alongside) {
         require(run.endedAt() != null, run, "only a FAILED or STOPPED run can be restarted");
         Job job = runs.job(run.job());
         JobExecution last = lastExecutionOf(run);
@@ -139,7 +171,7 @@ public final class Restarts {
             throw Refusal.conflict("Run %d has been abandoned, and can never be restarted".formatted(run.id()));
         }
         require(job.isRestartable(), run, "its job prevents restarts");
-        owned.execute(job, launcher.restartRun(last, corrected(job, last, corrections.apply(job)), true, alongside));
+        owned.execute(job, launcher.restartRun(last, parameters.apply(job, last), true, alongside));
         return job;
     }
 
@@ -208,14 +240,18 @@ public final class Restarts {
         for (String name : identity.differences(job.getName(), before, after)) {
             JobParameter<?> changed = after.getParameter(name);
             if (changed != null && identity.identifies(job.getName(), changed)) {
-                throw Refusal.invalid(
-                        "Parameter '%s' identifies run %d, so it cannot be corrected. Only parameters outside a job's declared key can, or those that were launched as non-identifying."
-                                .formatted(name, last.getJobInstance().getId()));
+                throw identifying(name, last.getJobInstance().getId());
             }
             requireCorrectedChildren(last.getJobInstance().getId(), name, after);
             Optional.ofNullable(changed).ifPresent(result::addJobParameter);
         }
         return result.toJobParameters();
+    }
+
+    private static Refusal identifying(String parameter, long run) {
+        return Refusal.invalid(
+                "Parameter '%s' identifies run %d, so it cannot be corrected. Only parameters outside a job's declared key can, or those that were launched as non-identifying."
+                        .formatted(parameter, run));
     }
 
     /** A JobStep restarts its child with the child's own parameters. */

@@ -62,7 +62,12 @@ public final class Supervisor implements OwnedRun.Settler {
     }
 
     /** Returns the final tally, once nothing of the plan runs or is to run. */
-    public Tally runToEnd(OwnedRun run, Plan plan, long jobExecution, @Nullable StragglerSplitter splitter) {
+    public Tally runToEnd(
+            OwnedRun run,
+            Plan plan,
+            long jobExecution,
+            @Nullable StragglerSplitter splitter,
+            @Nullable PartitionWatch watch) {
         Dispatcher dispatcher = new Dispatcher(run, plan, jobExecution, ledger, cluster, transport);
         // Without failover, a partition may not move to another worker. An unfenced step may not heed its finished
         // mark.
@@ -71,14 +76,14 @@ public final class Supervisor implements OwnedRun.Settler {
                         || plan.policy().atLeastOnce()
                 ? null
                 : new Stragglers(run, plan, splitter, ledger, contexts, serializer);
-        return new PlanMonitor(run, plan, dispatcher, stragglers).untilClosed();
+        return new PlanMonitor(run, plan, dispatcher, stragglers, watch).untilClosed();
     }
 
     @Override
     public void settle(OwnedRun run) {
         for (Plan plan : ledger.plans().of(run.token().run())) {
             if (plan.state() == Plan.State.OPEN || plan.state() == Plan.State.HALTING) {
-                new PlanMonitor(run, plan, null, null).untilClosed();
+                new PlanMonitor(run, plan, null, null, null).untilClosed();
             }
         }
     }
@@ -92,12 +97,19 @@ public final class Supervisor implements OwnedRun.Settler {
         private final @Nullable Dispatcher dispatcher;
 
         private final @Nullable Stragglers stragglers;
+        private final @Nullable PartitionWatch watch;
 
         private Plan.State state;
         private Tally tally = Tally.EMPTY;
         private Duration pause = MIN_PAUSE;
 
-        PlanMonitor(OwnedRun run, Plan plan, @Nullable Dispatcher dispatcher, @Nullable Stragglers stragglers) {
+        PlanMonitor(
+                OwnedRun run,
+                Plan plan,
+                @Nullable Dispatcher dispatcher,
+                @Nullable Stragglers stragglers,
+                @Nullable PartitionWatch watch) {
+            this.watch = watch;
             this.stragglers = stragglers;
             this.run = run;
             this.plan = plan;
@@ -147,6 +159,9 @@ public final class Supervisor implements OwnedRun.Settler {
                         readTally();
                     }
                     dispatcher.dispatch(tally);
+                }
+                if (watch != null) {
+                    watch.advance();
                 }
             } catch (DataAccessException e) {
                 if (!Fault.isTemporary(e)) {

@@ -86,6 +86,14 @@ public final class JavaRuns implements Runs {
     }
 
     @Override
+    public void restartWith(long run, JobParameters parameters) {
+        change("restart", run, change -> {
+            change.with(parameters);
+            restarts.restartWith(run, parameters);
+        });
+    }
+
+    @Override
     public int rerun(long run, PartitionSelection selection, String reason) {
         PartitionControl.Selection chosen = selectionOf(selection);
         return Change.ofApplication(secrets, "rerun %s of run %d".formatted(chosen.inWords(), run), change -> {

@@ -19,7 +19,7 @@ import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.step.StepExecution;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
 
-/** The results of a closed plan's partitions. Counts are summed over all attempts, including those before a restart. */
+/** The results of a plan's partitions. Counts are summed over all attempts, including those before a restart. */
 public final class PlanResults {
 
     static final String SUMS = """
@@ -35,6 +35,7 @@ public final class PlanResults {
     /** @param error what the last attempt failed with */
     public record Result(
             long partition,
+            PartitionState state,
             StepExecution execution,
             @Nullable String error) {}
 
@@ -102,7 +103,11 @@ public final class PlanResults {
                 """.formatted(SUMS))
                 .param("after", after)
                 .param("limit", limit)
-                .query((row, n) -> new Result(row.getLong("id"), execution(row, plan, job), row.getString("error")))
+                .query((row, n) -> new Result(
+                        row.getLong("id"),
+                        PartitionState.valueOf(row.getString("state")),
+                        execution(row, plan, job),
+                        row.getString("error")))
                 .list();
     }
 
