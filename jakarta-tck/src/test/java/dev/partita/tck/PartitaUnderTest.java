@@ -2,6 +2,7 @@ package dev.partita.tck;
 
 import dev.partita.jakarta.internal.xml.JobXmlReader;
 import dev.partita.testkit.Database;
+import jakarta.enterprise.context.ApplicationScoped;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
@@ -15,6 +16,7 @@ import org.slf4j.LoggerFactory;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.ComponentScan;
 import org.springframework.core.io.Resource;
 import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
 import org.springframework.core.io.support.PropertiesLoaderUtils;
@@ -22,6 +24,11 @@ import org.springframework.util.function.ThrowingSupplier;
 
 /** Starts one node, on a real PostgreSQL, before the TCK's first test, and leaves out the tests that are known to fail. */
 public final class PartitaUnderTest implements BeforeAllCallback, ExecutionCondition {
+    /** The artifacts that the TCK expects a CDI container to find become Spring beans. */
+    @ComponentScan(
+            basePackages = {"com.ibm.jbatch.tck.artifacts.cdi", "com.ibm.jbatch.tck.cdi"},
+            includeFilters = @ComponentScan.Filter(ApplicationScoped.class),
+            lazyInit = true)
     @EnableAutoConfiguration
     static class Application {}
 

@@ -39,6 +39,7 @@ import org.springframework.beans.factory.support.AbstractBeanDefinition;
 import org.springframework.beans.factory.support.MergedBeanDefinitionPostProcessor;
 import org.springframework.beans.factory.support.RootBeanDefinition;
 import org.springframework.core.PriorityOrdered;
+import org.springframework.core.annotation.MergedAnnotations;
 
 /**
  * Lets an artifact be a Spring bean as it is. One that is {@code @Named}, or asks for a batch property or context, is
@@ -102,8 +103,9 @@ public final class ArtifactBeans
 
     private static void adapt(String name, BeanDefinition definition, Class<?> type) {
         InjectionPoints points = InjectionPoints.of(type).batchOnly();
-        boolean dependent =
-                type.isAnnotationPresent(Named.class) && !type.isAnnotationPresent(jakarta.inject.Singleton.class);
+        boolean dependent = type.isAnnotationPresent(Named.class)
+                && !type.isAnnotationPresent(jakarta.inject.Singleton.class)
+                && !MergedAnnotations.from(type).isPresent("jakarta.enterprise.context.ApplicationScoped");
         if (definition.isSingleton()
                 && (dependent || points.hasMembers() || points.constructor().isPresent())) {
             definition.setScope(BeanDefinition.SCOPE_PROTOTYPE);

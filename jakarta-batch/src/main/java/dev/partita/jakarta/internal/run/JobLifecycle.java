@@ -2,6 +2,7 @@ package dev.partita.jakarta.internal.run;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 
 import dev.partita.jakarta.internal.artifact.Surroundings;
 import jakarta.batch.api.listener.JobListener;
@@ -19,10 +20,30 @@ record JobLifecycle(JobKit kit, JobRepository repository) implements JobExecutio
 
     private static final String ATTRIBUTE = JobLifecycle.class.getName();
 
+    private static final ThreadLocal<@Nullable RunningJob> BRANCH = new ThreadLocal<>();
+
     private record Begun(RunningJob job, List<JobListener> listeners) {}
 
     static RunningJob currentJob() {
-        return requireNonNull(current()).job();
+        return requireNonNullElseGet(
+                BRANCH.get(), () -> requireNonNull(current()).job());
+    }
+
+    /** Runs a flow of a split on a thread of its own. */
+    static void startBranch(Runnable flow) {
+        JobExecution execution =
+                requireNonNull(JobSynchronizationManager.getContext()).getJobExecution();
+        RunningJob branch = new RunningJob(currentJob());
+        Runnable inScope = () -> {
+            JobSynchronizationManager.register(execution);
+            BRANCH.set(branch);
+            try {
+                flow.run();
+            } finally {
+                JobSynchronizationManager.close();
+            }
+        };
+        new Thread(inScope, "partita-jakarta-split").start();
     }
 
     private static @Nullable Begun current() {

@@ -14,7 +14,7 @@ import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.step.StepExecution;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
 
-/** The {@link JobContext} of a job execution on the manager, or of one partition. */
+/** The {@link JobContext} of a job execution on the manager, of a flow in a split, or of one partition. */
 final class RunningJob implements JobContext {
 
     private static final String EXIT_STATUS = "partita.jakarta.exitStatus";
@@ -24,15 +24,37 @@ final class RunningJob implements JobContext {
     private final JobExecution execution;
     private final String name;
     private final Scope scope;
-    private final Map<String, List<StepExecution>> lastSteps = new ConcurrentHashMap<>();
+    private final Map<String, List<StepExecution>> lastSteps;
+    private final RunningJob whole;
     private final ExecutionContext store;
     private volatile @Nullable Object transientData;
+
+    /** Also kept here, because a stop takes back what its step has put in the job's context. */
+    private volatile @Nullable String exitStatus;
 
     private RunningJob(JobXml xml, JobExecution execution, ExecutionContext store) {
         this.execution = execution;
         this.name = xml.id();
         this.scope = Scope.of(execution.getJobParameters()).declare(xml.properties());
         this.store = store;
+        this.lastSteps = new ConcurrentHashMap<>();
+        this.whole = this;
+        this.exitStatus = (String) store.get(EXIT_STATUS);
+    }
+
+    /** A flow of a split has an exit status and transient data of its own. */
+    RunningJob(RunningJob parent) {
+        this.execution = parent.execution;
+        this.name = parent.name;
+        this.scope = parent.scope;
+        this.store = new ExecutionContext();
+        this.lastSteps = parent.lastSteps;
+        this.whole = parent.whole;
+    }
+
+    /** Returns the context of the job itself, outside any split. */
+    RunningJob whole() {
+        return whole;
     }
 
     /** Keeps the exit status in the job's context, where a manager that adopts the run finds it. */
@@ -108,11 +130,12 @@ final class RunningJob implements JobContext {
 
     @Override
     public @Nullable String getExitStatus() {
-        return (String) store.get(EXIT_STATUS);
+        return exitStatus;
     }
 
     @Override
     public void setExitStatus(@Nullable String status) {
+        exitStatus = status;
         store.put(EXIT_STATUS, status);
     }
 }

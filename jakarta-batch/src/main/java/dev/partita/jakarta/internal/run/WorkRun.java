@@ -67,6 +67,10 @@ final class WorkRun implements StepRun {
                     : new ChunkWork((JobXml.ChunkXml) step.work(), artifacts, progress, transactions, this::collect);
             work = created;
             created.open();
+            if (created instanceof ChunkWork) {
+                // What was set before the first chunk does not depend on that chunk's commit.
+                progress.save(Progress.Slot.USER_DATA, artifacts.context().getPersistentUserData());
+            }
         }
     }
 

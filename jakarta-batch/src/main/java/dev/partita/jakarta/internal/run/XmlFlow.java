@@ -117,7 +117,7 @@ final class XmlFlow implements Flow {
                 return FlowExecutionStatus.FAILED;
             }
             if (transition != null && transition.kind() != Transition.Kind.NEXT) {
-                return endJob(transition, scope, job);
+                return endJob(transition, scope, job.whole());
             }
             at = (transition == null ? member.exits().next() : transition.target()).resolve(scope);
             if (transition != null && at.isEmpty()) {

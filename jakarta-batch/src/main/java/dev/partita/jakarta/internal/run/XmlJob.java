@@ -10,7 +10,6 @@ import jakarta.batch.api.Decider;
 import java.util.Collection;
 import java.util.List;
 import org.springframework.batch.core.job.Job;
-import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.job.flow.Flow;
 import org.springframework.batch.core.job.flow.FlowExecutionStatus;
 import org.springframework.batch.core.job.flow.FlowJob;
@@ -19,7 +18,6 @@ import org.springframework.batch.core.job.flow.support.state.DecisionState;
 import org.springframework.batch.core.job.flow.support.state.FlowState;
 import org.springframework.batch.core.job.flow.support.state.SplitState;
 import org.springframework.batch.core.repository.JobRepository;
-import org.springframework.batch.core.scope.context.JobSynchronizationManager;
 import org.springframework.batch.core.step.Step;
 import org.springframework.batch.core.step.builder.StepBuilder;
 import org.springframework.transaction.PlatformTransactionManager;
@@ -58,26 +56,10 @@ public record XmlJob(JobKit kit, Partita partita, JobRepository repository, Plat
                             .<Flow>map(flow -> new XmlFlow("branch " + flow.id(), false, List.of(flow), this::stateOf))
                             .toList(),
                     split.id());
-            state.setTaskExecutor(XmlJob::startInJobScope);
+            state.setTaskExecutor(JobLifecycle::startBranch);
             return state;
         }
         return new DecisionState((job, lastStep) -> decide((JobXml.DecisionXml) member), member.id());
-    }
-
-    private static void startInJobScope(Runnable branch) {
-        JobExecution job =
-                requireNonNull(JobSynchronizationManager.getContext()).getJobExecution();
-        new Thread(
-                        () -> {
-                            JobSynchronizationManager.register(job);
-                            try {
-                                branch.run();
-                            } finally {
-                                JobSynchronizationManager.close();
-                            }
-                        },
-                        "partita-jakarta-split")
-                .start();
     }
 
     private FlowExecutionStatus decide(JobXml.DecisionXml decision) {
