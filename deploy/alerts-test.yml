@@ -41,6 +41,7 @@ tests:
       - {series: partita_overdue_schedules, values: 1x20}
       - {series: 'partita_partitions_waiting{pool="gpu"}', values: 9x20}
       - {series: 'partita_slots{pool="gpu"}', values: 0x20}
+      - {series: partita_runs_waiting_for_version, values: 1x20}
       - {series: partita_takeovers_total, values: 0+1x20}
       - {series: partita_undelivered_events, values: 1x20}
       - {series: partita_broker_outage, values: 1x20}
@@ -51,6 +52,7 @@ tests:
       - {alertname: PartitaRunIsLate, eval_time: 20m, exp_alerts: [{}]}
       - {alertname: PartitaScheduleIsLate, eval_time: 20m, exp_alerts: [{}]}
       - {alertname: PartitaPoolHasNoWorkers, eval_time: 20m, exp_alerts: [{exp_labels: {pool: gpu}}]}
+      - {alertname: PartitaRunWaitsForVersion, eval_time: 20m, exp_alerts: [{}]}
       - {alertname: PartitaWorkersAreDying, eval_time: 20m, exp_alerts: [{}]}
       - {alertname: PartitaEventsAreUndelivered, eval_time: 20m, exp_alerts: [{}]}
       - {alertname: PartitaBrokerIsDown, eval_time: 20m, exp_alerts: [{}]}

@@ -19,6 +19,9 @@ groups:
       - alert: PartitaPoolHasNoWorkers
         expr: max by (pool) (partita_partitions_waiting) > 0 and max by (pool) (partita_slots) == 0
         for: 5m
+      - alert: PartitaRunWaitsForVersion
+        expr: max(partita_runs_waiting_for_version) > 0
+        for: 5m
       - alert: PartitaWorkersAreDying
         expr: sum(increase(partita_takeovers_total[15m])) > 10
       - alert: PartitaEventsAreUndelivered

@@ -138,7 +138,8 @@ class MapReduceIT {
                 "deferredConstraint",
                 "outputFile",
                 "takeover",
-                "timeout"
+                "timeout",
+                "slow"
             })
     void subtasksShareTransactionsAndTroubleInOneCostsTheOthersNothing(String trouble) {
         cluster.jdbc()
@@ -215,7 +216,9 @@ class MapReduceIT {
                         return 1;
                     })
                     .reduce(0, Integer::sum)
-                    .configure(step -> step.failureBudget(1).timeout(Duration.ofSeconds(4)))
+                    .configure(step -> step.failureBudget(1)
+                            .perRun((run, settings) -> settings.timeout(
+                                    Duration.ofSeconds("timeout".equals(run.getString("trouble")) ? 3 : 600))))
                     .build();
         }
 
@@ -228,6 +231,11 @@ class MapReduceIT {
                 case "deferredConstraint" ->
                     jdbc.sql("insert into deferred values (1), (1)").update();
                 case "timeout" -> jdbc.sql("select pg_sleep(600)").query().singleRow();
+                case "slow" ->
+                    jdbc.sql("select pg_sleep(?)")
+                            .param(attempt.number() == 1 ? 600 : 0)
+                            .query()
+                            .singleRow();
                 case "outputFile" ->
                     Files.writeString(
                             attempt.outputFile(Path.of(run.folder(), run.tag()))

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.security.authentication.AuthenticationProvider;
 import org.springframework.security.authentication.BadCredentialsException;
@@ -13,6 +14,7 @@ import org.springframework.security.core.Authentication;
 import org.springframework.security.provisioning.InMemoryUserDetailsManager;
 import org.springframework.security.web.authentication.WebAuthenticationDetails;
 import org.springframework.util.ConcurrentLruCache;
+import org.springframework.util.StringUtils;
 
 /**
  * Checks passwords, and slows down guessing. After five wrong ones for a name from one address, that pair must wait before
@@ -40,24 +42,33 @@ final class SlowPasswordCheck implements AuthenticationProvider {
         private int count;
         private Instant last = Instant.EPOCH;
 
-        synchronized void requireWaitOver() {
+        /** One try at a time, or guesses that come together would all pass before the first is counted. */
+        synchronized @Nullable Authentication afterWait(Supplier<@Nullable Authentication> check) {
+            requireWaitOver();
+            try {
+                return check.get();
+            } catch (BadCredentialsException e) {
+                count = last.plus(MEMORY).isBefore(Instant.now()) ? 1 : count + 1;
+                last = Instant.now();
+                throw e;
+            }
+        }
+
+        private void requireWaitOver() {
             long wait = Math.min(LONGEST_WAIT.toSeconds(), (long) Math.pow(2, count - FREE_FAILURES));
             Duration left = Duration.between(Instant.now(), last.plusSeconds(wait));
             if (count >= FREE_FAILURES && !left.isNegative()) {
                 throw new TooSoonException(left.toSeconds() + 1);
             }
         }
-
-        synchronized void add() {
-            count = last.plus(MEMORY).isBefore(Instant.now()) ? 1 : count + 1;
-            last = Instant.now();
-        }
     }
 
     private final InMemoryUserDetailsManager users;
     private final AuthenticationProvider passwords;
-    private final ConcurrentLruCache<List<String>, Failures> failures =
-            new ConcurrentLruCache<>(10_000, key -> new Failures());
+    private final ConcurrentLruCache<List<String>, Failures> ofKnownNames = newCache();
+
+    /** Apart, so that made-up names cannot push a known one out. */
+    private final ConcurrentLruCache<List<String>, Failures> ofOtherNames = newCache();
 
     SlowPasswordCheck(InMemoryUserDetailsManager users) {
         this.users = users;
@@ -69,16 +80,14 @@ final class SlowPasswordCheck implements AuthenticationProvider {
         String address = attempt.getDetails() instanceof WebAuthenticationDetails web
                 ? String.valueOf(web.getRemoteAddress())
                 : "";
-        // All unknown names count as one, so that they cannot push a known one out of the cache.
-        String name = users.userExists(attempt.getName()) ? attempt.getName().toLowerCase(Locale.ROOT) : "";
-        Failures earlier = failures.get(List.of(address, name));
-        earlier.requireWaitOver();
-        try {
-            return passwords.authenticate(attempt);
-        } catch (BadCredentialsException e) {
-            earlier.add();
-            throw e;
-        }
+        String name = StringUtils.truncate(attempt.getName().toLowerCase(Locale.ROOT), 200);
+        return (users.userExists(attempt.getName()) ? ofKnownNames : ofOtherNames)
+                .get(List.of(address, name))
+                .afterWait(() -> passwords.authenticate(attempt));
+    }
+
+    private static ConcurrentLruCache<List<String>, Failures> newCache() {
+        return new ConcurrentLruCache<>(10_000, key -> new Failures());
     }
 
     @Override

@@ -61,7 +61,7 @@ public final class FaultyItems {
         private final Set<Integer> hasFailed = new HashSet<>();
 
         String tag() {
-            return JobParts.step().getJobParameters().getString("tag");
+            return JobParts.step().getJobExecution().getJobParameters().getString("tag");
         }
 
         Fault faultOf(Object item) {

@@ -175,6 +175,15 @@ class AccessIT {
                         .path("id")
                         .asLong();
         api.send("PUT", schedule, scheduleOf("transfer", "******")).expect(200);
+        api.send("POST", "/schedules", scheduleOf("trasnfer", KEY)).expect(404);
+        api.send("POST", "/runs/999999/restart", Map.of("parameters", Map.of("apiKey", KEY)))
+                .expect(404);
+        api.send("POST", "/jobs/transfer/runs?apiKey=" + KEY, null).expect(400);
+        assertThat(api.send("POST", "/runs/%d/abandon".formatted(run.id()), Map.of("reason", KEY + " was revoked"))
+                        .expect(202)
+                        .path("abandonedFor")
+                        .asString())
+                .isEqualTo("****** was revoked");
         assertThat(receiver.awaitPost(post -> post.is("run.failed", run.id())).body())
                 .doesNotContain(KEY);
         List<String> shown = new ArrayList<>();

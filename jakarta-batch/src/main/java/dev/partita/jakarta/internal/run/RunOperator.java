@@ -256,6 +256,7 @@ public final class RunOperator implements jakarta.batch.operations.JobOperator {
         return names;
     }
 
+    @SuppressWarnings("removal") // Spring Batch 6.0 lacks its successor.
     private int instanceCount(String name) {
         return repository().getJobInstances(name, 0, 1).isEmpty()
                 ? 0

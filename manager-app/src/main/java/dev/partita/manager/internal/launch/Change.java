@@ -30,7 +30,7 @@ public final class Change implements AutoCloseable {
     /** Stores the entry at once. If that fails, the change must not be made. */
     public Change(Secrets secrets, String user, String action) {
         this.secrets = secrets;
-        this.audit = secrets.ledger().audit();
+        this.audit = secrets.audit();
         this.action = action;
         this.entry = audit.begin(user, action);
     }
@@ -67,7 +67,7 @@ public final class Change implements AutoCloseable {
         if (values.isEmpty()) {
             return this;
         }
-        mask = (run == null ? mask : secrets.ofRun(run)).plus(values);
+        mask = mask.plus(values);
         return describe(description + " with "
                         + new TreeMap<>(mask.entries(values))
                                 .entrySet().stream()
@@ -84,6 +84,9 @@ public final class Change implements AutoCloseable {
 
     public Change ofRun(long id) {
         run = id;
+        if (mask.names().isEmpty()) {
+            mask = secrets.ofRun(id);
+        }
         return this;
     }
 

@@ -47,9 +47,19 @@ public record Mask(List<String> names, List<String> values) {
 
     public Map<String, Object> entries(Map<String, ?> entries) {
         Map<String, Object> masked = new LinkedHashMap<>(entries);
-        masked.replaceAll(
-                (name, value) -> names.contains(name) ? HIDDEN : value instanceof String text ? text(text) : value);
+        masked.replaceAll((name, value) -> names.contains(name) ? HIDDEN : nested(value));
         return masked;
+    }
+
+    @SuppressWarnings("unchecked") // The keys of JSON are texts.
+    private Object nested(Object value) {
+        if (value instanceof Map<?, ?> map) {
+            return entries((Map<String, ?>) map);
+        }
+        if (value instanceof List<?> list) {
+            return list.stream().map(this::nested).toList();
+        }
+        return value instanceof String text ? text(text) : value;
     }
 
     public PartitionSearch.Item item(PartitionSearch.Item item) {

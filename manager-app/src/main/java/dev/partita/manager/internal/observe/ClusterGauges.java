@@ -120,6 +120,7 @@ final class ClusterGauges implements MeterBinder, AutoCloseable {
                     new Series("partita.job.last.success.timestamp.seconds", tags),
                     job.lastSuccess() == null ? 0 : job.lastSuccess().getEpochSecond());
         }
+        read.put(new Series("partita.runs.waiting.for.version", Tags.empty()), runs.withoutVersion());
         read.put(new Series("partita.late.runs", Tags.empty()), runs.late());
         read.put(new Series("partita.undelivered.events", Tags.empty()), runs.undeliveredEvents());
         read.put(new Series("partita.active.runs", Tags.empty()), runs.active());

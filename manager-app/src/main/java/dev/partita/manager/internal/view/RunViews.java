@@ -160,7 +160,7 @@ public final class RunViews {
                 run.startedAt(),
                 run.endedAt(),
                 traceId,
-                run.abandonedFor(),
+                mask.text(run.abandonedFor()),
                 run.replaces(),
                 run.replacedBy(),
                 children.stream()

@@ -19,7 +19,8 @@ public final class ClusterCounts {
             String name, long ageSeconds, @Nullable Instant lastSuccess) {}
 
     /** @param unowned the active runs whose manager is not up */
-    public record Runs(long active, long unowned, long late, long overdueSchedules, long undeliveredEvents) {}
+    public record Runs(
+            long active, long unowned, long late, long withoutVersion, long overdueSchedules, long undeliveredEvents) {}
 
     private final Sql sql;
 
@@ -69,12 +70,15 @@ public final class ClusterCounts {
         return sql.of("""
                 select count(*), count(*) filter (where not exists (select from partita_node where id = run.owner and status = 'UP')),
                     count(*) filter (where late),
+                    count(*) filter (where pinned_version is not null
+                        and exists (select from partita_plan where run_id = run.id and state = 'OPEN' and pinned)
+                        and not exists (select from partita_node where status = 'UP' and pool is not null and version = pinned_version)),
                     (select count(*) from partita_schedule where enabled and next_at < now() - interval '1 minute'),
                     (select count(*) from partita_delivery where id > 0 and error is not null)
                 from partita_run run where ended_at is null
                 """)
-                .query((row, n) ->
-                        new Runs(row.getLong(1), row.getLong(2), row.getLong(3), row.getLong(4), row.getLong(5)))
+                .query((row, n) -> new Runs(
+                        row.getLong(1), row.getLong(2), row.getLong(3), row.getLong(4), row.getLong(5), row.getLong(6)))
                 .single();
     }
 }

@@ -56,7 +56,11 @@ public final class Attempt {
 
     public boolean isOverdue() {
         Duration timeout = policy().timeout();
-        return timeout != null && System.nanoTime() - startedAt > timeout.toNanos();
+        return timeout != null && hasRunFor(timeout);
+    }
+
+    public boolean hasRunFor(Duration time) {
+        return System.nanoTime() - startedAt > time.toNanos();
     }
 
     /** Asks the step to end at its next checkpoint. The first reason given is the attempt's outcome. */

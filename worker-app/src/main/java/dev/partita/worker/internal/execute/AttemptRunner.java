@@ -26,6 +26,7 @@ import dev.partita.worker.internal.checkpoint.FinishedMarkWriter;
 import dev.partita.worker.internal.files.OutputFiles;
 import dev.partita.worker.internal.flow.InnerSteps;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -120,6 +121,15 @@ public final class AttemptRunner {
             shared = transaction;
             transaction.add(attempt, run(attempt));
             shared = null;
+        }
+
+        /** An ORM writes at the commit, so that needs the run's context too. See {@link SharedTransaction#end}. */
+        Map<Attempt, Ending> end(SharedTransaction transaction, Attempt last) {
+            try (ContextPropagator.Scope ignored = jobs.openContext(last.claim())) {
+                return transaction.end();
+            } catch (RuntimeException | Error e) {
+                return transaction.giveUp(e);
+            }
         }
 
         private Ending runUnobserved(Attempt attempt) {

@@ -72,7 +72,7 @@ final class SharedTransaction {
         return !failed && endings.size() < capacity && System.nanoTime() - createdAt < MAX_AGE.toNanos();
     }
 
-    /** Commits if every subtask has completed, and returns their endings. Returns none if it has rolled back. */
+    /** Commits if every subtask has completed, and returns their endings. Returns none if it has rolled back, and throws if the commit fails. */
     Map<Attempt, Ending> end() {
         if (transaction == null) {
             return Map.of();
@@ -81,16 +81,20 @@ final class SharedTransaction {
             rollBack(transaction);
             return Map.of();
         }
-        try {
-            manager.commit(transaction);
-        } catch (RuntimeException | Error e) {
-            // It may have committed. Only new attempts, which start from what is stored, can find out.
-            log.warn(
-                    "The commit of {} subtasks failed: {}",
-                    endings.size(),
-                    Failure.of(e).summary());
-            endings.replaceAll((attempt, ending) -> attempt.returned());
+        manager.commit(transaction);
+        return endings;
+    }
+
+    /** It may have committed. Only new attempts, which start from what is stored, can find out. */
+    Map<Attempt, Ending> giveUp(Throwable failure) {
+        log.warn(
+                "The commit of {} subtasks failed: {}",
+                endings.size(),
+                Failure.of(failure).summary());
+        if (transaction != null && !transaction.isCompleted()) {
+            rollBack(transaction);
         }
+        endings.replaceAll((attempt, ending) -> attempt.returned());
         return endings;
     }
 

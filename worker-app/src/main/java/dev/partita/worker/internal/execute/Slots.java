@@ -41,6 +41,7 @@ public final class Slots {
 
     private static final int MAX_CLAIM_BATCH = 250;
     private static final Duration MAX_BACKLOG_WAIT = Duration.ofMillis(500);
+    private static final Duration MAX_WAIT_FOR_SHARED_COMMIT = Duration.ofSeconds(5);
     private static final Duration SUSPECT_DELAY = Duration.ofMillis(500);
 
     private final AttemptRunner runner;
@@ -174,6 +175,11 @@ public final class Slots {
         handBack(attempt -> System.nanoTime() - attempt.claimedAt() > timeout);
     }
 
+    /** Such an attempt is not short after all, or waits on another connection for a lock of its own transaction. */
+    public synchronized boolean holdsUpOthers(Attempt attempt) {
+        return !running.getOrDefault(attempt, List.of()).isEmpty() && attempt.hasRunFor(MAX_WAIT_FOR_SHARED_COMMIT);
+    }
+
     /** Ends an attempt without waiting for its step, and gives its slot to the next. */
     public void abandon(Attempt attempt, Ending ending) {
         synchronized (this) {
@@ -242,7 +248,7 @@ public final class Slots {
             last = next;
             thread.runIn(shared, last);
         }
-        return finish(last, shared.end());
+        return finish(last, thread.end(shared, last));
     }
 
     private synchronized boolean nextMayShareWith(Attempt attempt) {

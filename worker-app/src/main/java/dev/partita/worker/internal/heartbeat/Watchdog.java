@@ -42,6 +42,8 @@ public final class Watchdog {
             } else if (attempt.isOverdue()) {
                 long millis = requireNonNull(attempt.policy().timeout()).toMillis();
                 slots.abandon(attempt, attempt.failed(Failure.of("It timed out after %d ms".formatted(millis))));
+            } else if (slots.holdsUpOthers(attempt)) {
+                slots.abandon(attempt, attempt.returned());
             } else {
                 attempt.relayStop();
             }

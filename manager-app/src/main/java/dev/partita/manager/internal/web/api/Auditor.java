@@ -8,6 +8,7 @@ import dev.partita.manager.internal.launch.Secrets;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.security.Principal;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 import org.springframework.web.ErrorResponse;
@@ -21,6 +22,10 @@ import org.springframework.web.servlet.HandlerInterceptor;
 record Auditor(Secrets secrets) implements HandlerInterceptor {
 
     private static final String CHANGE = Change.class.getName();
+
+    /** A value that no call takes may be a secret parameter in the wrong place. */
+    private static final Pattern UNKNOWN_VALUE =
+            Pattern.compile("(^|&)(?!(?:status|label|labelPrefix|worker|triedOn|name|step|alone)=)([^&=]*)=[^&]*");
 
     /** Returns the change that the request on this thread asks for, with these words as its description. */
     static Change describe(String words) {
@@ -44,7 +49,9 @@ record Auditor(Secrets secrets) implements HandlerInterceptor {
     public boolean preHandle(HttpServletRequest request, HttpServletResponse response, Object handler) {
         Principal user = request.getUserPrincipal();
         if (user != null && ChangeGuard.isChange(request, handler)) {
-            String query = request.getQueryString() == null ? "" : "?" + request.getQueryString();
+            String query = request.getQueryString() == null
+                    ? ""
+                    : "?" + UNKNOWN_VALUE.matcher(request.getQueryString()).replaceAll("$1$2=...");
             request.setAttribute(
                     CHANGE, new Change(secrets, user.getName(), request.getMethod() + " " + pathOf(request) + query));
         }
