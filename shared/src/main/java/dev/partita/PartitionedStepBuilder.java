@@ -99,7 +99,7 @@ public final class PartitionedStepBuilder {
     /**
      * Sets what sees the partitions while the step runs, on the manager's thread for the step. About twice a second it gets each
      * running partition as of its last checkpoint, and each that has ended since. It may see the same state again, and the step may
-     * end before it has seen all, so only an aggregator can add up. If it throws, the step fails once its partitions have ended.
+     * end before it has seen all, so only an aggregator can add up. If it throws, the partitions stop at their checkpoints, and the step fails.
      */
     public PartitionedStepBuilder watcher(Consumer<StepExecution> watcher) {
         this.watcher = watcher;

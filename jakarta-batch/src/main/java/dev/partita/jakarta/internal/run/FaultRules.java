@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.springframework.util.ClassUtils;
 
 /** A chunk's rules for skipping and retrying, and their limits. */
 final class FaultRules {
@@ -23,7 +24,14 @@ final class FaultRules {
 
     /** The class nearest to the exception's own decides. One that is both included and excluded is excluded. */
     private record Classes(Set<String> included, Set<String> excluded) {
-        static Classes of(JobXml.ClassesXml xml, Scope scope) {
+        static Classes of(JobXml.ClassesXml xml, Scope scope, ClassLoader loader) {
+            for (Template excluded : xml.excluded()) {
+                String name = excluded.resolve(scope).strip();
+                // A mistyped name would exclude nothing, and items would be skipped that should fail the step.
+                if (!name.isEmpty() && !ClassUtils.isPresent(name, loader)) {
+                    throw excluded.refusal(name, "there is no such class");
+                }
+            }
             Function<List<Template>, Set<String>> names = list ->
                     list.stream().map(name -> name.resolve(scope).strip()).collect(Collectors.toSet());
             return new Classes(names.apply(xml.included()), names.apply(xml.excluded()));
@@ -45,10 +53,10 @@ final class FaultRules {
     private final int skipLimit;
     private final int retryLimit;
 
-    FaultRules(JobXml.FaultsXml xml, Scope scope) {
-        this.skippable = Classes.of(xml.skippable(), scope);
-        this.retryable = Classes.of(xml.retryable(), scope);
-        this.noRollback = Classes.of(xml.noRollback(), scope);
+    FaultRules(JobXml.FaultsXml xml, Scope scope, ClassLoader loader) {
+        this.skippable = Classes.of(xml.skippable(), scope, loader);
+        this.retryable = Classes.of(xml.retryable(), scope, loader);
+        this.noRollback = Classes.of(xml.noRollback(), scope, loader);
         this.skipLimit = xml.skipLimit().number(scope, 0);
         this.retryLimit = xml.retryLimit().number(scope, 0);
     }

@@ -67,7 +67,8 @@ final class ItemCalls {
         this.processor = artifacts.optional(chunk.processor(), ItemProcessor.class);
         this.writer = artifacts.create(chunk.writer(), ItemWriter.class);
         this.listeners = listeners;
-        this.rules = new FaultRules(chunk.faults(), artifacts.scope());
+        this.rules = new FaultRules(
+                chunk.faults(), artifacts.scope(), reader.getClass().getClassLoader());
         this.transactions = transactions;
         this.execution = progress.execution();
         this.retries = progress.retries();
@@ -162,9 +163,9 @@ final class ItemCalls {
                 if (reaction == FaultRules.Reaction.FAIL) {
                     throw e;
                 }
-                if (stage == Stage.WRITE && savepoint == null && reaction != FaultRules.Reaction.RETRY_AFTER_ROLLBACK) {
+                if (stage == Stage.WRITE && savepoint == null && reaction == FaultRules.Reaction.SKIP) {
                     throw new BatchRuntimeException(
-                            "A failed write cannot be skipped, or retried without a rollback, because the transaction manager has no savepoints to undo it",
+                            "A failed write cannot be skipped, because the transaction manager has no savepoints to undo it",
                             e);
                 }
                 if (reaction == FaultRules.Reaction.SKIP) {
@@ -175,7 +176,10 @@ final class ItemCalls {
                 retries++;
                 onRetry.give(e);
                 // A step notices a stop only between its chunks.
-                if (reaction == FaultRules.Reaction.RETRY_AFTER_ROLLBACK || execution.isTerminateOnly()) {
+                boolean mayHaveWritten = stage != Stage.READ && savepoint == null;
+                if (reaction == FaultRules.Reaction.RETRY_AFTER_ROLLBACK
+                        || mayHaveWritten
+                        || execution.isTerminateOnly()) {
                     throw new RetryAfterRollback(e);
                 }
                 continue;

@@ -7,6 +7,7 @@ import jakarta.batch.runtime.context.JobContext;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
@@ -19,9 +20,12 @@ final class RunningJob implements JobContext {
 
     private static final String EXIT_STATUS = "partita.jakarta.exitStatus";
 
+    private static final String ANSWER_TAKEN = "partita.jakarta.answerTaken.";
+    private static final String FIRST_EXECUTION = "partita.jakarta.firstExecution.";
     private static final String RESTART_POSITION = "partita.jakarta.restartAt.";
 
     private final JobExecution execution;
+    private final Set<String> restartPositions = ConcurrentHashMap.newKeySet();
     private final String name;
     private final Scope scope;
     private final Map<String, List<StepExecution>> lastSteps;
@@ -59,7 +63,10 @@ final class RunningJob implements JobContext {
 
     /** Keeps the exit status in the job's context, where a manager that adopts the run finds it. */
     static RunningJob onManager(JobXml xml, JobExecution execution) {
-        return new RunningJob(xml, execution, execution.getExecutionContext());
+        ExecutionContext context = execution.getExecutionContext();
+        String first = FIRST_EXECUTION + restartsBefore(execution);
+        context.putLong(first, context.getLong(first, execution.getId()));
+        return new RunningJob(xml, execution, context);
     }
 
     static RunningJob inPartition(JobXml xml, JobExecution execution) {
@@ -80,8 +87,27 @@ final class RunningJob implements JobContext {
         return (String) store.get(RESTART_POSITION + restartsBefore(execution));
     }
 
-    void setNextRestartPosition(String id) {
-        store.put(RESTART_POSITION + (restartsBefore(execution) + 1), id);
+    /** @param restartAt empty for the job's start */
+    void noteStop(String restartAt) {
+        restartPositions.add(restartAt);
+    }
+
+    /** Call it only if the job ends by its stops alone. If those of a split disagree, the restart begins at the job's start. */
+    void storeRestartPosition() {
+        if (restartPositions.size() == 1 && !restartPositions.contains("")) {
+            store.put(
+                    RESTART_POSITION + (restartsBefore(execution) + 1),
+                    restartPositions.iterator().next());
+        }
+    }
+
+    /** Makes a decider's answer the exit status, once for each start or restart. After a failover, a later step may have set another. */
+    void takeAnswer(String decision, String answer) {
+        String key = ANSWER_TAKEN + decision;
+        if (store.getInt(key, -1) != restartsBefore(execution)) {
+            store.putInt(key, restartsBefore(execution));
+            setExitStatus(answer);
+        }
     }
 
     /** By the id of a decision, the steps that came before it. By that of a flow that has ended, its last steps. */
@@ -115,7 +141,7 @@ final class RunningJob implements JobContext {
 
     @Override
     public long getExecutionId() {
-        return execution.getId();
+        return execution.getExecutionContext().getLong(FIRST_EXECUTION + restartsBefore(execution), execution.getId());
     }
 
     @Override

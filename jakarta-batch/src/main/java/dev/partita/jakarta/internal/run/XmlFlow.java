@@ -76,7 +76,11 @@ final class XmlFlow implements Flow {
     @Override
     public FlowExecution resume(String first, FlowExecutor executor) throws FlowExecutionException {
         try {
-            return new FlowExecution(name, walk(first, executor));
+            FlowExecutionStatus status = walk(first, executor);
+            if (wholeJob && status.isStop()) {
+                JobLifecycle.currentJob().storeRestartPosition();
+            }
+            return new FlowExecution(name, status);
         } catch (FlowExecutionException e) {
             throw e;
         } catch (Exception e) {
@@ -101,6 +105,10 @@ final class XmlFlow implements Flow {
             if ((member instanceof FlowXml || member instanceof SplitXml)
                     && !status.equals(FlowExecutionStatus.COMPLETED)) {
                 return status;
+            }
+            if (member instanceof DecisionXml) {
+                // The answer may have come from the journal.
+                job.takeAnswer(at, status.getName());
             }
             lastSteps = lastStepsOf(member, job, executor);
             String exitStatus = member instanceof FlowXml && lastSteps.size() == 1
@@ -151,9 +159,8 @@ final class XmlFlow implements Flow {
         if (!exitStatus.isEmpty()) {
             job.setExitStatus(exitStatus);
         }
-        String restartAt = transition.target().resolve(scope);
-        if (!restartAt.isEmpty()) {
-            job.setNextRestartPosition(restartAt);
+        if (transition.kind() == Transition.Kind.STOP) {
+            job.noteStop(transition.target().resolve(scope));
         }
         return switch (transition.kind()) {
             case STOP -> FlowExecutionStatus.STOPPED;

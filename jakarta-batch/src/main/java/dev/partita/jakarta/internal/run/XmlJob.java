@@ -71,7 +71,7 @@ public record XmlJob(JobKit kit, Partita partita, JobRepository repository, Plat
                 .toArray(StepView[]::new);
         String answer = Calls.get(() -> decider.decide(steps));
         Assert.state(answer != null, "The decider of '%s' returned null".formatted(decision.id()));
-        job.setExitStatus(answer);
+        job.takeAnswer(decision.id(), answer);
         return new FlowExecutionStatus(answer);
     }
 

@@ -101,7 +101,11 @@ public final class Restarts {
                             replaced.addJobParameter(old);
                         }
                     }
-                    return LaunchParameters.checked(job.getJobParametersValidator(), replaced.toJobParameters());
+                    JobParameters after =
+                            LaunchParameters.checked(job.getJobParametersValidator(), replaced.toJobParameters());
+                    identity.differences(job.getName(), last.getJobParameters(), after)
+                            .forEach(name -> requireCorrectedChildren(id, name, after));
+                    return after;
                 },
                 restarted -> {});
     }

@@ -53,6 +53,10 @@ public final class PartitionWatch {
         lookedAt = System.nanoTime();
     }
 
+    boolean hasFailed() {
+        return failure != null;
+    }
+
     public void throwIfWatcherFailed() {
         if (failure != null) {
             throw failure;

@@ -192,6 +192,7 @@ public final class Supervisor implements OwnedRun.Settler {
             Policy.Budget budget = plan.policy().budget();
             return dispatcher == null
                     || run.stopRequested()
+                    || (watch != null && watch.hasFailed())
                     || (budget.failFast() && !budget.covers(tally.of(PartitionState.FAILED), tally.total()));
         }
 
