@@ -9,6 +9,7 @@ import dev.partita.manager.internal.run.JobCatalog;
 import dev.partita.manager.internal.schedule.Calendars;
 import dev.partita.manager.internal.schedule.Schedule;
 import dev.partita.manager.internal.schedule.Schedules;
+import dev.partita.manager.internal.view.RunView;
 import dev.partita.manager.internal.view.RunViews;
 import dev.partita.manager.internal.web.access.Rights;
 import dev.partita.manager.internal.web.api.JobViews;
@@ -98,9 +99,10 @@ record JobPages(
                 .collect(Collectors.joining());
     }
 
-    private @Nullable Run lastRunOf(String job) {
+    private @Nullable RunView lastRunOf(String job) {
         return ledger.runs().page(Set.of(job), null, Long.MAX_VALUE, 1).stream()
                 .findFirst()
+                .map(views::of)
                 .orElse(null);
     }
 }
