@@ -3,7 +3,6 @@ package dev.partita.manager.internal.web.console;
 import static java.util.Objects.requireNonNull;
 
 import dev.partita.internal.ledger.Ledger;
-import dev.partita.internal.model.Run;
 import dev.partita.manager.internal.launch.RunControl;
 import dev.partita.manager.internal.run.JobCatalog;
 import dev.partita.manager.internal.schedule.Calendars;
@@ -39,7 +38,7 @@ record JobPages(
         Templates templates) {
 
     /** @param last null if the job has never run */
-    record Row(JobViews.JobView job, @Nullable Run last) {}
+    record Row(JobViews.JobView job, @Nullable RunView last) {}
 
     @GetMapping(ConsoleAutoConfiguration.BASE + "/jobs")
     View jobs(Model model) {
