@@ -211,8 +211,19 @@ class CommandLineTest {
         environment.putAll(Map.of("PARTITA_USER", "deploy", "PARTITA_PASSWORD", "variable"));
         partita("workers");
         partita("workers", "--password", "option");
+        environment.put("PARTITA_TOKEN", "variable");
+        partita("workers");
+        partita("workers", "--token", "option");
+        partita("workers", "--user", "named");
 
-        assertThat(manager.logins).containsExactly("admin:local", "deploy:variable", "deploy:option");
+        assertThat(manager.logins)
+                .containsExactly(
+                        "admin:local",
+                        "deploy:variable",
+                        "deploy:option",
+                        "Bearer variable",
+                        "Bearer option",
+                        "named:variable");
     }
 
     @Test

@@ -45,7 +45,10 @@ final class StubManager implements AutoCloseable {
             String body = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
             requests.add((exchange.getRequestMethod() + " " + path + " " + body).strip());
             String basic = exchange.getRequestHeaders().getFirst("Authorization");
-            logins.add(new String(Base64.getDecoder().decode(basic.replace("Basic ", "")), UTF_8));
+            logins.add(
+                    basic.startsWith("Bearer ")
+                            ? basic
+                            : new String(Base64.getDecoder().decode(basic.replace("Basic ", "")), UTF_8));
             Answer answer = answers.isEmpty() ? new Answer(410, "{\"detail\": \"unscripted\"}") : answers.remove();
             byte[] bytes = answer.body.getBytes(UTF_8);
             exchange.sendResponseHeaders(answer.status, bytes.length == 0 ? -1 : bytes.length);

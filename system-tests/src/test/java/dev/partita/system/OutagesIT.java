@@ -101,6 +101,8 @@ class OutagesIT extends FleetTest {
                 await().until(() -> health(node, "/readiness").equals("DOWN"));
             }
             assertThat(api().get("/runs/" + run.id()).status()).isEqualTo(503);
+            await().untilAsserted(
+                            () -> assertThat(fleet.metricsOf("manager-1")).contains("partita_database_outage 1.0"));
             await().during(LEASE.multipliedBy(3))
                     .pollInterval(Duration.ofMillis(500))
                     .until(() -> health(fleet.node("worker-2"), "").equals("DOWN"));

@@ -1,10 +1,16 @@
 package dev.partita.system.rehearsal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.partita.testkit.Node;
 import dev.partita.testkit.PartitaClient;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.Proxy;
+import java.net.URLConnection;
 import java.nio.file.Path;
+import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -67,6 +73,18 @@ public final class Fleet implements AutoCloseable {
 
     public PartitaClient client(String manager) {
         return new PartitaClient(node(manager).uri(), USER, password);
+    }
+
+    /** Returns what Prometheus would scrape. */
+    public String metricsOf(String name) throws IOException {
+        URLConnection scrape =
+                node(name).uri().resolve("/actuator/prometheus").toURL().openConnection(Proxy.NO_PROXY);
+        scrape.setRequestProperty(
+                "Authorization",
+                "Basic " + Base64.getEncoder().encodeToString((USER + ":" + password).getBytes(UTF_8)));
+        try (InputStream text = scrape.getInputStream()) {
+            return new String(text.readAllBytes(), UTF_8);
+        }
     }
 
     /** Thaws or restarts whatever a fault has left behind, and waits until all are ready. */

@@ -112,6 +112,9 @@ class EventsIT {
                 .toList();
         await().untilAsserted(() ->
                 assertThat(listed.get()).singleElement().asString().contains("HTTP 503"));
+        assertThat(cluster.page("/cluster"))
+                .contains("Undelivered events", "HTTP 503")
+                .doesNotContain(pager.url());
         run.restart().completes();
 
         pager.answerWith(204);
@@ -129,6 +132,7 @@ class EventsIT {
 
         pager.awaitPost(post -> post.is("run.late", run.id()));
         await().until(() -> gauge("partita.run.age.seconds", "chunkRehearsal") >= 1);
+        assertThat(cluster.page("/runs/" + run.id())).contains(">late<", "Deadline");
         gate.open();
 
         assertThat(run.awaitEnd("COMPLETED").path("late").asBoolean()).isTrue();
@@ -159,6 +163,8 @@ class EventsIT {
                 .path("id")
                 .asLong();
 
+        assertThat(cluster.page("/schedules")).contains("late after");
+        assertThat(cluster.page("/jobs/drill?schedule=" + schedule)).contains("value=\"PT1S\"");
         makeDue(schedule, "2 years");
         pager.awaitPost(post -> post.is("schedule.missed", schedule));
         long run = cluster.api()
@@ -183,6 +189,26 @@ class EventsIT {
         makeDue(schedule, "1 year");
         pager.awaitPost(
                 post -> post.is("schedule.missed", schedule) && post.body().contains("\"gone\""));
+    }
+
+    @Test
+    void aDeliveryCanBeDiscarded() {
+        pager.answerWith(500);
+        TestRun run = cluster.launch("drill", tag, "partitions", 1);
+        String event =
+                pager.awaitPost(post -> post.is("run.completed", run.id())).id();
+        long delivery = cluster.jdbc()
+                .sql("select id from partita_delivery where receiver = 'pager' and event_id = ?::uuid")
+                .param(event)
+                .query(Long.class)
+                .single();
+
+        cluster.api()
+                .send("POST", "/deliveries/%d/retry".formatted(delivery), null)
+                .expect(202);
+        cluster.api().send("DELETE", "/deliveries/" + delivery, null).expect(204);
+
+        cluster.api().send("DELETE", "/deliveries/" + delivery, null).expect(404);
     }
 
     private static void makeDue(long schedule, String earlier) {

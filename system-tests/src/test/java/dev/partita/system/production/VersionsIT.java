@@ -42,9 +42,11 @@ class VersionsIT {
                     .send("PUT", "/runs/%d/version".formatted(unpinned.id()), Map.of("version", "2.0"))
                     .expect(409);
 
+            assertThat(cluster.page("/runs/" + run.id())).contains("Pinned to", "Move pin");
             cluster.manager().getBean(Runs.class).pin(run.id(), "2.0");
 
             assertThat(run.awaitEnd("COMPLETED").path("versions").toString()).isEqualTo("[\"1.0\",\"2.0\"]");
+            assertThat(cluster.page("/runs/" + run.id())).contains("different versions");
             assertThat(run.audit(8_000)).isEqualTo(Audit.exact(8_000));
             assertThat(run.attempts(run.partitions().get(0).path("name").asString()))
                     .extracting(attempt -> attempt.path("version").asString())

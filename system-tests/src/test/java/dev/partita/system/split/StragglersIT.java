@@ -284,4 +284,18 @@ class StragglersIT {
         assertThat(run.completes().path("items").asInt()).isEqualTo(ROWS);
         assertThat(run.audit(ROWS)).isEqualTo(Audit.exact(ROWS));
     }
+
+    @Test
+    void theConsoleLinksAPartAndThePartitionThatItWasSplitFrom() {
+        TestRun run = cluster.launch("drill", tag, "partitions", 1, "items", 600, "itemMillis", 20, "split", true);
+        run.completes();
+        JsonNode whole = run.partitions().get(0);
+        String pages = "/runs/%d/partitions/".formatted(run.id());
+        String part = pages + whole.path("splitInto").get(0).asLong();
+
+        assertThat(cluster.page("/runs/" + run.id())).contains("split into");
+        assertThat(cluster.page(pages + whole.path("id").asLong())).contains("Split into", part);
+        assertThat(cluster.page(part))
+                .contains("Split from", pages + whole.path("id").asLong());
+    }
 }

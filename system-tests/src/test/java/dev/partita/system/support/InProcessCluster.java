@@ -22,6 +22,7 @@ import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.util.function.ThrowingSupplier;
+import org.springframework.web.client.RestClient;
 
 /** A manager and workers as application contexts in this JVM, on the real database and broker. */
 public final class InProcessCluster implements AutoCloseable {
@@ -131,6 +132,16 @@ public final class InProcessCluster implements AutoCloseable {
 
     public PartitaClient api() {
         return new PartitaClient(uri(), "user", "secret");
+    }
+
+    /** Returns the HTML of a page of the console. */
+    public String page(String path) {
+        return RestClient.create()
+                .get()
+                .uri(uri() + "/partita" + path)
+                .headers(headers -> headers.setBasicAuth("user", "secret"))
+                .retrieve()
+                .body(String.class);
     }
 
     public JdbcClient jdbc() {

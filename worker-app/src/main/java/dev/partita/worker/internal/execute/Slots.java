@@ -1,5 +1,7 @@
 package dev.partita.worker.internal.execute;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.partita.internal.ledger.partition.Ending;
 import dev.partita.internal.ledger.sql.LedgerPools;
 import dev.partita.internal.model.Claim;
@@ -10,11 +12,8 @@ import dev.partita.worker.internal.attempt.Attempt;
 import dev.partita.worker.internal.report.OutcomeRecorder;
 import dev.partita.worker.internal.settings.WorkerProperties;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
@@ -22,7 +21,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -42,7 +40,6 @@ public final class Slots {
     private static final int MAX_CLAIM_BATCH = 250;
     private static final Duration MAX_BACKLOG_WAIT = Duration.ofMillis(500);
     private static final Duration MAX_WAIT_FOR_SHARED_COMMIT = Duration.ofSeconds(5);
-    private static final Duration SUSPECT_DELAY = Duration.ofMillis(500);
 
     private final AttemptRunner runner;
     private final OutcomeRecorder recorder;
@@ -50,7 +47,7 @@ public final class Slots {
     private final ExecutorService threads;
     private final Throughput throughput = new Throughput();
 
-    private final Deque<Attempt> backlog = new ArrayDeque<>();
+    private final Backlog backlog;
 
     /** Each slot's attempt, with those that have run before it in the same transaction and wait for its commit. */
     private final Map<Attempt, List<Attempt>> running = new HashMap<>();
@@ -63,6 +60,7 @@ public final class Slots {
     Slots(AttemptRunner runner, OutcomeRecorder recorder, BatchRepository batch, WorkerProperties properties) {
         this.runner = runner;
         this.recorder = recorder;
+        this.backlog = new Backlog(recorder);
         this.connections = LedgerPools.sizeOf(batch.dataSource()).orElse(Integer.MAX_VALUE);
         CustomizableThreadFactory factory = new CustomizableThreadFactory("partita-slot-");
         factory.setDaemon(true);
@@ -145,28 +143,13 @@ public final class Slots {
     }
 
     public synchronized void add(List<Claim> claims) {
-        for (Claim claim : claims) {
-            if (!isAccepting()) {
-                recorder.handBack(claim, Duration.ZERO);
-            } else if (claim.failureCounts().suspect() && holdsSuspect()) {
-                // Run one suspect partition per worker, so that a crash counts against that one alone.
-                recorder.handBack(claim, SUSPECT_DELAY);
-            } else {
-                backlog.add(new Attempt(claim));
-            }
-        }
+        claims.forEach(claim -> backlog.add(claim, running.keySet()));
         fillFreeSlots();
     }
 
     /** Hands back the attempts that have not started and match. */
     public synchronized void handBack(Predicate<Attempt> which) {
-        for (Iterator<Attempt> waiting = backlog.iterator(); waiting.hasNext(); ) {
-            Attempt attempt = waiting.next();
-            if (which.test(attempt)) {
-                waiting.remove();
-                recorder.handBack(attempt.claim(), Duration.ZERO);
-            }
-        }
+        backlog.handBack(which);
     }
 
     public void handBackStale() {
@@ -208,12 +191,10 @@ public final class Slots {
                 .forEach(attempt -> attempt.stop(Outcome.DRAINED));
     }
 
-    private boolean holdsSuspect() {
-        return Stream.concat(running.keySet().stream(), backlog.stream())
-                .anyMatch(attempt -> attempt.claim().failureCounts().suspect());
-    }
-
     private void fillFreeSlots() {
+        if (!isAccepting()) {
+            backlog.handBack(attempt -> true);
+        }
         for (Attempt next = startNext(); next != null; next = startNext()) {
             Attempt first = next;
             threads.execute(() -> work(first));
@@ -222,7 +203,7 @@ public final class Slots {
     }
 
     private @Nullable Attempt startNext() {
-        Attempt next = running.size() < size ? backlog.poll() : null;
+        Attempt next = running.size() < size ? backlog.takeNext() : null;
         if (next != null) {
             next.start();
             running.put(next, new ArrayList<>(0));
@@ -252,11 +233,7 @@ public final class Slots {
     }
 
     private synchronized boolean nextMayShareWith(Attempt attempt) {
-        Attempt next = backlog.peek();
-        return next != null
-                && next.mayShareTransaction()
-                && next.claim().terms().plan() == attempt.claim().terms().plan()
-                && next.claim().jobExecutionId() == attempt.claim().jobExecutionId();
+        return backlog.nextMayShareWith(attempt);
     }
 
     /** Gives an attempt's slot to the next one, if that can join its transaction. */
@@ -266,7 +243,7 @@ public final class Slots {
             return null;
         }
         earlier.add(attempt);
-        Attempt next = backlog.remove();
+        Attempt next = requireNonNull(backlog.takeNext());
         next.start();
         running.put(next, earlier);
         notifyIfBacklogIsLow();
@@ -284,27 +261,17 @@ public final class Slots {
             return null;
         }
         if (endings.isEmpty()) {
-            earlier.forEach(this::runAgainAlone);
-            runAgainAlone(attempt);
+            earlier.forEach(backlog::runAgainAlone);
+            backlog.runAgainAlone(attempt);
+            fillFreeSlots();
+            return null;
         }
         throughput.add(endings.size());
         endedAt = System.nanoTime();
         Attempt next = startNext();
-        endings.forEach((ended, ending) -> recorder.record(ended.claim(), ending, backlog.isEmpty()));
-        if (endings.isEmpty()) {
-            fillFreeSlots();
-        }
+        endings.forEach((ended, ending) -> recorder.record(ended.claim(), ending, backlog.size() == 0));
         notifyIfBacklogIsLow();
         return next;
-    }
-
-    private void runAgainAlone(Attempt attempt) {
-        if (isAccepting()) {
-            attempt.runAgainAlone();
-            backlog.addFirst(attempt);
-        } else {
-            recorder.handBack(attempt.claim(), Duration.ZERO);
-        }
     }
 
     private void notifyIfBacklogIsLow() {
