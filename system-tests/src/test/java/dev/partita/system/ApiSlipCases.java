@@ -195,6 +195,7 @@ abstract class ApiSlipCases {
             String path = call[1].replace("{run}", Long.toString(run.id()))
                             .replace("{id}", id)
                             .replace("{job}", "drill")
+                            .replace("{name}", encoded(any.apply(texts)))
                     + (call[0].equals("GET") || random.nextInt(4) == 0
                             ? "?" + any.apply(names) + "="
                                     + (random.nextInt(20) == 0 ? "%ff" : encoded(any.apply(texts)))
@@ -205,6 +206,8 @@ abstract class ApiSlipCases {
                                     "{",
                                     "{\"reason\": %s}",
                                     "{\"maxConcurrency\": %s}",
+                                    "{\"version\": %s}",
+                                    "{\"job\": \"drill\", \"cron\": \"@yearly\", \"zone\": \"UTC\", \"deadline\": %s, \"parameters\": {\"tag\": \"t\", \"partitions\": 0}}",
                                     "{\"parameters\": %s}",
                                     "{\"parameters\": {\"tag\": %s, \"partitions\": \"0\", %s: %s}}",
                                     "{\"job\": \"drill\", \"cron\": %s, \"zone\": \"UTC\", \"parameters\": {\"tag\": %s, \"partitions\": 0}}",
