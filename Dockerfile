@@ -8,7 +8,7 @@ WORKDIR /src
 COPY . .
 RUN --mount=type=cache,target=/root/.m2 mvn -B -q -DskipTests package -pl manager-app,worker-app -am
 
-# A class-data archive nearly halves a node's start. Recording it takes a start, and so a database.
+# A class-data archive takes about 30% off a worker's start. Recording it takes a start, and so a database.
 FROM $BASE AS unpacked
 RUN apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends postgresql
 COPY --from=build /src/manager-app/target/partita-manager-exec.jar /src/worker-app/target/partita-worker-exec.jar /tmp/
