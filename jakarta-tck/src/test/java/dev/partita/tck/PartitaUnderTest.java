@@ -3,6 +3,7 @@ package dev.partita.tck;
 import dev.partita.jakarta.internal.xml.JobXmlReader;
 import dev.partita.testkit.Database;
 import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.enterprise.context.Dependent;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
@@ -27,7 +28,7 @@ public final class PartitaUnderTest implements BeforeAllCallback, ExecutionCondi
     /** The artifacts that the TCK expects a CDI container to find become Spring beans. */
     @ComponentScan(
             basePackages = {"com.ibm.jbatch.tck.artifacts.cdi", "com.ibm.jbatch.tck.cdi"},
-            includeFilters = @ComponentScan.Filter(ApplicationScoped.class),
+            includeFilters = @ComponentScan.Filter({ApplicationScoped.class, Dependent.class}),
             lazyInit = true)
     @EnableAutoConfiguration
     static class Application {}
