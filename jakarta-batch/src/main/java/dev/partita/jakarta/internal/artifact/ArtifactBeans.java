@@ -25,6 +25,7 @@ import jakarta.batch.api.partition.PartitionCollector;
 import jakarta.batch.api.partition.PartitionMapper;
 import jakarta.batch.api.partition.PartitionReducer;
 import jakarta.inject.Named;
+import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -43,7 +44,8 @@ import org.springframework.core.annotation.MergedAnnotations;
 
 /**
  * Lets an artifact be a Spring bean as it is. One that is {@code @Named}, or asks for a batch property or context, is
- * made anew for each use, as under CDI, and Spring leaves those members to the {@link Injector}.
+ * made anew for each use, as under CDI, and Spring leaves those members to the {@link Injector}. A {@code @Named} or
+ * {@code @Dependent} bean may ask for them too, and gets those of the artifact that injects it.
  */
 public final class ArtifactBeans
         implements BeanFactoryPostProcessor,
@@ -90,12 +92,26 @@ public final class ArtifactBeans
         return type != null && ROLES.stream().anyMatch(role -> role.isAssignableFrom(type));
     }
 
+    private static boolean mayAskForBatchValues(@Nullable Class<?> type) {
+        return type != null && (isArtifact(type) || isNamedWithoutScope(type) || hasCdiScope(type, "Dependent"));
+    }
+
+    private static boolean isNamedWithoutScope(Class<?> type) {
+        return type.isAnnotationPresent(Named.class)
+                && !type.isAnnotationPresent(Singleton.class)
+                && !hasCdiScope(type, "ApplicationScoped");
+    }
+
+    /** Goes by the annotation's name, because CDI is not a dependency of this module. */
+    private static boolean hasCdiScope(Class<?> type, String scope) {
+        return MergedAnnotations.from(type).isPresent("jakarta.enterprise.context." + scope);
+    }
+
     @Override
     public void postProcessBeanFactory(ConfigurableListableBeanFactory beans) {
-        ROLES.stream()
-                .flatMap(role -> Stream.of(beans.getBeanNamesForType(role, true, false)))
-                .distinct()
+        Stream.of(beans.getBeanNamesForType(Object.class, true, false))
                 .filter(name -> beans.containsBeanDefinition(name)
+                        && mayAskForBatchValues(beans.getType(name, false))
                         && !beans.containsBeanDefinition(ScopedProxyUtils.getTargetBeanName(name)))
                 .forEach(
                         name -> adapt(name, beans.getBeanDefinition(name), requireNonNull(beans.getType(name, false))));
@@ -103,11 +119,8 @@ public final class ArtifactBeans
 
     private static void adapt(String name, BeanDefinition definition, Class<?> type) {
         InjectionPoints points = InjectionPoints.of(type).batchOnly();
-        boolean dependent = type.isAnnotationPresent(Named.class)
-                && !type.isAnnotationPresent(jakarta.inject.Singleton.class)
-                && !MergedAnnotations.from(type).isPresent("jakarta.enterprise.context.ApplicationScoped");
-        if (definition.isSingleton()
-                && (dependent || points.hasMembers() || points.constructor().isPresent())) {
+        boolean asks = points.hasMembers() || points.constructor().isPresent();
+        if (definition.isSingleton() && (asks || (isArtifact(type) && isNamedWithoutScope(type)))) {
             definition.setScope(BeanDefinition.SCOPE_PROTOTYPE);
         }
         if (definition instanceof AbstractBeanDefinition made && made.getFactoryMethodName() == null) {
@@ -119,7 +132,7 @@ public final class ArtifactBeans
 
     @Override
     public void postProcessMergedBeanDefinition(RootBeanDefinition definition, Class<?> type, String name) {
-        if (isArtifact(type)) {
+        if (mayAskForBatchValues(type)) {
             InjectionPoints points = InjectionPoints.of(type).batchOnly();
             points.fields().forEach(definition::registerExternallyManagedConfigMember);
             points.methods().forEach(definition::registerExternallyManagedConfigMember);
@@ -128,7 +141,7 @@ public final class ArtifactBeans
 
     @Override
     public PropertyValues postProcessProperties(PropertyValues values, Object bean, String name) {
-        if (isArtifact(bean.getClass())) {
+        if (mayAskForBatchValues(bean.getClass())) {
             InjectionPoints points = InjectionPoints.of(bean.getClass()).batchOnly();
             if (points.hasMembers()) {
                 injectorFor(name).inject(bean, points);
@@ -147,7 +160,7 @@ public final class ArtifactBeans
         Injector injector = CURRENT.get();
         if (injector == null) {
             throw new IllegalStateException(
-                    ("Bean '%s' asks for a batch property or context, which only a job XML's reference to it can give."
+                    ("Bean '%s' asks for a batch property or context, which it can get only as an artifact of a job XML, or as a bean of one."
                                     + " Inject it nowhere else, and let its @Bean method return its class or have the prototype scope.")
                             .formatted(bean));
         }

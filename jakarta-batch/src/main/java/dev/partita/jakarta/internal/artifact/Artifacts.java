@@ -31,7 +31,8 @@ public final class Artifacts {
         Injector injector = new Injector(
                 beans, new Surroundings(outer.scope().declare(ref.properties()), outer.job(), outer.step()));
         if (!isBean(name)) {
-            return role.cast(beans.initializeBean(injector.create(type), type.getName()));
+            return ArtifactBeans.injecting(
+                    injector, () -> role.cast(beans.initializeBean(injector.create(type), type.getName())));
         }
         // A scoped proxy would create its target later, when the properties are no longer at hand.
         String target = ScopedProxyUtils.getTargetBeanName(name);

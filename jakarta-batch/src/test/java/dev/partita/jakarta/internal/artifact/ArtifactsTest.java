@@ -32,9 +32,20 @@ class ArtifactsTest {
     private static final String CLASS = "dev.partita.jakarta.internal.artifact.ArtifactsTest$Sample";
 
     private final AnnotationConfigApplicationContext beans =
-            new AnnotationConfigApplicationContext(ArtifactBeans.class, Sample.class, Service.class);
+            new AnnotationConfigApplicationContext(ArtifactBeans.class, Sample.class, Service.class, Helper.class);
 
+    @Named
     static class Service {}
+
+    @Named
+    static class Helper {
+        @Inject
+        @BatchProperty
+        String size;
+
+        @Inject
+        JobContext job;
+    }
 
     @Named("named")
     static class Sample extends AbstractBatchlet {
@@ -51,6 +62,9 @@ class ArtifactsTest {
 
         @Inject
         Service service;
+
+        @Inject
+        Helper helper;
 
         private JobContext job;
 
@@ -84,6 +98,17 @@ class ArtifactsTest {
         assertThat(first.process()).isEqualTo("nightly ${user.home} kept 1");
         assertThat(second.process()).endsWith("2");
         assertThat(first.service).isSameAs(beans.getBean(Service.class));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"named", "listed"})
+    void aBeanOfAnArtifactGetsThatArtifactsPropertiesAndContexts(String ref) {
+        Sample first = (Sample) create(ref, "1", Batchlet.class);
+        Sample second = (Sample) create(ref, "2", Batchlet.class);
+
+        assertThat(List.of(first.helper.size, second.helper.size)).containsExactly("1", "2");
+        assertThat(first.helper.job).isSameAs(JOB);
+        assertThatThrownBy(() -> beans.getBean(Helper.class)).hasStackTraceContaining("Inject it nowhere else");
     }
 
     @ParameterizedTest
