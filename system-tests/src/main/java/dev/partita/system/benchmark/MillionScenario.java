@@ -11,6 +11,7 @@ import tools.jackson.databind.JsonNode;
 final class MillionScenario {
 
     private static final Duration POLL = Duration.ofMillis(200);
+    private static final int PAGE = 100;
 
     private MillionScenario() {}
 
@@ -39,6 +40,11 @@ final class MillionScenario {
                 completed.path("status").asString());
         partita.driver.checkPartitions(id, partitions);
 
+        String byWorker = "/runs/%d/partitions?limit=%d&worker=".formatted(id, PAGE);
+        String worker = client.workers().get(0).path("name").asString();
+        Samples fullPages = Samples.of(10, () -> partita.driver.timePage(byWorker + worker, PAGE));
+        Samples emptyPages = Samples.of(10, () -> partita.driver.timePage(byWorker + "absent", 0));
+
         return new Table(
                         "%,d no-op partitions, of which one fails once. Heaps: manager 512 MB, workers 256 MB."
                                 .formatted(partitions),
@@ -47,7 +53,13 @@ final class MillionScenario {
                 .row("Launch to FAILED (%,.0f a second)".formatted(partitions / running), Samples.format(running))
                 .row("Restart to COMPLETED", Samples.format(restarting))
                 .row("`GET /runs/{id}` during the run, five times a second", new Samples(polls))
-                .atMost("The restart, in seconds", restarting, 10);
+                .row("A page of one worker's partitions", fullPages)
+                .row("The same for a worker that ran none", emptyPages)
+                .atMost("The restart, in seconds", restarting, 10)
+                .atMost(
+                        "The slower filter by worker, in ms",
+                        Math.max(fullPages.median(), emptyPages.median()) * 1000,
+                        50);
     }
 
     private static JsonNode timedStatus(PartitaClient client, long id, List<Double> seconds) {

@@ -12,8 +12,7 @@ import java.util.function.DoubleSupplier;
 record NoOpRuns(int size, Samples times, double statements, double begins, double writingCommits) {
 
     static NoOpRuns measure(Fleet fleet, int size, int repeats, DoubleSupplier run) {
-        fleet.execute("create extension if not exists pg_stat_statements");
-        fleet.jdbc.sql("select pg_stat_statements_reset()").query().singleRow();
+        resetStatistics(fleet);
         long before = nextTransaction(fleet);
         Samples times = Samples.of(repeats, () -> {
             double seconds = run.getAsDouble();
@@ -33,7 +32,13 @@ record NoOpRuns(int size, Samples times, double statements, double begins, doubl
         return times.rate(size);
     }
 
-    private static long calls(Fleet fleet, String pattern) {
+    static void resetStatistics(Fleet fleet) {
+        fleet.execute("create extension if not exists pg_stat_statements");
+        fleet.jdbc.sql("select pg_stat_statements_reset()").query().singleRow();
+    }
+
+    /** Counts the statements since the last reset whose text matches. */
+    static long calls(Fleet fleet, String pattern) {
         return fleet.count("""
                 select coalesce(sum(calls), 0) from pg_stat_statements
                 where toplevel and query ~* ? and dbid = (select oid from pg_database where datname = current_database())

@@ -21,6 +21,7 @@ enum Scenario {
     DIAGNOSTICS,
     COLD,
     STARTUP,
+    IDLE,
     LABELS,
     MILLION;
 
@@ -41,6 +42,7 @@ enum Scenario {
             case DIAGNOSTICS -> DiagnosticsScenario.measure(lab);
             case COLD -> ColdScenario.measure(lab);
             case STARTUP -> StartupScenario.measure(lab);
+            case IDLE -> IdleScenario.measure(lab);
             case LABELS -> LabelsScenario.measure(lab);
             case MILLION -> MillionScenario.measure(lab);
         };

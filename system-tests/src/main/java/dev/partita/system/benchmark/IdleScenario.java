@@ -1,0 +1,45 @@
+package dev.partita.system.benchmark;
+
+import java.time.Duration;
+import java.util.Map;
+import org.awaitility.Awaitility;
+
+/** What one manager and two workers cost the database when they have had nothing to do for a minute. */
+final class IdleScenario {
+
+    private static final Duration AFTER_BURST = Duration.ofMinutes(1);
+    private static final Duration COUNTED = Duration.ofSeconds(20);
+
+    private IdleScenario() {}
+
+    static Table measure(Lab lab) {
+        PartitaSystem partita = lab.partita(PartitaSystem.Setup.standardBut("idle", Map.of()));
+        Fleet fleet = partita.fleet;
+        partita.driver.complete("drill", Map.of("partitions", 64, "items", 20, "itemMillis", 20), 64, Driver.POLL);
+        long busy = connections(fleet);
+
+        pause(AFTER_BURST);
+        long idle = connections(fleet);
+        NoOpRuns.resetStatistics(fleet);
+        long start = System.nanoTime();
+        pause(COUNTED);
+        double statements = NoOpRuns.calls(fleet, "") / Samples.secondsSince(start);
+
+        return new Table("A manager and two workers, after a run that filled every slot.", "", "Connections")
+                .row("At the end of the run", busy)
+                .row("A minute later", idle)
+                .atMost("Connections when idle", (double) idle, 12)
+                .atMost("Statements a second when idle, with BEGIN and COMMIT", statements, 15);
+    }
+
+    private static long connections(Fleet fleet) {
+        return fleet.count("""
+                select count(*) from pg_stat_activity
+                where datname = current_database() and backend_type = 'client backend' and pid <> pg_backend_pid()
+                """);
+    }
+
+    private static void pause(Duration time) {
+        Awaitility.await().pollDelay(time).forever().until(() -> true);
+    }
+}
