@@ -27,6 +27,8 @@ import jakarta.batch.api.partition.PartitionReducer;
 import jakarta.inject.Named;
 import jakarta.inject.Singleton;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -79,6 +81,9 @@ public final class ArtifactBeans
 
     private static final ThreadLocal<Injector> CURRENT = new ThreadLocal<>();
 
+    /** The names of the beans that were given a batch property or context, or hold a bean that was. */
+    private final Set<String> holders = ConcurrentHashMap.newKeySet();
+
     static <T> T injecting(Injector injector, Supplier<T> creation) {
         CURRENT.set(injector);
         try {
@@ -93,10 +98,10 @@ public final class ArtifactBeans
     }
 
     private static boolean mayAskForBatchValues(@Nullable Class<?> type) {
-        return type != null && (isArtifact(type) || isNamedWithoutScope(type) || hasCdiScope(type, "Dependent"));
+        return type != null && (isArtifact(type) || isNamedAndNotShared(type) || hasCdiScope(type, "Dependent"));
     }
 
-    private static boolean isNamedWithoutScope(Class<?> type) {
+    private static boolean isNamedAndNotShared(Class<?> type) {
         return type.isAnnotationPresent(Named.class)
                 && !type.isAnnotationPresent(Singleton.class)
                 && !hasCdiScope(type, "ApplicationScoped");
@@ -117,10 +122,10 @@ public final class ArtifactBeans
                         name -> adapt(name, beans.getBeanDefinition(name), requireNonNull(beans.getType(name, false))));
     }
 
-    private static void adapt(String name, BeanDefinition definition, Class<?> type) {
+    private void adapt(String name, BeanDefinition definition, Class<?> type) {
         InjectionPoints points = InjectionPoints.of(type).batchOnly();
         boolean asks = points.hasMembers() || points.constructor().isPresent();
-        if (definition.isSingleton() && (asks || (isArtifact(type) && isNamedWithoutScope(type)))) {
+        if (definition.isSingleton() && (asks || (isArtifact(type) && isNamedAndNotShared(type)))) {
             definition.setScope(BeanDefinition.SCOPE_PROTOTYPE);
         }
         if (definition instanceof AbstractBeanDefinition made && made.getFactoryMethodName() == null) {
@@ -150,20 +155,40 @@ public final class ArtifactBeans
         return values;
     }
 
+    /** Refuses a lazy singleton that would keep the values of the first artifact that uses it. */
+    @Override
+    public Object postProcessBeforeInitialization(Object bean, String name) {
+        Injector injector = CURRENT.get();
+        if (injector == null || !injector.beans().containsBeanDefinition(name)) {
+            return bean;
+        }
+        if (Stream.of(injector.beans().getDependenciesForBean(name)).anyMatch(holders::contains)) {
+            holders.add(name);
+        }
+        if (holders.contains(name) && injector.beans().getBeanDefinition(name).isSingleton()) {
+            throw new IllegalStateException(
+                    ("The singleton '%s' asks for a batch property or context, or holds a bean that does, and would"
+                                    + " keep one partition's values for all. Give it the prototype scope.")
+                            .formatted(name));
+        }
+        return bean;
+    }
+
     /** Before Spring's own processor claims the members. */
     @Override
     public int getOrder() {
         return HIGHEST_PRECEDENCE;
     }
 
-    private static Injector injectorFor(String bean) {
+    private Injector injectorFor(String bean) {
         Injector injector = CURRENT.get();
         if (injector == null) {
             throw new IllegalStateException(
                     ("Bean '%s' asks for a batch property or context, which it can get only as an artifact of a job XML, or as a bean of one."
-                                    + " Inject it nowhere else, and let its @Bean method return its class or have the prototype scope.")
+                                    + " Inject it nowhere else, not even into a singleton that an artifact uses, and let its @Bean method return its class or have the prototype scope.")
                             .formatted(bean));
         }
+        holders.add(bean);
         return injector;
     }
 }

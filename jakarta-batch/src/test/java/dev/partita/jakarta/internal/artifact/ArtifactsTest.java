@@ -16,11 +16,13 @@ import jakarta.inject.Named;
 import java.lang.reflect.Proxy;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.batch.core.job.parameters.JobParameters;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
+import org.springframework.context.annotation.Lazy;
 
 class ArtifactsTest {
 
@@ -31,9 +33,15 @@ class ArtifactsTest {
 
     private static final String CLASS = "dev.partita.jakarta.internal.artifact.ArtifactsTest$Sample";
 
-    private final AnnotationConfigApplicationContext beans =
-            new AnnotationConfigApplicationContext(ArtifactBeans.class, Sample.class, Service.class, Helper.class);
+    private final AnnotationConfigApplicationContext beans = new AnnotationConfigApplicationContext(
+            ArtifactBeans.class,
+            Sample.class,
+            Service.class,
+            Helper.class,
+            SharedService.class,
+            ThroughSingleton.class);
 
+    @Lazy
     @Named
     static class Service {}
 
@@ -84,6 +92,23 @@ class ArtifactsTest {
         }
     }
 
+    @Lazy
+    static class SharedService {
+        @Inject
+        Helper helper;
+    }
+
+    @Named("throughSingleton")
+    static class ThroughSingleton extends AbstractBatchlet {
+        @Inject
+        SharedService service;
+
+        @Override
+        public String process() {
+            return service.helper.size;
+        }
+    }
+
     @AfterEach
     void close() {
         beans.close();
@@ -109,6 +134,15 @@ class ArtifactsTest {
         assertThat(List.of(first.helper.size, second.helper.size)).containsExactly("1", "2");
         assertThat(first.helper.job).isSameAs(JOB);
         assertThatThrownBy(() -> beans.getBean(Helper.class)).hasStackTraceContaining("Inject it nowhere else");
+    }
+
+    @Test
+    void aLazySingletonNeverKeepsThePropertiesOfTheArtifactThatFirstUsesIt() {
+        for (String size : List.of("1", "2")) {
+            assertThatThrownBy(() -> create("throughSingleton", size, Batchlet.class))
+                    .rootCause()
+                    .hasMessageContaining("singleton 'artifactsTest.SharedService'");
+        }
     }
 
     @ParameterizedTest
