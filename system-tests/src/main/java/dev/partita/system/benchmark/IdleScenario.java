@@ -23,13 +23,16 @@ final class IdleScenario {
         NoOpRuns.resetStatistics(fleet);
         long start = System.nanoTime();
         pause(COUNTED);
-        double statements = NoOpRuns.calls(fleet, "") / Samples.secondsSince(start);
+        double seconds = Samples.secondsSince(start);
+        double statements = NoOpRuns.countStatements(fleet) / seconds;
+        double transactions = NoOpRuns.countBegins(fleet) / seconds;
 
-        return new Table("A manager and two workers, after a run that filled every slot.", "", "Connections")
-                .row("At the end of the run", busy)
-                .row("A minute later", idle)
+        return new Table("A manager and two workers, after a run that filled every slot.", "", "Count")
+                .row("Connections at the end of the run", busy)
+                .row("Connections a minute later", idle)
+                .row("Statements a second, without BEGIN and COMMIT", "%.1f".formatted(statements))
                 .atMost("Connections when idle", (double) idle, 12)
-                .atMost("Statements a second when idle, with BEGIN and COMMIT", statements, 15);
+                .atMost("Statements a second when idle, with BEGIN and COMMIT", statements + 2 * transactions, 15);
     }
 
     private static long connections(Fleet fleet) {

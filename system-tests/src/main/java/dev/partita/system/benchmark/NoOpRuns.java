@@ -23,8 +23,8 @@ record NoOpRuns(int size, Samples times, double statements, double begins, doubl
         return new NoOpRuns(
                 size,
                 times,
-                calls(fleet, "^(?!\\s*(begin|commit|rollback)\\M)") / units,
-                calls(fleet, "^\\s*begin\\M") / units,
+                countStatements(fleet) / units,
+                countBegins(fleet) / units,
                 (nextTransaction(fleet) - before) / units);
     }
 
@@ -37,8 +37,16 @@ record NoOpRuns(int size, Samples times, double statements, double begins, doubl
         fleet.jdbc.sql("select pg_stat_statements_reset()").query().singleRow();
     }
 
+    static long countStatements(Fleet fleet) {
+        return calls(fleet, "^(?!\\s*(begin|commit|rollback)\\M)");
+    }
+
+    static long countBegins(Fleet fleet) {
+        return calls(fleet, "^\\s*begin\\M");
+    }
+
     /** Counts the statements since the last reset whose text matches. */
-    static long calls(Fleet fleet, String pattern) {
+    private static long calls(Fleet fleet, String pattern) {
         return fleet.count("""
                 select coalesce(sum(calls), 0) from pg_stat_statements
                 where toplevel and query ~* ? and dbid = (select oid from pg_database where datname = current_database())
