@@ -20,12 +20,13 @@ final class IdleScenario {
 
         pause(AFTER_BURST);
         long idle = connections(fleet);
-        NoOpRuns.resetStatistics(fleet);
+        StatementCounts.reset(fleet);
         long start = System.nanoTime();
         pause(COUNTED);
         double seconds = Samples.secondsSince(start);
-        double statements = NoOpRuns.countStatements(fleet) / seconds;
-        double transactions = NoOpRuns.countBegins(fleet) / seconds;
+        StatementCounts counts = StatementCounts.read(fleet);
+        double statements = counts.statements() / seconds;
+        double transactions = counts.begins() / seconds;
 
         return new Table("A manager and two workers, after a run that filled every slot.", "", "Count")
                 .row("Connections at the end of the run", busy)
