@@ -15,7 +15,6 @@ import dev.partita.internal.ledger.business.BusinessDatabases;
 import dev.partita.internal.ledger.schema.ApplicationFlyway;
 import dev.partita.internal.ledger.schema.SchemaMode;
 import dev.partita.internal.ledger.schema.SchemaScript;
-import dev.partita.internal.ledger.sql.LedgerPools;
 import dev.partita.internal.mapreduce.MapReduceFactory;
 import dev.partita.internal.model.NodeId;
 import dev.partita.internal.node.BrokerHealth;
@@ -60,7 +59,6 @@ import org.springframework.boot.context.properties.EnableConfigurationProperties
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.health.autoconfigure.contributor.ConditionalOnEnabledHealthIndicator;
 import org.springframework.boot.health.contributor.HealthIndicator;
-import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
 import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -70,7 +68,7 @@ import org.springframework.core.env.Environment;
 /** What managers and workers share: the wrapped JobRepository, the ledger, the lease, and the broker. */
 @AutoConfiguration
 @EnableConfigurationProperties(PartitaProperties.class)
-@Import({LostCheckpoints.class, LostAttemptCloser.class})
+@Import({LedgerConfiguration.class, LostCheckpoints.class, LostAttemptCloser.class})
 public class PartitaAutoConfiguration {
 
     @Bean
@@ -120,13 +118,6 @@ public class PartitaAutoConfiguration {
     @Bean
     BatchRepository partitaBatchRepository(JobRepository repository) {
         return BatchRepository.of(repository);
-    }
-
-    @Bean
-    @DependsOnDatabaseInitialization
-    Ledger partitaLedger(BatchRepository batch, NodeId node, PartitaProperties properties) {
-        LedgerPools pools = new LedgerPools(batch.dataSource(), properties.ledgerUrl());
-        return new Ledger(batch, pools, node, properties.lease(), properties.schema());
     }
 
     @Bean

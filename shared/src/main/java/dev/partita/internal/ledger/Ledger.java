@@ -35,16 +35,12 @@ import dev.partita.internal.ledger.run.ScheduleTable;
 import dev.partita.internal.ledger.run.StepTable;
 import dev.partita.internal.ledger.run.StockExecutions;
 import dev.partita.internal.ledger.run.WarningTable;
-import dev.partita.internal.ledger.schema.LedgerSchema;
-import dev.partita.internal.ledger.schema.SchemaMode;
+import dev.partita.internal.ledger.schema.LedgerId;
 import dev.partita.internal.ledger.sql.LedgerConnections;
-import dev.partita.internal.ledger.sql.LedgerPools;
+import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.model.Encoding;
-import dev.partita.internal.model.NodeId;
 import dev.partita.internal.model.OwnershipToken;
-import dev.partita.internal.springbatch.repository.BatchRepository;
-import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
@@ -55,23 +51,22 @@ import org.springframework.jdbc.core.JdbcOperations;
  * when the application has used up its pool. A write that must commit together with the application's work joins the
  * application's transaction instead: {@code joined} names that here and in the table classes.
  */
-public final class Ledger implements AutoCloseable {
+public final class Ledger {
 
     private final UUID id;
-    private final BatchRepository batch;
     private final LedgerConnections connections;
+    private final LedgerSql sql;
     private final Sql own;
     private final Sql joined;
     private final Sql heartbeat;
 
-    public Ledger(BatchRepository batch, LedgerPools pools, NodeId node, Duration lease, SchemaMode schema) {
-        this.batch = batch;
-        this.id = LedgerSchema.prepare(batch, pools, schema);
-        Encoding encoding = Server.encodingOf(batch.dataSource());
-        this.connections = new LedgerConnections(pools, node, lease);
-        this.own = new Sql(connections.forStatements(), batch.tablePrefix(), encoding, connections);
-        this.joined = own.joiningTransactionsOn(batch.dataSource());
-        this.heartbeat = new Sql(connections.forHeartbeat(), batch.tablePrefix(), encoding, connections);
+    Ledger(LedgerId id, LedgerConnections connections, LedgerSql sql) {
+        this.id = id.value();
+        this.connections = connections;
+        this.sql = sql;
+        this.own = sql.own();
+        this.joined = sql.joined();
+        this.heartbeat = sql.heartbeat();
     }
 
     public UUID id() {
@@ -100,43 +95,43 @@ public final class Ledger implements AutoCloseable {
     }
 
     public NodeTable nodes() {
-        return new NodeTable(own, heartbeat);
+        return new NodeTable(sql);
     }
 
     public RunTable runs() {
-        return new RunTable(own);
+        return new RunTable(sql);
     }
 
     /** These statements join the caller's transaction on the JobRepository's DataSource. */
     public RunOwnership ownership() {
-        return new RunOwnership(joined);
+        return new RunOwnership(sql);
     }
 
     /** These statements join the caller's transaction on the JobRepository's DataSource. */
     public StepTable steps() {
-        return new StepTable(joined);
+        return new StepTable(sql);
     }
 
     /** These statements join the caller's transaction on the JobRepository's DataSource. */
     public JournalTable journal() {
-        return new JournalTable(joined);
+        return new JournalTable(sql);
     }
 
     public RunFence runFence() {
-        return new RunFence(own, joined);
+        return new RunFence(sql);
     }
 
     public PlanTable plans() {
-        return new PlanTable(own);
+        return new PlanTable(sql);
     }
 
     public PartitionTable partitions() {
-        return new PartitionTable(own, joined, batch);
+        return new PartitionTable(sql);
     }
 
     /** These statements join the caller's transaction on the JobRepository's DataSource. */
     public StockExecutions stock() {
-        return new StockExecutions(joined);
+        return new StockExecutions(sql);
     }
 
     public StockPartitions stockPartitions(OwnershipToken token, List<Long> managerStepExecutions) {
@@ -144,11 +139,11 @@ public final class Ledger implements AutoCloseable {
     }
 
     public AttemptTable attempts() {
-        return new AttemptTable(own, batch.contexts());
+        return new AttemptTable(sql);
     }
 
     public AttemptFence attemptFence() {
-        return new AttemptFence(own, joined, batch.contexts());
+        return new AttemptFence(sql);
     }
 
     /** @param inTransaction tells whether this thread has a transaction on the JobRepository's DataSource */
@@ -157,72 +152,72 @@ public final class Ledger implements AutoCloseable {
     }
 
     public OpenCheckpointTable openCheckpoints() {
-        return new OpenCheckpointTable(own, joined, batch.contexts());
+        return new OpenCheckpointTable(sql);
     }
 
     public Splits splits() {
-        return new Splits(own, batch.contexts());
+        return new Splits(sql);
     }
 
     public Corrections corrections() {
-        return new Corrections(own, joined, batch.contexts());
+        return new Corrections(sql);
     }
 
     /** These statements join the caller's transaction on the JobRepository's DataSource. */
     public RunKeyTable keys() {
-        return new RunKeyTable(joined);
+        return new RunKeyTable(sql);
     }
 
     public WarningTable warnings() {
-        return new WarningTable(own);
+        return new WarningTable(sql);
     }
 
     public FileTable files() {
-        return new FileTable(own);
+        return new FileTable(sql);
     }
 
     public PlanMap map() {
-        return new PlanMap(own);
+        return new PlanMap(sql);
     }
 
     public PlanTimeline timeline() {
-        return new PlanTimeline(own);
+        return new PlanTimeline(sql);
     }
 
     public StoredValues values() {
-        return new StoredValues(own, batch.contexts());
+        return new StoredValues(sql);
     }
 
     public PlanResults results() {
-        return new PlanResults(own, batch.contexts());
+        return new PlanResults(sql);
     }
 
     public PartitionSearch search() {
-        return new PartitionSearch(own);
+        return new PartitionSearch(sql);
     }
 
     public LogTable logs() {
-        return new LogTable(own);
+        return new LogTable(sql);
     }
 
     public DumpTable dumps() {
-        return new DumpTable(own);
+        return new DumpTable(sql);
     }
 
     public TraceTable traces() {
-        return new TraceTable(own, joined);
+        return new TraceTable(sql);
     }
 
     public ScheduleTable schedules() {
-        return new ScheduleTable(own, joined);
+        return new ScheduleTable(sql);
     }
 
     public EventTable events() {
-        return new EventTable(own);
+        return new EventTable(sql);
     }
 
     public DeclarationTable declarations() {
-        return new DeclarationTable(own);
+        return new DeclarationTable(sql);
     }
 
     /** For Spring Session, which has its own statements. */
@@ -231,19 +226,14 @@ public final class Ledger implements AutoCloseable {
     }
 
     public AuditTable audit() {
-        return new AuditTable(own);
+        return new AuditTable(sql);
     }
 
     public Purge purge() {
-        return new Purge(own);
+        return new Purge(sql);
     }
 
     public ClusterCounts clusterCounts() {
-        return new ClusterCounts(own);
-    }
-
-    @Override
-    public void close() {
-        connections.close();
+        return new ClusterCounts(sql);
     }
 }

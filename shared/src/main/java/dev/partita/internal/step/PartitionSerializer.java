@@ -2,8 +2,8 @@ package dev.partita.internal.step;
 
 import dev.partita.Partition;
 import dev.partita.internal.ledger.partition.PartitionTable;
+import dev.partita.internal.model.ContextCodec;
 import dev.partita.internal.model.Failure;
-import dev.partita.internal.springbatch.repository.ContextCodec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Spliterator;

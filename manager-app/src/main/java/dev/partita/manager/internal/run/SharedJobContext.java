@@ -1,7 +1,7 @@
 package dev.partita.manager.internal.run;
 
 import dev.partita.internal.model.CommittedState;
-import dev.partita.internal.springbatch.repository.ContextCodec;
+import dev.partita.internal.model.ContextCodec;
 import dev.partita.internal.springbatch.step.FencedStepExecution;
 import java.util.HashMap;
 import java.util.List;

@@ -1,12 +1,13 @@
 package dev.partita.internal.ledger.fence;
 
+import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.ledger.sql.StandbyWait;
 import dev.partita.internal.model.AttemptKey;
 import dev.partita.internal.model.Checkpoint;
 import dev.partita.internal.model.Claim;
+import dev.partita.internal.model.ContextCodec;
 import dev.partita.internal.springbatch.reader.ItemKeyStore;
-import dev.partita.internal.springbatch.repository.ContextCodec;
 import java.sql.Types;
 import java.util.List;
 import java.util.Set;
@@ -30,10 +31,10 @@ public final class AttemptFence {
     private final Sql joined;
     private final ContextCodec contexts;
 
-    public AttemptFence(Sql sql, Sql joined, ContextCodec contexts) {
-        this.sql = sql;
-        this.joined = joined;
-        this.contexts = contexts;
+    public AttemptFence(LedgerSql ledger) {
+        this.sql = ledger.own();
+        this.joined = ledger.joined();
+        this.contexts = ledger.contexts();
     }
 
     /**

@@ -2,11 +2,12 @@ package dev.partita.internal.ledger.fence;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.model.Claim;
 import dev.partita.internal.model.CommittedState;
+import dev.partita.internal.model.ContextCodec;
 import dev.partita.internal.model.Counts;
-import dev.partita.internal.springbatch.repository.ContextCodec;
 import java.sql.Types;
 import java.util.HashMap;
 import java.util.List;
@@ -71,10 +72,10 @@ public final class OpenCheckpointTable {
     private final Sql joined;
     private final ContextCodec contexts;
 
-    public OpenCheckpointTable(Sql sql, Sql joined, ContextCodec contexts) {
-        this.sql = sql;
-        this.joined = joined;
-        this.contexts = contexts;
+    public OpenCheckpointTable(LedgerSql ledger) {
+        this.sql = ledger.own();
+        this.joined = ledger.joined();
+        this.contexts = ledger.contexts();
     }
 
     /** Returns false if the attempt has been ended. */

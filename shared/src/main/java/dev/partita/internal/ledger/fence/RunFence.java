@@ -1,5 +1,6 @@
 package dev.partita.internal.ledger.fence;
 
+import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.ledger.sql.StandbyWait;
 import dev.partita.internal.model.OwnershipToken;
@@ -14,9 +15,9 @@ public final class RunFence {
     private final Sql sql;
     private final Sql joined;
 
-    public RunFence(Sql sql, Sql joined) {
-        this.sql = sql;
-        this.joined = joined;
+    public RunFence(LedgerSql ledger) {
+        this.sql = ledger.own();
+        this.joined = ledger.joined();
     }
 
     /**

@@ -1,5 +1,6 @@
 package dev.partita.internal.ledger.file;
 
+import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.model.PartitionIds;
 import java.util.Optional;
@@ -20,8 +21,8 @@ public final class FileTable {
 
     private final Sql sql;
 
-    public FileTable(Sql sql) {
-        this.sql = sql;
+    public FileTable(LedgerSql ledger) {
+        this.sql = ledger.own();
     }
 
     /** Reserves the path for the partition, and throws if another of its plan has it already. */

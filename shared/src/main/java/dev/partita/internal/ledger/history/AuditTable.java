@@ -1,5 +1,6 @@
 package dev.partita.internal.ledger.history;
 
+import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.model.Encoding;
 import dev.partita.internal.model.Failure;
@@ -44,8 +45,8 @@ public final class AuditTable {
 
     private final Sql sql;
 
-    public AuditTable(Sql sql) {
-        this.sql = sql;
+    public AuditTable(LedgerSql ledger) {
+        this.sql = ledger.own();
     }
 
     public Encoding encoding() {

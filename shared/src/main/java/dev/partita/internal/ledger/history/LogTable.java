@@ -1,5 +1,6 @@
 package dev.partita.internal.ledger.history;
 
+import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -34,8 +35,8 @@ public final class LogTable {
 
     private final Sql sql;
 
-    public LogTable(Sql sql) {
-        this.sql = sql;
+    public LogTable(LedgerSql ledger) {
+        this.sql = ledger.own();
     }
 
     /** Stores the lines. It is safe to repeat: lines that are already stored are skipped. */

@@ -1,5 +1,6 @@
 package dev.partita.internal.ledger.history;
 
+import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.model.NodeId;
 import java.time.Duration;
@@ -51,8 +52,8 @@ public final class Purge {
 
     private final Sql sql;
 
-    public Purge(Sql sql) {
-        this.sql = sql;
+    public Purge(LedgerSql ledger) {
+        this.sql = ledger.own();
     }
 
     /**

@@ -1,5 +1,6 @@
 package dev.partita.internal.ledger.history;
 
+import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
 import java.util.List;
 import java.util.Map;
@@ -20,9 +21,9 @@ public final class TraceTable {
     private final Sql sql;
     private final Sql joined;
 
-    public TraceTable(Sql sql, Sql joined) {
-        this.sql = sql;
-        this.joined = joined;
+    public TraceTable(LedgerSql ledger) {
+        this.sql = ledger.own();
+        this.joined = ledger.joined();
     }
 
     /** Joins the launch's transaction. A run that has a trace keeps it. */

@@ -1,5 +1,6 @@
 package dev.partita.internal.ledger.node;
 
+import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.model.NodeId;
 import java.util.List;
@@ -12,8 +13,8 @@ public final class DumpTable {
 
     private final Sql sql;
 
-    public DumpTable(Sql sql) {
-        this.sql = sql;
+    public DumpTable(LedgerSql ledger) {
+        this.sql = ledger.own();
     }
 
     /** Asks the worker of a partition, and returns the request's id, unless the partition is not running. */

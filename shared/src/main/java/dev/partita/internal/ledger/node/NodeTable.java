@@ -1,5 +1,6 @@
 package dev.partita.internal.ledger.node;
 
+import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.model.Failure;
 import dev.partita.internal.model.NodeId;
@@ -88,9 +89,9 @@ public final class NodeTable {
     private final Sql heartbeat;
     private volatile boolean seesSessions = true;
 
-    public NodeTable(Sql sql, Sql heartbeat) {
-        this.sql = sql;
-        this.heartbeat = heartbeat;
+    public NodeTable(LedgerSql ledger) {
+        this.sql = ledger.own();
+        this.heartbeat = ledger.heartbeat();
     }
 
     /** Joins, renews the lease, or rejoins after having been declared lost. */

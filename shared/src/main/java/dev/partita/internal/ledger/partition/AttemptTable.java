@@ -3,15 +3,16 @@ package dev.partita.internal.ledger.partition;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.partita.internal.background.BackgroundLoop;
+import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.model.AttemptKey;
 import dev.partita.internal.model.Claim;
+import dev.partita.internal.model.ContextCodec;
 import dev.partita.internal.model.Failure;
 import dev.partita.internal.model.Fault;
 import dev.partita.internal.model.NodeId;
 import dev.partita.internal.model.Policy;
 import dev.partita.internal.model.Verdict;
-import dev.partita.internal.springbatch.repository.ContextCodec;
 import java.sql.Types;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -107,10 +108,9 @@ public final class AttemptTable {
 
     private final ContextCodec contexts;
 
-    public AttemptTable(Sql sql, ContextCodec contexts) {
-        this.sql = sql;
-
-        this.contexts = contexts;
+    public AttemptTable(LedgerSql ledger) {
+        this.sql = ledger.own();
+        this.contexts = ledger.contexts();
     }
 
     /**

@@ -1,10 +1,11 @@
 package dev.partita.internal.ledger.partition;
 
+import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.model.Claim;
+import dev.partita.internal.model.ContextCodec;
 import dev.partita.internal.model.Counts;
 import dev.partita.internal.model.Plan;
-import dev.partita.internal.springbatch.repository.ContextCodec;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,10 +54,10 @@ public final class Corrections {
     private final Sql joined;
     private final ContextCodec contexts;
 
-    public Corrections(Sql sql, Sql joined, ContextCodec contexts) {
-        this.sql = sql;
-        this.joined = joined;
-        this.contexts = contexts;
+    public Corrections(LedgerSql ledger) {
+        this.sql = ledger.own();
+        this.joined = ledger.joined();
+        this.contexts = ledger.contexts();
     }
 
     /** Keeps the plan in its state until the transaction ends. Returns false if it has left that state already. */

@@ -1,10 +1,11 @@
 package dev.partita.internal.ledger.partition;
 
 import dev.partita.internal.ledger.fence.RunFence;
+import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
+import dev.partita.internal.model.ContextCodec;
 import dev.partita.internal.model.OwnershipToken;
 import dev.partita.internal.model.Plan;
-import dev.partita.internal.springbatch.repository.BatchRepository;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -40,12 +41,14 @@ public final class PartitionTable {
 
     private final Sql sql;
     private final Sql joined;
-    private final BatchRepository batch;
+    private final ContextCodec contexts;
+    private final String stepSequence;
 
-    public PartitionTable(Sql sql, Sql joined, BatchRepository batch) {
-        this.sql = sql;
-        this.joined = joined;
-        this.batch = batch;
+    public PartitionTable(LedgerSql ledger) {
+        this.sql = ledger.own();
+        this.joined = ledger.joined();
+        this.contexts = ledger.contexts();
+        this.stepSequence = ledger.stepSequence();
     }
 
     /**
@@ -209,8 +212,8 @@ public final class PartitionTable {
                 .param("nodes", assignments.stream().map(Assignment::node).toArray(String[]::new))
                 .param("keepsPlanned", splittable || plan.policy().undoStep() != null)
                 .param("pollAfter", pollAfter.toMillis())
-                .param("sequence", batch.stepSequence())
-                .param("shortLength", batch.contexts().shortLength())
+                .param("sequence", stepSequence)
+                .param("shortLength", contexts.shortLength())
                 .query((row, n) -> new Queued(row.getLong(1), row.getLong(2), row.getString(3)))
                 .list();
     }

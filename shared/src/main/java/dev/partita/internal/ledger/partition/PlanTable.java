@@ -1,6 +1,7 @@
 package dev.partita.internal.ledger.partition;
 
 import dev.partita.internal.ledger.fence.RunFence;
+import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.model.OwnershipToken;
 import dev.partita.internal.model.PartitionIds;
@@ -37,8 +38,8 @@ public final class PlanTable {
 
     private final Sql sql;
 
-    public PlanTable(Sql sql) {
-        this.sql = sql;
+    public PlanTable(LedgerSql ledger) {
+        this.sql = ledger.own();
     }
 
     public Optional<Plan> create(OwnershipToken token, String step, int generation, String workerStep, Policy policy) {

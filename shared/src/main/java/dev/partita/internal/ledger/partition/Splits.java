@@ -1,9 +1,10 @@
 package dev.partita.internal.ledger.partition;
 
 import dev.partita.internal.ledger.fence.RunFence;
+import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
+import dev.partita.internal.model.ContextCodec;
 import dev.partita.internal.model.OwnershipToken;
-import dev.partita.internal.springbatch.repository.ContextCodec;
 import java.sql.Types;
 import java.util.List;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
@@ -28,9 +29,9 @@ public final class Splits {
     private final Sql sql;
     private final ContextCodec contexts;
 
-    public Splits(Sql sql, ContextCodec contexts) {
-        this.contexts = contexts;
-        this.sql = sql;
+    public Splits(LedgerSql ledger) {
+        this.sql = ledger.own();
+        this.contexts = ledger.contexts();
     }
 
     public List<Candidate> candidates(long plan) {

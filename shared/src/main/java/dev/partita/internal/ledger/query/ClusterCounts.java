@@ -1,5 +1,6 @@
 package dev.partita.internal.ledger.query;
 
+import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
 import java.time.Instant;
 import java.util.List;
@@ -24,8 +25,8 @@ public final class ClusterCounts {
 
     private final Sql sql;
 
-    public ClusterCounts(Sql sql) {
-        this.sql = sql;
+    public ClusterCounts(LedgerSql ledger) {
+        this.sql = ledger.own();
     }
 
     public List<Pool> pools() {

@@ -1,5 +1,6 @@
 package dev.partita.internal.ledger.query;
 
+import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.model.Counts;
 import dev.partita.internal.model.Outcome;
@@ -172,8 +173,8 @@ public final class PartitionSearch {
 
     private final Sql sql;
 
-    public PartitionSearch(Sql sql) {
-        this.sql = sql;
+    public PartitionSearch(LedgerSql ledger) {
+        this.sql = ledger.own();
     }
 
     public List<Item> find(long plan, Filter filter, Position after, int limit) {

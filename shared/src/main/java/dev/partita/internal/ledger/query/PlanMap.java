@@ -1,5 +1,6 @@
 package dev.partita.internal.ledger.query;
 
+import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.model.PartitionState;
 import java.util.List;
@@ -26,8 +27,8 @@ public final class PlanMap {
 
     private final Sql sql;
 
-    public PlanMap(Sql sql) {
-        this.sql = sql;
+    public PlanMap(LedgerSql ledger) {
+        this.sql = ledger.own();
     }
 
     public Grid grid(long plan, int maxCells) {

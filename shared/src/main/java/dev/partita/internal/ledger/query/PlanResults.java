@@ -2,11 +2,12 @@ package dev.partita.internal.ledger.query;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
+import dev.partita.internal.model.ContextCodec;
 import dev.partita.internal.model.Counts;
 import dev.partita.internal.model.PartitionState;
 import dev.partita.internal.model.Plan;
-import dev.partita.internal.springbatch.repository.ContextCodec;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalDateTime;
@@ -44,9 +45,9 @@ public final class PlanResults {
     private final Sql sql;
     private final ContextCodec contexts;
 
-    public PlanResults(Sql sql, ContextCodec contexts) {
-        this.sql = sql;
-        this.contexts = contexts;
+    public PlanResults(LedgerSql ledger) {
+        this.sql = ledger.own();
+        this.contexts = ledger.contexts();
     }
 
     public List<Subtotal> subtotals(long plan) {

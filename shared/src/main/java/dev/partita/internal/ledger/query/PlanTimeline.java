@@ -1,5 +1,6 @@
 package dev.partita.internal.ledger.query;
 
+import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.model.Outcome;
 import java.time.Instant;
@@ -48,8 +49,8 @@ public final class PlanTimeline {
 
     private final Sql sql;
 
-    public PlanTimeline(Sql sql) {
-        this.sql = sql;
+    public PlanTimeline(LedgerSql ledger) {
+        this.sql = ledger.own();
     }
 
     public Sample sample(long plan) {

@@ -2,11 +2,12 @@ package dev.partita.internal.ledger.query;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
+import dev.partita.internal.model.ContextCodec;
 import dev.partita.internal.model.Run;
 import dev.partita.internal.secret.Mask;
 import dev.partita.internal.secret.SecretNames;
-import dev.partita.internal.springbatch.repository.ContextCodec;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -22,9 +23,9 @@ public final class StoredValues {
     private final Sql sql;
     private final ContextCodec contexts;
 
-    public StoredValues(Sql sql, ContextCodec contexts) {
-        this.sql = sql;
-        this.contexts = contexts;
+    public StoredValues(LedgerSql ledger) {
+        this.sql = ledger.own();
+        this.contexts = ledger.contexts();
     }
 
     public Map<String, String> parametersOf(Run run) {

@@ -1,5 +1,6 @@
 package dev.partita.internal.ledger.run;
 
+import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.model.NodeId;
 import java.time.Instant;
@@ -33,8 +34,8 @@ public final class DeclarationTable {
 
     private final Sql sql;
 
-    public DeclarationTable(Sql sql) {
-        this.sql = sql;
+    public DeclarationTable(LedgerSql ledger) {
+        this.sql = ledger.own();
     }
 
     /** Returns the rows, oldest first. It can be called during any transaction, and sees all that has been committed. */

@@ -1,6 +1,7 @@
 package dev.partita.internal.ledger.run;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.model.NodeId;
 import dev.partita.internal.model.Run;
@@ -41,8 +42,8 @@ public final class EventTable {
 
     private final Sql sql;
 
-    public EventTable(Sql sql) {
-        this.sql = sql;
+    public EventTable(LedgerSql ledger) {
+        this.sql = ledger.own();
     }
 
     public List<Event> oldest(int limit) {

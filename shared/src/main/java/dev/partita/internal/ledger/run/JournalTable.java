@@ -1,5 +1,6 @@
 package dev.partita.internal.ledger.run;
 
+import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.model.OwnershipToken;
 import java.sql.ResultSet;
@@ -39,8 +40,8 @@ public final class JournalTable {
 
     private final Sql sql;
 
-    public JournalTable(Sql sql) {
-        this.sql = sql;
+    public JournalTable(LedgerSql ledger) {
+        this.sql = ledger.joined();
     }
 
     /** Returns the rows in the order in which they were made. */

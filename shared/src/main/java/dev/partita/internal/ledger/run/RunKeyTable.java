@@ -1,5 +1,6 @@
 package dev.partita.internal.ledger.run;
 
+import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -72,8 +73,8 @@ public final class RunKeyTable {
 
     private final Sql sql;
 
-    public RunKeyTable(Sql sql) {
-        this.sql = sql;
+    public RunKeyTable(LedgerSql ledger) {
+        this.sql = ledger.joined();
     }
 
     /** Returns the oldest of the job's instances after the last that has been recorded. */

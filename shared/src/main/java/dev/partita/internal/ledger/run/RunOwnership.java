@@ -1,5 +1,6 @@
 package dev.partita.internal.ledger.run;
 
+import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.model.NodeId;
 import dev.partita.internal.model.OwnershipToken;
@@ -20,8 +21,8 @@ public final class RunOwnership {
 
     private final Sql sql;
 
-    public RunOwnership(Sql sql) {
-        this.sql = sql;
+    public RunOwnership(LedgerSql ledger) {
+        this.sql = ledger.joined();
     }
 
     /**

@@ -1,5 +1,6 @@
 package dev.partita.internal.ledger.run;
 
+import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.model.Failure;
 import dev.partita.internal.model.OwnershipToken;
@@ -36,8 +37,8 @@ public final class RunTable {
 
     private final Sql sql;
 
-    public RunTable(Sql sql) {
-        this.sql = sql;
+    public RunTable(LedgerSql ledger) {
+        this.sql = ledger.own();
     }
 
     public Optional<Run> find(long id) {

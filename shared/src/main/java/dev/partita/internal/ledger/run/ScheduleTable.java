@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 
+import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.model.Failure;
 import java.sql.ResultSet;
@@ -109,9 +110,9 @@ public final class ScheduleTable {
     private final Sql sql;
     private final Sql joined;
 
-    public ScheduleTable(Sql sql, Sql joined) {
-        this.sql = sql;
-        this.joined = joined;
+    public ScheduleTable(LedgerSql ledger) {
+        this.sql = ledger.own();
+        this.joined = ledger.joined();
     }
 
     public Instant now() {

@@ -1,5 +1,6 @@
 package dev.partita.internal.ledger.run;
 
+import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.model.OwnershipToken;
 import java.util.List;
@@ -31,8 +32,8 @@ public final class StepTable {
 
     private final Sql sql;
 
-    public StepTable(Sql sql) {
-        this.sql = sql;
+    public StepTable(LedgerSql ledger) {
+        this.sql = ledger.joined();
     }
 
     public void add(OwnershipToken token, long stepExecution, String visit) {

@@ -1,5 +1,6 @@
 package dev.partita.internal.ledger.run;
 
+import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
 import java.util.Optional;
 
@@ -17,8 +18,8 @@ public final class StockExecutions {
 
     private final Sql sql;
 
-    public StockExecutions(Sql sql) {
-        this.sql = sql;
+    public StockExecutions(LedgerSql ledger) {
+        this.sql = ledger.joined();
     }
 
     /** Describes an execution whose process may be alive, or whose last commit is not known. */

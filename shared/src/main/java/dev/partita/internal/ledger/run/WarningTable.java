@@ -1,5 +1,6 @@
 package dev.partita.internal.ledger.run;
 
+import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
 import java.util.List;
 
@@ -10,8 +11,8 @@ public final class WarningTable {
 
     private final Sql sql;
 
-    public WarningTable(Sql sql) {
-        this.sql = sql;
+    public WarningTable(LedgerSql ledger) {
+        this.sql = ledger.own();
     }
 
     public void add(long run, String step, String text) {

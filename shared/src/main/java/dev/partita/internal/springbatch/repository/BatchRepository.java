@@ -2,6 +2,7 @@ package dev.partita.internal.springbatch.repository;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.partita.internal.model.ContextCodec;
 import dev.partita.internal.model.UnreadableJobException;
 import dev.partita.internal.springbatch.JobStructure;
 import dev.partita.internal.springbatch.PrivateFields;

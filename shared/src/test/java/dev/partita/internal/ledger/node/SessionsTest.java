@@ -11,6 +11,7 @@ import dev.partita.internal.ledger.fixture.OpenTransaction;
 import dev.partita.internal.ledger.sql.HikariRepairs;
 import dev.partita.internal.ledger.sql.LedgerConnections;
 import dev.partita.internal.ledger.sql.LedgerPools;
+import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.model.NodeId;
 import dev.partita.internal.springbatch.step.RepositoryTransactions;
@@ -153,7 +154,9 @@ class SessionsTest extends LedgerTest {
                     .containsExactly(lost.sessionName());
 
             jdbc.sql("revoke select on pg_stat_activity from public").update();
-            assertThat(new NodeTable(sql, sql).silences()).singleElement().matches(NodeTable.Silence::connected);
+            assertThat(new NodeTable(new LedgerSql(sql, sql, sql, batch.contexts(), "")).silences())
+                    .singleElement()
+                    .matches(NodeTable.Silence::connected);
         } finally {
             jdbc.sql(
                             "grant execute on function pg_terminate_backend to public; grant select on pg_stat_activity to public")

@@ -2,7 +2,7 @@ package dev.partita.worker.internal.checkpoint;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.partita.internal.springbatch.repository.ContextCodec;
+import dev.partita.internal.model.ContextCodec;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;

@@ -1,7 +1,7 @@
 package dev.partita.worker.internal.checkpoint;
 
+import dev.partita.internal.model.ContextCodec;
 import dev.partita.internal.springbatch.ContextKeys;
-import dev.partita.internal.springbatch.repository.ContextCodec;
 import dev.partita.internal.springbatch.step.StepProgress;
 import java.util.HashMap;
 import java.util.Map;

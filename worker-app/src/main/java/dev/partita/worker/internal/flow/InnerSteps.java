@@ -2,10 +2,10 @@ package dev.partita.worker.internal.flow;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.partita.internal.model.ContextCodec;
 import dev.partita.internal.model.Counts;
 import dev.partita.internal.model.Fault;
 import dev.partita.internal.springbatch.flow.Journal;
-import dev.partita.internal.springbatch.repository.ContextCodec;
 import dev.partita.internal.springbatch.step.EarlierVisit;
 import dev.partita.internal.springbatch.step.FencedStepExecution;
 import dev.partita.internal.springbatch.step.StepProgress;

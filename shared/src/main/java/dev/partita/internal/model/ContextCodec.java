@@ -1,4 +1,4 @@
-package dev.partita.internal.springbatch.repository;
+package dev.partita.internal.model;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;

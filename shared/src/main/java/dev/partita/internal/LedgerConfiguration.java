@@ -1,0 +1,134 @@
+package dev.partita.internal;
+
+import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.fence.AttemptFence;
+import dev.partita.internal.ledger.fence.OpenCheckpointTable;
+import dev.partita.internal.ledger.fence.RunFence;
+import dev.partita.internal.ledger.file.FileTable;
+import dev.partita.internal.ledger.history.AuditTable;
+import dev.partita.internal.ledger.history.LogTable;
+import dev.partita.internal.ledger.history.Purge;
+import dev.partita.internal.ledger.history.TraceTable;
+import dev.partita.internal.ledger.node.DumpTable;
+import dev.partita.internal.ledger.node.NodeTable;
+import dev.partita.internal.ledger.node.Server;
+import dev.partita.internal.ledger.node.Sessions;
+import dev.partita.internal.ledger.partition.AttemptTable;
+import dev.partita.internal.ledger.partition.Corrections;
+import dev.partita.internal.ledger.partition.PartitionTable;
+import dev.partita.internal.ledger.partition.PlanTable;
+import dev.partita.internal.ledger.partition.Splits;
+import dev.partita.internal.ledger.query.ClusterCounts;
+import dev.partita.internal.ledger.query.PartitionSearch;
+import dev.partita.internal.ledger.query.PlanMap;
+import dev.partita.internal.ledger.query.PlanResults;
+import dev.partita.internal.ledger.query.PlanTimeline;
+import dev.partita.internal.ledger.query.StoredValues;
+import dev.partita.internal.ledger.run.DeclarationTable;
+import dev.partita.internal.ledger.run.EventTable;
+import dev.partita.internal.ledger.run.JournalTable;
+import dev.partita.internal.ledger.run.RunKeyTable;
+import dev.partita.internal.ledger.run.RunOwnership;
+import dev.partita.internal.ledger.run.RunTable;
+import dev.partita.internal.ledger.run.ScheduleTable;
+import dev.partita.internal.ledger.run.StepTable;
+import dev.partita.internal.ledger.run.StockExecutions;
+import dev.partita.internal.ledger.run.WarningTable;
+import dev.partita.internal.ledger.schema.LedgerId;
+import dev.partita.internal.ledger.schema.LedgerSchema;
+import dev.partita.internal.ledger.sql.LedgerConnections;
+import dev.partita.internal.ledger.sql.LedgerPools;
+import dev.partita.internal.ledger.sql.LedgerSql;
+import dev.partita.internal.ledger.sql.Sql;
+import dev.partita.internal.model.Encoding;
+import dev.partita.internal.model.NodeId;
+import dev.partita.internal.springbatch.repository.BatchRepository;
+import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.DependsOn;
+import org.springframework.context.annotation.Import;
+
+/**
+ * Prepares the ledger, and makes a bean of each table that both roles use. An imported class is named with its package,
+ * so it cannot clash with a bean of the application. No bean here is a DataSource or a JdbcOperations, which would
+ * change what Spring Boot configures.
+ */
+@Configuration(proxyBeanMethods = false)
+@Import({
+    AttemptFence.class,
+    AttemptTable.class,
+    AuditTable.class,
+    ClusterCounts.class,
+    Corrections.class,
+    DeclarationTable.class,
+    DumpTable.class,
+    EventTable.class,
+    FileTable.class,
+    JournalTable.class,
+    Ledger.class,
+    LogTable.class,
+    NodeTable.class,
+    OpenCheckpointTable.class,
+    PartitionSearch.class,
+    PartitionTable.class,
+    PlanMap.class,
+    PlanResults.class,
+    PlanTable.class,
+    PlanTimeline.class,
+    Purge.class,
+    RunFence.class,
+    RunKeyTable.class,
+    RunOwnership.class,
+    RunTable.class,
+    ScheduleTable.class,
+    Splits.class,
+    StepTable.class,
+    StockExecutions.class,
+    StoredValues.class,
+    TraceTable.class,
+    WarningTable.class
+})
+class LedgerConfiguration {
+
+    @Bean
+    @DependsOnDatabaseInitialization
+    LedgerPools partitaLedgerPools(BatchRepository batch, PartitaProperties properties) {
+        return new LedgerPools(batch.dataSource(), properties.ledgerUrl());
+    }
+
+    @Bean
+    LedgerId partitaLedgerId(BatchRepository batch, LedgerPools pools, PartitaProperties properties) {
+        return new LedgerId(LedgerSchema.prepare(batch, pools, properties.schema()));
+    }
+
+    @Bean
+    @DependsOn("partitaLedgerId")
+    LedgerConnections partitaLedgerConnections(LedgerPools pools, NodeId node, PartitaProperties properties) {
+        return new LedgerConnections(pools, node, properties.lease());
+    }
+
+    @Bean
+    LedgerSql partitaLedgerSql(LedgerConnections connections, BatchRepository batch) {
+        Encoding encoding = Server.encodingOf(batch.dataSource());
+        Sql own = new Sql(connections.forStatements(), batch.tablePrefix(), encoding, connections);
+        Sql heartbeat = new Sql(connections.forHeartbeat(), batch.tablePrefix(), encoding, connections);
+        return new LedgerSql(
+                own, own.joiningTransactionsOn(batch.dataSource()), heartbeat, batch.contexts(), batch.stepSequence());
+    }
+
+    @Bean
+    Encoding partitaLedgerEncoding(LedgerSql sql) {
+        return sql.own().encoding();
+    }
+
+    @Bean
+    Server partitaLedgerServer(LedgerSql sql) {
+        return new Server(sql.own());
+    }
+
+    @Bean
+    Sessions partitaLedgerSessions(LedgerSql sql) {
+        return new Sessions(sql.own());
+    }
+}
