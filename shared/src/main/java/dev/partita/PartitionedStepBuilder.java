@@ -35,7 +35,7 @@ public final class PartitionedStepBuilder {
     private final PolicyDraft policy;
     private @Nullable String workerStep;
     private @Nullable StreamingPartitioner partitioner;
-    private boolean partitionerIsFenced;
+    private boolean partitionsInTransaction;
     private @Nullable StragglerSplitter splitter;
     private @Nullable Consumer<StepExecution> watcher;
     private @Nullable StepExecutionAggregator aggregator;
@@ -63,7 +63,7 @@ public final class PartitionedStepBuilder {
                 workerStep,
                 gridSize -> partitioner.partition(gridSize).entrySet().stream()
                         .map(entry -> new Partition(entry.getKey(), entry.getValue())));
-        partitionerIsFenced = true;
+        partitionsInTransaction = true;
         return this;
     }
 
@@ -71,7 +71,7 @@ public final class PartitionedStepBuilder {
     public PartitionedStepBuilder streamingPartitioner(String workerStep, StreamingPartitioner partitioner) {
         this.workerStep = workerStep;
         this.partitioner = partitioner;
-        this.partitionerIsFenced = false;
+        this.partitionsInTransaction = false;
         return this;
     }
 
@@ -291,7 +291,7 @@ public final class PartitionedStepBuilder {
                 name,
                 workerStep,
                 partitioner,
-                partitionerIsFenced,
+                partitionsInTransaction,
                 splitter,
                 policy.copy(),
                 this::adjust,

@@ -44,9 +44,8 @@ record LossPoint(String step, long partition, Point point, int occurrence) {
                     case BEFORE_TRANSACTION -> "before transaction %d begins".formatted(occurrence);
                     case BEFORE_COMMIT -> "just before commit " + occurrence;
                     case AFTER_COMMIT -> "just after commit " + occurrence;
-                    case BEFORE_LISTENERS_COMMIT ->
-                        "just before the writes of its listeners or callbacks commit" + time;
-                    case AFTER_LISTENERS_COMMIT -> "just after the writes of its listeners or callbacks commit" + time;
+                    case BEFORE_CALLBACK_COMMIT -> "just before the writes of its listeners or callbacks commit" + time;
+                    case AFTER_CALLBACK_COMMIT -> "just after the writes of its listeners or callbacks commit" + time;
                     case BEFORE_END -> "after its work and before afterStep" + time;
                     case AFTER_END -> "after afterStep and close, and before its end is stored" + time;
                     case AFTER_JOB_LISTENERS -> "once the listeners have returned";

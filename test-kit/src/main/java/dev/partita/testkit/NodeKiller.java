@@ -1,10 +1,10 @@
 package dev.partita.testkit;
 
 import dev.partita.internal.model.Claim;
-import dev.partita.internal.springbatch.step.ExecutionStore;
 import dev.partita.internal.springbatch.step.FencedStepExecution;
 import dev.partita.internal.springbatch.step.NodeKilledException;
 import dev.partita.internal.springbatch.step.StepObserver;
+import dev.partita.internal.springbatch.step.StepOwner;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -26,7 +26,7 @@ final class NodeKiller implements StepObserver {
     private final IdentityHashMap<FencedStepExecution, Point> running = new IdentityHashMap<>();
 
     /** It stands for one attempt, or for one manager's hold on the run. */
-    private @Nullable ExecutionStore killed;
+    private @Nullable StepOwner killed;
 
     /** @param chosen null for an undisturbed run */
     NodeKiller(Takeovers takeovers, @Nullable LossPoint chosen) {
@@ -40,7 +40,7 @@ final class NodeKiller implements StepObserver {
         if (due && execution instanceof Claim.Holder holder) {
             takeovers.takeOver(holder.claim().key());
         } else if (due) {
-            execution.store().cutOffIfOutage(new NodeKilledException());
+            execution.owner().isInfrastructureFailure(new NodeKilledException());
         }
         if (isKilled(execution)) {
             throw new NodeKilledException();
@@ -69,7 +69,7 @@ final class NodeKiller implements StepObserver {
     }
 
     private synchronized boolean isKilled(FencedStepExecution execution) {
-        return execution.store().equals(killed);
+        return execution.owner().equals(killed);
     }
 
     /** Tells whether this is the chosen point. */
@@ -85,7 +85,7 @@ final class NodeKiller implements StepObserver {
             points.put(here, here.describeIn(execution));
         }
         if (here.equals(chosen)) {
-            killed = execution.store();
+            killed = execution.owner();
         }
         return here.equals(chosen);
     }

@@ -24,7 +24,7 @@ record PartitionedSteps(Planner planner, Supervisor supervisor, Aggregation aggr
 
     @Override
     public void run(StepDefinition step, Policy policy, StepExecution execution) throws JobExecutionException {
-        if (!(execution instanceof FencedStepExecution fenced && fenced.store() instanceof RunStore store)) {
+        if (!(execution instanceof FencedStepExecution fenced && fenced.owner() instanceof RunStore store)) {
             throw new JobExecutionException(("Step '%s' must be part of a job that a JobOperator launches on the"
                             + " application's JobRepository bean, and not be hidden inside another Step.")
                     .formatted(step.name()));

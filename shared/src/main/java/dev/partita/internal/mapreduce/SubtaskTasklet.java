@@ -36,9 +36,9 @@ record SubtaskTasklet(MapReduce<?> job, Ledger ledger, PartitionSerializer seria
             int depth = context.depth() + 1;
             try (Stream<?> children = job.levels().get(depth).source().apply(subtask, parameters)) {
                 serializer.store(
-                        claim.terms().workerStep(),
+                        claim.settings().workerStep(),
                         children.map(SubtaskContext.partitions(job, depth, claim.name() + ".", context.labels())),
-                        batch -> insert(claim.terms().plan(), batch));
+                        batch -> insert(claim.settings().plan(), batch));
             }
         }
         return RepeatStatus.FINISHED;

@@ -17,21 +17,21 @@ public record Claim(
         String name,
         long stepExecutionId,
         long jobExecutionId,
-        Verdict.FailureCounts failureCounts,
+        RetryDecision.FailureCounts failureCounts,
         Counts counts,
         String context,
         @Nullable String finished,
         int redos,
         boolean undoing,
-        Terms terms) {
+        PlanSettings settings) {
 
     /** Returns the bean name of the step to run. */
     public String step() {
         return undoing
                 ? requireNonNull(
-                        terms.policy().undoStep(),
+                        settings.policy().undoStep(),
                         "The partition is to be undone, but its step no longer declares an undo")
-                : terms.workerStep();
+                : settings.workerStep();
     }
 
     /** The step execution that runs a claim. */
@@ -46,6 +46,6 @@ public record Claim(
      * @param openedBy the manager's step execution that did so
      * @param manager the node to reply to
      */
-    public record Terms(
+    public record PlanSettings(
             long plan, long launch, long openedBy, String workerStep, Policy policy, String timeZone, String manager) {}
 }

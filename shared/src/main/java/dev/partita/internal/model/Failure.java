@@ -18,6 +18,9 @@ import org.springframework.transaction.TransactionSystemException;
  */
 public record Failure(String summary, @Nullable String stackTrace) {
 
+    /** The length of Spring Batch's columns for an exit code and an exit message. */
+    public static final int MAX_EXIT_TEXT = 2_500;
+
     private static final int MAX_MESSAGE = 1_500;
     private static final int MAX_WRAPPER_MESSAGE = 300;
     private static final int MAX_TRACE = 32_000;

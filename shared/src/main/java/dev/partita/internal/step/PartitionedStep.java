@@ -69,7 +69,7 @@ public final class PartitionedStep extends AbstractStep implements RunsOtherStep
     @Override
     protected StepExecutionListener getCompositeListener() {
         FencedStepExecution execution = FencedStepExecution.current();
-        return execution != null && execution.store().hasLetGo() ? NO_LISTENERS : super.getCompositeListener();
+        return execution != null && execution.owner().isBeingReplaced() ? NO_LISTENERS : super.getCompositeListener();
     }
 
     private Policy withProperties(PolicyDraft draft) {

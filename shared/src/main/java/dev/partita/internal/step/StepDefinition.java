@@ -17,14 +17,14 @@ import org.springframework.batch.core.step.StepExecution;
 /**
  * What {@link PartitionedStepBuilder} collected.
  *
- * @param partitionerIsFenced false for a streaming one. That reads on a connection of its own, which would not see what it
+ * @param partitionsInTransaction false for a streaming one. That reads on a connection of its own, which would not see what it
  *     has written in a transaction
  */
 public record StepDefinition(
         String name,
         String workerStep,
         StreamingPartitioner partitioner,
-        boolean partitionerIsFenced,
+        boolean partitionsInTransaction,
         @Nullable StragglerSplitter splitter,
         PolicyDraft policy,
         BiConsumer<JobParameters, PolicyDraft> perRun,

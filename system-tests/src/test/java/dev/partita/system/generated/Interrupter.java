@@ -139,7 +139,7 @@ final class Interrupter {
         if (attempt.stopRequested()) {
             return false;
         }
-        ((Attempt) ReflectionTestUtils.getField(((FencedExecution) attempt).store(), "attempt"))
+        ((Attempt) ReflectionTestUtils.getField(((FencedExecution) attempt).owner(), "attempt"))
                 .stop(dev.partita.internal.model.Outcome.DRAINED);
         return true;
     }

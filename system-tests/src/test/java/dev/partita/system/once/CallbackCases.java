@@ -1,7 +1,7 @@
 package dev.partita.system.once;
 
-import static dev.partita.internal.springbatch.step.StepObserver.Point.AFTER_LISTENERS_COMMIT;
-import static dev.partita.internal.springbatch.step.StepObserver.Point.BEFORE_LISTENERS_COMMIT;
+import static dev.partita.internal.springbatch.step.StepObserver.Point.AFTER_CALLBACK_COMMIT;
+import static dev.partita.internal.springbatch.step.StepObserver.Point.BEFORE_CALLBACK_COMMIT;
 import static dev.partita.system.once.Trial.Role.MANAGER;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -31,7 +31,7 @@ abstract class CallbackCases extends Cases {
         // The commits are those of the partitioner, the aggregator and afterStep. Each is first lost, and then its
         // answer.
         for (int commit = 1; commit <= 3; commit++) {
-            trial.losingNodeAt(BEFORE_LISTENERS_COMMIT, 2 * commit - 1).losingNodeAt(AFTER_LISTENERS_COMMIT, commit);
+            trial.losingNodeAt(BEFORE_CALLBACK_COMMIT, 2 * commit - 1).losingNodeAt(AFTER_CALLBACK_COMMIT, commit);
         }
 
         complete(MANAGER, node -> {
@@ -73,7 +73,7 @@ abstract class CallbackCases extends Cases {
     @CsvSource({"false,false", "true,false", "false,true", "true,true"})
     void theStepGoesByWhatTheyAnsweredWhenTheirWritesCommitted(boolean local, boolean stopped) {
         for (int commit = 1; commit <= 2; commit++) {
-            trial.losingNodeAt(AFTER_LISTENERS_COMMIT, commit, stopped ? this::stopRun : () -> {});
+            trial.losingNodeAt(AFTER_CALLBACK_COMMIT, commit, stopped ? this::stopRun : () -> {});
         }
 
         TestRun run = launch(MANAGER, node -> {
@@ -120,7 +120,7 @@ abstract class CallbackCases extends Cases {
     @ParameterizedTest
     @CsvSource({"WORKER,false", "WORKER,true", "MANAGER,false", "MANAGER,true"})
     void whatADeciderWritesCommitsWithItsAnswer(Trial.Role role, boolean inBank) {
-        trial.losingNodeAt(BEFORE_LISTENERS_COMMIT, 1).losingNodeAt(AFTER_LISTENERS_COMMIT, 1);
+        trial.losingNodeAt(BEFORE_CALLBACK_COMMIT, 1).losingNodeAt(AFTER_CALLBACK_COMMIT, 1);
 
         complete(role, node -> {
             Accounts table = inBank ? atBank : on(node);

@@ -1,10 +1,10 @@
 package dev.partita.system.once;
 
+import static dev.partita.internal.springbatch.step.StepObserver.Point.AFTER_CALLBACK_COMMIT;
 import static dev.partita.internal.springbatch.step.StepObserver.Point.AFTER_COMMIT;
 import static dev.partita.internal.springbatch.step.StepObserver.Point.AFTER_END;
-import static dev.partita.internal.springbatch.step.StepObserver.Point.AFTER_LISTENERS_COMMIT;
+import static dev.partita.internal.springbatch.step.StepObserver.Point.BEFORE_CALLBACK_COMMIT;
 import static dev.partita.internal.springbatch.step.StepObserver.Point.BEFORE_COMMIT;
-import static dev.partita.internal.springbatch.step.StepObserver.Point.BEFORE_LISTENERS_COMMIT;
 import static dev.partita.system.once.Trial.Role.MANAGER;
 import static dev.partita.system.once.Trial.Role.WORKER;
 import static dev.partita.system.support.JobParts.stepScoped;
@@ -52,7 +52,7 @@ abstract class ListenerCases extends Cases {
     @CsvSource({"WORKER,25,FAILED 20", "MANAGER,25,FAILED 20", "WORKER,0,COMPLETED 40", "MANAGER,0,COMPLETED 40"})
     void whatAfterStepWritesForAFailureCountsOnceThoughTheNodeIsLostBeforeTheEndIsStored(
             Trial.Role role, long failing, String note) {
-        trial.losingNodeAt(AFTER_LISTENERS_COMMIT, 1);
+        trial.losingNodeAt(AFTER_CALLBACK_COMMIT, 1);
 
         launch(
                         role,
@@ -79,10 +79,10 @@ abstract class ListenerCases extends Cases {
     @CsvSource({"WORKER,false", "WORKER,true", "MANAGER,false", "MANAGER,true"})
     void whatAStepsListenersWriteCountsOnceThoughTheyRunForEachExecution(Trial.Role role, boolean inBank) {
         List<String> calls = new CopyOnWriteArrayList<>();
-        trial.losingNodeAt(BEFORE_LISTENERS_COMMIT, 1)
+        trial.losingNodeAt(BEFORE_CALLBACK_COMMIT, 1)
                 .losingNodeAt(BEFORE_COMMIT, 3)
-                .losingNodeAt(BEFORE_LISTENERS_COMMIT, 3)
-                .losingNodeAt(AFTER_LISTENERS_COMMIT, 2);
+                .losingNodeAt(BEFORE_CALLBACK_COMMIT, 3)
+                .losingNodeAt(AFTER_CALLBACK_COMMIT, 2);
 
         complete(role, node -> {
             Accounts table = inBank ? atBank : on(node);
@@ -169,10 +169,10 @@ abstract class ListenerCases extends Cases {
                 table.note("ended " + job.getStatus());
             }
         };
-        trial.losingNodeAt(AFTER_LISTENERS_COMMIT, 1)
+        trial.losingNodeAt(AFTER_CALLBACK_COMMIT, 1)
                 .losingNodeAt(AFTER_END, 1)
-                .losingNodeAt(BEFORE_LISTENERS_COMMIT, 2)
-                .losingNodeAt(AFTER_LISTENERS_COMMIT, 2);
+                .losingNodeAt(BEFORE_CALLBACK_COMMIT, 2)
+                .losingNodeAt(AFTER_CALLBACK_COMMIT, 2);
 
         complete(MANAGER, node -> paying(node, all(node)).build());
 
@@ -181,7 +181,7 @@ abstract class ListenerCases extends Cases {
 
     @Test
     void whatATaskletsChunkListenerWritesAfterTheCommitCountsOnce() {
-        trial.losingNodeAt(AFTER_COMMIT, 2).losingNodeAt(AFTER_LISTENERS_COMMIT, 3);
+        trial.losingNodeAt(AFTER_COMMIT, 2).losingNodeAt(AFTER_CALLBACK_COMMIT, 3);
 
         complete(
                 WORKER,

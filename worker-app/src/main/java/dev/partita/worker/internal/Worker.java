@@ -87,7 +87,7 @@ final class Worker implements SmartLifecycle, BackgroundLoop.Owner {
             log.warn(
                     "Some partitions reached no checkpoint within {}; they are rolled back to their last",
                     drainTimeout);
-            slots.running().forEach(attempt -> slots.abandon(attempt, attempt.unfinishedAtShutdown()));
+            slots.running().forEach(attempt -> slots.cancel(attempt, attempt.unfinishedAtShutdown()));
         }
         loops.forEach(BackgroundLoop::stop);
         recorder.flushAtShutdown();

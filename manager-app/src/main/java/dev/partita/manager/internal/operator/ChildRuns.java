@@ -39,7 +39,7 @@ public final class ChildRuns {
                             && job != null
                             && job.getJobExecution().equals(step.getJobExecution())
                             && ContextKeys.isJobStep(step)
-                            && step.store() instanceof RunStore store
+                            && step.owner() instanceof RunStore store
                     ? new Parent(store.run(), step)
                     : null;
         }

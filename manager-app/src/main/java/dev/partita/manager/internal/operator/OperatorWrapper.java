@@ -119,7 +119,7 @@ public final class OperatorWrapper implements BeanPostProcessor {
             default -> {
                 if (Stream.of(call.getArguments())
                                 .anyMatch(argument -> argument instanceof FencedExecution fenced
-                                        && !fenced.store().hasEnded())
+                                        && !fenced.owner().hasEnded())
                         && JobOperator.class.equals(call.getMethod().getDeclaringClass())) {
                     throw new IllegalStateException(
                             "JobOperator.%s is refused for a run that is going, because Partita does not know what it would store"

@@ -39,7 +39,7 @@ public final class FormerCheckpoints {
             while (!checkpoints.tryToClose(
                     lost, () -> catalog.find(job).orElseThrow(), last -> close(run, lost, last))) {
                 signal.await(PAUSE);
-                if (run.hasLetGo() || Thread.currentThread().isInterrupted()) {
+                if (run.isBeingReplaced() || Thread.currentThread().isInterrupted()) {
                     throw run.ownershipLost();
                 }
             }

@@ -135,7 +135,7 @@ public final class OwnedRun {
     }
 
     public void requireHeld() {
-        if (hasLetGo()) {
+        if (isBeingReplaced()) {
             throw new RunHandedOverException(token.run());
         }
     }
@@ -176,10 +176,10 @@ public final class OwnedRun {
     }
 
     public boolean wantsStop() {
-        return stopRequested() || hasLetGo();
+        return stopRequested() || isBeingReplaced();
     }
 
-    boolean hasLetGo() {
+    boolean isBeingReplaced() {
         return handingOver || gone;
     }
 
@@ -210,7 +210,7 @@ public final class OwnedRun {
     /** Ends a run whose job could not be executed at all. */
     public void failToStart(RuntimeException cause) {
         try {
-            if (!letGoIfCutOffBy(cause)) {
+            if (!releaseIfInfrastructureFailure(cause)) {
                 execution().setStatus(stopRequested() ? BatchStatus.STOPPED : BatchStatus.FAILED);
                 execution().setExitStatus(new ExitStatus(execution().getStatus().name()).addExitDescription(cause));
                 execution().addFailureException(cause);
@@ -225,7 +225,7 @@ public final class OwnedRun {
      * Lets go of the run, and returns true, unless the failure is the job's own. After any other it is unknown what was
      * stored, so some manager, often this one, adopts the run and continues from what is.
      */
-    public boolean letGoIfCutOffBy(Throwable failure) {
+    public boolean releaseIfInfrastructureFailure(Throwable failure) {
         Fault fault = heartbeat.faultOf(failure, acquiredAt, false);
         if (fault == Fault.JOB) {
             return false;

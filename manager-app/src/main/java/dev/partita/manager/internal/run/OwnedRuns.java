@@ -115,7 +115,7 @@ public final class OwnedRuns implements AutoCloseable {
                 return acquired;
             });
         } catch (RuntimeException | Error e) {
-            acquired.forEach(run -> run.letGoIfCutOffBy(e));
+            acquired.forEach(run -> run.releaseIfInfrastructureFailure(e));
             acquired.forEach(OwnedRun::letGo);
             throw e;
         }
@@ -185,7 +185,7 @@ public final class OwnedRuns implements AutoCloseable {
         } catch (RunHandedOverException e) {
             log.info("{}", e.getMessage());
         } catch (Throwable e) {
-            if (!run.letGoIfCutOffBy(e)) {
+            if (!run.releaseIfInfrastructureFailure(e)) {
                 run.noteInterruption(e);
                 log.error(
                         "Run {} ended abnormally on this manager, and will be adopted",
@@ -237,7 +237,7 @@ public final class OwnedRuns implements AutoCloseable {
                 return false;
             }
             new Signal().await(TURN_POLL);
-            if (run.hasLetGo() || Thread.currentThread().isInterrupted()) {
+            if (run.isBeingReplaced() || Thread.currentThread().isInterrupted()) {
                 throw run.ownershipLost();
             }
         }

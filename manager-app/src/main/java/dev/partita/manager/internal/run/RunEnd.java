@@ -21,8 +21,6 @@ public record RunEnd(
     /** The key in the job's context under which a step leaves the run's result, as JSON. */
     public static final String RESULT = "partita.result";
 
-    private static final int MAX_EXIT_TEXT = 2_500;
-
     /**
      * Also prepares the execution to be stored: gives it an end time and a final status, and an exit status that the database takes.
      */
@@ -52,8 +50,8 @@ public record RunEnd(
 
     static ExitStatus storable(ExitStatus exit, Encoding encoding) {
         return new ExitStatus(
-                Failure.storable(exit.getExitCode(), MAX_EXIT_TEXT),
-                encoding.storable(exit.getExitDescription(), MAX_EXIT_TEXT),
+                Failure.storable(exit.getExitCode(), Failure.MAX_EXIT_TEXT),
+                encoding.storable(exit.getExitDescription(), Failure.MAX_EXIT_TEXT),
                 exit.getExitException());
     }
 

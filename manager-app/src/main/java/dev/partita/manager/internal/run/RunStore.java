@@ -13,10 +13,10 @@ import dev.partita.internal.springbatch.JobStructure;
 import dev.partita.internal.springbatch.reader.ItemKeyStore;
 import dev.partita.internal.springbatch.repository.BatchRepository;
 import dev.partita.internal.springbatch.step.EarlierVisit;
-import dev.partita.internal.springbatch.step.ExecutionStore;
 import dev.partita.internal.springbatch.step.FencedJobExecution;
 import dev.partita.internal.springbatch.step.FencedStepExecution;
 import dev.partita.internal.springbatch.step.RepositoryTransactions;
+import dev.partita.internal.springbatch.step.StepOwner;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +33,7 @@ import org.springframework.batch.infrastructure.item.ExecutionContext;
  * Stores what a job execution on this manager tells its JobRepository. The job's end is stored only after its listeners
  * have run. The life cycle of its steps is left to {@link StepStore}.
  */
-public final class RunStore implements ExecutionStore {
+public final class RunStore implements StepOwner {
 
     private final OwnedRun run;
     private final OwnershipToken token;
@@ -97,24 +97,24 @@ public final class RunStore implements ExecutionStore {
     }
 
     @Override
-    public boolean cutOffIfOutage(Throwable failure) {
-        return run.letGoIfCutOffBy(failure);
+    public boolean isInfrastructureFailure(Throwable failure) {
+        return run.releaseIfInfrastructureFailure(failure);
     }
 
     @Override
-    public boolean hasLetGo() {
-        return run.hasLetGo();
+    public boolean isBeingReplaced() {
+        return run.isBeingReplaced();
     }
 
     @Override
     public @Nullable EarlierVisit arriveAt(String step) {
-        return writes.lettingGoIfCutOff(() -> Optional.ofNullable(history.arriveAt(step)))
+        return writes.releasingOnInfrastructureFailure(() -> Optional.ofNullable(history.arriveAt(step)))
                 .orElse(null);
     }
 
     @Override
     public long startsOf(String step) {
-        return writes.lettingGoIfCutOff(() -> history.startsOf(step));
+        return writes.releasingOnInfrastructureFailure(() -> history.startsOf(step));
     }
 
     @Override
@@ -122,14 +122,14 @@ public final class RunStore implements ExecutionStore {
         run.requireHeld();
         jobContext.release(FencedStepExecution.current());
         try {
-            return writes.lettingGoIfCutOff(history::journal)
+            return writes.releasingOnInfrastructureFailure(history::journal)
                     .decide(name, () -> jobContext.whileDeciding(decider), decision -> {
                         var answer = new JournalTable.Answer(decision.name(), decision.key(), decision.answer());
                         writes.writeWithJobContext(
                                 Thread.currentThread(), () -> ledger.journal().add(token, answer));
                     });
         } catch (RuntimeException e) {
-            run.letGoIfCutOffBy(e);
+            run.releaseIfInfrastructureFailure(e);
             throw e;
         } finally {
             jobContext.release(Thread.currentThread());
@@ -163,7 +163,9 @@ public final class RunStore implements ExecutionStore {
 
     @Override
     public boolean isReplaced() {
-        if (!run.isGone() && !writes.lettingGoIfCutOff(() -> ledger.runFence().heldJustNow(token))) {
+        if (!run.isGone()
+                && !writes.releasingOnInfrastructureFailure(
+                        () -> ledger.runFence().isStillOwner(token))) {
             run.letGo();
         }
         return run.isGone();
@@ -196,7 +198,7 @@ public final class RunStore implements ExecutionStore {
 
     @Override
     public void workEnds(FencedStepExecution step, boolean rolledBack) {
-        boolean cutOff = step.getFailureExceptions().stream().anyMatch(run::letGoIfCutOffBy);
+        boolean cutOff = step.getFailureExceptions().stream().anyMatch(run::releaseIfInfrastructureFailure);
         if (!cutOff && rolledBack && step.getStatus() == BatchStatus.STOPPED) {
             // A restart repeats the work that the stop has rolled back, with its changes to the job's context.
             jobContext.undo(step);
@@ -235,8 +237,8 @@ public final class RunStore implements ExecutionStore {
     }
 
     @Override
-    public void abandon(StepExecution step) {
-        if (!run.hasLetGo()) {
+    public void markAbandoned(StepExecution step) {
+        if (!run.isBeingReplaced()) {
             writes.write(() -> plain.update(step));
         }
     }
@@ -246,7 +248,7 @@ public final class RunStore implements ExecutionStore {
         FencedStepExecution step = FencedStepExecution.current();
         boolean commitsLater = execution.isInListeners() || (step != null && step.isStoredOnlyByCheckpoints());
         // A job that has been let go stops at its next step. An exception here would be logged as a fatal error.
-        if (!run.hasLetGo() && !commitsLater) {
+        if (!run.isBeingReplaced() && !commitsLater) {
             jobContext.release(step);
             writes.writeWithJobContext(Thread.currentThread(), () -> {});
         }
@@ -256,7 +258,7 @@ public final class RunStore implements ExecutionStore {
     public void update(JobExecution job) {
         try {
             // A job's listener, too, may have failed because the database did.
-            if (!inAfterJob && job.getFailureExceptions().stream().anyMatch(run::letGoIfCutOffBy)) {
+            if (!inAfterJob && job.getFailureExceptions().stream().anyMatch(run::releaseIfInfrastructureFailure)) {
                 throw run.ownershipLost();
             }
             if (job.getEndTime() == null) {
@@ -271,7 +273,7 @@ public final class RunStore implements ExecutionStore {
                 endIfOpen();
             }
         } catch (RuntimeException e) {
-            run.letGoIfCutOffBy(e);
+            run.releaseIfInfrastructureFailure(e);
             run.letGo();
             throw e;
         }

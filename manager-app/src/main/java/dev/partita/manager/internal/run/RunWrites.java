@@ -39,7 +39,7 @@ final class RunWrites {
         if (run.isGone()) {
             throw run.ownershipLost();
         }
-        lettingGoIfCutOff(() -> transactions.join(() -> {
+        releasingOnInfrastructureFailure(() -> transactions.join(() -> {
             if (!ledger.runFence().holds(run.token())) {
                 throw run.ownershipLost();
             }
@@ -62,15 +62,15 @@ final class RunWrites {
     }
 
     <T> T read(Supplier<T> query) {
-        return lettingGoIfCutOff(() -> transactions.join(query));
+        return releasingOnInfrastructureFailure(() -> transactions.join(query));
     }
 
-    /** See {@link OwnedRun#letGoIfCutOffBy}. */
-    <T> T lettingGoIfCutOff(Supplier<T> work) {
+    /** See {@link OwnedRun#releaseIfInfrastructureFailure}. */
+    <T> T releasingOnInfrastructureFailure(Supplier<T> work) {
         try {
             return work.get();
         } catch (RuntimeException e) {
-            run.letGoIfCutOffBy(e);
+            run.releaseIfInfrastructureFailure(e);
             throw e;
         }
     }

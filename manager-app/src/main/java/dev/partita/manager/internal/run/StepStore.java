@@ -76,7 +76,7 @@ final class StepStore {
         run.requireHeld();
         // An enclosing step's changes to the job's context commit with its first inner step.
         jobContext.release(FencedStepExecution.current());
-        String visit = writes.lettingGoIfCutOff(history::journal).begin(name);
+        String visit = writes.releasingOnInfrastructureFailure(history::journal).begin(name);
         JobExecution scratch =
                 new JobExecution(execution.getId(), execution.getJobInstance(), execution.getJobParameters());
         writes.write(() -> {
@@ -145,7 +145,7 @@ final class StepStore {
 
     /** During a handover, completed work is still stored. Anything else is left for the next manager. */
     boolean endsHere(StepExecution step) {
-        return !run.isGone() && (!run.hasLetGo() || step.getStatus() == BatchStatus.COMPLETED);
+        return !run.isGone() && (!run.isBeingReplaced() || step.getStatus() == BatchStatus.COMPLETED);
     }
 
     private Runnable storeInLedger(FencedStepExecution step) {

@@ -129,7 +129,7 @@ public final class Planner {
         try {
             if (stock.isPresent()) {
                 stockPlans.fill(run, plan, stock.get());
-            } else if (step.partitionerIsFenced()) {
+            } else if (step.partitionsInTransaction()) {
                 PartitionCallback.PARTITIONER.call(
                         execution,
                         () -> {
@@ -142,7 +142,7 @@ public final class Planner {
             }
             execution.reached(StepObserver.Point.BEFORE_PLAN);
         } catch (RuntimeException e) {
-            if (!run.letGoIfCutOffBy(e) && !hasCommittedWith(plan, execution)) {
+            if (!run.releaseIfInfrastructureFailure(e) && !hasCommittedWith(plan, execution)) {
                 ledger.plans().discard(run.token(), plan.id());
             }
             if (e instanceof CancellationException && run.wantsStop()) {

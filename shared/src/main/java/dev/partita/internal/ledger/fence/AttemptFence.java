@@ -72,7 +72,7 @@ public final class AttemptFence {
     }
 
     /** Tells whether the attempt was open a moment ago. This holds nothing off. */
-    public boolean stoodJustNow(AttemptKey key) {
+    public boolean isStillOwner(AttemptKey key) {
         return sql.releasingConnection(
                 once -> once.of("""
                 select exists (select from partita_attempt
@@ -98,7 +98,7 @@ public final class AttemptFence {
                 .param(checkpoint.own().toArray())
                 .param(claim.stepExecutionId())
                 .param(checkpoint.totals().toArray())
-                .param(claim.terms().timeZone())
+                .param(claim.settings().timeZone())
                 .param(text(checkpoint.finished()))
                 .param(text(context == null ? null : contexts.shortForm(context)))
                 .param(text(context == null ? null : contexts.longForm(context)))
@@ -165,7 +165,7 @@ public final class AttemptFence {
                     .putPOJO("own", checkpoint.own().toArray())
                     .put("execution", claim.stepExecutionId())
                     .putPOJO("totals", checkpoint.totals().toArray())
-                    .put("zone", claim.terms().timeZone())
+                    .put("zone", claim.settings().timeZone())
                     .put("finished", checkpoint.finished());
             if (checkpoint.context() != null) {
                 row.put("short", contexts.shortForm(checkpoint.context()))

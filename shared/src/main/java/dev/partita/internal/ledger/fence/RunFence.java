@@ -32,7 +32,7 @@ public final class RunFence {
     }
 
     /** Like {@link #holds}, but outside any transaction, so the answer may be out of date at once. */
-    public boolean heldJustNow(OwnershipToken token) {
+    public boolean isStillOwner(OwnershipToken token) {
         return sql.releasingConnection(
                 once -> once.of("select exists (select from partita_run where id = :run and epoch = :epoch)")
                         .paramSource(token)

@@ -12,7 +12,7 @@ import dev.partita.internal.model.Failure;
 import dev.partita.internal.model.Fault;
 import dev.partita.internal.model.NodeId;
 import dev.partita.internal.model.Policy;
-import dev.partita.internal.model.Verdict;
+import dev.partita.internal.model.RetryDecision;
 import java.sql.Types;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -30,8 +30,6 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 /** Starts attempts, by claiming partitions for a worker, and records how they end. */
 public final class AttemptTable {
 
-    private static final int MAX_EXIT_TEXT = 2_500;
-
     /** The worker that makes a claim, with the pool and the steps that decide which partitions it may take. */
     public record Claimant(
             NodeId node, String name, @Nullable String version, String pool, Supplier<List<String>> steps) {}
@@ -40,7 +38,7 @@ public final class AttemptTable {
     public record Open(
             AttemptKey key,
             String worker,
-            Verdict.FailureCounts failureCounts,
+            RetryDecision.FailureCounts failureCounts,
             Policy policy,
             boolean shouldStop,
             boolean isToBeSplit) {}
@@ -127,7 +125,7 @@ public final class AttemptTable {
     }
 
     private static List<Claim> claim(JdbcClient.StatementSpec statement, Claimant claimant, UUID token) {
-        Map<Long, Claim.Terms> termsByPlan = new HashMap<>();
+        Map<Long, Claim.PlanSettings> settingsByPlan = new HashMap<>();
         return statement
                 .param("node", claimant.node().value())
                 .param("worker", claimant.name())
@@ -137,10 +135,10 @@ public final class AttemptTable {
                 .param("token", token)
                 .query((row, n) -> {
                     long plan = row.getLong("plan_id");
-                    Claim.Terms terms = termsByPlan.get(plan);
-                    if (terms == null) {
+                    Claim.PlanSettings settings = settingsByPlan.get(plan);
+                    if (settings == null) {
                         Policy policy = Sql.JSON.readValue(row.getString("policy"), Policy.class);
-                        terms = new Claim.Terms(
+                        settings = new Claim.PlanSettings(
                                 plan,
                                 row.getLong("launch"),
                                 row.getLong("opened_by"),
@@ -148,20 +146,20 @@ public final class AttemptTable {
                                 policy,
                                 row.getString("time_zone"),
                                 row.getString("owner"));
-                        termsByPlan.put(plan, terms);
+                        settingsByPlan.put(plan, settings);
                     }
                     return new Claim(
                             new AttemptKey(row.getLong("id"), row.getInt("attempts"), token),
                             row.getString("name"),
                             row.getLong("step_execution_id"),
                             row.getLong("job_execution_id"),
-                            new Verdict.FailureCounts(row.getInt("failures"), row.getInt("takeovers")),
+                            new RetryDecision.FailureCounts(row.getInt("failures"), row.getInt("takeovers")),
                             Sql.counts(row, "counts"),
                             row.getString("context"),
                             row.getString("finished"),
                             row.getInt("redos"),
                             row.getBoolean("undoing"),
-                            terms);
+                            settings);
                 })
                 .list();
     }
@@ -248,27 +246,31 @@ public final class AttemptTable {
         row.put("number", ending.key().number());
         row.put("token", ending.key().token());
         row.put("outcome", ending.outcome());
-        row.put("state", ending.verdict().state());
-        row.put("delay", ending.verdict().delay().toMillis());
-        row.put("failures", ending.verdict().failureCounts().failures());
-        row.put("takeovers", ending.verdict().failureCounts().takeovers());
+        row.put("state", ending.decision().state());
+        row.put("delay", ending.decision().delay().toMillis());
+        row.put("failures", ending.decision().failureCounts().failures());
+        row.put("takeovers", ending.decision().failureCounts().takeovers());
         row.put("rollbacks", ending.rollbacks());
         row.put("exit_code", ending.failure() == null ? "STOPPED" : "FAILED");
         if (ending.failure() != null) {
             String trace = requireNonNullElse(ending.failure().stackTrace(), "");
             row.put("error", sql.encoding().escape(ending.failure().summary()));
             row.put("trace", sql.encoding().escape(trace));
-            row.put("exit_message", sql.encoding().storable(ending.failure().summary() + "\n" + trace, MAX_EXIT_TEXT));
+            row.put(
+                    "exit_message",
+                    sql.encoding().storable(ending.failure().summary() + "\n" + trace, Failure.MAX_EXIT_TEXT));
         }
         Ending.Report report = ending.report();
         if (report != null) {
-            row.put("exit_code", Failure.storable(report.exit().getExitCode(), MAX_EXIT_TEXT));
+            row.put("exit_code", Failure.storable(report.exit().getExitCode(), Failure.MAX_EXIT_TEXT));
         }
         if (report != null && report.jobContext() != null) {
             row.put("job_context", report.jobContext());
         }
         if (report instanceof Ending.Completed completed) {
-            row.put("exit_message", sql.encoding().storable(completed.exit().getExitDescription(), MAX_EXIT_TEXT));
+            row.put(
+                    "exit_message",
+                    sql.encoding().storable(completed.exit().getExitDescription(), Failure.MAX_EXIT_TEXT));
             row.put("own", completed.totals().minus(completed.atClaim()).toArray());
             row.put("totals", completed.totals().toArray());
             if (completed.context() != null) {
@@ -330,7 +332,7 @@ public final class AttemptTable {
         return query.query((row, n) -> new Open(
                         new AttemptKey(row.getLong("id"), row.getInt("number"), row.getObject("token", UUID.class)),
                         row.getString("worker"),
-                        new Verdict.FailureCounts(row.getInt("failures"), row.getInt("takeovers")),
+                        new RetryDecision.FailureCounts(row.getInt("failures"), row.getInt("takeovers")),
                         policies.computeIfAbsent(
                                 row.getString("policy"), json -> Sql.JSON.readValue(json, Policy.class)),
                         row.getBoolean("should_stop"),

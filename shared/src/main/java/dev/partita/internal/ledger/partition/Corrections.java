@@ -208,7 +208,7 @@ public final class Corrections {
                 .param("token", claim.key().token())
                 .param("own", totals.minus(claim.counts()).toArray())
                 .param("execution", claim.stepExecutionId())
-                .param("zone", claim.terms().timeZone())
+                .param("zone", claim.settings().timeZone())
                 .update();
     }
 

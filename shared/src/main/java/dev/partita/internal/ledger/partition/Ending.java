@@ -7,7 +7,7 @@ import dev.partita.internal.model.Failure;
 import dev.partita.internal.model.Outcome;
 import dev.partita.internal.model.PartitionState;
 import dev.partita.internal.model.Policy;
-import dev.partita.internal.model.Verdict;
+import dev.partita.internal.model.RetryDecision;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.ExitStatus;
@@ -22,7 +22,7 @@ import org.springframework.core.NestedExceptionUtils;
 public record Ending(
         AttemptKey key,
         Outcome outcome,
-        Verdict verdict,
+        RetryDecision decision,
         long rollbacks,
         @Nullable Failure failure,
         @Nullable Report report) {
@@ -68,29 +68,29 @@ public record Ending(
                 ? new Ending(
                         key,
                         Outcome.FAILED,
-                        new Verdict(PartitionState.FAILED, Duration.ZERO, verdict.failureCounts()),
+                        new RetryDecision(PartitionState.FAILED, Duration.ZERO, decision.failureCounts()),
                         rollbacks,
                         instead,
                         null)
-                : new Ending(key, outcome, verdict, rollbacks, instead, null);
+                : new Ending(key, outcome, decision, rollbacks, instead, null);
     }
 
     /** The end of an attempt whose worker cannot say how it ended. */
     public static Ending lost(AttemptTable.Open attempt, String cause) {
-        Verdict verdict = Verdict.of(Outcome.LOST, attempt.failureCounts(), attempt.policy());
-        return lost(attempt.key(), verdict, attempt.policy(), 0, Failure.of(cause));
+        RetryDecision decision = RetryDecision.of(Outcome.LOST, attempt.failureCounts(), attempt.policy());
+        return lost(attempt.key(), decision, attempt.policy(), 0, Failure.of(cause));
     }
 
     /** If the partition fails instead of moving to another worker, this adds the reason to the error. */
-    public static Ending lost(AttemptKey key, Verdict verdict, Policy policy, long rollbacks, Failure cause) {
-        if (verdict.state() != PartitionState.FAILED) {
-            return new Ending(key, Outcome.LOST, verdict, rollbacks, cause, null);
+    public static Ending lost(AttemptKey key, RetryDecision decision, Policy policy, long rollbacks, Failure cause) {
+        if (decision.state() != PartitionState.FAILED) {
+            return new Ending(key, Outcome.LOST, decision, rollbacks, cause, null);
         }
         String why = policy.failover().enabled()
                 ? "It was interrupted %d times without progress, which is more than max-takeovers allows."
-                        .formatted(verdict.failureCounts().takeovers())
+                        .formatted(decision.failureCounts().takeovers())
                 : "Failover is off for this step.";
         Failure explained = new Failure(cause.summary() + ". " + why, cause.stackTrace());
-        return new Ending(key, Outcome.LOST, verdict, rollbacks, explained, null);
+        return new Ending(key, Outcome.LOST, decision, rollbacks, explained, null);
     }
 }

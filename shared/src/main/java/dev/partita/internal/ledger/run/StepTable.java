@@ -2,6 +2,7 @@ package dev.partita.internal.ledger.run;
 
 import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
+import dev.partita.internal.model.Failure;
 import dev.partita.internal.model.OwnershipToken;
 import java.util.List;
 import java.util.Optional;
@@ -27,8 +28,6 @@ public final class StepTable {
             @Nullable Long childRun,
             @Nullable String visit,
             boolean underStock) {}
-
-    private static final int MAX_EXIT_TEXT = 2_500;
 
     private final Sql sql;
 
@@ -190,7 +189,7 @@ public final class StepTable {
                 where job_execution_id = :id
                 """)
                 .param("id", id)
-                .param("reason", sql.encoding().storable(reason, MAX_EXIT_TEXT))
+                .param("reason", sql.encoding().storable(reason, Failure.MAX_EXIT_TEXT))
                 .update();
     }
 }

@@ -124,7 +124,7 @@ public final class FlowInstrumenter {
             }
             String after = step == null ? "" : step.getExitStatus().getExitCode();
             String name = "%s%s(%s)".formatted(branch, state.getName(), after);
-            return fenced.store().decide(name, () -> runner.decide(fenced, name, () -> decider.decide(job, step)));
+            return fenced.owner().decide(name, () -> runner.decide(fenced, name, () -> decider.decide(job, step)));
         });
     }
 

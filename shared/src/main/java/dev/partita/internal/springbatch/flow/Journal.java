@@ -155,7 +155,7 @@ public final class Journal {
     /** Counts an arrival, and returns what an earlier execution made of that visit. */
     private synchronized @Nullable Visit arrive(String name) {
         FencedStepExecution step = FencedStepExecution.current();
-        String enclosing = step != null && step.store().equals(job.store()) ? step.visit() : null;
+        String enclosing = step != null && step.owner().equals(job.owner()) ? step.visit() : null;
         String path = enclosing == null ? name : enclosing + "/" + name;
         int number = arrivals.merge(path, 1, Integer::sum);
         String key = path + "#" + number;

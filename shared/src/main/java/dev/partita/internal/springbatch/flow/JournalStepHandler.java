@@ -2,9 +2,9 @@ package dev.partita.internal.springbatch.flow;
 
 import dev.partita.internal.springbatch.ContextKeys;
 import dev.partita.internal.springbatch.step.EarlierVisit;
-import dev.partita.internal.springbatch.step.ExecutionStore;
 import dev.partita.internal.springbatch.step.FencedExecution;
 import dev.partita.internal.springbatch.step.FencedStepExecution;
+import dev.partita.internal.springbatch.step.StepOwner;
 import dev.partita.internal.springbatch.step.StepProgress;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
@@ -35,16 +35,16 @@ record JournalStepHandler(FlowInstrumenter steps, @Nullable StepExecution enclos
         if (step instanceof AbstractStep standard && standard.getName() == null) {
             standard.setName(step.getClass().getName());
         }
-        ExecutionStore store = ((FencedExecution) job).store();
-        EarlierVisit earlier = store.arriveAt(step.getName());
+        StepOwner owner = ((FencedExecution) job).owner();
+        EarlierVisit earlier = owner.arriveAt(step.getName());
         if (earlier != null && !startsAgain(step, earlier)) {
             return earlier.execution();
         }
-        if (step.getStartLimit() != Integer.MAX_VALUE && store.startsOf(step.getName()) >= step.getStartLimit()) {
+        if (step.getStartLimit() != Integer.MAX_VALUE && owner.startsOf(step.getName()) >= step.getStartLimit()) {
             throw new StartLimitExceededException("Maximum start limit exceeded for step: %s StartMax: %d"
                     .formatted(step.getName(), step.getStartLimit()));
         }
-        FencedStepExecution execution = store.createStepExecution(step.getName(), contextAfter(earlier));
+        FencedStepExecution execution = owner.createStepExecution(step.getName(), contextAfter(earlier));
         if (earlier != null && earlier.execution().getStatus() == BatchStatus.COMPLETED) {
             execution.markAsRepeated();
         }

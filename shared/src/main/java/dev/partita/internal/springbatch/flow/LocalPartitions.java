@@ -64,20 +64,20 @@ record LocalPartitions(SimpleStepExecutionSplitter stock, StepExecutionAggregato
         whole.getExecutionContext().putLong(GRID_SIZE, size);
         Map<String, ExecutionContext> planned = partition(whole, (int) size);
         Set<String> names = namesFor(whole, planned.keySet());
-        whole.store().updateContext(whole);
+        whole.owner().updateContext(whole);
         Set<StepExecution> partitions = new LinkedHashSet<>();
         for (String key : names) {
             String name = getStepName() + ":" + key;
-            EarlierVisit earlier = whole.store().arriveAt(name);
+            EarlierVisit earlier = whole.owner().arriveAt(name);
             if (earlier == null) {
                 ExecutionContext context = planned.get(key);
                 if (context == null) {
                     throw new JobExecutionException(
                             "Partition '%s' had not started, and its partitioner no longer makes it".formatted(name));
                 }
-                partitions.add(whole.store().createStepExecution(name, context));
+                partitions.add(whole.owner().createStepExecution(name, context));
             } else if (startsAgain(earlier)) {
-                partitions.add(whole.store().createStepExecution(name, contextAfter(earlier.execution())));
+                partitions.add(whole.owner().createStepExecution(name, contextAfter(earlier.execution())));
             } else if (earlier.rule() == EarlierVisit.Rule.REPLAY) {
                 whole.replayedPartitions().put(name, earlier.execution());
             }
@@ -120,7 +120,7 @@ record LocalPartitions(SimpleStepExecutionSplitter stock, StepExecutionAggregato
 
     /** The step's own work may have changed what the partitioner sees, so the first plan stands. A restart may add to it. */
     private static Set<String> namesFor(FencedStepExecution whole, Set<String> planned) {
-        long launch = whole.store().launch();
+        long launch = whole.owner().launch();
         Plan first = whole.getExecutionContext().get(StepProgress.LOCAL_PLAN) instanceof String json
                 ? JsonMapper.shared().readValue(json, Plan.class)
                 : null;

@@ -1,8 +1,8 @@
 package dev.partita.internal.springbatch.repository;
 
-import dev.partita.internal.springbatch.step.ExecutionStore;
 import dev.partita.internal.springbatch.step.FencedJobExecution;
 import dev.partita.internal.springbatch.step.FencedStepExecution;
+import dev.partita.internal.springbatch.step.StepOwner;
 import java.util.Set;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
@@ -27,19 +27,19 @@ final class FencedCalls {
 
     private FencedCalls() {}
 
-    static @Nullable Object route(MethodInvocation call, ExecutionStore store) throws Throwable {
+    static @Nullable Object route(MethodInvocation call, StepOwner owner) throws Throwable {
         String method = call.getMethod().getName();
         Object[] arguments = call.getArguments();
         if (QUERIES.contains(method)) {
             return call.proceed();
         }
         if (method.equals("createStepExecution")) {
-            return createStepExecution(arguments, store);
+            return createStepExecution(arguments, owner);
         }
         if (arguments.length == 1 && method.equals("update")) {
-            update(arguments[0], store);
+            update(arguments[0], owner);
         } else if (arguments.length == 1 && method.equals("updateExecutionContext")) {
-            updateContext(arguments[0], store);
+            updateContext(arguments[0], owner);
         } else {
             throw refusal(method);
         }
@@ -47,36 +47,36 @@ final class FencedCalls {
     }
 
     /** A step's own splitter may do this. A job that runs its steps by itself would do so outside the fence. */
-    private static StepExecution createStepExecution(Object[] arguments, ExecutionStore store) {
+    private static StepExecution createStepExecution(Object[] arguments, StepOwner owner) {
         String step = (String) arguments[0];
         if (FencedStepExecution.current() == null) {
             throw new IllegalStateException(
                     "Step '%s' is refused, because its job runs it by itself, so Partita cannot fence it. Build the job with a JobBuilder, or extend AbstractJob and call handleStep."
                             .formatted(step));
         }
-        return store.createStepExecution(
+        return owner.createStepExecution(
                 step, arguments.length > 2 ? (ExecutionContext) arguments[2] : new ExecutionContext());
     }
 
-    private static void update(Object execution, ExecutionStore store) {
+    private static void update(Object execution, StepOwner owner) {
         if (execution instanceof JobExecution job) {
             if (!(job instanceof FencedJobExecution fenced && fenced.isInListeners() && job.getEndTime() != null)) {
-                store.update(job);
+                owner.update(job);
             }
         } else if (!(execution instanceof FencedStepExecution step)) {
             throw refusal("update");
         } else if (!step.isStoredOnlyByCheckpoints()) {
-            store.update(step);
+            owner.update(step);
         }
     }
 
-    private static void updateContext(Object execution, ExecutionStore store) {
+    private static void updateContext(Object execution, StepOwner owner) {
         if (execution instanceof JobExecution job) {
-            store.updateContext(job);
+            owner.updateContext(job);
         } else if (!(execution instanceof FencedStepExecution step)) {
             throw refusal("updateExecutionContext");
         } else if (!step.isStoredOnlyByCheckpoints()) {
-            store.updateContext(step);
+            owner.updateContext(step);
         }
     }
 

@@ -1,7 +1,7 @@
 package dev.partita.internal.springbatch.repository;
 
-import dev.partita.internal.springbatch.step.ExecutionStore;
 import dev.partita.internal.springbatch.step.FencedExecution;
+import dev.partita.internal.springbatch.step.StepOwner;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -19,7 +19,7 @@ import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 
 /**
- * Wraps the application's JobRepository bean. Calls about fenced executions go to their {@link ExecutionStore}, launches
+ * Wraps the application's JobRepository bean. Calls about fenced executions go to their {@link StepOwner}, launches
  * on a manager become runs, and everything else reaches the repository untouched.
  */
 public final class RepositoryWrapper implements BeanPostProcessor {
@@ -63,8 +63,8 @@ public final class RepositoryWrapper implements BeanPostProcessor {
 
     private @Nullable Object route(MethodInvocation call) throws Throwable {
         for (Object argument : call.getArguments()) {
-            if (argument instanceof FencedExecution fenced && !fenced.store().hasEnded()) {
-                return FencedCalls.route(call, fenced.store());
+            if (argument instanceof FencedExecution fenced && !fenced.owner().hasEnded()) {
+                return FencedCalls.route(call, fenced.owner());
             }
         }
         Launches manager = LAUNCH_CALLS.contains(call.getMethod().getName()) ? launches.getIfAvailable() : null;

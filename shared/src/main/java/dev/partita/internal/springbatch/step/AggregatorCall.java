@@ -16,7 +16,7 @@ public final class AggregatorCall {
 
         static Outcome of(FencedStepExecution step) {
             return new Outcome(
-                    step.store().launch(),
+                    step.owner().launch(),
                     step.getStatus(),
                     step.getExitStatus().getExitCode(),
                     step.getExitStatus().getExitDescription(),
@@ -37,7 +37,7 @@ public final class AggregatorCall {
     /** Tells whether only an interruption has kept the step from ending after its aggregator. */
     public static boolean hasCommittedInThisLaunch(FencedStepExecution step) {
         Outcome committed = committedIn(step);
-        return committed != null && committed.launch() == step.store().launch();
+        return committed != null && committed.launch() == step.owner().launch();
     }
 
     /** Call it before any partition starts. A restart aggregates again if that had failed, or if a partition is to run. */

@@ -68,7 +68,7 @@ final class BusinessTransactions {
             }
             database = next;
             if (checkpoint == null) {
-                checkpoint = new BusinessCheckpoint(next, execution.store().registrationOf(execution, step), idle);
+                checkpoint = new BusinessCheckpoint(next, execution.owner().registrationOf(execution, step), idle);
             }
         } catch (RuntimeException e) {
             throw cutOffIfUnavailable(e);
@@ -82,8 +82,8 @@ final class BusinessTransactions {
             return;
         }
         checkpoint = null;
-        if (execution.store().hasLetGo()
-                || (cutOffBy != null && execution.store().cutOffIfOutage(cutOffBy))) {
+        if (execution.owner().isBeingReplaced()
+                || (cutOffBy != null && execution.owner().isInfrastructureFailure(cutOffBy))) {
             // Nothing more may be stored, since closing it will overwrite that.
             cutOffBy = cutOffBy != null
                     ? cutOffBy

@@ -239,7 +239,7 @@ final class ChunkRun {
             for (ChunkItem item : items) {
                 if (item.state == State.READ) {
                     tasks.add(executor.submit(() -> execution.callInScope(() -> {
-                        try (ContextPropagator.Scope ignored = execution.store().enterContext()) {
+                        try (ContextPropagator.Scope ignored = execution.owner().enterContext()) {
                             return transactions.onOtherThread(() -> {
                                 process(item);
                                 return item;

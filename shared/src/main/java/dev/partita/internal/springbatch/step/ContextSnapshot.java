@@ -58,7 +58,7 @@ final class ContextSnapshot {
     }
 
     private boolean isOwn(String key) {
-        return execution.store().mayUndoInJobContext(execution, key);
+        return execution.owner().mayUndoInJobContext(execution, key);
     }
 
     private static void restore(

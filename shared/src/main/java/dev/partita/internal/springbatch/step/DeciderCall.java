@@ -13,7 +13,7 @@ import org.springframework.batch.infrastructure.item.ExecutionContext;
  *
  * @param context the one that the transaction's checkpoint stores
  */
-record DeciderCall(ListenerTransaction transaction, ExecutionContext context) {
+record DeciderCall(CallbackTransaction transaction, ExecutionContext context) {
 
     /** @param name tells the decider from any other that may be running */
     FlowExecutionStatus run(String name, Supplier<FlowExecutionStatus> decider) {

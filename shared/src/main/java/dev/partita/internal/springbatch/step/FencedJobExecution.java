@@ -9,12 +9,12 @@ import org.springframework.batch.infrastructure.item.ExecutionContext;
 /** A copy of a stored job execution that is itself stored through a store. */
 public class FencedJobExecution extends JobExecution implements FencedExecution {
 
-    private final transient ExecutionStore store;
+    private final transient StepOwner owner;
     private transient volatile boolean inListeners;
 
-    public FencedJobExecution(JobExecution stored, ExecutionStore store) {
-        super(stored.getId(), new FencedJobInstance(stored.getJobInstance(), store), stored.getJobParameters());
-        this.store = store;
+    public FencedJobExecution(JobExecution stored, StepOwner owner) {
+        super(stored.getId(), new FencedJobInstance(stored.getJobInstance(), owner), stored.getJobParameters());
+        this.owner = owner;
         setVersion(requireNonNull(stored.getVersion()));
         setStatus(stored.getStatus());
         setCreateTime(stored.getCreateTime());
@@ -22,8 +22,8 @@ public class FencedJobExecution extends JobExecution implements FencedExecution 
     }
 
     @Override
-    public ExecutionStore store() {
-        return store;
+    public StepOwner owner() {
+        return owner;
     }
 
     /** Tells whether its listeners are running. What they ask the JobRepository to store is stored after them. */
@@ -37,12 +37,12 @@ public class FencedJobExecution extends JobExecution implements FencedExecution 
 
     @Override
     public boolean isStopping() {
-        return super.isStopping() || (getStatus().isRunning() && store.wantsStop());
+        return super.isStopping() || (getStatus().isRunning() && owner.wantsStop());
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other != null && super.equals(other) && !hasOtherStoreThan(other);
+        return other != null && super.equals(other) && !hasOtherOwnerThan(other);
     }
 
     @Override

@@ -5,15 +5,15 @@ import org.springframework.batch.core.job.JobInstance;
 /** Routes the repository's questions about earlier step executions to a store. */
 public final class FencedJobInstance extends JobInstance implements FencedExecution {
 
-    private final transient ExecutionStore store;
+    private final transient StepOwner owner;
 
-    public FencedJobInstance(JobInstance instance, ExecutionStore store) {
+    public FencedJobInstance(JobInstance instance, StepOwner owner) {
         super(instance.getId(), instance.getJobName());
-        this.store = store;
+        this.owner = owner;
     }
 
     @Override
-    public ExecutionStore store() {
-        return store;
+    public StepOwner owner() {
+        return owner;
     }
 }

@@ -21,7 +21,7 @@ public class FencedStepExecution extends StepExecution implements FencedExecutio
 
     private static final long NO_STEP = 0;
 
-    private final transient ExecutionStore store;
+    private final transient StepOwner owner;
     private final @Nullable String visit;
     private final transient Map<String, StepExecution> replayedPartitions = new LinkedHashMap<>();
     private transient volatile @Nullable StepProgress progress;
@@ -35,7 +35,7 @@ public class FencedStepExecution extends StepExecution implements FencedExecutio
     /** @param visit its key in the {@link Journal}; null for a partition itself, which is part of no flow */
     public FencedStepExecution(long id, String name, FencedJobExecution job, @Nullable String visit) {
         super(id, name, job);
-        this.store = job.store();
+        this.owner = job.owner();
         this.visit = visit;
     }
 
@@ -46,8 +46,8 @@ public class FencedStepExecution extends StepExecution implements FencedExecutio
     }
 
     @Override
-    public ExecutionStore store() {
-        return store;
+    public StepOwner owner() {
+        return owner;
     }
 
     public @Nullable String visit() {
@@ -69,7 +69,7 @@ public class FencedStepExecution extends StepExecution implements FencedExecutio
     }
 
     /** Returns the transaction for callbacks that run between this step's listeners. */
-    ListenerTransaction callbackTransaction() {
+    CallbackTransaction callbackTransaction() {
         return requireNonNull(progress).callbackTransaction();
     }
 
@@ -186,7 +186,7 @@ public class FencedStepExecution extends StepExecution implements FencedExecutio
 
     @Override
     public boolean isTerminateOnly() {
-        if (super.isTerminateOnly() || store.wantsStop()) {
+        if (super.isTerminateOnly() || owner.wantsStop()) {
             stopSeen = true;
             return true;
         }
@@ -214,12 +214,12 @@ public class FencedStepExecution extends StepExecution implements FencedExecutio
 
     /** Tells whether the step's code has been told of a stop that came from outside. */
     boolean sawStop() {
-        return stopSeen && store.wantsStop();
+        return stopSeen && owner.wantsStop();
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other != null && super.equals(other) && !hasOtherStoreThan(other);
+        return other != null && super.equals(other) && !hasOtherOwnerThan(other);
     }
 
     @Override

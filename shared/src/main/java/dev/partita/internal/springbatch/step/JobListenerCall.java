@@ -9,12 +9,12 @@ record JobListenerCall(StepServices services, FencedJobExecution job, StepObserv
 
     /** @param callback the name of the listeners' method */
     void run(String callback, Runnable listeners) {
-        ListenerTransaction transaction = ListenerTransaction.ofJob(services, job, "A listener", observer);
+        CallbackTransaction transaction = CallbackTransaction.ofJob(services, job, "A listener", observer);
         FencedStepExecution execution = transaction.execution();
         StepTransactions transactions = transaction.transactions();
         ExecutionContext context = job.getExecutionContext();
         String mark = "partita." + callback;
-        long launch = job.store().launch();
+        long launch = job.owner().launch();
         job.inListeners(true);
         try {
             if (Objects.equals(context.get(mark), launch)) {
@@ -23,7 +23,7 @@ record JobListenerCall(StepServices services, FencedJobExecution job, StepObserv
                     transaction.callAndRollBack(listeners);
                 } catch (RuntimeException e) {
                     // Its first call has succeeded, and may have moved a file that this one misses.
-                    if (!callback.equals("afterJob") || job.store().cutOffIfOutage(e)) {
+                    if (!callback.equals("afterJob") || job.owner().isInfrastructureFailure(e)) {
                         throw e;
                     }
                     LoggerFactory.getLogger(JobListenerCall.class)
@@ -45,7 +45,7 @@ record JobListenerCall(StepServices services, FencedJobExecution job, StepObserv
             observer.reached(execution, StepObserver.Point.AFTER_JOB_LISTENERS);
         } catch (RuntimeException e) {
             Throwable failure = transactions.explain(e);
-            job.store().cutOffIfOutage(failure);
+            job.owner().isInfrastructureFailure(failure);
             transactions.close();
             throw failure instanceof RuntimeException explained ? explained : e;
         } finally {

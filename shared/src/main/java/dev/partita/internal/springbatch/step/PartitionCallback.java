@@ -33,7 +33,7 @@ public enum PartitionCallback {
     /** @param asStored gives the form of the result that commits, which the context's serializer must be able to store */
     public <T> T call(FencedStepExecution step, Supplier<T> code, Function<T, Object> asStored) {
         AtomicReference<T> result = new AtomicReference<>();
-        ListenerTransaction transaction = step.callbackTransaction();
+        CallbackTransaction transaction = step.callbackTransaction();
         transaction.call(() -> result.set(code.get()), () -> true, () -> {
             step.getExecutionContext().putString(visitKey, String.valueOf(step.visit()));
             step.getExecutionContext().put(resultKey, asStored.apply(requireNonNull(result.get())));
@@ -46,6 +46,6 @@ public enum PartitionCallback {
     void forget(FencedStepExecution step) {
         step.getExecutionContext().remove(visitKey);
         step.getExecutionContext().remove(resultKey);
-        step.store().updateContext(step);
+        step.owner().updateContext(step);
     }
 }

@@ -32,15 +32,15 @@ final class StepListeners {
      *
      * @param before what the call before this one had seen
      * @param status with which the step's work had ended
-     * @param storedEnds see {@link ExecutionStore#storedEndsOf}
+     * @param storedEnds see {@link StepOwner#storedEndsOf}
      */
     record Seen(long launch, Counts counts, Counts before, BatchStatus status, long storedEnds) {}
 
     private final StepRun run;
     private final AbstractStep step;
     private final FencedStepExecution execution;
-    private final ExecutionStore store;
-    private final ListenerTransaction transaction;
+    private final StepOwner owner;
+    private final CallbackTransaction transaction;
     private final @Nullable ContextSnapshot afterCompletion;
 
     private ExitStatus exit = ExitStatus.EXECUTING;
@@ -49,7 +49,7 @@ final class StepListeners {
         this.run = run;
         this.step = step;
         this.execution = run.execution();
-        this.store = execution.store();
+        this.owner = execution.owner();
         this.transaction = run.progress().callbackTransaction();
         this.afterCompletion = context().containsKey(AFTER_STEP) ? new ContextSnapshot(execution) : null;
     }
@@ -61,7 +61,7 @@ final class StepListeners {
         Runnable listeners = () -> JobStructure.compositeListenerOf(step).beforeStep(execution);
         // A listener may clear the output of a step that it expects to start over.
         boolean repeats = context().get(BEFORE_STEP) instanceof Long launch
-                && (launch == store.launch() || StepStreams.passesOverItems(execution, run.rules()));
+                && (launch == owner.launch() || StepStreams.passesOverItems(execution, run.rules()));
         if (repeats && !run.rules().isAtLeastOnce()) {
             ContextSnapshot committed = new ContextSnapshot(execution);
             transaction.callAndRollBack(listeners);
@@ -70,7 +70,7 @@ final class StepListeners {
             transaction.call(
                     () -> {
                         listeners.run();
-                        context().putLong(BEFORE_STEP, store.launch());
+                        context().putLong(BEFORE_STEP, owner.launch());
                     },
                     () -> true,
                     () -> () -> {});
@@ -110,7 +110,7 @@ final class StepListeners {
                 Counts.of(execution).plus(seen).applyTo(execution);
             }
         };
-        if (afterCompletion != null || repeats || !store.endsHere(execution)) {
+        if (afterCompletion != null || repeats || !owner.endsHere(execution)) {
             callOnlyToRelease(listeners);
         } else {
             boolean workCompleted = workStatus == BatchStatus.COMPLETED;
@@ -118,7 +118,7 @@ final class StepListeners {
             // step's.
             transaction.call(
                     listeners,
-                    () -> store.endsHere(execution) && (workCompleted || !store.isReplaced()),
+                    () -> owner.endsHere(execution) && (workCompleted || !owner.isReplaced()),
                     () -> putMarks(workStatus, seen));
         }
         return exit;
@@ -174,10 +174,10 @@ final class StepListeners {
             inMemory.putString(AFTER_STEP, exit.getExitCode());
         } else {
             Counts committed = run.progress().committedCounts();
-            ExecutionContext stored = store.committedContextOf(execution);
+            ExecutionContext stored = owner.committedContextOf(execution);
             stored.put(StepProgress.FINISHED, inMemory.get(StepProgress.FINISHED));
             stored.put(BEFORE_STEP, inMemory.get(BEFORE_STEP));
-            Seen seen = new Seen(store.launch(), committed, seenBefore, workStatus, store.storedEndsOf(execution));
+            Seen seen = new Seen(owner.launch(), committed, seenBefore, workStatus, owner.storedEndsOf(execution));
             stored.putString(COUNTS_SEEN, JsonMapper.shared().writeValueAsString(seen));
             execution.setExecutionContext(stored);
             committed.applyTo(execution);
@@ -200,14 +200,14 @@ final class StepListeners {
         Seen seen = context().get(COUNTS_SEEN) instanceof String json
                 ? JsonMapper.shared().readValue(json, Seen.class)
                 : null;
-        return seen != null && seen.launch() == store.launch() ? seen : null;
+        return seen != null && seen.launch() == owner.launch() ? seen : null;
     }
 
     /** Tells whether that call's node was lost before it stored the step's end, and the step has ended alike again. */
     private boolean isRepeatOf(Seen last) {
         return last.status() == execution.getStatus()
                 && last.counts().equals(run.progress().committedCounts())
-                && last.storedEnds() == store.storedEndsOf(execution);
+                && last.storedEnds() == owner.storedEndsOf(execution);
     }
 
     private ExecutionContext context() {

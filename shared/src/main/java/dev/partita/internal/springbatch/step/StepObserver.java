@@ -12,8 +12,8 @@ public interface StepObserver {
         BEFORE_COMMIT,
         AFTER_COMMIT,
         /** Listeners have written, and the checkpoint that says so is about to pass the fence. */
-        BEFORE_LISTENERS_COMMIT,
-        AFTER_LISTENERS_COMMIT,
+        BEFORE_CALLBACK_COMMIT,
+        AFTER_CALLBACK_COMMIT,
         /** The step's work has ended in some way, and {@code afterStep} is next. */
         BEFORE_END,
         /** Its listeners have run and its streams have closed, and its end is about to be stored. */

@@ -64,8 +64,8 @@ public final class StepProgress {
                         execution,
                         execution.visit(),
                         execution.getExecutionContext().containsKey(FINISHED),
-                        execution.store()::fileTable),
-                execution.store()::isReplaced);
+                        execution.owner()::fileTable),
+                execution.owner()::isReplaced);
         this.finishedEarlier = execution.getExecutionContext().containsKey(FINISHED);
         this.committed = Counts.of(execution);
     }
@@ -113,7 +113,7 @@ public final class StepProgress {
         execution.setReadCount(read - unwritten);
         try {
             observer.reached(execution, StepObserver.Point.BEFORE_COMMIT);
-            transactions.commit(() -> execution.store().checkpoint(execution));
+            transactions.commit(() -> execution.owner().checkpoint(execution));
             committed = Counts.of(execution);
             rolledBack = false;
         } catch (RuntimeException e) {
@@ -153,8 +153,8 @@ public final class StepProgress {
         return rolledBack;
     }
 
-    ListenerTransaction callbackTransaction() {
-        return new ListenerTransaction(execution, transactions, observer);
+    CallbackTransaction callbackTransaction() {
+        return new CallbackTransaction(execution, transactions, observer);
     }
 
     StepObserver observer() {

@@ -44,7 +44,7 @@ final class StepRun {
 
     private final StepParts parts;
     private final FencedStepExecution execution;
-    private final ExecutionStore store;
+    private final StepOwner owner;
     private final StepObserver observer;
     private final StepRules rules;
     private final StepTransactions transactions;
@@ -60,11 +60,11 @@ final class StepRun {
 
         this.parts = parts;
         this.execution = execution;
-        this.store = execution.store();
+        this.owner = execution.owner();
         this.observer = observer;
         String name = parts.step().getName();
         StepRules declared = services.rulesOf(name);
-        this.rules = store.isAtLeastOnce() ? declared.atLeastOnce() : declared;
+        this.rules = owner.isAtLeastOnce() ? declared.atLeastOnce() : declared;
         this.transactions = new StepTransactions(
                 services,
                 execution,
@@ -86,8 +86,8 @@ final class StepRun {
         execution.getExecutionContext().put(ContextKeys.VERSION, SpringBatchVersion.getVersion());
         execution.setStartTime(LocalDateTime.now(ZoneId.systemDefault()));
         execution.setStatus(BatchStatus.STARTED);
-        store.stepStarts(execution);
-        try (ContextPropagator.Scope context = store.enterContext();
+        owner.stepStarts(execution);
+        try (ContextPropagator.Scope context = owner.enterContext();
                 singletons) {
             JobSynchronizationManager.register(execution.getJobExecution());
             StepSynchronizationManager.register(execution);
@@ -135,7 +135,7 @@ final class StepRun {
             end();
             if (hasComponents) {
                 attempt(() -> {
-                    store.workEnds(execution, progress.wasRolledBack());
+                    owner.workEnds(execution, progress.wasRolledBack());
                     observer.reached(execution, StepObserver.Point.BEFORE_END);
                 });
                 if (!killed) {
@@ -159,7 +159,7 @@ final class StepRun {
         if (execution.getEndTime() == null) {
             execution.setEndTime(LocalDateTime.now(ZoneId.systemDefault()));
         }
-        execution.getFailureExceptions().forEach(store::cutOffIfOutage);
+        execution.getFailureExceptions().forEach(owner::isInfrastructureFailure);
     }
 
     /** Frees the connections and files that would go with a killed process. Any other writer might flush as it closes. */
@@ -193,14 +193,14 @@ final class StepRun {
         try {
             observer.reached(execution, StepObserver.Point.AFTER_END);
             if (execution.getStatus() == BatchStatus.COMPLETED) {
-                StepReader.deleteKeys(execution.getExecutionContext(), () -> store.itemKeysOf(execution));
+                StepReader.deleteKeys(execution.getExecutionContext(), () -> owner.itemKeysOf(execution));
                 StepReader.forget(execution.getExecutionContext());
                 StepProgress.MARKS_WHILE_RUNNING.forEach(execution.getExecutionContext()::remove);
             }
         } catch (RuntimeException e) {
             fail(e);
         }
-        store.stepEnds(execution);
+        owner.stepEnds(execution);
     }
 
     private interface Part {
@@ -247,7 +247,7 @@ final class StepRun {
         } else if (!killed) {
             log.error("Encountered an error executing step {} in job {}", rules.step(), job, failure);
         }
-        store.cutOffIfOutage(failure);
+        owner.isInfrastructureFailure(failure);
     }
 
     /** Call it before items are processed. A scoped processor must not be created earlier. */

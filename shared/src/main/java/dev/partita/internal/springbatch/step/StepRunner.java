@@ -44,7 +44,7 @@ public final class StepRunner {
             return new DeciderCall(enclosing.callbackTransaction(), enclosing.getExecutionContext()).run(name, decider);
         }
         return new DeciderCall(
-                        ListenerTransaction.ofJob(services, job, "A decider", this::notify), job.getExecutionContext())
+                        CallbackTransaction.ofJob(services, job, "A decider", this::notify), job.getExecutionContext())
                 .run(enclosing == null ? name : enclosing.visit() + "/" + name, decider);
     }
 

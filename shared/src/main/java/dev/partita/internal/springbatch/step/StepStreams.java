@@ -70,7 +70,7 @@ final class StepStreams {
         execution
                 .getJobExecution()
                 .getExecutionContext()
-                .putLong(REMOVED_ROWS_IN, execution.store().launch());
+                .putLong(REMOVED_ROWS_IN, execution.owner().launch());
     }
 
     /** Tells whether the step is going to pass over committed items where stock Spring Batch would start over. */
@@ -81,7 +81,7 @@ final class StepStreams {
 
     private static boolean isRestarted(FencedStepExecution execution) {
         return execution.getExecutionContext().get(COMMITTED_IN) instanceof Long launch
-                && launch != execution.store().launch();
+                && launch != execution.owner().launch();
     }
 
     void open() {
@@ -107,7 +107,7 @@ final class StepStreams {
         // Opening may have created a file, which the next execution must know to be its own.
         if (!others.isEmpty()) {
             others.forEach(stream -> stream.update(context));
-            run.execution().store().streamsOpened(run.execution());
+            run.execution().owner().streamsOpened(run.execution());
         }
     }
 
@@ -157,7 +157,7 @@ final class StepStreams {
                 afterCommit = reader.save(unwritten, dropped);
                 context.put(
                         COMMITTED_IN,
-                        reader.savesState() ? null : run.execution().store().launch());
+                        reader.savesState() ? null : run.execution().owner().launch());
             }
         } catch (RuntimeException | Error e) {
             run.progress().rollBackAfter(e);
@@ -183,7 +183,7 @@ final class StepStreams {
      */
     private StepReader resume(ItemReader<?> source) {
         ExecutionContext context = context();
-        var keys = run.execution().store().itemKeysOf(run.execution());
+        var keys = run.execution().owner().itemKeysOf(run.execution());
         buildsOutputAnew = others.stream().anyMatch(StepStreams::mayNotResume)
                 || (run.parts().hasListeners()
                         && run.parts().components().stream().anyMatch(StepStreams::mayAddUp));
@@ -198,7 +198,7 @@ final class StepStreams {
                     && isRestarted(execution)
                     && Objects.equals(
                             execution.getJobExecution().getExecutionContext().get(REMOVED_ROWS_IN),
-                            execution.store().launch())) {
+                            execution.owner().launch())) {
                 throw new CannotResumeException(
                         "Step '%1$s' cannot resume, because its reader saves no position, and this restart has deleted rows, which may be those that the step had written. If they are, set partita.steps.%1$s.input=cleared-on-restart to let it start over. If not, set it to fixed, or to shrinking if the reader leaves out what is done. Then restart."
                                 .formatted(run.rules().step()));
@@ -210,7 +210,7 @@ final class StepStreams {
                         streams.stream().filter(StepStreams::isReader).toList(),
                         scanOffsetKey,
                         run.rules(),
-                        run.execution().store().launch(),
+                        run.execution().owner().launch(),
                         keys,
                         this::watchWrites),
                 run.execution());

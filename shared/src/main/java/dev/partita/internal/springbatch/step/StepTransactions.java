@@ -299,7 +299,7 @@ public final class StepTransactions {
 
     /** Tells whether the failure is not the item's, so that to skip the item would lose it. */
     boolean isFatal(Throwable failure) {
-        return isRefusal(failure) || execution.store().cutOffIfOutage(explain(failure));
+        return isRefusal(failure) || execution.owner().isInfrastructureFailure(explain(failure));
     }
 
     void refuseCommitIfFatal(Throwable causeOfSkip) {
@@ -510,7 +510,7 @@ public final class StepTransactions {
             outside(() -> {
                 if (databases.isRepository(source)) {
                     closeBusinessCheckpoint();
-                    untrack = services.watch().track(connection, execution.store());
+                    untrack = services.watch().track(connection, execution.owner());
                 } else {
                     try {
                         business.openIn(databases.on(source), inUse ? null : connection);

@@ -193,7 +193,7 @@ final class TaskletLoop implements StepWork {
         ChunkListener<?, ?> listener = parts.listener();
         execution.getExecutionContext().remove(AFTER_CHUNK_DUE);
         if (listener != null) {
-            new ListenerTransaction(execution, run.transactions(), progress.observer())
+            new CallbackTransaction(execution, run.transactions(), progress.observer())
                     .call(() -> listener.afterChunk(chunk), () -> true, progress::withCommittedCounts);
         }
     }

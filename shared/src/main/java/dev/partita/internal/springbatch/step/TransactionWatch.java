@@ -61,16 +61,16 @@ public final class TransactionWatch {
     }
 
     /** Watches a transaction that no transaction manager has begun, until the returned action is run. */
-    Runnable track(Connection connection, ExecutionStore store) {
+    Runnable track(Connection connection, StepOwner owner) {
         BaseConnection driver = driverOf(connection);
         if (driver == null || !connections.track(driver)) {
             return () -> {};
         }
-        store.inTransactionOn(driver);
+        owner.inTransactionOn(driver);
         nameSession(connection, true);
         return () -> {
             connections.untrack(driver);
-            store.inTransactionOn(null);
+            owner.inTransactionOn(null);
         };
     }
 
@@ -177,12 +177,12 @@ public final class TransactionWatch {
 
         /**
          * @param driver the connection, unless an outer transaction has it too
-         * @param store of the step, if this is the outermost of its transactions
+         * @param owner of the step, if this is the outermost of its transactions
          */
         private record Open(
                 TransactionExecution transaction,
                 @Nullable BaseConnection driver,
-                @Nullable ExecutionStore store,
+                @Nullable StepOwner owner,
                 @Nullable Open outer) {}
 
         private static final ThreadLocal<@Nullable Open> innermost = new ThreadLocal<>();
@@ -202,11 +202,11 @@ public final class TransactionWatch {
                 Open open = new Open(
                         transaction,
                         tracked ? driver : null,
-                        execution == null || outer != null ? null : execution.store(),
+                        execution == null || outer != null ? null : execution.owner(),
                         outer);
                 innermost.set(open);
-                if (open.store() != null) {
-                    open.store().inTransactionOn(driver);
+                if (open.owner() != null) {
+                    open.owner().inTransactionOn(driver);
                 }
             }
             // Last, so that this round trip can be aborted too.
@@ -237,8 +237,8 @@ public final class TransactionWatch {
                 if (open.driver() != null) {
                     connections.untrack(open.driver());
                 }
-                if (open.store() != null) {
-                    open.store().inTransactionOn(null);
+                if (open.owner() != null) {
+                    open.owner().inTransactionOn(null);
                 }
             }
         }

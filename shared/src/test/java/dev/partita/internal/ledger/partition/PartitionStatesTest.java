@@ -15,7 +15,7 @@ import dev.partita.internal.ledger.partition.AttemptTable.Claimant;
 import dev.partita.internal.model.Claim;
 import dev.partita.internal.model.Outcome;
 import dev.partita.internal.model.OwnershipToken;
-import dev.partita.internal.model.Verdict;
+import dev.partita.internal.model.RetryDecision;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
@@ -155,7 +155,7 @@ class PartitionStatesTest extends LedgerTest {
         end(plan.startOn(worker("a")), Outcome.DRAINED);
 
         assertThat(plan.states()).containsExactly(RETURNED);
-        assertThat(plan.startOn(worker("b")).failureCounts()).isEqualTo(new Verdict.FailureCounts(0, 0));
+        assertThat(plan.startOn(worker("b")).failureCounts()).isEqualTo(new RetryDecision.FailureCounts(0, 0));
     }
 
     @Test
@@ -237,7 +237,7 @@ class PartitionStatesTest extends LedgerTest {
 
         assertThat(second.stepExecutionId()).isNotEqualTo(first.stepExecutionId());
         assertThat(second.context()).isEqualTo("item 1");
-        assertThat(second.failureCounts()).isEqualTo(new Verdict.FailureCounts(0, 0));
+        assertThat(second.failureCounts()).isEqualTo(new RetryDecision.FailureCounts(0, 0));
     }
 
     @ParameterizedTest
@@ -249,7 +249,7 @@ class PartitionStatesTest extends LedgerTest {
         assertThat(rerun(plan)).isEqualTo(1);
 
         assertThat(plan.states()).containsExactly(RETURNED);
-        assertThat(plan.startOn(worker("a")).failureCounts()).isEqualTo(new Verdict.FailureCounts(0, 0));
+        assertThat(plan.startOn(worker("a")).failureCounts()).isEqualTo(new RetryDecision.FailureCounts(0, 0));
     }
 
     private int rerun(StoredPlan plan) {

@@ -203,7 +203,7 @@ class AdoptionTest extends LedgerTest {
 
         assertThat(second.context()).isEqualTo("item 1");
         assertThat(second.jobExecutionId()).isEqualTo(continued.getId());
-        assertThat(second.terms().manager()).isEqualTo(adopter.value());
+        assertThat(second.settings().manager()).isEqualTo(adopter.value());
     }
 
     private Optional<OwnershipToken> adopt(NodeId node) {

@@ -16,9 +16,9 @@ import dev.partita.internal.springbatch.flow.Journal;
 import dev.partita.internal.springbatch.reader.ItemKeyStore;
 import dev.partita.internal.springbatch.step.DeclaredRules;
 import dev.partita.internal.springbatch.step.EarlierVisit;
-import dev.partita.internal.springbatch.step.ExecutionStore;
 import dev.partita.internal.springbatch.step.FencedJobExecution;
 import dev.partita.internal.springbatch.step.FencedStepExecution;
+import dev.partita.internal.springbatch.step.StepOwner;
 import dev.partita.internal.springbatch.step.StepRunner;
 import dev.partita.internal.springbatch.step.StepServices;
 import dev.partita.internal.springbatch.step.StepWarnings;
@@ -48,7 +48,7 @@ import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.source.MapConfigurationPropertySource;
 
 /** The store of one node, which keeps the last checkpoint in memory, and can be lost at a given commit. */
-final class MemoryStore implements ExecutionStore {
+final class MemoryStore implements StepOwner {
 
     final FencedJobExecution job;
     final Map<String, ExecutionContext> createdWith = new LinkedHashMap<>();
@@ -155,12 +155,12 @@ final class MemoryStore implements ExecutionStore {
     }
 
     @Override
-    public boolean cutOffIfOutage(Throwable failure) {
+    public boolean isInfrastructureFailure(Throwable failure) {
         return failure instanceof LedgerException;
     }
 
     @Override
-    public boolean hasLetGo() {
+    public boolean isBeingReplaced() {
         return false;
     }
 
@@ -174,7 +174,7 @@ final class MemoryStore implements ExecutionStore {
     public void updateContext(FencedStepExecution step) {}
 
     @Override
-    public void abandon(StepExecution step) {}
+    public void markAbandoned(StepExecution step) {}
 
     @Override
     public void update(JobExecution job) {}

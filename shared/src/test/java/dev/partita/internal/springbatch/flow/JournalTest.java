@@ -15,9 +15,9 @@ import dev.partita.internal.springbatch.flow.Journal.Stage;
 import dev.partita.internal.springbatch.flow.Journal.StepVisit;
 import dev.partita.internal.springbatch.flow.Journal.Visit;
 import dev.partita.internal.springbatch.step.EarlierVisit;
-import dev.partita.internal.springbatch.step.ExecutionStore;
 import dev.partita.internal.springbatch.step.FencedJobExecution;
 import dev.partita.internal.springbatch.step.FencedStepExecution;
+import dev.partita.internal.springbatch.step.StepOwner;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.List;
@@ -222,12 +222,12 @@ class JournalTest {
     private static FencedJobExecution fencedJob() {
         Object store = Proxy.newProxyInstance(
                 JournalTest.class.getClassLoader(),
-                new Class<?>[] {ExecutionStore.class},
+                new Class<?>[] {StepOwner.class},
                 (proxy, method, arguments) -> switch (method.getName()) {
                     case "equals" -> proxy == arguments[0];
                     case "wantsStop" -> false;
                     default -> throw new UnsupportedOperationException(method.getName());
                 });
-        return new FencedJobExecution(storedJob(2), (ExecutionStore) store);
+        return new FencedJobExecution(storedJob(2), (StepOwner) store);
     }
 }

@@ -7,7 +7,7 @@ import dev.partita.internal.model.Fault;
 import dev.partita.internal.model.Outcome;
 import dev.partita.internal.model.PartitionState;
 import dev.partita.internal.model.Policy;
-import dev.partita.internal.model.Verdict;
+import dev.partita.internal.model.RetryDecision;
 import dev.partita.internal.springbatch.step.FencedStepExecution;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -17,7 +17,7 @@ import org.postgresql.core.BaseConnection;
 import org.postgresql.core.QueryExecutor;
 import org.slf4j.LoggerFactory;
 
-/** One claimed partition on this worker. Its slot's thread runs it; other threads may stop or abandon it. */
+/** One claimed partition on this worker. Its slot's thread runs it; other threads may stop or cancel it. */
 public final class Attempt {
 
     public static final String ABANDONED = "ABANDONED";
@@ -28,7 +28,7 @@ public final class Attempt {
     private volatile long startedAt;
     private volatile @Nullable Outcome stopAs;
     private volatile boolean relaysStop;
-    private volatile boolean abandoned;
+    private volatile boolean cancelled;
     private volatile boolean progressed;
     private volatile @Nullable FencedStepExecution execution;
 
@@ -46,7 +46,7 @@ public final class Attempt {
     }
 
     public Policy policy() {
-        return claim.terms().policy();
+        return claim.settings().policy();
     }
 
     /** Returns the {@link System#nanoTime()} after the claim had committed. */
@@ -90,9 +90,9 @@ public final class Attempt {
         return thread;
     }
 
-    /** Returns the outcome's name for meters and spans. An abandoned attempt is ABANDONED, however its step ended. */
+    /** Returns the outcome's name for meters and spans. A cancelled attempt is ABANDONED, however its step ended. */
     public String outcomeName(Ending ending) {
-        return abandoned ? ABANDONED : ending.outcome().name();
+        return cancelled ? ABANDONED : ending.outcome().name();
     }
 
     public Ending failed(Failure failure) {
@@ -108,7 +108,7 @@ public final class Attempt {
                 progressed ? Duration.ZERO : Fault.waitAfter(claim.key().number());
         return Ending.lost(
                 claim.key(),
-                Verdict.afterPlatformFault(delay, failureCounts(), policy()),
+                RetryDecision.afterPlatformFault(delay, failureCounts(), policy()),
                 policy(),
                 rollbacks,
                 failure);
@@ -132,21 +132,21 @@ public final class Attempt {
     }
 
     public Ending ending(Outcome outcome, long rollbacks, @Nullable Failure failure, Ending.@Nullable Report report) {
-        Verdict verdict = verdictOn(outcome);
+        RetryDecision decision = decisionOn(outcome);
         return failure != null && outcome == Outcome.LOST
-                ? Ending.lost(claim.key(), verdict, policy(), rollbacks, failure)
-                : new Ending(claim.key(), outcome, verdict, rollbacks, failure, report);
+                ? Ending.lost(claim.key(), decision, policy(), rollbacks, failure)
+                : new Ending(claim.key(), outcome, decision, rollbacks, failure, report);
     }
 
     public boolean hasRetryLeft() {
-        return verdictOn(Outcome.FAILED).state() == PartitionState.RETURNED;
+        return decisionOn(Outcome.FAILED).state() == PartitionState.RETURNED;
     }
 
-    private Verdict verdictOn(Outcome outcome) {
-        return Verdict.of(outcome, failureCounts(), policy());
+    private RetryDecision decisionOn(Outcome outcome) {
+        return RetryDecision.of(outcome, failureCounts(), policy());
     }
 
-    private Verdict.FailureCounts failureCounts() {
+    private RetryDecision.FailureCounts failureCounts() {
         return progressed ? claim.failureCounts().afterProgress() : claim.failureCounts();
     }
 
@@ -154,8 +154,8 @@ public final class Attempt {
         return stopAs;
     }
 
-    public boolean isAbandoned() {
-        return abandoned;
+    public boolean isCancelled() {
+        return cancelled;
     }
 
     public void start() {
@@ -194,7 +194,7 @@ public final class Attempt {
     }
 
     /**
-     * Remembers the connection of the chunk's transaction, for {@link #abandon}. Calls from other threads than the
+     * Remembers the connection of the chunk's transaction, for {@link #cancel}. Calls from other threads than the
      * slot's are ignored: the threads of a task executor may have transactions of their own.
      */
     public synchronized void inTransactionOn(@Nullable Connection connection) {
@@ -207,15 +207,15 @@ public final class Attempt {
      * Interrupts the step and breaks its open transaction. This only frees the thread and the locks sooner: it is the
      * fence that keeps the attempt from committing.
      */
-    public synchronized void abandon() {
-        abandoned = true;
+    public synchronized void cancel() {
+        cancelled = true;
         stop(Outcome.LOST);
         if (thread != null) {
             thread.interrupt();
         }
         if (transaction != null) {
             // On a thread of its own, because a request to cancel waits for the server.
-            Thread breaker = new Thread(this::breakTransaction, "partita-abandon");
+            Thread breaker = new Thread(this::breakTransaction, "partita-cancel");
             breaker.setDaemon(true);
             breaker.start();
         }

@@ -100,12 +100,12 @@ public final class Checkpoints {
         return files;
     }
 
-    /** See {@link ExecutionStore#registrationOf}. */
+    /** See {@link StepOwner#registrationOf}. */
     public BusinessCheckpoint.Registration registrationOf(long run, String step) {
         return new BusinessCheckpoint.Registration() {
             @Override
             public void add(UUID id, String route) {
-                storeApart(() -> services.openCheckpoints().add(id, step, route, run, claim));
+                storeInOwnTransaction(() -> services.openCheckpoints().add(id, step, route, run, claim));
                 openElsewhere = true;
             }
 
@@ -150,9 +150,9 @@ public final class Checkpoints {
         return services.table().failedAndStoppedAttemptsOf(claim.key().partition());
     }
 
-    /** See {@link ExecutionStore#isReplaced}. */
+    /** See {@link StepOwner#isReplaced}. */
     public boolean isReplaced() {
-        boolean replaced = attempt.isAbandoned() || !services.table().stoodJustNow(claim.key());
+        boolean replaced = attempt.isCancelled() || !services.table().isStillOwner(claim.key());
         if (replaced) {
             inDoubt = true;
         }
@@ -160,15 +160,15 @@ public final class Checkpoints {
     }
 
     /**
-     * See {@link ExecutionStore#checkpoint}.
+     * See {@link StepOwner#checkpoint}.
      *
      * @param business null unless this thread's transaction is to be fenced in a business database
      */
     public Runnable storeWithChunk(
             @Nullable BusinessCheckpoint business, Counts totals, ExecutionContext context, StoredJournal visits) {
-        // The ledger may not know yet that the attempt is abandoned, and the step may have skipped an item for the
+        // The ledger may not know yet that the attempt is cancelled, and the step may have skipped an item for the
         // interrupt.
-        requireStanding(!attempt.isAbandoned());
+        requireOwnership(!attempt.isCancelled());
         StoredJournal next = withFiles(visits);
         StoredContext changed = stored.changedTo(next.addedTo(context), services.contexts());
         String finished = claim.finished() == null ? (String) context.get(StepProgress.FINISHED) : null;
@@ -191,14 +191,14 @@ public final class Checkpoints {
         if (checkpoint.finished() != null
                 && checkpoint.context() == null
                 && services.transactions().isEmpty()) {
-            return () -> storeApart(() -> services.finishedMarks().store(checkpoint));
+            return () -> storeInOwnTransaction(() -> services.finishedMarks().store(checkpoint));
         }
         if (services.transactions().connection() == null) {
-            return () -> storeApart(() -> services.table().store(checkpoint, false));
+            return () -> storeInOwnTransaction(() -> services.table().store(checkpoint, false));
         }
         Keys keys = keysToSend;
         keysToSend = null;
-        requireStanding(
+        requireOwnership(
                 keys == null
                         ? services.table().store(checkpoint, true)
                         : services.table().storeInChunk(checkpoint, keys.run(), keys.piece()));
@@ -209,10 +209,10 @@ public final class Checkpoints {
         String context = requireNonNullElse(checkpoint.context(), stored.text());
         Runnable confirm = business.store(sequence -> new CommittedState(
                 sequence, checkpoint.totals(), checkpoint.own(), context, checkpoint.finished(), null));
-        requireStanding(confirm != null);
+        requireOwnership(confirm != null);
         return () -> {
             requireNonNull(confirm).run();
-            storeApart(() -> services.table().storeCopy(checkpoint));
+            storeInOwnTransaction(() -> services.table().storeCopy(checkpoint));
         };
     }
 
@@ -260,19 +260,19 @@ public final class Checkpoints {
         StoredJournal next = withFiles(visits);
         StoredContext changed = stored.changedTo(next.addedTo(context), services.contexts());
         if (changed != null) {
-            storeApart(() -> services.table().storeContext(claim, changed.text()));
+            storeInOwnTransaction(() -> services.table().storeContext(claim, changed.text()));
         }
         noteStored(changed, next);
     }
 
     /** See {@link FencedStepExecution#hasReadAllItems}. */
     public void clearFinishedMark() {
-        storeApart(() -> services.table().clearFinishedMark(claim.key()));
+        storeInOwnTransaction(() -> services.table().clearFinishedMark(claim.key()));
     }
 
     /** Waits until the claim is on disk, so that no crash of the database can make this attempt unhappen. */
     public void makeClaimDurable() {
-        storeApart(() -> services.table().store(new Checkpoint(claim, claim.counts(), null, null), false));
+        storeInOwnTransaction(() -> services.table().store(new Checkpoint(claim, claim.counts(), null, null), false));
     }
 
     /**
@@ -332,9 +332,9 @@ public final class Checkpoints {
         return requireNonNull(jobContext).serialized();
     }
 
-    private void storeApart(BooleanSupplier store) {
+    private void storeInOwnTransaction(BooleanSupplier store) {
         try {
-            requireStanding(store.getAsBoolean());
+            requireOwnership(store.getAsBoolean());
         } catch (RuntimeException e) {
             if (!Fault.isRefusal(e)) {
                 inDoubt = true;
@@ -350,7 +350,7 @@ public final class Checkpoints {
         journal = next;
     }
 
-    private void requireStanding(boolean stands) {
+    private void requireOwnership(boolean stands) {
         if (!stands) {
             inDoubt = true;
             throw new IllegalStateException(

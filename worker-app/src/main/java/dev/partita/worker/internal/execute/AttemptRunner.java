@@ -16,8 +16,8 @@ import dev.partita.internal.node.Heartbeat;
 import dev.partita.internal.springbatch.JobStructure;
 import dev.partita.internal.springbatch.flow.FlowInstrumenter;
 import dev.partita.internal.springbatch.repository.BatchRepository;
-import dev.partita.internal.springbatch.step.ExecutionStore;
 import dev.partita.internal.springbatch.step.FencedJobExecution;
+import dev.partita.internal.springbatch.step.StepOwner;
 import dev.partita.internal.springbatch.step.TransactionWatch;
 import dev.partita.worker.internal.attempt.Attempt;
 import dev.partita.worker.internal.attempt.PartitionExecution;
@@ -157,7 +157,7 @@ public final class AttemptRunner {
             }
         }
 
-        private FencedJobExecution enter(Claim claim, ExecutionStore store) {
+        private FencedJobExecution enter(Claim claim, StepOwner store) {
             JobScopes.OpenScope current = openScope;
             if (current == null || !current.isFor(claim)) {
                 leave();
@@ -190,7 +190,7 @@ public final class AttemptRunner {
         String round = claim.redos() == 0 ? "" : (claim.undoing() ? "/undo-" : "/redo-") + claim.redos();
         String key = ledger.id() + "/" + claim.key().partition() + round;
         PartitionExecution execution = new PartitionExecution(
-                claim.terms().workerStep() + ":" + claim.name(),
+                claim.settings().workerStep() + ":" + claim.name(),
                 null,
                 claim,
                 job,

@@ -9,8 +9,8 @@ import dev.partita.internal.model.Fault;
 import dev.partita.internal.model.Outcome;
 import dev.partita.internal.springbatch.reader.ItemKeyStore;
 import dev.partita.internal.springbatch.step.EarlierVisit;
-import dev.partita.internal.springbatch.step.ExecutionStore;
 import dev.partita.internal.springbatch.step.FencedStepExecution;
+import dev.partita.internal.springbatch.step.StepOwner;
 import dev.partita.internal.springbatch.step.TransactionWatch;
 import dev.partita.worker.internal.attempt.Attempt;
 import dev.partita.worker.internal.attempt.PartitionExecution;
@@ -28,7 +28,7 @@ import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** Stores one attempt's checkpoints. Its end is recorded by the {@link AttemptRunner}. */
-final class AttemptStore implements ExecutionStore {
+final class AttemptStore implements StepOwner {
 
     private final Attempt attempt;
     private final Checkpoints checkpoints;
@@ -105,7 +105,7 @@ final class AttemptStore implements ExecutionStore {
 
     @Override
     public long launch() {
-        return attempt.claim().terms().launch();
+        return attempt.claim().settings().launch();
     }
 
     @Override
@@ -123,7 +123,7 @@ final class AttemptStore implements ExecutionStore {
     /** A flow may have a transition for the failure of one of its steps, so that is an outcome even with a retry left. */
     @Override
     public boolean endsHere(FencedStepExecution step) {
-        if (attempt.isAbandoned() || checkpoints.faultOf((PartitionExecution) step) != Fault.JOB) {
+        if (attempt.isCancelled() || checkpoints.faultOf((PartitionExecution) step) != Fault.JOB) {
             return false;
         }
         return switch (step.getStatus()) {
@@ -161,9 +161,9 @@ final class AttemptStore implements ExecutionStore {
     public void updateContext(FencedStepExecution step) {}
 
     @Override
-    public void abandon(StepExecution step) {
+    public void markAbandoned(StepExecution step) {
         if (flow != null) {
-            flow.abandon(step);
+            flow.markAbandoned(step);
         }
     }
 
@@ -216,13 +216,13 @@ final class AttemptStore implements ExecutionStore {
     }
 
     @Override
-    public boolean cutOffIfOutage(Throwable failure) {
+    public boolean isInfrastructureFailure(Throwable failure) {
         return checkpoints.faultOf(failure, false) != Fault.JOB;
     }
 
     @Override
-    public boolean hasLetGo() {
-        return attempt.isAbandoned();
+    public boolean isBeingReplaced() {
+        return attempt.isCancelled();
     }
 
     @Override

@@ -53,7 +53,7 @@ final class Backlog {
         Attempt next = waiting.peek();
         return next != null
                 && next.mayShareTransaction()
-                && next.claim().terms().plan() == attempt.claim().terms().plan()
+                && next.claim().settings().plan() == attempt.claim().settings().plan()
                 && next.claim().jobExecutionId() == attempt.claim().jobExecutionId();
     }
 

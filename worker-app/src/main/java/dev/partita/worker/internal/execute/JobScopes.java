@@ -4,9 +4,9 @@ import dev.partita.ContextPropagator;
 import dev.partita.internal.context.RunContexts;
 import dev.partita.internal.model.Claim;
 import dev.partita.internal.springbatch.repository.BatchRepository;
-import dev.partita.internal.springbatch.step.ExecutionStore;
 import dev.partita.internal.springbatch.step.FencedJobExecution;
 import dev.partita.internal.springbatch.step.RepositoryTransactions;
+import dev.partita.internal.springbatch.step.StepOwner;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -27,7 +27,7 @@ public final class JobScopes {
     private record Key(long plan, long openedBy, long jobExecution) {
 
         static Key of(Claim claim) {
-            return new Key(claim.terms().plan(), claim.terms().openedBy(), claim.jobExecutionId());
+            return new Key(claim.settings().plan(), claim.settings().openedBy(), claim.jobExecutionId());
         }
     }
 
@@ -57,14 +57,14 @@ public final class JobScopes {
     }
 
     /** Enters the scope on this thread. */
-    OpenScope enter(Claim claim, ExecutionStore store) {
+    OpenScope enter(Claim claim, StepOwner owner) {
         Key key = Key.of(claim);
         JobExecution job = stored.get(key).get();
         synchronized (scopes) {
             Scope scope = scopes.computeIfAbsent(key, absent -> new Scope());
             scope.users++;
             OpenScope openScope = new OpenScope(key, job, scope);
-            JobSynchronizationManager.register(openScope.executionFor(store));
+            JobSynchronizationManager.register(openScope.executionFor(owner));
             return openScope;
         }
     }
@@ -86,8 +86,8 @@ public final class JobScopes {
         }
 
         /** Returns a copy for one attempt, so that no attempt sees what another puts in the job's context. */
-        FencedJobExecution executionFor(ExecutionStore store) {
-            return new ScopedJobExecution(job, store, scope);
+        FencedJobExecution executionFor(StepOwner owner) {
+            return new ScopedJobExecution(job, owner, scope);
         }
 
         void close() {
@@ -110,8 +110,8 @@ public final class JobScopes {
 
         private final transient Scope scope;
 
-        ScopedJobExecution(JobExecution stored, ExecutionStore store, Scope scope) {
-            super(stored, store);
+        ScopedJobExecution(JobExecution stored, StepOwner owner, Scope scope) {
+            super(stored, owner);
             this.scope = scope;
             setStatus(BatchStatus.STARTED);
             Optional.ofNullable(stored.getStartTime()).ifPresent(this::setStartTime);

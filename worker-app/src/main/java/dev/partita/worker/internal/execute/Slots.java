@@ -172,19 +172,19 @@ public final class Slots {
     }
 
     /** Ends an attempt without waiting for its step, and gives its slot to the next. */
-    public void abandon(Attempt attempt, Ending ending) {
+    public void cancel(Attempt attempt, Ending ending) {
         synchronized (this) {
             List<Attempt> earlier = running.remove(attempt);
             if (earlier == null) {
                 return;
             }
-            attempt.abandon();
+            attempt.cancel();
             earlier.forEach(other -> recorder.record(other.claim(), other.returned(), false));
             recorder.record(attempt.claim(), ending, true);
             fillFreeSlots();
         }
         log.warn(
-                "Abandoned attempt {} at partition {}: {}",
+                "Cancelled attempt {} at partition {}: {}",
                 attempt.claim().key().number(),
                 attempt.claim().key().partition(),
                 ending.failure() == null ? ending.outcome() : ending.failure().summary());

@@ -139,7 +139,7 @@ public final class InnerSteps {
     }
 
     /** The flow has a transition for the failure, so no later attempt may take the step up again. */
-    public void abandon(StepExecution step) {
+    public void markAbandoned(StepExecution step) {
         PartitionExecution left = failed;
         if (left != null && left.equals(step)) {
             failed = null;
@@ -218,6 +218,6 @@ public final class InnerSteps {
     }
 
     private long launch() {
-        return attempt.claim().terms().launch();
+        return attempt.claim().settings().launch();
     }
 }

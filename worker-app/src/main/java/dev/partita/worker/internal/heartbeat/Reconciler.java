@@ -8,7 +8,7 @@ import dev.partita.internal.model.AttemptKey;
 import dev.partita.internal.model.Failure;
 import dev.partita.internal.model.NodeId;
 import dev.partita.internal.model.Outcome;
-import dev.partita.internal.model.Verdict;
+import dev.partita.internal.model.RetryDecision;
 import dev.partita.worker.internal.attempt.Attempt;
 import dev.partita.worker.internal.execute.Slots;
 import dev.partita.worker.internal.report.HeldClaims;
@@ -63,7 +63,7 @@ public final class Reconciler {
         for (Attempt attempt : running) {
             AttemptTable.Open stored = open.get(attempt.claim().key());
             if (stored == null && attempt.claimedAt() - askedAt < 0) {
-                slots.abandon(attempt, attempt.lost("It was taken over"));
+                slots.cancel(attempt, attempt.lost("It was taken over"));
             } else if (stored != null && stored.shouldStop()) {
                 attempt.stop(Outcome.STOPPED);
             } else if (stored != null && stored.isToBeSplit()) {
@@ -81,8 +81,9 @@ public final class Reconciler {
     }
 
     private static Ending untracked(AttemptTable.Open attempt) {
-        Verdict verdict = Verdict.afterPlatformFault(Duration.ZERO, attempt.failureCounts(), attempt.policy());
+        RetryDecision decision =
+                RetryDecision.afterPlatformFault(Duration.ZERO, attempt.failureCounts(), attempt.policy());
         return Ending.lost(
-                attempt.key(), verdict, attempt.policy(), 0, Failure.of("Its worker lost track of the claim"));
+                attempt.key(), decision, attempt.policy(), 0, Failure.of("Its worker lost track of the claim"));
     }
 }

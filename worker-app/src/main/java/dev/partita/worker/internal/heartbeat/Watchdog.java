@@ -11,7 +11,7 @@ import dev.partita.worker.internal.execute.Slots;
 import java.time.Duration;
 
 /**
- * Abandons attempts when the lease or their timeout runs out, and hands back claims that have waited too long. It needs
+ * Cancels attempts when the lease or their timeout runs out, and hands back claims that have waited too long. It needs
  * only the clock, so it also works while the database is down.
  */
 public final class Watchdog {
@@ -41,15 +41,15 @@ public final class Watchdog {
     private void watch(Attempt attempt, boolean leased) {
         String breakdown = heartbeat.breakdown();
         if (breakdown != null) {
-            slots.abandon(attempt, attempt.lost(breakdown));
+            slots.cancel(attempt, attempt.lost(breakdown));
         } else if (!leased) {
-            slots.abandon(
+            slots.cancel(
                     attempt, attempt.cutOff(Fault.PLATFORM, 0, Failure.of("Its worker could not renew its lease")));
         } else if (attempt.isOverdue()) {
             long millis = requireNonNull(attempt.policy().timeout()).toMillis();
-            slots.abandon(attempt, attempt.failed(Failure.of("It timed out after %d ms".formatted(millis))));
+            slots.cancel(attempt, attempt.failed(Failure.of("It timed out after %d ms".formatted(millis))));
         } else if (slots.holdsUpOthers(attempt)) {
-            slots.abandon(attempt, attempt.returned());
+            slots.cancel(attempt, attempt.returned());
         } else {
             attempt.relayStop();
         }

@@ -34,7 +34,7 @@ final class AttemptMeters implements AttemptObserver {
     public Ending observe(Attempt attempt, Function<Attempt, Ending> work) {
         long start = System.nanoTime();
         Ending ending = work.apply(attempt);
-        requireNonNull(timers.computeIfAbsent(attempt.claim().terms().workerStep(), this::timersOf)
+        requireNonNull(timers.computeIfAbsent(attempt.claim().settings().workerStep(), this::timersOf)
                         .get(attempt.outcomeName(ending)))
                 .record(System.nanoTime() - start, TimeUnit.NANOSECONDS);
         return ending;

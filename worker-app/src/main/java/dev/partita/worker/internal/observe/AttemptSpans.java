@@ -59,7 +59,7 @@ final class AttemptSpans implements AttemptObserver {
         if (trace == null) {
             return work.apply(attempt);
         }
-        long number = claim.key().partition() - PartitionIds.of(claim.terms().plan(), 0);
+        long number = claim.key().partition() - PartitionIds.of(claim.settings().plan(), 0);
         Ending ending;
         if (number <= maxPartitions || claim.key().number() > 1) {
             Span span = spanOf(claim, trace).start();
@@ -84,7 +84,7 @@ final class AttemptSpans implements AttemptObserver {
     }
 
     private @Nullable Trace traceOf(Claim claim) {
-        Key key = new Key(claim.terms().plan(), claim.jobExecutionId());
+        Key key = new Key(claim.settings().plan(), claim.jobExecutionId());
         CachedOrigin cached = last;
         if (cached == null || !cached.key().equals(key)) {
             try {
@@ -106,7 +106,7 @@ final class AttemptSpans implements AttemptObserver {
                         .spanId(origin.spanId())
                         .sampled(true)
                         .build())
-                .name("partition " + claim.terms().workerStep())
+                .name("partition " + claim.settings().workerStep())
                 .kind(Span.Kind.CONSUMER)
                 .tag("partita.run", origin.run())
                 .tag("partita.partition.id", claim.key().partition())

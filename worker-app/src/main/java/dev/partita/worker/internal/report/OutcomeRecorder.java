@@ -97,8 +97,8 @@ public final class OutcomeRecorder {
         } finally {
             recorded.forEach(claim -> claims.recorded(claim.key()));
             Map<Long, String> managers = new HashMap<>();
-            recorded.forEach(
-                    claim -> managers.put(claim.terms().plan(), claim.terms().manager()));
+            recorded.forEach(claim ->
+                    managers.put(claim.settings().plan(), claim.settings().manager()));
             managers.forEach((plan, manager) -> transport.send(Address.ofManager(manager), new PartitionReply(plan)));
         }
         return !recorded.isEmpty();

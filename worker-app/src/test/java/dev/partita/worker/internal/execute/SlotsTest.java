@@ -167,17 +167,17 @@ class SlotsTest extends LedgerTest {
     }
 
     @Test
-    void anAbandonedAttemptGivesUpItsSlotWhileItsStepStillRuns() {
+    void aCancelledAttemptGivesUpItsSlotWhileItsStepStillRuns() {
         StoredPlan plan = plan(2);
         slots.resize(1);
         List<Claim> claims = add(plan);
         steps.awaitStart(claims.get(0));
         Attempt stuck = slots.running().get(0);
 
-        slots.abandon(stuck, stuck.lost("It is stuck"));
+        slots.cancel(stuck, stuck.lost("It is stuck"));
 
         steps.awaitStart(claims.get(1));
-        assertThat(stuck.isAbandoned()).isTrue();
+        assertThat(stuck.isCancelled()).isTrue();
         assertThat(running()).containsExactly("p1");
         assertThat(recorded(plan).outcomes()).containsExactly("LOST", "OPEN");
     }

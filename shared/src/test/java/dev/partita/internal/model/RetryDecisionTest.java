@@ -11,34 +11,36 @@ import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
 
-class VerdictTest {
+class RetryDecisionTest {
 
-    private static final Verdict.FailureCounts NONE = new Verdict.FailureCounts(0, 0);
+    private static final RetryDecision.FailureCounts NONE = new RetryDecision.FailureCounts(0, 0);
 
     @Property(seed = "1", tries = 200)
     void aPartitionFailsAfterExactlyItsRetriesHoweverOftenItIsDrained(
             @ForAll @IntRange(max = 20) int retries, @ForAll Random random) {
         Policy policy = policy(draft -> draft.setRetries(retries));
-        Verdict verdict = new Verdict(PartitionState.RETURNED, Duration.ZERO, NONE);
+        RetryDecision decision = new RetryDecision(PartitionState.RETURNED, Duration.ZERO, NONE);
         int failures = 0;
-        while (verdict.state() == PartitionState.RETURNED) {
+        while (decision.state() == PartitionState.RETURNED) {
             boolean fails = random.nextBoolean();
             failures += fails ? 1 : 0;
-            verdict = Verdict.of(fails ? Outcome.FAILED : Outcome.DRAINED, verdict.failureCounts(), policy);
+            decision = RetryDecision.of(fails ? Outcome.FAILED : Outcome.DRAINED, decision.failureCounts(), policy);
         }
-        assertThat(verdict.state()).isEqualTo(PartitionState.FAILED);
+        assertThat(decision.state()).isEqualTo(PartitionState.FAILED);
         assertThat(failures).isEqualTo(retries + 1);
     }
 
     @Test
     void takeoversSpendNoRetryButAreBoundedUnlessThereIsProgress() {
         Policy policy = policy(draft -> draft.setMaxTakeovers(2));
-        Verdict.FailureCounts twiceLost = new Verdict.FailureCounts(0, 2);
+        RetryDecision.FailureCounts twiceLost = new RetryDecision.FailureCounts(0, 2);
 
-        assertThat(Verdict.of(Outcome.LOST, NONE, policy))
-                .isEqualTo(new Verdict(PartitionState.RETURNED, Duration.ZERO, new Verdict.FailureCounts(0, 1)));
-        assertThat(Verdict.of(Outcome.LOST, twiceLost, policy).state()).isEqualTo(PartitionState.FAILED);
-        assertThat(Verdict.of(Outcome.LOST, twiceLost.afterProgress(), policy).state())
+        assertThat(RetryDecision.of(Outcome.LOST, NONE, policy))
+                .isEqualTo(new RetryDecision(
+                        PartitionState.RETURNED, Duration.ZERO, new RetryDecision.FailureCounts(0, 1)));
+        assertThat(RetryDecision.of(Outcome.LOST, twiceLost, policy).state()).isEqualTo(PartitionState.FAILED);
+        assertThat(RetryDecision.of(Outcome.LOST, twiceLost.afterProgress(), policy)
+                        .state())
                 .isEqualTo(PartitionState.RETURNED);
     }
 
@@ -50,7 +52,8 @@ class VerdictTest {
             draft.setMaxRetryInterval(Duration.ofSeconds(5));
         });
         assertThat(Stream.of(0, 1, 2, 3, 5_000)
-                        .map(failures -> Verdict.of(Outcome.FAILED, new Verdict.FailureCounts(failures, 0), policy)
+                        .map(failures -> RetryDecision.of(
+                                        Outcome.FAILED, new RetryDecision.FailureCounts(failures, 0), policy)
                                 .delay()
                                 .toSeconds()))
                 .containsExactly(1L, 2L, 4L, 5L, 5L);

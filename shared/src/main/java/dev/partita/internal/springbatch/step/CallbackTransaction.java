@@ -9,10 +9,10 @@ import java.util.function.BooleanSupplier;
  * When an interruption has them called again, they still run, to take or release what they hold in memory, but that
  * transaction is rolled back.
  */
-record ListenerTransaction(FencedStepExecution execution, StepTransactions transactions, StepObserver observer) {
+record CallbackTransaction(FencedStepExecution execution, StepTransactions transactions, StepObserver observer) {
 
     /** @param subject such as "A listener" */
-    static ListenerTransaction ofJob(
+    static CallbackTransaction ofJob(
             StepServices services, FencedJobExecution job, String subject, StepObserver observer) {
         String name = job.getJobInstance().getJobName();
         FencedStepExecution execution = FencedStepExecution.standingFor(job);
@@ -23,7 +23,7 @@ record ListenerTransaction(FencedStepExecution execution, StepTransactions trans
                 new WriteGuard.Owner(subject + " of job '" + name + "'", "partita.jobs." + name),
                 StepDatabase.none(),
                 services.dataSources().ofBeansAnd(List.of()));
-        return new ListenerTransaction(execution, transactions, observer);
+        return new CallbackTransaction(execution, transactions, observer);
     }
 
     /** Runs around the commit, so that the checkpoint holds what it should. */
@@ -67,15 +67,15 @@ record ListenerTransaction(FencedStepExecution execution, StepTransactions trans
     private void commit(Marks marks) {
         Runnable afterwards = () -> {};
         try {
-            observer.reached(execution, StepObserver.Point.BEFORE_LISTENERS_COMMIT);
+            observer.reached(execution, StepObserver.Point.BEFORE_CALLBACK_COMMIT);
             afterwards = marks.put();
-            transactions.commit(() -> execution.store().checkpoint(execution));
+            transactions.commit(() -> execution.owner().checkpoint(execution));
         } catch (RuntimeException | Error e) {
             transactions.rollBackAfter(e);
             throw e;
         } finally {
             afterwards.run();
         }
-        observer.reached(execution, StepObserver.Point.AFTER_LISTENERS_COMMIT);
+        observer.reached(execution, StepObserver.Point.AFTER_CALLBACK_COMMIT);
     }
 }

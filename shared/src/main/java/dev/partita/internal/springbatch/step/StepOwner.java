@@ -17,7 +17,7 @@ import org.springframework.batch.infrastructure.item.ExecutionContext;
  * Stores the executions of one run on a manager, or of one attempt on a worker. Each write passes the fence,
  * so that a node that has been replaced stores nothing.
  */
-public interface ExecutionStore {
+public interface StepOwner {
 
     /**
      * Stores the step's counts and context so that they commit with this thread's transaction: in the ledger, or in the
@@ -81,7 +81,7 @@ public interface ExecutionStore {
     void updateContext(FencedStepExecution step);
 
     /** Learns that the flow goes on from a failed step, which must therefore never start again. */
-    void abandon(StepExecution step);
+    void markAbandoned(StepExecution step);
 
     void update(JobExecution job);
 
@@ -111,10 +111,10 @@ public interface ExecutionStore {
      * Learns of a failure that Spring Batch is about to pass over, and tells whether it is the platform's or the node's.
      * The work must then be repeated from its checkpoint, so a manager lets go of its run.
      */
-    boolean cutOffIfOutage(Throwable failure);
+    boolean isInfrastructureFailure(Throwable failure);
 
     /** Tells whether the work has passed, or is passing, to another node. */
-    boolean hasLetGo();
+    boolean isBeingReplaced();
 
     /** Tells whether the work has ended for good. Its executions are then like any others in the repository. */
     default boolean hasEnded() {

@@ -7,7 +7,7 @@ import java.time.Duration;
  *
  * @param delay how long a returned partition waits
  */
-public record Verdict(PartitionState state, Duration delay, FailureCounts failureCounts) {
+public record RetryDecision(PartitionState state, Duration delay, FailureCounts failureCounts) {
 
     /**
      * How often a partition has failed or lost its worker since its run was last started or restarted.
@@ -27,28 +27,29 @@ public record Verdict(PartitionState state, Duration delay, FailureCounts failur
     }
 
     /** A fault of the platform uses up nothing. Without failover, the partition must still not run again by itself. */
-    public static Verdict afterPlatformFault(Duration delay, FailureCounts before, Policy policy) {
+    public static RetryDecision afterPlatformFault(Duration delay, FailureCounts before, Policy policy) {
         return policy.failover().enabled()
-                ? new Verdict(PartitionState.RETURNED, delay, before)
+                ? new RetryDecision(PartitionState.RETURNED, delay, before)
                 : of(Outcome.LOST, before, policy);
     }
 
-    public static Verdict of(Outcome outcome, FailureCounts before, Policy policy) {
+    public static RetryDecision of(Outcome outcome, FailureCounts before, Policy policy) {
         return switch (outcome) {
-            case COMPLETED -> new Verdict(PartitionState.COMPLETED, Duration.ZERO, before);
-            case STOPPED -> new Verdict(PartitionState.STOPPED, Duration.ZERO, before);
-            case DRAINED -> new Verdict(PartitionState.RETURNED, Duration.ZERO, before);
+            case COMPLETED -> new RetryDecision(PartitionState.COMPLETED, Duration.ZERO, before);
+            case STOPPED -> new RetryDecision(PartitionState.STOPPED, Duration.ZERO, before);
+            case DRAINED -> new RetryDecision(PartitionState.RETURNED, Duration.ZERO, before);
             case FAILED -> {
                 FailureCounts after = new FailureCounts(before.failures() + 1, before.takeovers());
                 yield after.failures() <= policy.retry().attempts()
-                        ? new Verdict(PartitionState.RETURNED, policy.retry().waitAfter(after.failures()), after)
-                        : new Verdict(PartitionState.FAILED, Duration.ZERO, after);
+                        ? new RetryDecision(
+                                PartitionState.RETURNED, policy.retry().waitAfter(after.failures()), after)
+                        : new RetryDecision(PartitionState.FAILED, Duration.ZERO, after);
             }
             case LOST -> {
                 FailureCounts after = new FailureCounts(before.failures(), before.takeovers() + 1);
                 boolean moves = policy.failover().enabled()
                         && after.takeovers() <= policy.failover().maxTakeovers();
-                yield new Verdict(moves ? PartitionState.RETURNED : PartitionState.FAILED, Duration.ZERO, after);
+                yield new RetryDecision(moves ? PartitionState.RETURNED : PartitionState.FAILED, Duration.ZERO, after);
             }
         };
     }
