@@ -1,33 +1,23 @@
 package dev.partita;
 
-import dev.partita.internal.ledger.query.PartitionSearch;
-import dev.partita.internal.model.PartitionState;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Some partitions of a run, and the terms on which they run again. Each method returns a copy. */
 public final class PartitionSelection {
 
-    private static final PartitionSelection ALL = matching(PartitionSearch.Filter.of(null), null, false);
+    private static final PartitionSelection ALL = new PartitionSelection(Map.of(), List.of());
 
-    private final @Nullable Long id;
-    private final PartitionSearch.Filter filter;
-    private final @Nullable String step;
-    private final boolean alone;
+    private final Map<String, String> query;
     private final List<String> acceptedStale;
 
-    private PartitionSelection(
-            @Nullable Long id,
-            PartitionSearch.Filter filter,
-            @Nullable String step,
-            boolean alone,
-            List<String> acceptedStale) {
-        this.id = id;
-        this.filter = filter;
-        this.step = step;
-        this.alone = alone;
+    private PartitionSelection(Map<String, String> query, List<String> acceptedStale) {
+        this.query = query;
         this.acceptedStale = acceptedStale;
     }
 
@@ -36,48 +26,29 @@ public final class PartitionSelection {
         return ALL;
     }
 
-    /**
-     * Returns those that match a search.
-     *
-     * @hidden For Partita's own modules.
-     */
-    public static PartitionSelection matching(PartitionSearch.Filter filter, @Nullable String step, boolean alone) {
-        return new PartitionSelection(null, filter, step, alone, List.of());
-    }
-
-    /**
-     * Returns the partition that has this id and name.
-     *
-     * @hidden For Partita's own modules.
-     */
-    public static PartitionSelection one(long id, String name, boolean alone) {
-        return new PartitionSelection(id, ALL.filter, null, alone, List.of()).named(name);
-    }
-
     /** Keeps those of the partitioned step of this name. */
     public PartitionSelection inStep(String step) {
-        return new PartitionSelection(id, filter, step, alone, acceptedStale);
+        return with("step", step);
     }
 
     /** Keeps those to which the partitioner gave this name, with the parts that they have been split into. */
     public PartitionSelection named(String name) {
-        return with(new PartitionSearch.Filter(filter.status(), filter.label(), filter.worker(), name));
+        return with("name", name);
     }
 
     /** Keeps those that have this label. It replaces an earlier call. */
     public PartitionSelection labelled(String key, String value) {
-        var label = new PartitionSearch.Label(key, value, false);
-        return with(new PartitionSearch.Filter(filter.status(), label, filter.worker(), filter.name()));
+        return with("label", key + ":" + value);
     }
 
     /** Keeps those that have failed. */
     public PartitionSelection failed() {
-        return with(new PartitionSearch.Filter(PartitionState.FAILED, filter.label(), filter.worker(), filter.name()));
+        return with("status", "FAILED");
     }
 
     /** When this restarts a run, the partitions that had not started do not start with these. */
     public PartitionSelection alone() {
-        return new PartitionSelection(id, filter, step, true, acceptedStale);
+        return with("alone", "true");
     }
 
     /**
@@ -86,39 +57,21 @@ public final class PartitionSelection {
      */
     public PartitionSelection acceptingStale(String... steps) {
         return new PartitionSelection(
-                id,
-                filter,
-                step,
-                alone,
-                Stream.concat(acceptedStale.stream(), Stream.of(steps)).toList());
+                query, Stream.concat(acceptedStale.stream(), Stream.of(steps)).toList());
     }
 
     /**
-     * Returns the id, if it is of one partition.
+     * Adds a query parameter of the REST API, or the {@code id} of one partition. An empty value counts as absent.
      *
      * @hidden For Partita's own modules.
      */
-    public @Nullable Long id() {
-        return id;
+    public PartitionSelection where(String parameter, @Nullable String value) {
+        return value == null || value.isEmpty() ? this : with(parameter, value);
     }
 
-    /**
-     * Returns what the partitions must match.
-     *
-     * @hidden For Partita's own modules.
-     */
-    public PartitionSearch.Filter filter() {
-        return filter;
-    }
-
-    /** Returns what {@link #inStep} was given. */
-    public @Nullable String step() {
-        return step;
-    }
-
-    /** Tells whether {@link #alone} was called. */
-    public boolean isAlone() {
-        return alone;
+    /** Returns the selection as the query parameters of the REST API. */
+    public Map<String, String> toQuery() {
+        return query;
     }
 
     /** Returns what {@link #acceptingStale} was given. */
@@ -129,24 +82,28 @@ public final class PartitionSelection {
     /** Returns the partitions in words. */
     @Override
     public String toString() {
-        if (id != null) {
-            return "partition '%s'".formatted(filter.name());
+        if (query.containsKey("id")) {
+            return "partition '%s'".formatted(query.get("name"));
         }
-        PartitionSearch.Label label = filter.label();
-        PartitionSearch.Worker worker = filter.worker();
         return "all "
-                + (filter.status() == null ? "" : filter.status().name().toLowerCase(Locale.ROOT) + " ")
+                + words("status", status -> status.toLowerCase(Locale.ROOT) + " ")
                 + "partitions"
-                + (filter.name() == null ? "" : " named '%s'".formatted(filter.name()))
-                + (label == null
-                        ? ""
-                        : " whose %s %s '%s'"
-                                .formatted(label.key(), label.prefix() ? "starts with" : "is", label.value()))
-                + (worker == null ? "" : (worker.anyAttempt() ? " ever tried on " : " last on ") + worker.name())
-                + (step == null ? "" : " in step '%s'".formatted(step));
+                + words("name", name -> " named '" + name + "'")
+                + words("label", label -> " whose " + label.replaceFirst(":", " is '") + "'")
+                + words("labelPrefix", label -> " whose " + label.replaceFirst(":", " starts with '") + "'")
+                + words("worker", worker -> " last on " + worker)
+                + words("triedOn", worker -> " ever tried on " + worker)
+                + words("step", step -> " in step '" + step + "'");
     }
 
-    private PartitionSelection with(PartitionSearch.Filter narrower) {
-        return new PartitionSelection(id, narrower, step, alone, acceptedStale);
+    private String words(String parameter, UnaryOperator<String> inWords) {
+        String value = query.get(parameter);
+        return value == null ? "" : inWords.apply(value);
+    }
+
+    private PartitionSelection with(String parameter, String value) {
+        Map<String, String> more = new HashMap<>(query);
+        more.put(parameter, value);
+        return new PartitionSelection(Map.copyOf(more), acceptedStale);
     }
 }

@@ -5,10 +5,13 @@ import java.lang.reflect.RecordComponent;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Date;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.job.parameters.InvalidJobParametersException;
 import org.springframework.batch.core.job.parameters.JobParameter;
@@ -90,6 +93,33 @@ public final class TypedParameters<P extends Record> implements JobParametersVal
     }
 
     /**
+     * Tells whether the record has a component of this name.
+     *
+     * @hidden For Partita's own modules.
+     */
+    public boolean declares(String name) {
+        return Stream.of(type.getRecordComponents())
+                .anyMatch(component -> component.getName().equals(name));
+    }
+
+    /**
+     * Returns the text of each component's {@link DefaultValue}, by the component's name.
+     *
+     * @hidden For Partita's own modules.
+     */
+    public Map<String, String> defaults() {
+        Map<String, String> defaults = new HashMap<>();
+        RecordComponent[] components = type.getRecordComponents();
+        for (int i = 0; i < components.length; i++) {
+            DefaultValue fallback = constructor.getParameters()[i].getAnnotation(DefaultValue.class);
+            if (fallback != null) {
+                defaults.put(components[i].getName(), String.join(",", fallback.value()));
+            }
+        }
+        return defaults;
+    }
+
+    /**
      * Converts job parameters to the record.
      *
      * @throws IllegalArgumentException naming the parameter that is missing or wrong
@@ -116,10 +146,11 @@ public final class TypedParameters<P extends Record> implements JobParametersVal
 
     private P convert(JobParameters parameters) {
         RecordComponent[] components = type.getRecordComponents();
+        Map<String, String> defaults = defaults();
         @Nullable Object[] values = new Object[components.length];
         for (int i = 0; i < values.length; i++) {
-            DefaultValue fallback = constructor.getParameters()[i].getAnnotation(DefaultValue.class);
-            values[i] = valueOf(components[i], parameters.getParameter(components[i].getName()), fallback);
+            String name = components[i].getName();
+            values[i] = valueOf(components[i], parameters.getParameter(name), defaults.get(name));
         }
         try {
             return BeanUtils.instantiateClass(constructor, values);
@@ -129,8 +160,8 @@ public final class TypedParameters<P extends Record> implements JobParametersVal
     }
 
     private static @Nullable Object valueOf(
-            RecordComponent component, @Nullable JobParameter<?> given, @Nullable DefaultValue fallback) {
-        Object source = given != null ? given.value() : fallback != null ? String.join(",", fallback.value()) : null;
+            RecordComponent component, @Nullable JobParameter<?> given, @Nullable String fallback) {
+        Object source = given != null ? given.value() : fallback;
         Object value;
         try {
             // Through text, so that 1.5 is refused as an int, not cut to 1.

@@ -289,10 +289,12 @@ alter table partita_run_key
     drop column names,
     drop column digest,
     add column versions jsonb not null, -- of its parameters: as given, as declared, as corrected
-    add column firing text collate "C", -- by which a process that replaces the run's launcher finds it
+    add column firing text collate "C", -- a digest of its name, by which a process that replaces the run's launcher finds it
+    add column launcher text, -- the node whose runner or main has yet to have the run's outcome
     add primary key (job, run_id);
 create index partita_run_key_digest on partita_run_key using gin (versions jsonb_path_ops) with (fastupdate = off);
 create index partita_run_key_firing on partita_run_key (job, firing, run_id) where firing is not null;
+create index partita_run_key_launcher on partita_run_key (launcher) where launcher is not null;
 
 -- What a manager's settings and beans say about a subject that concerns the whole cluster. A row outlives its manager.
 create table partita_declaration (

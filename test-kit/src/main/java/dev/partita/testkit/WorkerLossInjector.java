@@ -5,6 +5,7 @@ import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.model.AttemptKey;
 import dev.partita.internal.model.Claim;
 import dev.partita.internal.model.LedgerException;
+import dev.partita.internal.secret.Mask;
 import dev.partita.internal.springbatch.step.FencedStepExecution;
 import dev.partita.internal.springbatch.step.StepObserver;
 import java.sql.SQLException;
@@ -57,7 +58,7 @@ final class WorkerLossInjector implements StepObserver {
     /** Tells each loss what became of its partition, and fails if one did not happen. */
     synchronized void settle(String howTheRunEnded) {
         hits.forEach(hit ->
-                hit.loss().happenedTo(hit.partitionName(), ledger.search().attempts(hit.partition())));
+                hit.loss().happenedTo(hit.partitionName(), ledger.search().attempts(hit.partition(), Mask.USUAL)));
         if (!pending.isEmpty()) {
             throw new AssertionError("The run never met %s. No partition committed more than %d chunks. %s"
                     .formatted(

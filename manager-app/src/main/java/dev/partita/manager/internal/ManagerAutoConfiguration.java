@@ -2,6 +2,10 @@ package dev.partita.manager.internal;
 
 import dev.partita.internal.PartitaAutoConfiguration;
 import dev.partita.manager.internal.aggregate.Aggregation;
+import dev.partita.manager.internal.control.LaterSteps;
+import dev.partita.manager.internal.control.MissingCheckpoints;
+import dev.partita.manager.internal.control.PartitionControl;
+import dev.partita.manager.internal.control.RunService;
 import dev.partita.manager.internal.declaration.Declarations;
 import dev.partita.manager.internal.dispatch.Cluster;
 import dev.partita.manager.internal.event.Events;
@@ -10,13 +14,9 @@ import dev.partita.manager.internal.failover.LockWatch;
 import dev.partita.manager.internal.failover.PartitionRescuer;
 import dev.partita.manager.internal.failover.Sweeper;
 import dev.partita.manager.internal.launch.Launcher;
-import dev.partita.manager.internal.launch.MissingCheckpoints;
-import dev.partita.manager.internal.launch.PartitionControl;
-import dev.partita.manager.internal.launch.Restarts;
-import dev.partita.manager.internal.launch.RunControl;
-import dev.partita.manager.internal.launch.RunIdentity;
+import dev.partita.manager.internal.launch.RestartParameters;
+import dev.partita.manager.internal.launch.RunKeys;
 import dev.partita.manager.internal.launch.Secrets;
-import dev.partita.manager.internal.launch.StockInstances;
 import dev.partita.manager.internal.observe.ManagerObservation;
 import dev.partita.manager.internal.operator.ChildRuns;
 import dev.partita.manager.internal.operator.OperatorLaunches;
@@ -33,7 +33,7 @@ import dev.partita.manager.internal.split.Planner;
 import dev.partita.manager.internal.split.StockPlanImporter;
 import dev.partita.manager.internal.supervise.Replies;
 import dev.partita.manager.internal.supervise.Supervisor;
-import dev.partita.manager.internal.view.JavaRuns;
+import dev.partita.manager.internal.view.RunDetails;
 import dev.partita.manager.internal.view.RunViews;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
@@ -52,19 +52,19 @@ import org.springframework.context.annotation.Import;
     FormerCheckpoints.class,
     OwnedRuns.class,
     StartupLaunches.class,
-    StockInstances.class,
-    RunIdentity.class,
+    RunKeys.class,
+    RestartParameters.class,
     Launcher.class,
     OperatorLaunches.class,
     RunWaiter.class,
     RunAttacher.class,
     ChildRuns.class,
-    RunControl.class,
-    Restarts.class,
+    RunService.class,
+    LaterSteps.class,
     PartitionControl.class,
     MissingCheckpoints.class,
     RunViews.class,
-    JavaRuns.class,
+    RunDetails.class,
     OperatorWrapper.class,
     StockPlanImporter.class,
     Planner.class,

@@ -38,4 +38,9 @@ public record Run(
     public long id() {
         return token.run();
     }
+
+    /** Tells whether it has failed or stopped. */
+    public boolean isHalted() {
+        return status == BatchStatus.FAILED || status == BatchStatus.STOPPED;
+    }
 }

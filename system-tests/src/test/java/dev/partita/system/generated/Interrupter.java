@@ -7,7 +7,7 @@ import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.partition.Ending;
 import dev.partita.internal.model.NodeId;
 import dev.partita.internal.springbatch.step.FencedExecution;
-import dev.partita.manager.internal.launch.RunControl;
+import dev.partita.manager.internal.control.RunService;
 import dev.partita.manager.internal.run.OwnedRun;
 import dev.partita.manager.internal.run.OwnedRuns;
 import dev.partita.system.generated.Interruption.Kind;
@@ -171,7 +171,7 @@ final class Interrupter {
                 .param(job.name())
                 .query(Long.class)
                 .single();
-        boolean accepted = cluster.manager().getBean(RunControl.class).requestStop(run);
+        boolean accepted = cluster.manager().getBean(RunService.class).requestStop(run);
         if (accepted && attempt != null) {
             awaitThat("the stop to reach the attempt", attempt::stopRequested);
         }

@@ -3,8 +3,7 @@ package dev.partita.system.generated;
 import static org.awaitility.Awaitility.await;
 
 import dev.partita.Partita;
-import dev.partita.manager.internal.launch.Restarts;
-import dev.partita.manager.internal.launch.RunControl;
+import dev.partita.manager.internal.launch.Launcher;
 import dev.partita.system.support.InProcessCluster;
 import java.time.Duration;
 import java.util.List;
@@ -16,7 +15,6 @@ import org.awaitility.core.ConditionTimeoutException;
 import org.springframework.batch.core.configuration.JobRegistry;
 import org.springframework.batch.core.configuration.support.MapJobRegistry;
 import org.springframework.batch.core.job.Job;
-import org.springframework.batch.core.job.parameters.JobParameters;
 import org.springframework.batch.core.job.parameters.JobParametersBuilder;
 import org.springframework.batch.core.launch.JobOperator;
 import org.springframework.batch.core.repository.JobRepository;
@@ -90,8 +88,8 @@ final class PartitaRunner implements AutoCloseable {
             registry.register(built);
         }
 
-        RunControl control = manager.getBean(RunControl.class);
-        long run = control.launch(
+        Launcher launcher = manager.getBean(Launcher.class);
+        long run = launcher.launch(
                 top,
                 new JobParametersBuilder()
                         .addLong(JobAssembler.SEED, job.seed())
@@ -102,7 +100,7 @@ final class PartitaRunner implements AutoCloseable {
                 .count();
         int restarts = 0;
         while (endsByStop(run) && restarts < stops) {
-            manager.getBean(Restarts.class).restart(run, restarted -> new JobParameters());
+            launcher.restart(run, (same, last) -> last.getJobParameters());
             restarts++;
         }
         List<Interruption> landed = interrupter.finish();

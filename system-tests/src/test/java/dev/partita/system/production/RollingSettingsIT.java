@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.partita.PartitaEvent;
-import dev.partita.manager.internal.launch.RunIdentity;
+import dev.partita.manager.internal.launch.RunKeys;
 import dev.partita.system.rehearsal.Gates;
 import dev.partita.system.support.InProcessCluster;
 import dev.partita.system.support.TestRun;
@@ -138,7 +138,7 @@ class RollingSettingsIT {
                 .addString("tag", "a")
                 .addLong("partitions", 2L)
                 .toJobParameters();
-        assertThatThrownBy(() -> after.getBean(RunIdentity.class).find("drill", otherWork))
+        assertThatThrownBy(() -> after.getBean(RunKeys.class).runToTakeUp("drill", otherWork))
                 .as("a process that runs one job must not report the completed run as its own")
                 .hasMessageContaining("already has run " + first);
         drill("a", 2).expect(409);

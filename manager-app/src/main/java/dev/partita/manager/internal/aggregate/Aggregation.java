@@ -1,5 +1,6 @@
 package dev.partita.manager.internal.aggregate;
 
+import dev.partita.PartitionSelection;
 import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.query.PartitionSearch;
 import dev.partita.internal.ledger.query.PlanResults;
@@ -156,9 +157,9 @@ public final class Aggregation {
     }
 
     private String describeFailures(Plan plan, Tally tally) {
-        PartitionSearch.Filter failed = PartitionSearch.Filter.of(PartitionState.FAILED);
+
         PartitionSearch.Item first = ledger.search()
-                .find(plan.id(), failed, PartitionSearch.Position.START, 1)
+                .find(plan.id(), PartitionSelection.all().failed(), 0, 1)
                 .get(0);
         return "%d of %d partitions of step '%s' failed. The first, '%s' on worker '%s': %s"
                 .formatted(

@@ -1,13 +1,15 @@
 package dev.partita.manager.internal.launch;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
-import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.security.DigestInputStream;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -16,6 +18,7 @@ import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.ConcurrentLruCache;
+import org.springframework.util.function.ThrowingSupplier;
 
 /** Hashes the files by whose content jobs are keyed. */
 final class FileContents {
@@ -47,17 +50,8 @@ final class FileContents {
         return files;
     }
 
-    static MessageDigest sha256() {
-        try {
-            return MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
-    }
-
-    /** Keeps 128 bits. */
-    static String hex(byte[] digest) {
-        return HexFormat.of().formatHex(digest, 0, 16);
+    static String digestOf(String text) {
+        return hex(sha256().digest(text.getBytes(UTF_8)));
     }
 
     private static @Nullable Path locate(Function<String, Path> locator, String value) {
@@ -89,15 +83,20 @@ final class FileContents {
     }
 
     private static String hash(Path path) {
-        MessageDigest digest = sha256();
-        byte[] buffer = new byte[1 << 18];
-        try (InputStream bytes = Files.newInputStream(path)) {
-            for (int count = bytes.read(buffer); count >= 0; count = bytes.read(buffer)) {
-                digest.update(buffer, 0, count);
-            }
+        try (var bytes = new DigestInputStream(Files.newInputStream(path), sha256())) {
+            bytes.transferTo(OutputStream.nullOutputStream());
+            return hex(bytes.getMessageDigest().digest());
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot read " + path, e);
         }
-        return hex(digest.digest());
+    }
+
+    private static MessageDigest sha256() {
+        return ThrowingSupplier.of(() -> MessageDigest.getInstance("SHA-256")).get();
+    }
+
+    /** Keeps 128 bits. */
+    private static String hex(byte[] digest) {
+        return HexFormat.of().formatHex(digest, 0, 16);
     }
 }

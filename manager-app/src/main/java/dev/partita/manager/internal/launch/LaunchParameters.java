@@ -7,7 +7,6 @@ import dev.partita.internal.springbatch.repository.BatchRepository;
 import java.math.BigDecimal;
 import java.time.temporal.Temporal;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.job.Job;
 import org.springframework.batch.core.job.JobExecution;
@@ -80,11 +79,6 @@ public final class LaunchParameters {
 
     static @Nullable TypedParameters<?> typedOf(Job job) {
         return job.getJobParametersValidator() instanceof TypedParameters<?> typed ? typed : null;
-    }
-
-    static boolean declares(TypedParameters<?> typed, String name) {
-        return Stream.of(typed.type().getRecordComponents())
-                .anyMatch(component -> component.getName().equals(name));
     }
 
     /**

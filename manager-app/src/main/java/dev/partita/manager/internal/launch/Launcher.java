@@ -4,116 +4,252 @@ import static java.util.Objects.requireNonNull;
 
 import dev.partita.Runs;
 import dev.partita.internal.context.RunContexts;
-import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.run.RunOwnership;
+import dev.partita.internal.ledger.run.RunTable;
+import dev.partita.internal.ledger.run.StockExecutions;
 import dev.partita.internal.model.Fault;
 import dev.partita.internal.model.NodeId;
-import dev.partita.internal.model.OwnershipToken;
+import dev.partita.internal.model.Run;
 import dev.partita.internal.springbatch.repository.BatchRepository;
+import dev.partita.manager.internal.launch.LaunchDecision.Caller;
+import dev.partita.manager.internal.run.JobCatalog;
 import dev.partita.manager.internal.run.JobRules;
 import dev.partita.manager.internal.run.OwnedRun;
 import dev.partita.manager.internal.run.OwnedRuns;
+import dev.partita.manager.internal.run.OwnedRuns.Acquisition;
+import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiFunction;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.springframework.batch.core.BatchStatus;
+import org.springframework.batch.core.job.Job;
 import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.job.JobInstance;
 import org.springframework.batch.core.job.parameters.JobParameters;
-import org.springframework.batch.core.job.parameters.JobParametersBuilder;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
 
-/** Creates a job execution and its run in one transaction, so that no execution is ever without an owner. */
-public final class Launcher {
+/**
+ * Launches and restarts runs for the REST API, {@link Runs}, the JobOperator and schedules. A job execution and its run are
+ * created in one transaction, so that no execution is ever without an owner.
+ *
+ * <p>An argument named {@code inLaunchTransaction} is called in that transaction, and undoes the launch by throwing.
+ */
+public record Launcher(
+        RunTable runs,
+        RunOwnership ownership,
+        StockExecutions stock,
+        BatchRepository batch,
+        NodeId node,
+        OwnedRuns owned,
+        RunContexts contexts,
+        RunKeys keys,
+        RestartParameters restartParameters,
+        JobCatalog catalog,
+        JobRules rules) {
 
     private static final int MAX_RUNS = 1_000;
 
-    private final Ledger ledger;
-    private final BatchRepository batch;
-    private final NodeId node;
-    private final OwnedRuns runs;
-    private final RunContexts contexts;
-    private final StockInstances stock;
-    private final RunIdentity identity;
-    private final JobRules rules;
+    private static final String ONLY_HALTED = "only a FAILED or STOPPED run can be restarted";
 
-    Launcher(
-            Ledger ledger,
-            BatchRepository batch,
-            NodeId node,
-            OwnedRuns runs,
-            RunContexts contexts,
-            StockInstances stock,
-            RunIdentity identity,
-            JobRules rules) {
-        this.rules = rules;
-        this.identity = identity;
-        this.ledger = ledger;
-        this.batch = batch;
-        this.node = node;
-        this.runs = runs;
-        this.contexts = contexts;
-        this.stock = stock;
+    public Job job(String name) {
+        return catalog.find(name)
+                .orElseThrow(() -> Refusal.notFound("This manager has no job '%s'. It has: %s"
+                        .formatted(
+                                name, catalog.all().stream().map(Job::getName).toList())));
+    }
+
+    /** Launches a new run, and returns its id. */
+    public long launch(Job job, JobParameters given, LongConsumer inLaunchTransaction) {
+        JobParameters chosen =
+                given.isEmpty() ? keys.afterPurgedRuns(job.getName(), LaunchParameters.nextOf(job, batch)) : given;
+        JobParameters checked = LaunchParameters.checked(job.getJobParametersValidator(), chosen);
+        OwnedRun run = create(job.getName(), checked, chosen, inLaunchTransaction);
+        owned.execute(job, run);
+        return run.token().run();
+    }
+
+    /** Launches, restarts or finds the run that these parameters mean, and returns its id. */
+    public long ensure(Job job, JobParameters given) {
+        try {
+            return ensureOnce(job, given);
+        } catch (Refusal refusal) {
+            if (refusal.kind() != Refusal.Kind.CONFLICT) {
+                throw refusal;
+            }
+            // Another caller may have launched or restarted it just now.
+            return ensureOnce(job, given);
+        }
     }
 
     /**
-     * @param given the parameters as the launcher gave them
-     * @param alongside gets the run's id in the launch's transaction, and undoes the launch by throwing
+     * Restarts a run, or a job instance that ran without Partita and now becomes one. Returns its job.
+     *
+     * @param parameters gets the job and its last execution, and is usually a method of {@link RestartParameters}
      */
-    public OwnedRun startRun(String job, JobParameters parameters, JobParameters given, LongConsumer alongside) {
+    public Job restart(long id, BiFunction<Job, JobExecution, JobParameters> parameters) {
+        JobExecution last = runs.find(id)
+                .map(this::lastExecutionOfEnded)
+                .or(() -> lastExecutionOf(id))
+                .orElseThrow(() -> Refusal.noRun(id));
+        if (last.getStatus() == BatchStatus.COMPLETED) {
+            throw Refusal.inStatus(id, last.getStatus(), ONLY_HALTED);
+        }
+        Job job = jobToRestart(last);
+        owned.execute(job, createRestart(last, parameters.apply(job, last), run -> {}));
+        return job;
+    }
+
+    /**
+     * Restarts a run for a correction of its partitions, even if it has completed.
+     *
+     * @param inLaunchTransaction makes the correction, and returns a parent that it has locked and left STOPPED, if any.
+     *     That is restarted in the same transaction
+     */
+    public void restartCorrected(Run run, JobParameters corrections, Supplier<Optional<Run>> inLaunchTransaction) {
+        JobExecution last = lastExecutionOfEnded(run);
+        Supplier<Acquisition> restart =
+                prepareRestart(last, restartParameters.corrected(jobToRestart(last), last, corrections), true);
+        List<OwnedRun> restarted = acquire(
+                run.job(),
+                () -> Stream.concat(
+                                Stream.of(restart.get()), inLaunchTransaction.get().map(this::restartParent).stream())
+                        .toList());
+        restarted.forEach(
+                one -> owned.execute(job(one.execution().getJobInstance().getJobName()), one));
+    }
+
+    /**
+     * Creates a new run, which the caller is to execute.
+     *
+     * @param given the parameters before they got their declared types
+     */
+    public OwnedRun create(
+            String job, JobParameters parameters, JobParameters given, LongConsumer inLaunchTransaction) {
         ExecutionContext context = captureInto(new ExecutionContext(), job, parameters);
-        RunKey key = identity.keyOf(job, given);
-        AtomicReference<LongConsumer> keyClaim = new AtomicReference<>();
-        return launch(
-                job,
-                run -> requireNonNull(keyClaim.get())
-                        .andThen(id -> setDeadline(job, id))
-                        .andThen(alongside)
-                        .accept(run),
-                () -> {
-                    keyClaim.set(identity.claim(key, parameters));
-                    return batch.plain()
-                            .createJobExecution(batch.plain().createJobInstance(job, parameters), parameters, context);
-                });
-    }
-
-    /**
-     * @param last the instance's last job execution. The restart is refused if another has come after it.
-     * @param evenIfCompleted whether {@code alongside} gives the run something to do again
-     */
-    OwnedRun restartRun(JobExecution last, JobParameters parameters, boolean evenIfCompleted, LongConsumer alongside) {
-        JobInstance instance = last.getJobInstance();
-        ExecutionContext carried = captureInto(last.getExecutionContext(), instance.getJobName(), parameters);
-        carried.putInt(Runs.RESTARTS, carried.getInt(Runs.RESTARTS, 0) + 1);
-        RunKey key = identity.keyOf(instance.getJobName(), parameters);
-        boolean isRun = ledger.runs().find(instance.getId()).isPresent();
-        return launch(instance.getJobName(), alongside, () -> {
-            if (isRun
-                    ? !ledger.ownership().lockEnded(instance.getId(), last.getId())
-                    : batch.plain().getJobInstance(instance.getId()) == null) {
-                throw Refusal.conflict(
-                        "Run %d has just been restarted, abandoned or purged".formatted(instance.getId()));
+        RunKey key = keys.keyOf(job, given);
+        key.requireComplete();
+        return acquireOne(job, inLaunchTransaction, () -> {
+            EarlierRun earlier = keys.holderOf(key);
+            if (LaunchDecision.of(Caller.NEW_RUN, earlier) == LaunchDecision.REFUSE) {
+                throw key.takenBy(requireNonNull(earlier));
             }
-            identity.claimForRestart(key, last);
-            if (evenIfCompleted) {
-                ledger.ownership().reopen(instance.getId());
+            JobInstance instance = keys.createInstance(key, parameters);
+            Acquisition run = own(instance, parameters, context);
+            if (earlier != null) {
+                ownership.linkReplacement(earlier.id(), instance.getId());
             }
-            stock.prepareRestart(instance);
-            return batch.plain().createJobExecution(instance, parameters, carried);
+            Optional.ofNullable(rules.of(job).deadline())
+                    .ifPresent(deadline -> ownership.setDeadline(instance.getId(), null, deadline));
+            return run;
         });
     }
 
-    /** Restarts a run that a launcher has found by its parameters. */
-    public OwnedRun restartFound(JobExecution last, JobParameters parameters, LongConsumer alongside) {
-        identity.requireSameWork(last, parameters);
-        // The values keep the classes that the run's steps have had.
-        JobParametersBuilder stored = new JobParametersBuilder(parameters);
-        last.getJobParameters().getIdentifyingParameters().forEach(stored::addJobParameter);
-        return restartRun(last, stored.toJobParameters(), false, alongside);
+    /**
+     * Creates the next job execution of a run that has failed or stopped, which the caller is to execute.
+     *
+     * @param last the restart is refused if another job execution has come after it
+     */
+    public OwnedRun createRestart(JobExecution last, JobParameters parameters, LongConsumer inLaunchTransaction) {
+        return acquireOne(
+                last.getJobInstance().getJobName(), inLaunchTransaction, prepareRestart(last, parameters, false));
     }
 
-    private void setDeadline(String job, long run) {
-        Optional.ofNullable(rules.of(job).deadline())
-                .ifPresent(deadline -> ledger.ownership().setDeadline(run, null, deadline));
+    /** Returns the job instance's last execution without its steps, whether or not the instance is a run. */
+    public Optional<JobExecution> lastExecutionOf(long id) {
+        return runs.find(id)
+                .map(Run::jobExecutionId)
+                .or(() -> Optional.ofNullable(batch.plain().getJobInstance(id))
+                        .map(batch.jobExecutions()::getLastJobExecution)
+                        .map(JobExecution::getId))
+                .map(batch::jobExecution);
+    }
+
+    private long ensureOnce(Job job, JobParameters given) {
+        boolean incremented = given.isEmpty() && job.getJobParametersIncrementer() != null;
+        EarlierRun earlier = incremented ? keys.lastRunOf(job.getName()) : keys.runToTakeUp(job.getName(), given);
+        LaunchDecision decision = LaunchDecision.of(Caller.ENSURE, earlier);
+        if (decision == LaunchDecision.LAUNCH) {
+            return launch(job, given, id -> {});
+        }
+        long id = requireNonNull(earlier).id();
+        if (decision == LaunchDecision.RESTART) {
+            restart(
+                    id,
+                    (same, last) ->
+                            incremented ? last.getJobParameters() : restartParameters.ensured(job, last, given));
+        }
+        return id;
+    }
+
+    /** Does what may take long, and returns the part that belongs in the transaction. */
+    private Supplier<Acquisition> prepareRestart(JobExecution last, JobParameters parameters, boolean evenIfCompleted) {
+        JobInstance instance = last.getJobInstance();
+        long id = instance.getId();
+        ExecutionContext context = contextForRestart(last, parameters);
+        RunKey key = keys.keyOf(instance.getJobName(), parameters);
+        boolean isRun = runs.find(id).isPresent();
+        return () -> {
+            if (isRun ? !ownership.lockEnded(id, last.getId()) : batch.plain().getJobInstance(id) == null) {
+                throw Refusal.conflict("Run %d has just been restarted, abandoned or purged".formatted(id));
+            }
+            ownership.parentWithCorrectionBefore(id).ifPresent(parent -> {
+                throw Refusal.conflict(
+                        "Run %d would work on a result that is being corrected. Its parent, run %d, restarts it when the correction has ended. Restart the parent if that has failed or stopped."
+                                .formatted(id, parent));
+            });
+            stock.inDoubt(id).ifPresent(unfinished -> {
+                throw Refusal.conflict(
+                        "Job instance %d ran without Partita, and %s. Make sure that none of its processes is left, call JobOperator.recover or POST /runs/%d/recover, and restart it."
+                                .formatted(id, unfinished, id));
+            });
+            keys.claimForRestart(key, last);
+            if (evenIfCompleted) {
+                ownership.reopen(id);
+            }
+            stock.failUnended(id, "It had not started when its job was restarted");
+            return own(instance, parameters, context);
+        };
+    }
+
+    /** It had completed and keeps its parameters, so its key needs no check. */
+    private Acquisition restartParent(Run parent) {
+        JobExecution last = batch.jobExecution(parent.jobExecutionId());
+        return own(last.getJobInstance(), last.getJobParameters(), contextForRestart(last, last.getJobParameters()));
+    }
+
+    /** A purge deletes the job execution a moment before the run. */
+    private JobExecution lastExecutionOfEnded(Run run) {
+        if (run.endedAt() == null || run.beingPurged()) {
+            throw Refusal.inStatus(run.id(), run.status(), run.beingPurged() ? "it is being purged" : ONLY_HALTED);
+        }
+        try {
+            return batch.jobExecution(run.jobExecutionId());
+        } catch (RuntimeException e) {
+            throw runs.find(run.id()).map(Run::beingPurged).orElse(true)
+                    ? Refusal.inStatus(run.id(), run.status(), "it is being purged")
+                    : e;
+        }
+    }
+
+    private Job jobToRestart(JobExecution last) {
+        long id = last.getJobInstance().getId();
+        Job job = job(last.getJobInstance().getJobName());
+        if (last.getStatus() == BatchStatus.ABANDONED) {
+            throw Refusal.conflict("Run %d has been abandoned, and can never be restarted".formatted(id));
+        }
+        if (!job.isRestartable()) {
+            throw Refusal.inStatus(id, last.getStatus(), "its job prevents restarts");
+        }
+        return job;
+    }
+
+    private ExecutionContext contextForRestart(JobExecution last, JobParameters parameters) {
+        ExecutionContext context =
+                captureInto(last.getExecutionContext(), last.getJobInstance().getJobName(), parameters);
+        context.putInt(Runs.RESTARTS, context.getInt(Runs.RESTARTS, 0) + 1);
+        return context;
     }
 
     private ExecutionContext captureInto(ExecutionContext context, String job, JobParameters parameters) {
@@ -124,20 +260,32 @@ public final class Launcher {
         }
     }
 
-    private OwnedRun launch(String job, LongConsumer alongside, Supplier<JobExecution> create) {
-        if (runs.count() >= MAX_RUNS) {
+    /** Creates a job execution, and makes it the current one of a run that this manager owns. */
+    private Acquisition own(JobInstance instance, JobParameters parameters, ExecutionContext context) {
+        JobExecution execution = batch.plain().createJobExecution(instance, parameters, context);
+        return ownership
+                .launch(execution, node)
+                .map(token -> new Acquisition(token, execution))
+                .orElseThrow(() -> Refusal.conflict(
+                        "Run %d is running, has completed or is being purged".formatted(instance.getId())));
+    }
+
+    private OwnedRun acquireOne(String job, LongConsumer inLaunchTransaction, Supplier<Acquisition> transaction) {
+        Supplier<List<Acquisition>> whole = () -> {
+            Acquisition run = transaction.get();
+            inLaunchTransaction.accept(run.token().run());
+            return List.of(run);
+        };
+        return acquire(job, whole).get(0);
+    }
+
+    private List<OwnedRun> acquire(String job, Supplier<List<Acquisition>> transaction) {
+        if (owned.count() >= MAX_RUNS) {
             throw Refusal.conflict("This manager is executing %d runs, which is its limit".formatted(MAX_RUNS));
         }
-        return runs.acquire(() -> {
-                    ledger.ownership().lockLaunchesOf(job);
-                    JobExecution execution = create.get();
-                    OwnershipToken token = ledger.ownership()
-                            .launch(execution, node)
-                            .orElseThrow(() -> Refusal.conflict("Run %d is running, has completed or is being purged"
-                                    .formatted(execution.getJobInstance().getId())));
-                    alongside.accept(token.run());
-                    return Optional.of(new OwnedRuns.Acquisition(token, execution));
-                })
-                .orElseThrow();
+        return owned.acquireAll(() -> {
+            ownership.lockLaunchesOf(job);
+            return transaction.get();
+        });
     }
 }

@@ -1,7 +1,6 @@
 package dev.partita.manager.internal.launch;
 
 import dev.partita.TypedParameters;
-import java.lang.reflect.Parameter;
 import java.lang.reflect.RecordComponent;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
@@ -19,9 +18,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.job.parameters.JobParameters;
 import org.springframework.batch.core.job.parameters.JobParametersBuilder;
-import org.springframework.beans.BeanUtils;
 import org.springframework.beans.DirectFieldAccessor;
-import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /** What parameters mean, whether a launcher gives them as texts, numbers or dates. */
 final class ParameterValues {
@@ -79,20 +76,12 @@ final class ParameterValues {
     /** Returns what each component that has a default would be, had it been left out of these parameters. */
     static Map<String, Object> defaults(JobParameters given, TypedParameters<?> typed) {
         Map<String, Object> defaults = new HashMap<>();
-        RecordComponent[] components = typed.type().getRecordComponents();
-        Parameter[] arguments = BeanUtils.getResolvableConstructor(typed.type()).getParameters();
-        for (int i = 0; i < components.length; i++) {
-            DefaultValue fallback = arguments[i].getAnnotation(DefaultValue.class);
-            if (fallback != null) {
-                String name = components[i].getName();
-                String text = String.join(",", fallback.value());
-                JobParameters with =
-                        new JobParametersBuilder(given).addString(name, text).toJobParameters();
-                Map<String, Object> values = declaredValues(with, typed);
-                Optional.ofNullable(values.isEmpty() ? text : values.get(name))
-                        .ifPresent(value -> defaults.put(name, value));
-            }
-        }
+        typed.defaults().forEach((name, text) -> {
+            Map<String, Object> values = declaredValues(
+                    new JobParametersBuilder(given).addString(name, text).toJobParameters(), typed);
+            Optional.ofNullable(values.isEmpty() ? text : values.get(name))
+                    .ifPresent(value -> defaults.put(name, value));
+        });
         return defaults;
     }
 

@@ -1,6 +1,5 @@
 package dev.partita.manager.internal.launch;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.partita.TypedParameters;
@@ -8,6 +7,8 @@ import dev.partita.internal.ledger.run.RunKeyTable.Digests;
 import dev.partita.internal.ledger.run.RunKeyTable.Recorded;
 import dev.partita.internal.ledger.run.RunKeyTable.State;
 import dev.partita.internal.ledger.run.RunKeyTable.Version;
+import dev.partita.manager.internal.launch.EarlierRun.Fact;
+import dev.partita.manager.internal.launch.EarlierRun.FoundBy;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -25,12 +26,21 @@ import org.springframework.batch.core.job.parameters.JobParameter;
 import org.springframework.batch.core.job.parameters.JobParameters;
 
 /**
- * The key of one launch, and the decision which run it means. It reads and stores nothing.
+ * The key of one launch, and which runs have it. It reads and stores nothing.
  *
  * <p>A run is recorded with all of its parameters, and the key picks from them only here. So the job's key, its record and
  * its defaults may change, and an older run is still found.
  */
-final class RunKey {
+public final class RunKey {
+
+    public static final String SCHEDULE_ID = "scheduleId";
+    public static final String SCHEDULED_AT = "scheduledAt";
+
+    /** What a schedule adds to the parameters of each firing. */
+    public static final Set<String> OF_A_FIRING = Set.of(SCHEDULE_ID, SCHEDULED_AT);
+
+    /** The parameter by which a scheduler outside Partita, such as a CronJob, names its firing. */
+    public static final String FIRING = "firing";
 
     /**
      * What makes a run of a job.
@@ -57,7 +67,7 @@ final class RunKey {
         }
 
         boolean isStray(String name) {
-            return typed != null && !LaunchParameters.declares(typed, name) && !addedByLauncher.test(name);
+            return typed != null && !typed.declares(name) && !addedByLauncher.test(name);
         }
 
         /** Returns the parameters as given, and as the record reads them. Either may outlast a change of the record. */
@@ -80,9 +90,7 @@ final class RunKey {
          * own parameters identifying even if it named a date, and a launch by hand for that date lacks them.
          */
         List<Version> versionsOfOlderRun(JobParameters parameters, Map<String, FileContents.File> files) {
-            JobParameters byHand = new JobParameters(parameters.parameters().stream()
-                    .filter(parameter -> !RunIdentity.OF_A_FIRING.contains(parameter.name()))
-                    .collect(Collectors.toSet()));
+            JobParameters byHand = withoutFiring(parameters);
             boolean namesADate = byHand.getIdentifyingParameters().stream()
                     .anyMatch(parameter -> includes(parameter)
                             && DATE.matcher(parameter.value().toString()).find());
@@ -105,14 +113,6 @@ final class RunKey {
                     given != null && given.identifying());
         }
     }
-
-    /**
-     * The run that has a launch's key.
-     *
-     * @param sameValues whether its identifying parameters outside the key are the launch's too, or are not known
-     * @param inDoubt whether it may be other work all the same, by a parameter that the job does not declare
-     */
-    record Holder(long run, State state, boolean purged, boolean sameValues, boolean inDoubt) {}
 
     private static final Pattern DATE = Pattern.compile("20\\d\\d-?[01]\\d-?[0-3]\\d");
 
@@ -147,9 +147,16 @@ final class RunKey {
         }
     }
 
-    static String digest(String job, String name, String value) {
-        return FileContents.hex(
-                FileContents.sha256().digest(String.join("\0", job, name, value).getBytes(UTF_8)));
+    /** Returns what stands for a parameter's value in the ledger. */
+    public static String digest(String job, String name, String value) {
+        return FileContents.digestOf(String.join("\0", job, name, value));
+    }
+
+    /** Returns the parameters that a launch by hand would have, for the work of a schedule's firing. */
+    public static JobParameters withoutFiring(JobParameters parameters) {
+        return new JobParameters(parameters.parameters().stream()
+                .filter(parameter -> !OF_A_FIRING.contains(parameter.name()))
+                .collect(Collectors.toSet()));
     }
 
     Definition definition() {
@@ -164,9 +171,12 @@ final class RunKey {
         return versions;
     }
 
-    /** Tells whether the launch has every parameter of a declared key. */
-    boolean isComplete() {
-        return keys().flatMap(this::versionsWithAllOf).findAny().isPresent();
+    /** Refuses a launch that lacks a parameter of a declared key. */
+    void requireComplete() {
+        if (keys().flatMap(this::versionsWithAllOf).findAny().isEmpty()) {
+            throw Refusal.invalid("The key of job '%s' is %s, so a launch needs all of those parameters"
+                    .formatted(definition.job(), definition.keys().get(0)));
+        }
     }
 
     boolean hasContent() {
@@ -197,7 +207,7 @@ final class RunKey {
      * @param partlyDone runs that have it even if their files have other contents, because those may have been mended
      * @param known runs that are known to have it
      */
-    Optional<Holder> holderAmong(
+    Optional<EarlierRun> holderAmong(
             Collection<Recorded> candidates, Collection<Recorded> partlyDone, Collection<Recorded> known) {
         List<Recorded> holders = Stream.of(
                         candidates.stream().filter(run -> keys().anyMatch(key -> matches(run, key, true))),
@@ -209,16 +219,43 @@ final class RunKey {
                 holders.stream().anyMatch(run -> run.versions().isEmpty() || matches(run, List.of(), true));
         return holders.stream()
                 .max(PRECEDENCE)
-                .map(run -> new Holder(
-                        run.run(),
-                        run.state(),
-                        run.purged(),
-                        sameValues,
-                        hasOtherStrays(run) || hasOtherSpelling(run)));
+                .map(run -> new EarlierRun(run.run(), run.state(), FoundBy.KEY, Set.of())
+                        .with(Fact.PURGED, run.purged())
+                        .with(Fact.OTHER_VALUES, !sameValues)
+                        .with(Fact.KEYS_DIFFER, definition.keys().size() > 1)
+                        .with(Fact.MAY_BE_OTHER_WORK, hasOtherStrays(run) || hasOtherSpelling(run)));
+    }
+
+    /** Says that the run has this key, and what can be done. */
+    Refusal takenBy(EarlierRun holder) {
+        Map<String, String> values = ParameterValues.meaningOf(parameters, definition.typed());
+        values.keySet().retainAll(definition.declared());
+        StringBuilder text = new StringBuilder("Job '%s' already has run %d ".formatted(definition.job(), holder.id()))
+                .append(values.isEmpty() ? "with these parameters" : "for " + values)
+                .append(hasContent() ? " or a file with the same content" : "")
+                .append(holder.has(Fact.PURGED) ? ", which has since been purged." : ".");
+        if (holder.state() == State.GOING) {
+            text.append(" It has not ended.");
+        } else if (holder.state() == State.HALTED) {
+            text.append(" Restart it, or abandon it to launch a replacement.");
+        } else if (hasContent()) {
+            text.append(" To read that content again, change another parameter of the key.");
+        } else if (!holder.has(Fact.PURGED)) {
+            text.append(" Redo its partitions to correct it.");
+        }
+        if (!strays().isEmpty()) {
+            text.append(
+                    " The job does not declare %s, so that makes no new run. If it should, add it to the job's record or to its key."
+                            .formatted(strays()));
+        } else if (holder.has(Fact.MAY_BE_OTHER_WORK)) {
+            text.append(
+                    " A number is written in another way there. If it is a text, declare it as a String in the job's record.");
+        }
+        return Refusal.conflictWith(holder.id(), text.toString());
     }
 
     /** Returns the identifying parameters that the default key leaves out, because the job does not declare them. */
-    List<String> strays() {
+    private List<String> strays() {
         return parameters.getIdentifyingParameters().stream()
                 .map(JobParameter::name)
                 .filter(name -> definition.declared().isEmpty() && definition.isStray(name))
@@ -273,7 +310,7 @@ final class RunKey {
     /** A date's only firing also means a run that was launched by hand with values copied from another firing. */
     private boolean onlyNamesTheFiring(String name) {
         JobParameter<?> given = parameters.getParameter(name);
-        return RunIdentity.OF_A_FIRING.contains(name) && given != null && !given.identifying();
+        return OF_A_FIRING.contains(name) && given != null && !given.identifying();
     }
 
     private Stream<String> namesIn(Version version, List<String> key) {

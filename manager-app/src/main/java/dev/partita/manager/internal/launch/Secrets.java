@@ -1,8 +1,7 @@
 package dev.partita.manager.internal.launch;
 
-import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.history.AuditTable;
-import dev.partita.internal.model.Run;
+import dev.partita.internal.ledger.query.StoredValues;
 import dev.partita.internal.secret.Mask;
 import dev.partita.internal.secret.SecretNames;
 import dev.partita.internal.standalone.AccessProperties;
@@ -21,13 +20,15 @@ import org.springframework.boot.context.properties.EnableConfigurationProperties
 public final class Secrets {
     private final JobRules rules;
     private final JobCatalog catalog;
-    private final Ledger ledger;
+    private final StoredValues values;
+    private final AuditTable audit;
     private final SecretNames usual;
 
-    Secrets(JobRules rules, JobCatalog catalog, Ledger ledger, AccessProperties settings) {
+    Secrets(JobRules rules, JobCatalog catalog, StoredValues values, AuditTable audit, AccessProperties settings) {
         this.rules = rules;
         this.catalog = catalog;
-        this.ledger = ledger;
+        this.values = values;
+        this.audit = audit;
         this.usual = new SecretNames(Set.of(), Set.copyOf(settings.visibleNames()));
     }
 
@@ -36,17 +37,13 @@ public final class Secrets {
         return new Mask((catalog.find(job).isPresent() ? usual : ofAllJobs()).plus(markedIn(job)));
     }
 
-    public Mask of(Run run) {
-        return ofRun(run.id());
-    }
-
     public Mask ofRun(long id) {
         return ofRuns(List.of(id)).apply(id);
     }
 
     /** Asks the ledger once for all. Of a run that it does not have, the mask knows the names of all jobs. */
     public LongFunction<Mask> ofRuns(Collection<Long> ids) {
-        Map<Long, Mask> masks = ledger.values().masksOf(ids, usual, this::markedIn);
+        Map<Long, Mask> masks = values.masksOf(ids, usual, this::markedIn);
         return id -> Objects.requireNonNullElseGet(masks.get(id), () -> new Mask(ofAllJobs()));
     }
 
@@ -55,7 +52,7 @@ public final class Secrets {
         requireUnmasked(of(job).plus(parameters), parameters);
     }
 
-    static void requireUnmasked(Mask mask, Map<String, ?> parameters) {
+    public static void requireUnmasked(Mask mask, Map<String, ?> parameters) {
         parameters.forEach((name, value) -> {
             if (mask.isCopy(name, value)) {
                 throw Refusal.invalid(
@@ -66,7 +63,7 @@ public final class Secrets {
 
     /** Reads the audit record. An entry may be older than the rule that makes one of its values a secret. */
     public List<AuditTable.Entry> auditPage(long beforeId, int limit) {
-        List<AuditTable.Entry> entries = ledger.audit().page(beforeId, limit);
+        List<AuditTable.Entry> entries = audit.page(beforeId, limit);
         LongFunction<Mask> masks = ofRuns(entries.stream()
                 .map(AuditTable.Entry::run)
                 .filter(Objects::nonNull)
@@ -77,11 +74,11 @@ public final class Secrets {
                 .toList();
     }
 
-    AuditTable audit() {
-        return ledger.audit();
+    public AuditTable audit() {
+        return audit;
     }
 
-    Mask usual() {
+    public Mask usual() {
         return new Mask(usual);
     }
 

@@ -1,4 +1,4 @@
-/** Starting, stopping, pausing and restarting runs and their partitions. */
+/** Decides whether a launch means a new run or an earlier one, and launches or restarts it, whoever asks. */
 @NullMarked
 package dev.partita.manager.internal.launch;
 

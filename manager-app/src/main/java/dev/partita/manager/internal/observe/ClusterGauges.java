@@ -103,7 +103,7 @@ final class ClusterGauges implements MeterBinder, BackgroundLoop.Owner, AutoClos
         Map<Series, Long> read = new HashMap<>();
 
         ClusterCounts.Runs runs = ledger.clusterCounts().runs();
-        for (PoolView pool : PoolView.all(ledger)) {
+        for (PoolView pool : PoolView.all(ledger.clusterCounts(), ledger.nodes())) {
             Map.of(
                             "partita.partitions.waiting",
                             pool.waiting(),

@@ -1,11 +1,20 @@
 package dev.partita.manager.internal.operator;
 
-import dev.partita.internal.ledger.Ledger;
+import static java.util.Objects.requireNonNull;
+
+import dev.partita.internal.ledger.fence.RunFence;
+import dev.partita.internal.ledger.run.RunTable;
 import dev.partita.internal.ledger.run.StepTable;
 import dev.partita.internal.model.Run;
 import dev.partita.internal.springbatch.ContextKeys;
 import dev.partita.internal.springbatch.repository.BatchRepository;
 import dev.partita.internal.springbatch.step.FencedStepExecution;
+import dev.partita.manager.internal.launch.EarlierRun;
+import dev.partita.manager.internal.launch.EarlierRun.Fact;
+import dev.partita.manager.internal.launch.EarlierRun.FoundBy;
+import dev.partita.manager.internal.launch.LaunchDecision;
+import dev.partita.manager.internal.launch.LaunchDecision.Caller;
+import dev.partita.manager.internal.launch.Refusal;
 import dev.partita.manager.internal.run.JobCatalog;
 import dev.partita.manager.internal.run.OwnedRun;
 import dev.partita.manager.internal.run.OwnedRuns;
@@ -18,7 +27,6 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.job.Job;
 import org.springframework.batch.core.job.JobExecution;
-import org.springframework.batch.core.job.parameters.JobParameters;
 import org.springframework.batch.core.scope.context.JobContext;
 import org.springframework.batch.core.scope.context.JobSynchronizationManager;
 
@@ -26,7 +34,15 @@ import org.springframework.batch.core.scope.context.JobSynchronizationManager;
  * The runs that JobSteps launch. A child run is adopted like any other, and may end while its parent has no manager. So
  * a JobStep that executes again continues with the child that it launched before; a second launch would be refused.
  */
-public final class ChildRuns {
+public record ChildRuns(
+        RunTable runs,
+        StepTable steps,
+        RunFence fence,
+        BatchRepository batch,
+        JobCatalog catalog,
+        OwnedRuns owned,
+        StartupLaunches startup,
+        RunWaiter waiter) {
 
     /** A JobStep of a run, while it calls its JobOperator. */
     record Parent(OwnedRun run, FencedStepExecution step) {
@@ -43,68 +59,25 @@ public final class ChildRuns {
                     ? new Parent(store.run(), step)
                     : null;
         }
-
-        /**
-         * Links the child to this step. Call it in the child's launch transaction: it throws, and so undoes the launch,
-         * if another manager has adopted the parent.
-         */
-        void launches(long child, Ledger ledger) {
-            if (!ledger.runFence().holds(run.token())) {
-                throw run.ownershipLost();
-            }
-            ledger.steps().setChild(run.token(), step.getId(), child);
-        }
     }
 
-    interface Launch {
-        /** @param earlier the parameters of the child to restart, in place of those that the step has asked for */
-        JobExecution proceed(Optional<JobParameters> earlier) throws Throwable;
-    }
-
-    /**
-     * @param onlyHandedOver whether the JobStep has only changed managers since it launched the child, and so has not
-     *     yet seen the child's outcome
-     */
-    private record Child(Run run, boolean onlyHandedOver) {}
-
-    private final Ledger ledger;
-    private final BatchRepository batch;
-    private final JobCatalog catalog;
-    private final OwnedRuns owned;
-    private final StartupLaunches startup;
-    private final RunWaiter waiter;
-
-    ChildRuns(
-            Ledger ledger,
-            BatchRepository batch,
-            JobCatalog catalog,
-            OwnedRuns owned,
-            StartupLaunches startup,
-            RunWaiter waiter) {
-        this.ledger = ledger;
-        this.batch = batch;
-        this.catalog = catalog;
-        this.owned = owned;
-        this.startup = startup;
-        this.waiter = waiter;
-    }
-
-    JobExecution run(Parent parent, Job job, Executor executor, Launch launch) throws Throwable {
+    JobExecution launchOrAttach(OperatorCall call, Parent parent, Job job, Executor executor) throws Throwable {
         catalog.addLaunched(job);
-        Child child = earlierChild(parent).orElse(null);
+        EarlierRun earlier = earlierChild(parent).orElse(null);
+        LaunchDecision decision = LaunchDecision.of(Caller.JOB_OPERATOR, earlier);
+        Run child = earlier == null ? null : runs.find(earlier.id()).orElseThrow(() -> Refusal.noRun(earlier.id()));
         JobExecution outcome;
-        if (child == null) {
-            outcome = launch.proceed(Optional.empty());
-        } else if (child.run().endedAt() == null) {
+        if (child != null && decision != LaunchDecision.RESTART) {
             if (startup.include(parent.run().token().run())) {
-                startup.add(child.run().id());
+                startup.add(child.id());
             }
-            outcome = waiter.followOn(executor, child.run());
-        } else if (child.onlyHandedOver() || child.run().status() == BatchStatus.COMPLETED) {
-            outcome = waiter.outcomeOf(child.run());
+            outcome = waiter.outcomeOf(child, executor);
         } else {
-            outcome = launch.proceed(
-                    Optional.of(batch.jobExecution(child.run().jobExecutionId()).getJobParameters()));
+            if (child != null) {
+                call.replaceParameters(
+                        batch.jobExecution(child.jobExecutionId()).getJobParameters());
+            }
+            outcome = (JobExecution) requireNonNull(call.proceed(run -> link(parent, run)));
         }
         // A shutdown ends the wait early, and a JobStep would treat a child that is still running as a success.
         if (outcome.isRunning() && !owned.isOpen()) {
@@ -113,12 +86,20 @@ public final class ChildRuns {
         return outcome;
     }
 
+    /** Throws, and so undoes the child's launch, if another manager has adopted the parent. */
+    private void link(Parent parent, long child) {
+        if (!fence.holds(parent.run().token())) {
+            throw parent.run().ownershipLost();
+        }
+        steps.setChild(parent.run().token(), parent.step().getId(), child);
+    }
+
     /**
      * Finds the child of this step's earlier, unfinished executions. In a loop, each visit launches a child of its own.
      */
-    private Optional<Child> earlierChild(Parent parent) {
+    private Optional<EarlierRun> earlierChild(Parent parent) {
         List<StepTable.Entry> history =
-                ledger.steps().history(parent.run().token().run(), parent.step().getStepName());
+                steps.history(parent.run().token().run(), parent.step().getStepName());
         boolean onlyHandedOver = true;
         for (int i = history.size() - 2; i >= 0; i--) {
             StepTable.Entry entry = history.get(i);
@@ -131,8 +112,10 @@ public final class ChildRuns {
             onlyHandedOver &= entry.handedOver()
                     && entry.jobExecutionId() >= parent.run().token().launch();
             if (entry.childRun() != null) {
-                Run run = ledger.runs().find(entry.childRun()).orElse(null);
-                return run == null ? Optional.empty() : Optional.of(new Child(run, onlyHandedOver));
+                // A step that has only changed managers since it launched the child has not had its outcome.
+                boolean unseen = onlyHandedOver;
+                return runs.find(entry.childRun())
+                        .map(run -> EarlierRun.of(run, FoundBy.JOB_STEP).with(Fact.OUTCOME_UNSEEN, unseen));
             }
         }
         return Optional.empty();

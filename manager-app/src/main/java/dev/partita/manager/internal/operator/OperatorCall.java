@@ -1,63 +1,42 @@
 package dev.partita.manager.internal.operator;
 
+import dev.partita.manager.internal.launch.Refusal;
 import dev.partita.manager.internal.run.OwnedRun;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.LongConsumer;
+import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.job.Job;
 import org.springframework.batch.core.job.JobExecution;
+import org.springframework.batch.core.job.parameters.JobParameters;
+import org.springframework.batch.core.launch.JobExecutionAlreadyRunningException;
+import org.springframework.batch.core.launch.JobRestartException;
 
 /**
- * One call of a JobOperator that may launch a job. It is kept in a thread local, where the wrapped JobRepository and
- * the operator's executor find it.
+ * One call of a JobOperator that may launch a job. While it proceeds it is kept in a thread local, where the wrapped
+ * JobRepository and the operator's executor find it.
  */
-public final class OperatorCall implements AutoCloseable {
+final class OperatorCall {
 
     private static final ThreadLocal<@Nullable OperatorCall> CURRENT = new ThreadLocal<>();
 
-    /**
-     * What Partita knows of a call, beyond the parameters that reach the repository.
-     *
-     * @param parent the JobStep that makes it
-     * @param restarted the id of the job execution to restart
-     * @param incremented whether the job's incrementer has chosen the parameters
-     * @param firing by which a process that replaces the caller's is to find the run
-     */
-    record Request(
-            ChildRuns.@Nullable Parent parent,
-            @Nullable Long restarted,
-            boolean incremented,
-            @Nullable String firing) {}
-
-    private final Request request;
+    private final MethodInvocation call;
+    private final boolean byJobStep;
+    private @Nullable Long executionToRestart;
+    private LongConsumer inLaunchTransaction = run -> {};
     private volatile @Nullable OwnedRun run;
     private volatile @Nullable JobExecution outcome;
 
-    private OperatorCall(Request request) {
-        this.request = request;
+    OperatorCall(MethodInvocation call, boolean byJobStep) {
+        this.call = call;
+        this.byJobStep = byJobStep;
+        this.executionToRestart = is("restart") ? executionIdIn(call) : null;
     }
 
-    static OperatorCall begin(Request request) {
-        OperatorCall call = new OperatorCall(request);
-        CURRENT.set(call);
-        return call;
-    }
-
-    /** Tells whether this thread is in a JobOperator, on its way to create a job execution. */
-    static boolean isLaunching() {
-        OperatorCall call = CURRENT.get();
-        return call != null && call.run == null;
-    }
-
-    /** Returns the request of the call on this thread, or an empty one. */
-    static Request request() {
-        OperatorCall call = CURRENT.get();
-        return call == null ? new Request(null, null, false, null) : call.request;
-    }
-
-    static void launched(OwnedRun run) {
-        OperatorCall call = CURRENT.get();
-        if (call != null) {
-            call.run = run;
-        }
+    /** Returns the call in which this thread is on its way to create a job execution. */
+    static Optional<OperatorCall> launching() {
+        return Optional.ofNullable(CURRENT.get()).filter(call -> call.run == null);
     }
 
     /** Returns the call and removes it from the thread, because the same thread may execute the job next. */
@@ -65,6 +44,66 @@ public final class OperatorCall implements AutoCloseable {
         OperatorCall call = CURRENT.get();
         CURRENT.remove();
         return Optional.ofNullable(call);
+    }
+
+    static long executionIdIn(MethodInvocation call) {
+        Object argument = call.getArguments()[0];
+        return argument instanceof JobExecution execution ? execution.getId() : (Long) argument;
+    }
+
+    boolean isByJobStep() {
+        return byJobStep;
+    }
+
+    /** Spring Batch then ignores the caller's parameters. */
+    boolean isIncremented() {
+        return is("startNextInstance")
+                || (is("start")
+                        && call.getArguments()[0] instanceof Job job
+                        && job.getJobParametersIncrementer() != null);
+    }
+
+    /** Returns the parameters that come with a job, or null if the caller asks for its next instance. */
+    @Nullable
+    JobParameters parameters() {
+        return call.getArguments().length == 1 ? null : (JobParameters) call.getArguments()[1];
+    }
+
+    void replaceParameters(JobParameters parameters) {
+        call.getArguments()[1] = parameters;
+    }
+
+    /** Has the call restart this job execution, whatever its parameters are. */
+    void restarts(long jobExecution) {
+        executionToRestart = jobExecution;
+    }
+
+    Optional<Long> executionToRestart() {
+        return Optional.ofNullable(executionToRestart);
+    }
+
+    LongConsumer inLaunchTransaction() {
+        return inLaunchTransaction;
+    }
+
+    /** Lets the JobOperator do its work. After an adoption, the result is the run's last job execution. */
+    @Nullable
+    Object proceed(LongConsumer inLaunchTransaction) throws Throwable {
+        this.inLaunchTransaction = inLaunchTransaction;
+        CURRENT.set(this);
+        try {
+            Object created = call.proceed();
+            JobExecution last = outcome;
+            return last == null ? created : created instanceof Long ? (Object) last.getId() : last;
+        } catch (Refusal refusal) {
+            throw refusal.kind() == Refusal.Kind.CONFLICT ? asDeclared(refusal) : refusal;
+        } finally {
+            CURRENT.remove();
+        }
+    }
+
+    void launched(OwnedRun launched) {
+        run = launched;
     }
 
     Optional<OwnedRun> run() {
@@ -75,15 +114,16 @@ public final class OperatorCall implements AutoCloseable {
         outcome = last;
     }
 
-    /**
-     * Returns the run's last job execution, if the caller should get that instead of the one that the operator created.
-     */
-    Optional<JobExecution> outcome() {
-        return Optional.ofNullable(outcome);
+    private boolean is(String method) {
+        return call.getMethod().getName().equals(method);
     }
 
-    @Override
-    public void close() {
-        CURRENT.remove();
+    private Exception asDeclared(Refusal conflict) {
+        List<Class<?>> declared = List.of(call.getMethod().getExceptionTypes());
+        String reason = String.valueOf(conflict.getMessage());
+        if (declared.contains(JobExecutionAlreadyRunningException.class)) {
+            return new JobExecutionAlreadyRunningException(reason);
+        }
+        return declared.contains(JobRestartException.class) ? new JobRestartException(reason) : conflict;
     }
 }

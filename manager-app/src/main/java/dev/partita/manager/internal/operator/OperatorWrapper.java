@@ -1,21 +1,21 @@
 package dev.partita.manager.internal.operator;
 
-import static java.util.Objects.requireNonNull;
+import static dev.partita.manager.internal.operator.OperatorCall.executionIdIn;
 
+import dev.partita.internal.ledger.run.RunTable;
+import dev.partita.internal.model.Run;
 import dev.partita.internal.springbatch.JobStructure;
 import dev.partita.internal.springbatch.flow.FlowInstrumenter;
+import dev.partita.internal.springbatch.repository.BatchRepository;
 import dev.partita.internal.springbatch.repository.Launches;
 import dev.partita.internal.springbatch.step.FencedExecution;
 import dev.partita.internal.springbatch.step.StepTransactions;
-import dev.partita.manager.internal.launch.Refusal;
-import dev.partita.manager.internal.launch.Restarts;
-import dev.partita.manager.internal.launch.RunControl;
-import dev.partita.manager.internal.launch.StockInstances;
+import dev.partita.manager.internal.control.RunService;
+import dev.partita.manager.internal.launch.Launcher;
 import dev.partita.manager.internal.run.JobCatalog;
 import dev.partita.manager.internal.run.JobRules;
 import dev.partita.manager.internal.run.OwnedRuns;
 import java.lang.reflect.Modifier;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.stream.Stream;
@@ -26,12 +26,8 @@ import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.batch.core.job.Job;
 import org.springframework.batch.core.job.JobExecution;
-import org.springframework.batch.core.job.JobExecutionException;
-import org.springframework.batch.core.job.UnexpectedJobExecutionException;
-import org.springframework.batch.core.job.parameters.JobParameters;
-import org.springframework.batch.core.launch.JobExecutionAlreadyRunningException;
+import org.springframework.batch.core.job.JobInstance;
 import org.springframework.batch.core.launch.JobOperator;
-import org.springframework.batch.core.launch.JobRestartException;
 import org.springframework.batch.core.launch.support.TaskExecutorJobOperator;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.config.BeanPostProcessor;
@@ -86,35 +82,22 @@ public final class OperatorWrapper implements BeanPostProcessor {
                         beans.getBean(JobCatalog.class).addLaunched(job);
                     }
                 }
-                ChildRuns.Parent parent = ChildRuns.Parent.ofThisThread();
-                if (parent != null
-                        && call.getMethod().getName().equals("start")
-                        && call.getArguments()[0] instanceof Job job) {
-                    yield beans.getBean(ChildRuns.class).run(parent, job, executor, earlier -> {
-                        earlier.ifPresent(parameters -> call.getArguments()[1] = parameters);
-                        return (JobExecution) requireNonNull(launch(call, parent, null, null));
-                    });
-                }
-                yield call.getArguments()[0] instanceof Job job
-                        ? launchOrAttach(call, job, executor)
-                        : launch(call, null, null, null);
+                yield launch(call, executor);
             }
             case "stop" ->
-                activeRun(call)
-                                .map(beans.getBean(RunControl.class)::requestStop)
-                                .orElse(false)
-                        ? true
-                        : call.proceed();
+                activeRun(call).map(run -> service().requestStop(run.id())).orElse(false) ? true : call.proceed();
             case "recover" -> {
                 refuseIfActive(call);
-                Optional<JobExecution> recovered =
-                        beans.getBean(StockInstances.class).recoverInstanceOf(executionId(call));
-                yield recovered.isPresent() ? recovered.get() : call.proceed();
+                yield recoverStock(call) ? execution(executionIdIn(call)) : call.proceed();
             }
             case "abandon" -> {
                 refuseIfActive(call);
-                Optional<JobExecution> abandoned = beans.getBean(Restarts.class).abandonRunOf(executionId(call));
-                yield abandoned.isPresent() ? abandoned.get() : call.proceed();
+                Run halted = runOf(call).filter(Run::isHalted).orElse(null);
+                if (halted == null) {
+                    yield call.proceed();
+                }
+                service().abandon(halted.id(), "JobOperator.abandon was called");
+                yield execution(halted.jobExecutionId());
             }
             default -> {
                 if (Stream.of(call.getArguments())
@@ -130,54 +113,27 @@ public final class OperatorWrapper implements BeanPostProcessor {
         };
     }
 
-    private @Nullable Object launchOrAttach(MethodInvocation call, Job job, Executor executor) throws Throwable {
-        RunAttacher attacher = beans.getBean(RunAttacher.class);
-        Object[] arguments = call.getArguments();
-        JobParameters given = arguments.length == 1 ? null : (JobParameters) arguments[1];
-        try (RunAttacher.Launch launch = attacher.begin(job, given, isIncremented(call))) {
-            Optional<JobExecution> attached = launch.attachBeforehand(executor);
-            if (attached.isPresent()) {
-                return attached.get();
-            }
-            try {
-                return launch(call, null, launch.executionToRestart(), launch.firing());
-            } catch (JobExecutionException | UnexpectedJobExecutionException | Refusal refused) {
-                return launch.attach(executor).orElseThrow(() -> refused);
-            }
+    private @Nullable Object launch(MethodInvocation invocation, Executor executor) throws Throwable {
+        ChildRuns.Parent parent =
+                invocation.getMethod().getName().equals("start") ? ChildRuns.Parent.ofThisThread() : null;
+        if (!(invocation.getArguments()[0] instanceof Job job)) {
+            return new OperatorCall(invocation, false).proceed(run -> {});
         }
+        OperatorCall call = new OperatorCall(invocation, parent != null);
+        return parent == null
+                ? beans.getBean(RunAttacher.class).launchOrAttach(call, job, executor)
+                : beans.getBean(ChildRuns.class).launchOrAttach(call, parent, job, executor);
     }
 
-    /** Spring Batch then ignores the caller's parameters. */
-    private static boolean isIncremented(MethodInvocation call) {
-        String method = call.getMethod().getName();
-        return method.equals("startNextInstance")
-                || (method.equals("start")
-                        && call.getArguments()[0] instanceof Job job
-                        && job.getJobParametersIncrementer() != null);
-    }
-
-    private static @Nullable Object launch(
-            MethodInvocation call, ChildRuns.@Nullable Parent parent, @Nullable Long toRestart, @Nullable String firing)
-            throws Throwable {
-        Long restarted = call.getMethod().getName().equals("restart") ? Long.valueOf(executionId(call)) : toRestart;
-        try (OperatorCall launch =
-                OperatorCall.begin(new OperatorCall.Request(parent, restarted, isIncremented(call), firing))) {
-            Object created = call.proceed();
-            return launch.outcome()
-                    .<Object>map(last -> created instanceof Long ? last.getId() : last)
-                    .orElse(created);
-        } catch (Refusal refusal) {
-            throw refusal.kind() == Refusal.Kind.CONFLICT ? asDeclaredBy(call, refusal) : refusal;
-        }
-    }
-
-    private static Exception asDeclaredBy(MethodInvocation call, Refusal conflict) {
-        List<Class<?>> declared = List.of(call.getMethod().getExceptionTypes());
-        String reason = String.valueOf(conflict.getMessage());
-        if (declared.contains(JobExecutionAlreadyRunningException.class)) {
-            return new JobExecutionAlreadyRunningException(reason);
-        }
-        return declared.contains(JobRestartException.class) ? new JobRestartException(reason) : conflict;
+    /** Returns false if Spring Batch's own {@code recover} should deal with the call. */
+    private boolean recoverStock(MethodInvocation call) {
+        return instanceOf(call)
+                .filter(instance -> beans.getBean(JobCatalog.class).mayBePartitioned(instance.getJobName()))
+                .filter(instance ->
+                        beans.getBean(RunTable.class).find(instance.getId()).isEmpty())
+                .flatMap(instance -> beans.getBean(Launcher.class).lastExecutionOf(instance.getId()))
+                .map(service()::recoverStock)
+                .orElse(false);
     }
 
     private void refuseIfActive(MethodInvocation call) {
@@ -187,12 +143,28 @@ public final class OperatorWrapper implements BeanPostProcessor {
         }
     }
 
-    private Optional<Long> activeRun(MethodInvocation call) {
-        return beans.getBean(RunControl.class).activeRunOf(executionId(call));
+    private Optional<Run> activeRun(MethodInvocation call) {
+        return runOf(call).filter(run -> run.endedAt() == null);
     }
 
-    private static long executionId(MethodInvocation call) {
-        Object argument = call.getArguments()[0];
-        return argument instanceof JobExecution execution ? execution.getId() : (Long) argument;
+    /** Returns the run of the call's job execution, unless it has been restarted since. */
+    private Optional<Run> runOf(MethodInvocation call) {
+        return instanceOf(call)
+                .flatMap(instance -> beans.getBean(RunTable.class).find(instance.getId()))
+                .filter(run -> executionIdIn(call) >= run.token().launch());
+    }
+
+    private Optional<JobInstance> instanceOf(MethodInvocation call) {
+        return Optional.ofNullable(
+                        beans.getBean(BatchRepository.class).jobExecutions().getJobExecution(executionIdIn(call)))
+                .map(JobExecution::getJobInstance);
+    }
+
+    private JobExecution execution(long id) {
+        return beans.getBean(BatchRepository.class).jobExecution(id);
+    }
+
+    private RunService service() {
+        return beans.getBean(RunService.class);
     }
 }

@@ -3,7 +3,8 @@ package dev.partita.manager.internal.operator;
 import static java.util.Objects.requireNonNull;
 
 import dev.partita.internal.background.Signal;
-import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.run.RunTable;
+import dev.partita.internal.ledger.run.StepTable;
 import dev.partita.internal.model.Fault;
 import dev.partita.internal.model.Run;
 import dev.partita.internal.springbatch.repository.BatchRepository;
@@ -20,26 +21,19 @@ import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.job.JobExecutionException;
 
 /** Waits for the end of a run, whichever manager executes it. */
-public final class RunWaiter {
+public record RunWaiter(RunTable runs, StepTable steps, BatchRepository batch, OwnedRuns owned) {
 
     private static final Logger log = LoggerFactory.getLogger(RunWaiter.class);
 
     private static final Duration INTERVAL = Duration.ofMillis(200);
 
-    private final Ledger ledger;
-    private final BatchRepository batch;
-    private final OwnedRuns owned;
-
-    RunWaiter(Ledger ledger, BatchRepository batch, OwnedRuns owned) {
-        this.ledger = ledger;
-        this.batch = batch;
-        this.owned = owned;
-    }
-
     /**
      * Waits on the JobOperator's executor, so the caller is blocked only if executing the job would have blocked it.
      */
-    JobExecution followOn(Executor executor, Run run) {
+    JobExecution outcomeOf(Run run, Executor executor) {
+        if (run.endedAt() != null) {
+            return outcomeOfEnded(run);
+        }
         JobExecution running = batch.jobExecution(run.jobExecutionId());
         AtomicReference<JobExecution> latest = new AtomicReference<>(running);
         executor.execute(() -> latest.set(follow(running)));
@@ -52,11 +46,9 @@ public final class RunWaiter {
         Signal never = new Signal();
         do {
             try {
-                Run run = ledger.runs()
-                        .find(id)
-                        .orElseThrow(() -> Refusal.notFound("Run %d has been purged".formatted(id)));
+                Run run = runs.find(id).orElseThrow(() -> Refusal.notFound("Run %d has been purged".formatted(id)));
                 if (run.endedAt() != null) {
-                    return outcomeOf(run);
+                    return outcomeOfEnded(run);
                 }
             } catch (RuntimeException e) {
                 if (owned.isOpen() && !Fault.isTemporary(e)) {
@@ -76,9 +68,9 @@ public final class RunWaiter {
     }
 
     /** Returns the run's last job execution with the steps that ran on managers, as a JobOperator would return it. */
-    JobExecution outcomeOf(Run run) {
+    private JobExecution outcomeOfEnded(Run run) {
         JobExecution last = batch.jobExecution(run.jobExecutionId());
-        for (long step : ledger.steps().sinceLaunch(run.token())) {
+        for (long step : steps.sinceLaunch(run.token())) {
             last.addStepExecution(requireNonNull(batch.plain().getStepExecution(step)));
         }
         if (run.error() != null) {

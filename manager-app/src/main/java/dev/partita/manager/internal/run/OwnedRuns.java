@@ -97,10 +97,15 @@ public final class OwnedRuns implements AutoCloseable {
      * never sees it in the ledger and mistakes it for one that nobody is executing.
      */
     public Optional<OwnedRun> acquire(Supplier<Optional<Acquisition>> transaction) {
+        return acquireAll(() -> transaction.get().stream().toList()).stream().findFirst();
+    }
+
+    /** Like {@link #acquire}, for any number of runs. */
+    public List<OwnedRun> acquireAll(Supplier<List<Acquisition>> transaction) {
         List<OwnedRun> acquired = new ArrayList<>(1);
         try {
             transactions.inNew(() -> {
-                transaction.get().ifPresent(acquisition -> {
+                transaction.get().forEach(acquisition -> {
                     catalog.instrument(acquisition.execution().getJobInstance().getJobName());
                     OwnedRun run = new OwnedRun(
                             acquisition.token(),
@@ -122,7 +127,7 @@ public final class OwnedRuns implements AutoCloseable {
         if (closed) {
             acquired.forEach(OwnedRun::beginHandover);
         }
-        return acquired.stream().findFirst();
+        return acquired;
     }
 
     /** Executes the job on a thread of its own. */

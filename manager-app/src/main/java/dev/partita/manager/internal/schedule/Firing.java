@@ -5,13 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.partita.BusinessCalendar;
 import dev.partita.TypedParameters;
 import dev.partita.manager.internal.launch.LaunchParameters;
-import dev.partita.manager.internal.launch.RunIdentity;
+import dev.partita.manager.internal.launch.RunKey;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.springframework.batch.core.job.Job;
 import org.springframework.batch.core.job.parameters.JobParameters;
 import org.springframework.batch.core.job.parameters.JobParametersBuilder;
@@ -44,24 +43,22 @@ record Firing(long schedule, ZonedDateTime at, BusinessCalendar calendar) {
             return given;
         }
         return new JobParametersBuilder(given)
-                .addLong(RunIdentity.SCHEDULE_ID, schedule, false)
-                .addString(RunIdentity.SCHEDULED_AT, requireNonNull(given.getString(RunIdentity.SCHEDULED_AT)), false)
+                .addLong(RunKey.SCHEDULE_ID, schedule, false)
+                .addString(RunKey.SCHEDULED_AT, requireNonNull(given.getString(RunKey.SCHEDULED_AT)), false)
                 .toJobParameters();
     }
 
     /** On a job with declared parameters, a stray one makes no new run. */
     private static boolean identifies(Job job, String parameter) {
-        return !(job.getJobParametersValidator() instanceof TypedParameters<?> typed)
-                || Stream.of(typed.type().getRecordComponents())
-                        .anyMatch(declared -> declared.getName().equals(parameter));
+        return !(job.getJobParametersValidator() instanceof TypedParameters<?> typed) || typed.declares(parameter);
     }
 
     /** Returns the values of the run's parameters: the schedule's with their dates filled in, and two that name the firing. */
     Map<String, Object> parameters(Map<String, Object> template) {
         Map<String, Object> values = new LinkedHashMap<>();
         template.forEach((name, value) -> values.put(name, value instanceof String text ? withDates(text) : value));
-        values.put(RunIdentity.SCHEDULE_ID, schedule);
-        values.put(RunIdentity.SCHEDULED_AT, DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(at));
+        values.put(RunKey.SCHEDULE_ID, schedule);
+        values.put(RunKey.SCHEDULED_AT, DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(at));
         return values;
     }
 

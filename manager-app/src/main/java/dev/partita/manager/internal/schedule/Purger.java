@@ -1,10 +1,12 @@
 package dev.partita.manager.internal.schedule;
 
 import dev.partita.internal.background.BackgroundLoop;
-import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.history.AuditTable;
+import dev.partita.internal.ledger.history.Purge;
+import dev.partita.internal.ledger.run.RunTable;
 import dev.partita.internal.model.Fault;
 import dev.partita.internal.model.NodeId;
-import dev.partita.manager.internal.launch.RunIdentity;
+import dev.partita.manager.internal.launch.RunKeys;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Comparator;
@@ -25,10 +27,12 @@ final class Purger {
     private static final int BATCH = 1_000;
     private static final Duration MAX_PAUSE = Duration.ofMinutes(1);
 
-    private final Ledger ledger;
+    private final Purge purge;
+    private final RunTable runs;
+    private final AuditTable audit;
     private final NodeId node;
     private final RetentionProperties ages;
-    private final RunIdentity identity;
+    private final RunKeys keys;
     private final Queue<IntSupplier> deletions = new ArrayDeque<>();
     private @Nullable Long current;
 
@@ -38,9 +42,11 @@ final class Purger {
     private @Nullable RuntimeException refusal;
     private long refusedAt;
 
-    Purger(Ledger ledger, NodeId node, RetentionProperties ages, RunIdentity identity) {
-        this.identity = identity;
-        this.ledger = ledger;
+    Purger(Purge purge, RunTable runs, AuditTable audit, NodeId node, RetentionProperties ages, RunKeys keys) {
+        this.keys = keys;
+        this.purge = purge;
+        this.runs = runs;
+        this.audit = audit;
         this.node = node;
         this.ages = ages;
     }
@@ -82,11 +88,11 @@ final class Purger {
     private boolean purgeRunBatch() {
         if (deletions.isEmpty() && ages.retention() != null) {
             current = null;
-            ledger.purge().markForPurge(ages.retention(), node, refused).ifPresent(run -> {
+            purge.markForPurge(ages.retention(), node, refused).ifPresent(run -> {
                 current = run;
                 log.info("Purging run {}", run);
-                ledger.runs().find(run).ifPresent(found -> identity.recordKeysOf(found.job()));
-                deletions.addAll(ledger.purge().deletionsOf(run, BATCH));
+                runs.find(run).ifPresent(found -> keys.recordKeysOf(found.job()));
+                deletions.addAll(purge.deletionsOf(run, BATCH));
             });
         }
         IntSupplier deletion = deletions.peek();
@@ -97,6 +103,6 @@ final class Purger {
     }
 
     private boolean purgeAuditBatch() {
-        return ages.auditRetention() != null && ledger.audit().purgeSome(ages.auditRetention(), BATCH);
+        return ages.auditRetention() != null && audit.purgeSome(ages.auditRetention(), BATCH);
     }
 }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param deadline how long after a firing's time its run is late
  * @param nextAt has no meaning while the schedule is disabled
- * @param lastRun the last run that it started, or that had already been launched for its date
+ * @param lastRun the last run that it started, or that someone else had launched for its work
  * @param lastOutcome the status of the last firing's run, or why that firing started none
  * @param waitingFor what keeps a firing that is due from starting
  * @param leftOut the newest firings of each kind that started no run

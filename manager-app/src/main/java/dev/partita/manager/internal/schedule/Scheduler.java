@@ -2,7 +2,6 @@ package dev.partita.manager.internal.schedule;
 
 import dev.partita.BusinessCalendar;
 import dev.partita.internal.background.BackgroundLoop;
-import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.run.RunOwnership;
 import dev.partita.internal.ledger.run.ScheduleTable;
 import dev.partita.internal.ledger.run.ScheduleTable.Kind;
@@ -10,8 +9,10 @@ import dev.partita.internal.ledger.run.ScheduleTable.LeftOut;
 import dev.partita.internal.model.Encoding;
 import dev.partita.internal.model.Failure;
 import dev.partita.internal.model.Fault;
+import dev.partita.manager.internal.launch.Launcher;
 import dev.partita.manager.internal.launch.Refusal;
-import dev.partita.manager.internal.launch.RunControl;
+import dev.partita.manager.internal.launch.RunKey;
+import dev.partita.manager.internal.launch.RunKeys;
 import dev.partita.manager.internal.launch.Secrets;
 import dev.partita.manager.internal.run.JobCatalog;
 import dev.partita.manager.internal.run.JobRules;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.batch.core.job.Job;
+import org.springframework.batch.core.job.parameters.JobParameters;
 
 /**
  * Starts the runs of schedules that are due. Every manager tries to. One transaction creates the run and advances the
@@ -39,8 +41,9 @@ final class Scheduler {
     private static final Duration OVERDUE = Duration.ofMinutes(1);
 
     private final ScheduleTable table;
+    private final RunKeys keys;
     private final JobCatalog catalog;
-    private final RunControl runs;
+    private final Launcher launcher;
     private final StartupLaunches startup;
     private final Calendars calendars;
     private final JobRules rules;
@@ -49,20 +52,23 @@ final class Scheduler {
     private final BackgroundLoop loop = BackgroundLoop.every(INTERVAL, "scheduler", this::fireAllThatAreDue);
 
     Scheduler(
-            Ledger ledger,
+            ScheduleTable table,
+            RunOwnership ownership,
+            RunKeys keys,
             JobCatalog catalog,
-            RunControl runs,
+            Launcher launcher,
             StartupLaunches startup,
             Calendars calendars,
             JobRules rules,
             Secrets secrets) {
         this.secrets = secrets;
-        this.ownership = ledger.ownership();
+        this.ownership = ownership;
+        this.keys = keys;
         this.rules = rules;
         this.calendars = calendars;
-        this.table = ledger.schedules();
+        this.table = table;
         this.catalog = catalog;
-        this.runs = runs;
+        this.launcher = launcher;
         this.startup = startup;
     }
 
@@ -118,7 +124,13 @@ final class Scheduler {
         // Outside the try, because a calendar that fails is no reason to give up the date.
         Map<String, Object> values = firing.parameters(due.parameters());
         try {
-            long run = runs.launch(job, firing.forLaunch(job, values, due.parameters(), timetable), id -> {
+            JobParameters parameters = firing.forLaunch(job, values, due.parameters(), timetable);
+            if (!due.lastRunIsGoing()
+                    && timetable.firesSeveralTimesOn(timetable.dateOf(at))
+                    && followsRunByHand(due, parameters)) {
+                return;
+            }
+            long run = launcher.launch(job, parameters, id -> {
                 if (!table.fire(due, advance.next(), id, advance.leftOut())) {
                     throw Refusal.conflict("The firing has been taken, or its schedule changed or deleted");
                 }
@@ -134,6 +146,19 @@ final class Scheduler {
             }
             refused(due, advance, at, e);
         }
+    }
+
+    /**
+     * A schedule that fires several times a day repeats its work, so a run by hand with the same parameters is like one more
+     * firing. One that has ended takes no firing's place. One that is going becomes the last run, so that none overlaps it.
+     */
+    private boolean followsRunByHand(ScheduleTable.Row due, JobParameters ofFiring) {
+        Optional<Long> going = keys.goingRunWithKey(due.job(), RunKey.withoutFiring(ofFiring));
+        going.ifPresent(run -> {
+            table.setLastRun(due, run);
+            loop.wake();
+        });
+        return going.isPresent();
     }
 
     private void refused(ScheduleTable.Row due, Advance advance, Instant at, RuntimeException cause) {

@@ -1,15 +1,14 @@
 package dev.partita.manager.internal.schedule;
 
 import dev.partita.BusinessCalendar;
-import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.run.ScheduleTable;
 import dev.partita.internal.ledger.run.ScheduleTable.Kind;
 import dev.partita.internal.ledger.run.ScheduleTable.LeftOut;
 import dev.partita.internal.secret.Mask;
 import dev.partita.manager.internal.launch.LaunchParameters;
+import dev.partita.manager.internal.launch.Launcher;
 import dev.partita.manager.internal.launch.Refusal;
-import dev.partita.manager.internal.launch.RunControl;
-import dev.partita.manager.internal.launch.RunIdentity;
+import dev.partita.manager.internal.launch.RunKey;
 import dev.partita.manager.internal.launch.Secrets;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -21,23 +20,10 @@ import org.slf4j.LoggerFactory;
 import org.springframework.batch.core.job.Job;
 
 /** What an operator can do to schedules. Each method throws a {@link Refusal} for bad input or an unknown id. */
-public final class Schedules {
+public record Schedules(ScheduleTable table, Launcher launcher, Calendars calendars, Secrets secrets) {
 
     private static final int MAX_SCHEDULES = 1_000;
     private static final int LEFT_OUT_OF_EACH_KIND = 10;
-
-    private final ScheduleTable table;
-    private final RunControl runs;
-
-    private final Calendars calendars;
-    private final Secrets secrets;
-
-    Schedules(Ledger ledger, RunControl runs, Calendars calendars, Secrets secrets) {
-        this.secrets = secrets;
-        this.calendars = calendars;
-        this.table = ledger.schedules();
-        this.runs = runs;
-    }
 
     /** Returns the zone's own spelling, or the text as it is if no zone has that name. */
     public static String zoneMeantBy(String text) {
@@ -135,12 +121,12 @@ public final class Schedules {
 
     /** Also refuses a definition that could never start a run. */
     private Instant firstFiringOf(ScheduleTable.Definition definition) {
-        Job job = runs.job(definition.job());
+        Job job = launcher.job(definition.job());
         Timetable timetable = Timetable.of(definition.cron(), definition.zone());
         BusinessCalendar calendar = calendars.named(definition.calendar());
         Map<String, Object> parameters = definition.parameters();
         secrets.requireUnmasked(definition.job(), parameters);
-        if (RunIdentity.OF_A_FIRING.stream().anyMatch(parameters::containsKey)) {
+        if (RunKey.OF_A_FIRING.stream().anyMatch(parameters::containsKey)) {
             throw Refusal.invalid("The parameters 'scheduleId' and 'scheduledAt' are set by each firing");
         }
         if (definition.calendar() == null

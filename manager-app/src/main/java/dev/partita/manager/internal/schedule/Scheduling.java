@@ -1,7 +1,7 @@
 package dev.partita.manager.internal.schedule;
 
 import dev.partita.internal.background.LoopLifecycle;
-import dev.partita.manager.internal.launch.RunIdentity;
+import dev.partita.manager.internal.launch.RunKey;
 import dev.partita.manager.internal.run.OwnedRun;
 import dev.partita.manager.internal.run.RunObserver;
 import java.util.function.Supplier;
@@ -31,7 +31,7 @@ public class Scheduling {
         return new RunObserver() {
             @Override
             public void ended(OwnedRun run) {
-                if (run.execution().getJobParameters().getParameter(RunIdentity.SCHEDULE_ID) != null) {
+                if (run.execution().getJobParameters().getParameter(RunKey.SCHEDULE_ID) != null) {
                     later.get().loop().wake();
                 }
             }

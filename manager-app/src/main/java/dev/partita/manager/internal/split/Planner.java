@@ -15,7 +15,7 @@ import dev.partita.internal.springbatch.step.StepObserver;
 import dev.partita.internal.step.PartitionSerializer;
 import dev.partita.internal.step.StepDefinition;
 import dev.partita.manager.internal.dispatch.Cluster;
-import dev.partita.manager.internal.launch.RunIdentity;
+import dev.partita.manager.internal.launch.RunKeys;
 import dev.partita.manager.internal.run.OwnedRun;
 import java.util.List;
 import java.util.Optional;
@@ -31,19 +31,19 @@ public final class Planner {
     private final PartitionSerializer serializer;
     private final Cluster cluster;
     private final StockPlanImporter stockPlans;
-    private final RunIdentity identity;
+    private final RunKeys keys;
 
     Planner(
             Ledger ledger,
             PartitionSerializer serializer,
             Cluster cluster,
             StockPlanImporter stockPlans,
-            RunIdentity identity) {
+            RunKeys keys) {
         this.ledger = ledger;
         this.serializer = serializer;
         this.cluster = cluster;
         this.stockPlans = stockPlans;
-        this.identity = identity;
+        this.keys = keys;
     }
 
     public Plan planFor(OwnedRun run, StepDefinition step, Policy policy, FencedStepExecution execution)
@@ -75,7 +75,7 @@ public final class Planner {
     }
 
     private Plan openNew(OwnedRun run, Plan plan, Policy policy, List<StepTable.Entry> history) {
-        identity.confirmFiles(run.execution());
+        keys.confirmFiles(run.execution());
         return open(run, plan, policy, history);
     }
 

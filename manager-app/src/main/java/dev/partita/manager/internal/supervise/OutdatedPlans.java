@@ -1,5 +1,6 @@
 package dev.partita.manager.internal.supervise;
 
+import dev.partita.PartitionSelection;
 import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.query.PartitionSearch;
 import dev.partita.internal.model.PartitionState;
@@ -33,11 +34,7 @@ public record OutdatedPlans(Ledger ledger, Supervisor supervisor) {
                     null);
             if (tally.of(PartitionState.FAILED) > 0 && !corrected.isTerminateOnly()) {
                 PartitionSearch.Item first = ledger.search()
-                        .find(
-                                plan.id(),
-                                PartitionSearch.Filter.of(PartitionState.FAILED),
-                                PartitionSearch.Position.START,
-                                1)
+                        .find(plan.id(), PartitionSelection.all().failed(), 0, 1)
                         .get(0);
                 throw new JobExecutionException("The later step '%s' could not be undone. Its partition '%s' failed: %s"
                         .formatted(plan.step(), first.name(), first.error()));

@@ -1,7 +1,7 @@
 package dev.partita.manager.internal.view;
 
-import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.node.NodeTable;
+import dev.partita.internal.ledger.query.ClusterCounts;
 import java.util.List;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -16,10 +16,10 @@ import java.util.stream.Stream;
  */
 public record PoolView(String name, long slotsWanted, long waiting, long running, long workers, long slots) {
     /** Returns the default pool, and every other that has work or workers. */
-    public static List<PoolView> all(Ledger ledger) {
-        Stream<PoolView> work = ledger.clusterCounts().pools().stream()
+    public static List<PoolView> all(ClusterCounts counts, NodeTable nodes) {
+        Stream<PoolView> work = counts.pools().stream()
                 .map(pool -> new PoolView(pool.name(), pool.wanted(), pool.waiting(), pool.running(), 0, 0));
-        Stream<PoolView> workers = ledger.nodes().all().stream()
+        Stream<PoolView> workers = nodes.all().stream()
                 .filter(NodeTable.Node::isUp)
                 .map(NodeTable.Node::worker)
                 .filter(Objects::nonNull)

@@ -2,9 +2,13 @@ package dev.partita.manager.internal.view;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.fence.OpenCheckpointTable;
+import dev.partita.internal.ledger.history.TraceTable;
 import dev.partita.internal.ledger.node.NodeTable;
+import dev.partita.internal.ledger.partition.PartitionTable;
 import dev.partita.internal.ledger.partition.PlanTable;
+import dev.partita.internal.ledger.run.RunTable;
+import dev.partita.internal.ledger.sql.LedgerConnections;
 import dev.partita.internal.model.ExactJson;
 import dev.partita.internal.model.LedgerException;
 import dev.partita.internal.model.PartitionState;
@@ -29,17 +33,19 @@ import org.springframework.util.function.SingletonSupplier;
 import tools.jackson.core.type.TypeReference;
 
 /** Describes runs. The cost does not depend on the size of their plans. */
-public final class RunViews {
+public record RunViews(
+        RunTable table,
+        PlanTable plans,
+        PartitionTable partitions,
+        TraceTable traces,
+        OpenCheckpointTable checkpoints,
+        NodeTable nodes,
+        LedgerConnections connections,
+        OwnedRuns owned,
+        Secrets secrets) {
 
-    private final Ledger ledger;
-
-    private final OwnedRuns owned;
-    private final Secrets secrets;
-
-    RunViews(Ledger ledger, OwnedRuns owned, Secrets secrets) {
-        this.secrets = secrets;
-        this.owned = owned;
-        this.ledger = ledger;
+    public Run run(long id) {
+        return table.find(id).orElseThrow(() -> Refusal.noRun(id));
     }
 
     public RunView of(Run run) {
@@ -49,9 +55,7 @@ public final class RunViews {
     /** Describes a run that has just been started. If the ledger does not answer, the caller must still learn of it. */
     public RunView ofStarted(long id, String job) {
         try {
-            return of(ledger.runs()
-                    .find(id)
-                    .orElseThrow(() -> Refusal.notFound("Run %d has just been purged".formatted(id))));
+            return of(run(id));
         } catch (LedgerException e) {
             return new RunView(
                     id,
@@ -81,28 +85,26 @@ public final class RunViews {
 
     public List<RunView> of(List<Run> runs) {
         List<Long> ids = runs.stream().map(Run::id).toList();
-        Map<Long, List<PlanTable.Progress>> plans = ledger.plans().progressOf(ids).stream()
+        Map<Long, List<PlanTable.Progress>> progress = plans.progressOf(ids).stream()
                 .collect(Collectors.groupingBy(step -> step.plan().run()));
-        Map<Long, String> traces = ledger.traces().traceIdsOf(ids);
+        Map<Long, String> traceIds = traces.traceIdsOf(ids);
         List<Long> active =
                 runs.stream().filter(run -> run.endedAt() == null).map(Run::id).toList();
-        Map<Long, String> checkpointWaits =
-                active.isEmpty() ? Map.of() : ledger.openCheckpoints().waitsOf(active);
-        Map<Long, List<Run>> children = ledger.runs().childrenOf(ids);
+        Map<Long, String> checkpointWaits = active.isEmpty() ? Map.of() : checkpoints.waitsOf(active);
+        Map<Long, List<Run>> children = table.childrenOf(ids);
         List<Run> allChildren =
                 children.values().stream().flatMap(List::stream).distinct().toList();
         Map<Long, RunView> childViews = allChildren.isEmpty()
                 ? Map.of()
                 : of(allChildren).stream().collect(Collectors.toMap(RunView::id, view -> view));
         LongFunction<Mask> masks = secrets.ofRuns(ids);
-        Supplier<List<Run>> going = SingletonSupplier.of(ledger.runs()::active);
-        List<NodeTable.NodeTrouble> troubles =
-                active.isEmpty() ? List.of() : ledger.nodes().troubles();
+        Supplier<List<Run>> going = SingletonSupplier.of(table::active);
+        List<NodeTable.NodeTrouble> troubles = active.isEmpty() ? List.of() : nodes.troubles();
         return runs.stream()
                 .map(run -> view(
                         run,
-                        plans.getOrDefault(run.id(), List.of()),
-                        traces.get(run.id()),
+                        progress.getOrDefault(run.id(), List.of()),
+                        traceIds.get(run.id()),
                         troubles,
                         Optional.ofNullable(checkpointWaits.get(run.id()))
                                 .or(() -> waitForTurn(run, going))
@@ -185,17 +187,6 @@ public final class RunViews {
                 run.staleSteps());
     }
 
-    /** Returns the run's plans, except those whose partitions are still being stored. */
-    public List<Plan> plansOf(Run run) {
-        return ledger.plans().of(run.id()).stream()
-                .filter(plan -> plan.state() != Plan.State.PLANNING)
-                .toList();
-    }
-
-    public RunDetails details(Run run) {
-        return new RunDetails(run, ledger, secrets.of(run));
-    }
-
     private @Nullable String waitOf(Run run, Plan plan, Tally tally) {
         long running = tally.of(PartitionState.RUNNING);
         if (plan.state() == Plan.State.CLOSED) {
@@ -214,9 +205,9 @@ public final class RunViews {
             return null;
         }
         String pool = plan.policy().placement().pool();
-        List<NodeTable.Node> nodes = ledger.nodes().all();
+
         String worker = "a worker in pool '%s' that has the step '%s'".formatted(pool, plan.workerStep());
-        if (nodes.stream()
+        if (nodes.all().stream()
                 .noneMatch(node ->
                         node.slotsFor(plan, run.pinnedVersion() != null ? run.pinnedVersion() : node.version()) > 0)) {
             if (!plan.policy().placement().pinVersion()) {
@@ -230,7 +221,7 @@ public final class RunViews {
         if (tally.notStarted() > tally.of(PartitionState.RETURNED)) {
             return "a free slot";
         }
-        return ledger.partitions()
+        return partitions
                 .interruptionOfReturned(plan.id())
                 .map(RunViews::waitForDatabase)
                 .orElse("the time for a retry");
@@ -263,7 +254,7 @@ public final class RunViews {
     }
 
     private Optional<String> troubleInDatabase() {
-        return ledger.connections().trouble().map(RunViews::waitForDatabase);
+        return connections.trouble().map(RunViews::waitForDatabase);
     }
 
     private static String waitForDatabase(String cause) {

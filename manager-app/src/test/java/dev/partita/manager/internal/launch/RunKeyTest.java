@@ -1,6 +1,7 @@
 package dev.partita.manager.internal.launch;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.partita.TypedParameters;
 import dev.partita.internal.ledger.run.RunKeyTable.Recorded;
@@ -126,7 +127,7 @@ class RunKeyTest {
                 .isTrue();
         assertThat(finds(day(DAY), day(byDate))).isTrue();
         assertThat(finds(day(DAY, "rate", 1), day(byDate))).isFalse();
-        assertThat(key(byDate, "rate", 1).isComplete()).isFalse();
+        assertThatThrownBy(key(byDate, "rate", 1)::requireComplete).hasMessageContaining("needs all of those");
     }
 
     @Test
@@ -174,7 +175,7 @@ class RunKeyTest {
 
         for (int first = 0; first < runs.size(); first++) {
             assertThat(key.holderAmong(runs.subList(first, runs.size()), List.of(), List.of())
-                            .map(RunKey.Holder::run))
+                            .map(EarlierRun::id))
                     .contains(first + 1L);
         }
     }
@@ -206,9 +207,11 @@ class RunKeyTest {
         List<Recorded> january = List.of(recorded(1, State.COMPLETED, key(UNTYPED, "period", "2027.1")));
 
         assertThat(key(UNTYPED, "period", "2027.10").holderAmong(january, List.of(), List.of()))
-                .hasValueSatisfying(holder -> assertThat(holder.inDoubt()).isTrue());
+                .hasValueSatisfying(holder -> assertThat(holder.has(EarlierRun.Fact.MAY_BE_OTHER_WORK))
+                        .isTrue());
         assertThat(key(UNTYPED, "period", "2027.1").holderAmong(january, List.of(), List.of()))
-                .hasValueSatisfying(holder -> assertThat(holder.inDoubt()).isFalse());
+                .hasValueSatisfying(holder -> assertThat(holder.has(EarlierRun.Fact.MAY_BE_OTHER_WORK))
+                        .isFalse());
     }
 
     private static boolean findsOlderFiring(RunKey launch, RunKey firing) {

@@ -1,10 +1,13 @@
 package dev.partita.internal.ledger.query;
 
 import dev.partita.internal.ledger.sql.LedgerSql;
+import dev.partita.PartitionSelection;
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.model.Counts;
 import dev.partita.internal.model.Outcome;
+import dev.partita.internal.model.PartitionIds;
 import dev.partita.internal.model.PartitionState;
+import dev.partita.internal.secret.Mask;
 import java.sql.Types;
 import java.time.Instant;
 import java.util.List;
@@ -19,48 +22,24 @@ import tools.jackson.core.type.TypeReference;
 /** Finds partitions for operators. Each query walks one index, and ends when its page is full. */
 public final class PartitionSearch {
 
-    /**
-     * What to search for. A null component matches every partition.
-     *
-     * @param status as {@link PartitionState#shown()} gives it
-     */
-    public record Filter(
-            @Nullable PartitionState status,
-            @Nullable Label label,
-            @Nullable Worker worker,
-            @Nullable String name) {
-
-        public static Filter of(@Nullable PartitionState status) {
-            return new Filter(status, null, null, null);
-        }
-
-        /** Tells whether an item that was found still matches, now that parts of it may be masked. */
-        public boolean matchesNameAndLabel(Item item) {
-            if (name != null && !name.equals(item.name())) {
-                return false;
-            }
-            if (label == null) {
-                return true;
-            }
-            String value = item.labels().get(label.key());
-            return value != null && (label.prefix() ? value.startsWith(label.value()) : value.equals(label.value()));
-        }
-
-        /** Returns the position from which the search continues after this item. */
-        public Position positionOf(Item item) {
-            return new Position(item.id(), label == null ? "" : item.labels().getOrDefault(label.key(), ""));
-        }
-    }
-
     /** @param prefix whether the value is only the start of those to find */
-    public record Label(String key, String value, boolean prefix) {}
+    public record Label(String key, String value, boolean prefix) {
 
-    /** @param anyAttempt whether earlier attempts count, and not only the last */
-    public record Worker(String name, boolean anyAttempt) {}
+        /** Returns the label that the selection asks for, if it does. */
+        public static @Nullable Label in(PartitionSelection selection) {
+            String prefix = selection.toQuery().get("labelPrefix");
+            String text = prefix != null ? prefix : selection.toQuery().get("label");
+            if (text == null) {
+                return null;
+            }
+            int colon = text.indexOf(':');
+            return new Label(text.substring(0, colon), text.substring(colon + 1), prefix != null);
+        }
 
-    /** A place in a plan's results: they are in order of id, or by the label that was searched for and then by id. */
-    public record Position(long id, String labelValue) {
-        public static final Position START = new Position(0, "");
+        public boolean isOf(Item item) {
+            String own = item.labels().get(key);
+            return own != null && (prefix ? own.startsWith(value) : own.equals(value));
+        }
     }
 
     /** @param millis the time of the attempts that the counts are of */
@@ -171,22 +150,57 @@ public final class PartitionSearch {
             order by value, partition_id limit :limit
             """.formatted(WORKER);
 
+    private static final List<PartitionState> STATUSES = Stream.of(PartitionState.values())
+            .map(PartitionState::shown)
+            .distinct()
+            .toList();
+
     private final Sql sql;
 
     public PartitionSearch(LedgerSql ledger) {
         this.sql = ledger.own();
     }
 
-    public List<Item> find(long plan, Filter filter, Position after, int limit) {
-        Label label = filter.label();
-        PartitionState status = filter.status();
+    /** Returns what is wrong with a selection that an operator has given, if anything is. */
+    public static Optional<String> mistakeIn(PartitionSelection selection) {
+        Map<String, String> query = selection.toQuery();
+        if (Stream.concat(query.values().stream(), selection.acceptedStale().stream())
+                .anyMatch(text -> text.indexOf(0) >= 0)) {
+            return Optional.of("No step, label, worker or name has a NUL in it");
+        }
+        if (query.containsKey("label") && query.containsKey("labelPrefix")) {
+            return Optional.of("Give label or labelPrefix, not both");
+        }
+        if (query.containsKey("worker") && query.containsKey("triedOn")) {
+            return Optional.of("Give worker or triedOn, not both");
+        }
+        if (query.containsKey("status") && statusIn(query) == null) {
+            return Optional.of("status is '%s', but must be one of %s".formatted(query.get("status"), STATUSES));
+        }
+        return Optional.ofNullable(query.getOrDefault("label", query.get("labelPrefix")))
+                .filter(label -> label.indexOf(':') < 1)
+                .map("The label is '%s', but must have the form key:value"::formatted);
+    }
+
+    /**
+     * Returns the plan's selected partitions in order of id, or by the label that was searched for and then by id.
+     *
+     * @param after the id of the last partition of the page before, or 0
+     */
+    public List<Item> find(long plan, PartitionSelection selection, long after, int limit) {
+        Map<String, String> query = selection.toQuery();
+        Label label = Label.in(selection);
+        PartitionState status = statusIn(query);
+        String worker = query.getOrDefault("worker", query.get("triedOn"));
         boolean fewHaveStatus = status != null
                 && status != PartitionState.COMPLETED
                 && (label == null || status != PartitionState.WAITING);
-        String unlabelled = filter.worker() == null ? BY_ID : BY_WORKER;
-        Worker worker = filter.worker();
+        String unlabelled = worker == null ? BY_ID : BY_WORKER;
         String source =
-                filter.name() != null ? BY_NAME : fewHaveStatus ? BY_STATE : label == null ? unlabelled : BY_LABEL;
+                query.containsKey("name") ? BY_NAME : fewHaveStatus ? BY_STATE : label == null ? unlabelled : BY_LABEL;
+        String afterValue = label == null || PartitionIds.planOf(after) != plan
+                ? ""
+                : find(after).map(last -> last.labels().get(label.key())).orElse("");
         String low = label == null ? "" : label.value();
         return items(sql.ofPlan(plan, ITEMS.formatted(source, PlanResults.SUMS))
                 .param(
@@ -195,16 +209,16 @@ public final class PartitionSearch {
                                 .filter(state -> status == null || state.shown() == status)
                                 .map(Enum::name)
                                 .toArray(String[]::new))
-                .param("name", filter.name(), Types.VARCHAR)
-                .param("worker", worker == null ? null : worker.name(), Types.VARCHAR)
-                .param("anyAttempt", worker != null && worker.anyAttempt())
+                .param("name", query.get("name"), Types.VARCHAR)
+                .param("worker", worker, Types.VARCHAR)
+                .param("anyAttempt", query.containsKey("triedOn"))
                 .param("key", label == null ? null : label.key(), Types.VARCHAR)
                 .param("low", low)
                 .param(
                         "high",
                         label != null && label.prefix() ? low + Character.toString(Character.MAX_CODE_POINT) : low)
-                .param("after", after.id())
-                .param("afterValue", after.labelValue())
+                .param("after", after)
+                .param("afterValue", afterValue)
                 .param("limit", limit));
     }
 
@@ -214,7 +228,7 @@ public final class PartitionSearch {
                 .findFirst();
     }
 
-    public List<Attempt> attempts(long partition) {
+    public List<Attempt> attempts(long partition, Mask mask) {
         return sql.of("""
                 select number, worker, version, outcome, started_at, ended_at, rollbacks, error, stack_trace, undo,
                        coalesce(undone_counts, counts) as counts, undone_counts is not null as undone,
@@ -232,12 +246,19 @@ public final class PartitionSearch {
                         Sql.optionalInstant(row, "ended_at"),
                         Sql.counts(row, "counts"),
                         row.getLong("rollbacks"),
-                        row.getString("error"),
-                        row.getString("stack_trace"),
-                        Sql.JSON.readerForMapOf(String.class).readValue(row.getString("parameters")),
+                        mask.text(row.getString("error")),
+                        mask.text(row.getString("stack_trace")),
+                        mask.texts(Sql.JSON.readerForMapOf(String.class).readValue(row.getString("parameters"))),
                         row.getBoolean("undo"),
                         row.getBoolean("undone")))
                 .list();
+    }
+
+    private static @Nullable PartitionState statusIn(Map<String, String> query) {
+        return STATUSES.stream()
+                .filter(status -> status.name().equalsIgnoreCase(query.get("status")))
+                .findFirst()
+                .orElse(null);
     }
 
     private static List<Item> items(JdbcClient.StatementSpec query) {

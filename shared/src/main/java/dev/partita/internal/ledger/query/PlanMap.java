@@ -3,6 +3,7 @@ package dev.partita.internal.ledger.query;
 import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.model.PartitionState;
+import dev.partita.internal.secret.Mask;
 import java.util.List;
 
 /**
@@ -31,7 +32,7 @@ public final class PlanMap {
         this.sql = ledger.own();
     }
 
-    public Grid grid(long plan, int maxCells) {
+    public Grid grid(long plan, int maxCells, Mask mask) {
         long size = sizeOf(sql, plan);
         long width = Math.max(1, (size + maxCells - 1) / maxCells);
         // "state <> 'COMPLETED'" repeats the condition of the partial index on states. Without it the planner could not
@@ -57,7 +58,7 @@ public final class PlanMap {
                         Math.min(size, row.getLong("low") + width - 1),
                         PartitionState.valueOf(row.getString("state")).shown(),
                         row.getLong("id"),
-                        row.getString("name")))
+                        mask.text(row.getString("name"))))
                 .list();
         return new Grid(width, cells);
     }

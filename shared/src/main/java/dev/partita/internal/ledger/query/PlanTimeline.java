@@ -3,6 +3,7 @@ package dev.partita.internal.ledger.query;
 import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.model.Outcome;
+import dev.partita.internal.secret.Mask;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -53,7 +54,7 @@ public final class PlanTimeline {
         this.sql = ledger.own();
     }
 
-    public Sample sample(long plan) {
+    public Sample sample(long plan, Mask mask) {
         long size = PlanMap.sizeOf(sql, plan);
         long stride = Math.max(1, (size + SAMPLE - 1) / SAMPLE);
         boolean outliers = size <= MAX_SEARCHED;
@@ -88,7 +89,7 @@ public final class PlanTimeline {
                 .param("attempts", ATTEMPTS)
                 .query((row, n) -> new Span(
                         row.getLong("id"),
-                        row.getString("name"),
+                        mask.text(row.getString("name")),
                         row.getInt("number"),
                         row.getString("worker"),
                         row.getString("outcome") == null ? null : Outcome.valueOf(row.getString("outcome")),

@@ -2,6 +2,7 @@ package dev.partita.internal.ledger.run;
 
 import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
+import dev.partita.internal.model.NodeId;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
@@ -43,8 +44,21 @@ public final class RunKeyTable {
         /** Failed or stopped. */
         HALTED,
         COMPLETED,
-        ABANDONED
+        ABANDONED;
+
+        /** @param status the name of a BatchStatus */
+        public static State of(String status) {
+            return switch (status) {
+                case "COMPLETED" -> COMPLETED;
+                case "ABANDONED" -> ABANDONED;
+                case "FAILED", "STOPPED" -> HALTED;
+                default -> GOING;
+            };
+        }
     }
+
+    /** What is known of the runner or the {@code main} that launched a run, if one did. */
+    public record Launch(boolean named, boolean outcomeUnseen, boolean launcherHasUnfinishedRun) {}
 
     /**
      * A run, or a job instance that ran without Partita. One that has been purged counts as completed, unless it was abandoned.
@@ -216,22 +230,58 @@ public final class RunKeyTable {
                 .update();
     }
 
-    public void setFiring(String job, long run, @Nullable String firing) {
-        sql.of("update partita_run_key set firing = :firing where job = :job and run_id = :run")
+    /**
+     * Notes the process that waits for the run's outcome.
+     *
+     * @param firing a digest of its name, if it has one
+     */
+    public void setLauncher(String job, long run, NodeId launcher, @Nullable String firing) {
+        sql.of(
+                        "update partita_run_key set launcher = :launcher, firing = coalesce(:firing, firing) where job = :job and run_id = :run")
+                .param("launcher", launcher.value())
                 .param("firing", firing, Types.VARCHAR)
                 .param("job", job)
                 .param("run", run)
                 .update();
     }
 
-    public Optional<String> firingOf(String job, long run) {
-        return sql.of("select firing from partita_run_key where job = ? and run_id = ? and firing is not null")
-                .params(job, run)
-                .query(String.class)
+    /** Notes that the process has had the outcomes of its runs. */
+    public void forgetLauncher(NodeId launcher) {
+        sql.of("update partita_run_key set launcher = null where launcher = ?")
+                .param(launcher.value())
+                .update();
+    }
+
+    /** Returns false if the run had none. */
+    public boolean forgetLauncherOf(String job, long run) {
+        return sql.of(
+                                "update partita_run_key set launcher = null where job = ? and run_id = ? and launcher is not null")
+                        .params(job, run)
+                        .update()
+                > 0;
+    }
+
+    public Launch launchOf(String job, long run) {
+        return sql.of("""
+                select firing is not null as named, launcher is not null as outcome_unseen,
+                       exists (select from partita_run_key other join partita_run on id = other.run_id
+                               where other.launcher = own.launcher and status not in ('COMPLETED', 'ABANDONED'))
+                           as launcher_has_unfinished_run
+                from partita_run_key own where job = ? and run_id = ?
+                """).params(job, run).query(Launch.class).optional().orElse(new Launch(false, false, false));
+    }
+
+    /** Returns the job's last run of a firing without a name whose launcher has not had its outcome. */
+    public Optional<Long> lastUnnamedWithLauncher(String job) {
+        // "|| ''" prevents a read of all of the job's rows, in place of the few that have a launcher.
+        return sql.of(
+                        "select max(run_id + 0) from partita_run_key where job || '' = ? and launcher is not null and firing is null")
+                .param(job)
+                .query(Long.class)
                 .optional();
     }
 
-    public Optional<Long> lastRunOfFiring(String job, String firing) {
+    public Optional<Long> runOfFiring(String job, String firing) {
         // "+ 0" prevents a backward walk through all of the job's rows.
         return sql.of("select max(run_id + 0) from partita_run_key where job = ? and firing = ?")
                 .params(job, firing)
@@ -246,26 +296,10 @@ public final class RunKeyTable {
                 .update();
     }
 
-    public void link(long abandoned, long replacement) {
-        sql.of("update partita_run set replaced_by = :replacement where id = :abandoned")
-                .param("abandoned", abandoned)
-                .param("replacement", replacement)
-                .update();
-        sql.of("update partita_run set replaces = :abandoned where id = :replacement")
-                .param("abandoned", abandoned)
-                .param("replacement", replacement)
-                .update();
-    }
-
     private static Recorded recorded(ResultSet row, int number) throws SQLException {
         boolean purged = row.getBoolean("purged");
         String ofPurged = row.getBoolean("abandoned") ? "ABANDONED" : "COMPLETED";
-        State state = switch (purged ? ofPurged : String.valueOf(row.getString("status"))) {
-            case "COMPLETED" -> State.COMPLETED;
-            case "ABANDONED" -> State.ABANDONED;
-            case "FAILED", "STOPPED" -> State.HALTED;
-            default -> State.GOING;
-        };
+        State state = State.of(purged ? ofPurged : String.valueOf(row.getString("status")));
         String versions = row.getString("versions");
         return new Recorded(
                 row.getLong("run_id"),

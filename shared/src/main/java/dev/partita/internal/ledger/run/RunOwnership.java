@@ -113,6 +113,26 @@ public final class RunOwnership {
                 """).param("run", run).param("reason", reason).update();
     }
 
+    public void linkReplacement(long abandoned, long replacement) {
+        sql.of("""
+                with abandoned as (update partita_run set replaced_by = :replacement where id = :abandoned)
+                update partita_run set replaces = :abandoned where id = :replacement
+                """)
+                .param("abandoned", abandoned)
+                .param("replacement", replacement)
+                .update();
+    }
+
+    /** Returns the run's parent, if that has a correction to finish before it comes to the run's JobStep again. */
+    public Optional<Long> parentWithCorrectionBefore(long run) {
+        return sql.of("""
+                select id from partita_step step join partita_run on id = step.run_id
+                where child_run = ? and outdated and status not in ('COMPLETED', 'ABANDONED')
+                  and not exists (select from partita_step
+                                  where run_id = step.run_id and visit = step.visit and step_execution_id > step.step_execution_id)
+                """).param(run).query(Long.class).optional();
+    }
+
     /**
      * Takes over a run whose owner is dead, or is the adopter itself. Of several adopters, one wins.
      *

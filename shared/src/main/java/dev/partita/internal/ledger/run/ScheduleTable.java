@@ -215,6 +215,13 @@ public final class ScheduleTable {
                 .single();
     }
 
+    /** Does nothing if another manager has taken the firing. */
+    public void setLastRun(Row due, long run) {
+        sql.of("update partita_schedule set last_run = ? where id = ? and next_at = ?")
+                .params(run, due.id(), due.nextAt().atOffset(ZoneOffset.UTC))
+                .update();
+    }
+
     /** Reports once that a firing is overdue. It stays due. */
     public void reportOverdue(Row due, String reason) {
         sql.of("""

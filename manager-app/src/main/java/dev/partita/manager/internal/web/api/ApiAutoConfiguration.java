@@ -2,7 +2,7 @@ package dev.partita.manager.internal.web.api;
 
 import dev.partita.internal.standalone.AccessProperties;
 import dev.partita.manager.internal.ManagerAutoConfiguration;
-import dev.partita.manager.internal.launch.RunControl;
+import dev.partita.manager.internal.control.RunService;
 import dev.partita.manager.internal.launch.Secrets;
 import dev.partita.manager.internal.web.access.AccessCheck;
 import dev.partita.manager.internal.web.access.LoginChecks;
@@ -22,7 +22,7 @@ import org.springframework.web.servlet.handler.MappedInterceptor;
 @ConditionalOnBooleanProperty(name = "partita.api.enabled", matchIfMissing = true)
 @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
 @ConditionalOnClass(WebMvcConfigurer.class)
-@ConditionalOnBean(RunControl.class)
+@ConditionalOnBean(RunService.class)
 @EnableConfigurationProperties({ApiProperties.class, AccessProperties.class})
 @Import({
     RunsApi.class,

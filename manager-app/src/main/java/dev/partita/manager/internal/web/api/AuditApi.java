@@ -11,13 +11,7 @@ import org.springframework.web.bind.annotation.RestController;
 
 /** The route that lists the audit record. */
 @RestController
-final class AuditApi {
-
-    private final Secrets secrets;
-
-    AuditApi(Secrets secrets) {
-        this.secrets = secrets;
-    }
+record AuditApi(Secrets secrets) {
 
     @GetMapping(ApiAutoConfiguration.BASE + "/audit")
     Page<AuditTable.Entry> audit(

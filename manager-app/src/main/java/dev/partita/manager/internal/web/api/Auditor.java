@@ -3,12 +3,12 @@ package dev.partita.manager.internal.web.api;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.partita.manager.internal.launch.Change;
+import dev.partita.manager.internal.control.Change;
 import dev.partita.manager.internal.launch.Secrets;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.security.Principal;
-import java.util.regex.Matcher;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
@@ -55,12 +55,17 @@ record Auditor(Secrets secrets) implements HandlerInterceptor {
             String query = request.getQueryString() == null
                     ? ""
                     : "?" + UNKNOWN_VALUE.matcher(request.getQueryString()).replaceAll("$1$2=...");
-            Matcher run = OF_RUN.matcher(pathOf(request));
-            if (!query.isEmpty() && run.find()) {
-                query = secrets.ofRun(Long.parseLong(run.group(1))).text(query);
+            Optional<Long> run = OF_RUN.matcher(pathOf(request))
+                    .results()
+                    .map(found -> Long.valueOf(found.group(1)))
+                    .findFirst();
+            if (!query.isEmpty() && run.isPresent()) {
+                query = secrets.ofRun(run.get()).text(query);
             }
-            request.setAttribute(
-                    CHANGE, new Change(secrets, user.getName(), request.getMethod() + " " + pathOf(request) + query));
+            Change change =
+                    Change.requestedBy(user.getName(), request.getMethod() + " " + pathOf(request) + query, secrets);
+            request.setAttribute(CHANGE, change);
+            run.ifPresent(change::ofRun);
         }
         return true;
     }

@@ -1,6 +1,5 @@
 package dev.partita.manager.internal.web.api;
 
-import dev.partita.manager.internal.launch.PartitionQuery;
 import dev.partita.manager.internal.launch.Refusal;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -62,8 +61,8 @@ final class ChangeGuard implements HandlerInterceptor {
     }
 
     private static Stream<String> queryNamesOf(Parameter parameter) {
-        return parameter.getType() == PartitionQuery.class
-                ? Stream.of(PartitionQuery.class.getRecordComponents()).map(RecordComponent::getName)
+        return parameter.getType().isRecord()
+                ? Stream.of(parameter.getType().getRecordComponents()).map(RecordComponent::getName)
                 : Stream.of(parameter)
                         .filter(one -> one.isAnnotationPresent(RequestParam.class))
                         .map(Parameter::getName);

@@ -1,6 +1,6 @@
 package dev.partita.manager.internal.web.api;
 
-import dev.partita.manager.internal.launch.MissingCheckpoints;
+import dev.partita.manager.internal.control.MissingCheckpoints;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.parameters.RequestBody;
@@ -40,10 +40,10 @@ record CheckpointsApi(MissingCheckpoints checkpoints) {
     @RequestBody(
             content = @Content(mediaType = "application/json", schema = @Schema(implementation = Resumption.class)))
     void resumeFromCopy(@PathVariable long run, @PathVariable UUID id, InputStream body) throws IOException {
-        String words = "Resume run %d without its checkpoint %s".formatted(run, id);
-        Auditor.describe(words).ofRun(run);
+
         Resumption given = Bodies.read(body, Resumption.class, "{\"written\": 20, \"reason\": \"text\"}");
-        Auditor.describe("%s, having counted %d".formatted(words, given.written()))
+        Auditor.describe("Resume run %d without its checkpoint %s, having counted %d"
+                        .formatted(run, id, given.written()))
                 .because(given.reason());
         checkpoints.resume(run, id, given.written(), given.reason());
     }

@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import org.springframework.batch.core.job.Job;
 import org.springframework.batch.core.job.parameters.JobParameters;
 
 /** The body of a restart, a rerun, a redo or an abandonment. */
@@ -19,16 +18,7 @@ record Correction(
         @Nullable String reason,
         @Nullable List<String> acceptStale) {
 
-    /** Reads that of a call for a whole run, and gives it to the audit record. */
-    static Correction read(InputStream body, boolean takesParameters) throws IOException {
-        Correction correction = parse(body, takesParameters);
-        if (correction.acceptStale() != null) {
-            throw Refusal.invalid("Only a rerun or a redo takes acceptStale");
-        }
-        return correction.audited();
-    }
-
-    static Correction parse(InputStream body, boolean takesParameters) throws IOException {
+    static Correction read(InputStream body, boolean takesParameters, boolean takesStale) throws IOException {
         String example = takesParameters
                 ? "{\"reason\": \"text\", \"parameters\": {\"name\": \"value\"}}"
                 : "{\"reason\": \"text\"}";
@@ -36,15 +26,10 @@ record Correction(
         if (!takesParameters && correction.parameters() != null) {
             throw Refusal.invalid("This call takes no parameters. The body must be JSON like " + example);
         }
+        if (!takesStale && correction.acceptStale() != null) {
+            throw Refusal.invalid("Only a rerun or a redo takes acceptStale");
+        }
         return correction;
-    }
-
-    /** Call it once the change has its description. */
-    Correction audited() {
-        Auditor.current()
-                .with(requireNonNullElse(parameters, Map.<String, Object>of()))
-                .because(reason);
-        return this;
     }
 
     String[] acceptedStale() {
@@ -55,7 +40,7 @@ record Correction(
         return steps.toArray(String[]::new);
     }
 
-    JobParameters parametersFor(Job job) {
+    JobParameters jobParameters() {
         Map<String, Object> values = requireNonNullElse(parameters, Map.of());
         if (values.values().stream().anyMatch(Objects::isNull)) {
             throw Refusal.invalid("A parameter can be corrected, but not removed");

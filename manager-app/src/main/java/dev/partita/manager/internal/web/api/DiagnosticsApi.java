@@ -13,19 +13,9 @@ import org.springframework.web.bind.annotation.RestController;
 /** The routes for a partition's log lines and its worker's thread dump. */
 @RestController
 @RequestMapping(ApiAutoConfiguration.BASE + "/runs/{run}/partitions/{id}")
-final class DiagnosticsApi {
+record DiagnosticsApi(RunDetails runs, ThreadDumps dumps) {
 
     record ThreadDump(String text) {}
-
-    private final PartitionsApi partitions;
-
-    private final ThreadDumps dumps;
-
-    DiagnosticsApi(PartitionsApi partitions, ThreadDumps dumps) {
-        this.partitions = partitions;
-
-        this.dumps = dumps;
-    }
 
     @GetMapping("/logs")
     Page<LogTable.Line> logs(
@@ -34,16 +24,16 @@ final class DiagnosticsApi {
             @RequestParam(defaultValue = "0") long cursor,
             @RequestParam(defaultValue = "200") int limit) {
         int size = Page.limit(limit);
-        RunDetails details = partitions.detailsOf(run);
+        RunDetails.OfRun details = runs.of(run);
         return Page.of(
                 details.log(details.partition(id), cursor, size + 1), size, line -> Long.toString(line.sequence()));
     }
 
     @PostMapping("/thread-dump")
     ThreadDump threadDump(@PathVariable long run, @PathVariable long id) {
+        RunDetails.OfRun details = runs.of(run);
         Auditor.describe("Take a thread dump for partition '%s' of run %d"
-                        .formatted(partitions.one(run, id).name(), run))
-                .ofRun(run);
-        return new ThreadDump(partitions.detailsOf(run).masked(dumps.of(id)));
+                .formatted(details.partition(id).name(), run));
+        return new ThreadDump(details.masked(dumps.of(id)));
     }
 }

@@ -6,18 +6,15 @@ import dev.partita.internal.secret.Mask;
 import dev.partita.internal.springbatch.JobStructure;
 import dev.partita.internal.step.PartitionedStep;
 import dev.partita.manager.internal.launch.Secrets;
-import java.lang.reflect.Parameter;
 import java.lang.reflect.RecordComponent;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.job.Job;
 import org.springframework.batch.core.step.ListableStepLocator;
 import org.springframework.batch.core.step.Step;
-import org.springframework.beans.BeanUtils;
 import org.springframework.beans.factory.BeanCreationException;
-import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.util.ClassUtils;
 
 /** Describes jobs: the parameters that they declare, and the settings of their steps. */
@@ -50,20 +47,19 @@ public final class JobViews {
         if (!(job.getJobParametersValidator() instanceof TypedParameters<?> typed)) {
             return List.of();
         }
-        RecordComponent[] components = typed.type().getRecordComponents();
-        Parameter[] arguments = BeanUtils.getResolvableConstructor(typed.type()).getParameters();
-        return IntStream.range(0, components.length)
-                .mapToObj(i -> parameter(components[i], arguments[i].getAnnotation(DefaultValue.class), mask))
+        Map<String, String> defaults = mask.texts(typed.defaults());
+        return Stream.of(typed.type().getRecordComponents())
+                .map(component -> parameter(component, defaults.get(component.getName())))
                 .toList();
     }
 
-    private static ParameterView parameter(RecordComponent component, @Nullable DefaultValue fallback, Mask mask) {
+    private static ParameterView parameter(RecordComponent component, @Nullable String fallback) {
         Class<?> type = ClassUtils.resolvePrimitiveIfNecessary(component.getType());
         return new ParameterView(
                 component.getName(),
                 type.getSimpleName(),
                 fallback == null && !component.getAnnotatedType().isAnnotationPresent(Nullable.class),
-                fallback == null ? null : mask.value(component.getName(), String.join(",", fallback.value())),
+                fallback,
                 choicesOf(type));
     }
 

@@ -1,13 +1,13 @@
 package dev.partita.manager.internal.web.api;
 
-import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.node.NodeTable;
+import dev.partita.internal.ledger.query.ClusterCounts;
 import dev.partita.internal.ledger.query.PlanMap;
 import dev.partita.internal.ledger.query.PlanTimeline;
-import dev.partita.internal.model.Plan;
 import dev.partita.internal.model.Policy;
 import dev.partita.internal.transport.Transport;
+import dev.partita.manager.internal.launch.Launcher;
 import dev.partita.manager.internal.launch.Refusal;
-import dev.partita.manager.internal.launch.RunControl;
 import dev.partita.manager.internal.launch.Secrets;
 import dev.partita.manager.internal.run.JobCatalog;
 import dev.partita.manager.internal.view.PoolView;
@@ -15,7 +15,6 @@ import dev.partita.manager.internal.view.RunDetails;
 import dev.partita.manager.internal.view.RunView;
 import dev.partita.manager.internal.view.RunViews;
 import dev.partita.manager.internal.web.access.Rights;
-import java.util.List;
 import java.util.Map;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -28,10 +27,12 @@ import org.springframework.web.bind.annotation.RestController;
 @RequestMapping(ApiAutoConfiguration.BASE)
 record OverviewApi(
         JobCatalog catalog,
-        RunControl control,
+        Launcher launcher,
         RunViews views,
+        RunDetails runs,
         RunRates rates,
-        Ledger ledger,
+        NodeTable nodes,
+        ClusterCounts counts,
         Transport transport,
         Secrets secrets) {
 
@@ -55,23 +56,23 @@ record OverviewApi(
 
     @GetMapping("/jobs/{job}")
     JobViews.JobView job(@PathVariable String job) {
-        return JobViews.of(control.job(job), secrets);
+        return JobViews.of(launcher.job(job), secrets);
     }
 
     @GetMapping("/cluster")
     ClusterView cluster() {
-        return ClusterView.of(ledger.nodes(), transport);
+        return ClusterView.of(nodes, transport);
     }
 
     @GetMapping("/pools")
     Page<PoolView> pools() {
-        return new Page<>(PoolView.all(ledger), null);
+        return new Page<>(PoolView.all(counts, nodes), null);
     }
 
     /** Never 404: an autoscaler asks before the pool has had any worker or work. */
     @GetMapping("/pools/{name}")
     PoolView pool(@PathVariable String name) {
-        return PoolView.all(ledger).stream()
+        return PoolView.all(counts, nodes).stream()
                 .filter(pool -> pool.name().equals(name))
                 .findFirst()
                 .orElse(PoolView.empty(name));
@@ -79,17 +80,25 @@ record OverviewApi(
 
     @GetMapping("/runs/{id}/parameters")
     Map<String, String> parameters(@PathVariable long id) {
-        return views.details(control.run(id)).parameters();
+        return runs.of(id).parameters();
     }
 
     @GetMapping("/runs/{id}/pace")
     RunRates.Pace pace(@PathVariable long id) {
-        return rates.of(views.of(control.run(id)));
+        return rates.of(views.of(views.run(id)));
     }
 
     @GetMapping("/runs/{id}/steps")
     Page<PlanView> steps(@PathVariable long id) {
-        return new Page<>(plansOf(id).stream().map(this::view).toList(), null);
+        return new Page<>(
+                runs.of(id).steps().stream()
+                        .map(step -> new PlanView(
+                                step.plan().step(),
+                                step.plan().workerStep(),
+                                step.plan().policy(),
+                                step.partitions()))
+                        .toList(),
+                null);
     }
 
     @GetMapping("/runs/{id}/map")
@@ -97,9 +106,9 @@ record OverviewApi(
         if (cells < 1 || cells > MAX_CELLS) {
             throw Refusal.invalid("cells is %d, but must be from 1 to %d".formatted(cells, MAX_CELLS));
         }
-        RunDetails details = views.details(control.run(id));
+        RunDetails.OfRun details = runs.of(id);
         return new Page<>(
-                plansOf(id).stream()
+                details.plans().stream()
                         .map(plan -> new StepMap(plan.step(), details.grid(plan.id(), cells)))
                         .toList(),
                 null);
@@ -107,9 +116,9 @@ record OverviewApi(
 
     @GetMapping("/runs/{id}/timeline")
     Page<StepTimeline> timeline(@PathVariable long id) {
-        RunDetails details = views.details(control.run(id));
+        RunDetails.OfRun details = runs.of(id);
         return new Page<>(
-                plansOf(id).stream()
+                details.plans().stream()
                         .map(plan -> new StepTimeline(plan.step(), details.timeline(plan.id())))
                         .toList(),
                 null);
@@ -117,19 +126,7 @@ record OverviewApi(
 
     @GetMapping("/runs/{run}/partitions/{id}/context")
     Map<String, String> context(@PathVariable long run, @PathVariable long id) {
-        RunDetails details = views.details(control.run(run));
+        RunDetails.OfRun details = runs.of(run);
         return details.context(details.partition(id));
-    }
-
-    private PlanView view(Plan plan) {
-        return new PlanView(
-                plan.step(),
-                plan.workerStep(),
-                plan.policy(),
-                RunView.Partitions.of(ledger.plans().tally(plan.id())));
-    }
-
-    private List<Plan> plansOf(long run) {
-        return views.plansOf(control.run(run));
     }
 }

@@ -4,13 +4,11 @@ import dev.partita.PartitionSelection;
 import dev.partita.internal.ledger.query.PartitionSearch;
 import dev.partita.internal.model.PartitionIds;
 import dev.partita.internal.model.Plan;
-import dev.partita.manager.internal.launch.PartitionControl;
-import dev.partita.manager.internal.launch.PartitionControl.Affected;
-import dev.partita.manager.internal.launch.PartitionQuery;
+import dev.partita.manager.internal.control.PartitionControl;
+import dev.partita.manager.internal.control.PartitionControl.Action;
+import dev.partita.manager.internal.control.PartitionControl.Affected;
 import dev.partita.manager.internal.launch.Refusal;
-import dev.partita.manager.internal.launch.RunControl;
 import dev.partita.manager.internal.view.RunDetails;
-import dev.partita.manager.internal.view.RunViews;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.parameters.RequestBody;
@@ -19,6 +17,7 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.job.parameters.JobParameters;
 import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -31,24 +30,45 @@ import org.springframework.web.bind.annotation.RestController;
 /** Finding a run's partitions, and stopping, rerunning or redoing some of them. */
 @RestController
 @RequestMapping(ApiAutoConfiguration.BASE + "/runs/{run}/partitions")
-record PartitionsApi(RunControl runs, RunViews views, PartitionControl control) {
+record PartitionsApi(RunDetails runs, PartitionControl control) {
+
+    /** Declares the query parameters of a {@link PartitionSelection} to Spring MVC and to the API's description. */
+    record Query(
+            @Nullable String status,
+            @Nullable String label,
+            @Nullable String labelPrefix,
+            @Nullable String worker,
+            @Nullable String triedOn,
+            @Nullable String name) {
+
+        PartitionSelection selection() {
+            return PartitionSelection.all()
+                    .where("status", status)
+                    .where("label", label)
+                    .where("labelPrefix", labelPrefix)
+                    .where("worker", worker)
+                    .where("triedOn", triedOn)
+                    .where("name", name);
+        }
+    }
 
     @GetMapping
     Page<PartitionSearch.Item> list(
             @PathVariable long run,
-            PartitionQuery query,
+            Query query,
             @RequestParam(defaultValue = "100") int limit,
             @RequestParam(defaultValue = "") String cursor) {
-        PartitionSearch.Filter filter = query.toFilter();
+        PartitionSelection selection = query.selection();
+        Refusal.requireValid(selection);
         long after = idIn(cursor);
         int size = Page.limit(limit);
-        RunDetails details = detailsOf(run);
+        RunDetails.OfRun details = runs.of(run);
         List<PartitionSearch.Item> found = new ArrayList<>();
-        for (Plan plan : plansOf(run)) {
+        for (Plan plan : details.plans()) {
             long cursorPlan = PartitionIds.planOf(after);
             if (plan.id() >= cursorPlan && found.size() <= size) {
                 found.addAll(details.partitions(
-                        plan.id(), filter, plan.id() == cursorPlan ? after : 0, size + 1 - found.size()));
+                        plan.id(), selection, plan.id() == cursorPlan ? after : 0, size + 1 - found.size()));
             }
         }
         return Page.of(found, size, item -> Long.toString(item.id()));
@@ -56,20 +76,19 @@ record PartitionsApi(RunControl runs, RunViews views, PartitionControl control) 
 
     @GetMapping("/{id}")
     PartitionSearch.Item one(@PathVariable long run, @PathVariable long id) {
-        return detailsOf(run).partition(id);
+        return runs.of(run).partition(id);
     }
 
     @GetMapping("/{id}/attempts")
     Page<PartitionSearch.Attempt> attempts(@PathVariable long run, @PathVariable long id) {
-        RunDetails details = detailsOf(run);
+        RunDetails.OfRun details = runs.of(run);
         return new Page<>(details.attempts(details.partition(id)), null);
     }
 
     @PostMapping("/stop")
     @ResponseStatus(HttpStatus.ACCEPTED)
-    Affected stopMatching(
-            @PathVariable long run, PartitionQuery query, @RequestParam(required = false) @Nullable String step) {
-        return control.stop(run, described("Stop", run, PartitionSelection.matching(query.toFilter(), step, false)));
+    Affected stopMatching(@PathVariable long run, Query query, @RequestParam(required = false) @Nullable String step) {
+        return control.apply(Action.STOP, run, matching(query, step), new JobParameters(), null);
     }
 
     @PostMapping("/rerun")
@@ -78,12 +97,12 @@ record PartitionsApi(RunControl runs, RunViews views, PartitionControl control) 
             content = @Content(mediaType = "application/json", schema = @Schema(implementation = Correction.class)))
     Affected rerunMatching(
             @PathVariable long run,
-            PartitionQuery query,
+            Query query,
             @RequestParam(required = false) @Nullable String step,
             @RequestParam(defaultValue = "false") boolean alone,
             InputStream body)
             throws IOException {
-        return rerunSelection(run, PartitionSelection.matching(query.toFilter(), step, alone), body);
+        return correct(Action.RERUN, run, matching(query, step), alone, body);
     }
 
     @PostMapping("/redo")
@@ -92,18 +111,18 @@ record PartitionsApi(RunControl runs, RunViews views, PartitionControl control) 
             content = @Content(mediaType = "application/json", schema = @Schema(implementation = Correction.class)))
     Affected redoMatching(
             @PathVariable long run,
-            PartitionQuery query,
+            Query query,
             @RequestParam(required = false) @Nullable String step,
             @RequestParam(defaultValue = "false") boolean alone,
             InputStream body)
             throws IOException {
-        return redoSelection(run, PartitionSelection.matching(query.toFilter(), step, alone), body);
+        return correct(Action.REDO, run, matching(query, step), alone, body);
     }
 
     @PostMapping("/{id}/stop")
     @ResponseStatus(HttpStatus.ACCEPTED)
     Affected stop(@PathVariable long run, @PathVariable long id) {
-        return control.stop(run, described("Stop", run, single(run, id, false)));
+        return control.apply(Action.STOP, run, single(run, id), new JobParameters(), null);
     }
 
     @PostMapping("/{id}/rerun")
@@ -116,7 +135,7 @@ record PartitionsApi(RunControl runs, RunViews views, PartitionControl control) 
             @RequestParam(defaultValue = "false") boolean alone,
             InputStream body)
             throws IOException {
-        return rerunSelection(run, single(run, id, alone), body);
+        return correct(Action.RERUN, run, single(run, id), alone, body);
     }
 
     @PostMapping("/{id}/redo")
@@ -129,40 +148,25 @@ record PartitionsApi(RunControl runs, RunViews views, PartitionControl control) 
             @RequestParam(defaultValue = "false") boolean alone,
             InputStream body)
             throws IOException {
-        return redoSelection(run, single(run, id, alone), body);
+        return correct(Action.REDO, run, single(run, id), alone, body);
     }
 
-    private Affected rerunSelection(long run, PartitionSelection selection, InputStream body) throws IOException {
-        described("Rerun", run, selection);
-        Correction correction = Correction.parse(body, false);
-        PartitionSelection chosen = described("Rerun", run, selection.acceptingStale(correction.acceptedStale()));
-        correction.audited();
-        return control.rerun(run, chosen);
+    private Affected correct(Action action, long run, PartitionSelection selection, boolean alone, InputStream body)
+            throws IOException {
+        Correction correction = Correction.read(body, action == Action.REDO, true);
+        PartitionSelection chosen = (alone ? selection.alone() : selection).acceptingStale(correction.acceptedStale());
+        return control.apply(action, run, chosen, correction.jobParameters(), correction.reason());
     }
 
-    private Affected redoSelection(long run, PartitionSelection selection, InputStream body) throws IOException {
-        described("Redo", run, selection);
-        Correction correction = Correction.parse(body, true);
-        PartitionSelection chosen = described("Redo", run, selection.acceptingStale(correction.acceptedStale()));
-        correction.audited();
-        return control.redo(run, chosen, correction::parametersFor, correction.reason());
+    /** An empty step matches none, where an absent one matches all. */
+    private static PartitionSelection matching(Query query, @Nullable String step) {
+        return step == null ? query.selection() : query.selection().inStep(step);
     }
 
-    private static PartitionSelection described(String verb, long run, PartitionSelection selection) {
-        Auditor.describe(PartitionControl.describe(verb, run, selection)).ofRun(run);
-        return selection;
-    }
-
-    private PartitionSelection single(long run, long id, boolean alone) {
-        return PartitionSelection.one(id, one(run, id).name(), alone);
-    }
-
-    RunDetails detailsOf(long run) {
-        return views.details(runs.run(run));
-    }
-
-    private List<Plan> plansOf(long run) {
-        return views.plansOf(runs.run(run));
+    private PartitionSelection single(long run, long id) {
+        return PartitionSelection.all()
+                .where("id", Long.toString(id))
+                .named(one(run, id).name());
     }
 
     private static long idIn(String cursor) {

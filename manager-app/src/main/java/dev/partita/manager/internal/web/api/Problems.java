@@ -1,6 +1,6 @@
 package dev.partita.manager.internal.web.api;
 
-import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.run.RunTable;
 import dev.partita.internal.model.Encoding;
 import dev.partita.internal.model.Failure;
 import dev.partita.internal.model.Fault;
@@ -23,7 +23,7 @@ import org.springframework.web.server.ResponseStatusException;
 /** Answers the API's errors with RFC 9457 problem details. The application's own controllers are not affected. */
 @RestControllerAdvice(basePackageClasses = Problems.class)
 @Order(Ordered.HIGHEST_PRECEDENCE)
-record Problems(Ledger ledger, RunViews views) {
+record Problems(RunTable runs, RunViews views) {
 
     @ExceptionHandler
     ProblemDetail refused(Refusal refusal) {
@@ -39,7 +39,7 @@ record Problems(Ledger ledger, RunViews views) {
         }
         refusal.existingRun().ifPresent(id -> {
             problem.setProperty("runId", id);
-            ledger.runs().find(id).ifPresent(run -> problem.setProperty("run", views.of(run)));
+            runs.find(id).ifPresent(run -> problem.setProperty("run", views.of(run)));
         });
         return problem;
     }

@@ -2,14 +2,11 @@ package dev.partita.manager.internal.web.api;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.run.RunTable;
 import dev.partita.internal.model.Run;
-import dev.partita.manager.internal.launch.Change;
+import dev.partita.manager.internal.control.RunService;
 import dev.partita.manager.internal.launch.LaunchParameters;
-import dev.partita.manager.internal.launch.Restarts;
-import dev.partita.manager.internal.launch.RunControl;
-import dev.partita.manager.internal.launch.StockInstances;
+import dev.partita.manager.internal.launch.Launcher;
 import dev.partita.manager.internal.view.RunView;
 import dev.partita.manager.internal.view.RunViews;
 import dev.partita.manager.internal.web.access.Rights;
@@ -40,7 +37,7 @@ import org.springframework.web.servlet.support.ServletUriComponentsBuilder;
 /** The routes that launch, list, stop, pause, restart and abandon runs. */
 @RestController
 @RequestMapping(ApiAutoConfiguration.BASE)
-final class RunsApi {
+record RunsApi(RunService service, Launcher launcher, RunViews views, RunTable runs) {
 
     record Launch(@Nullable Map<String, Object> parameters) {}
 
@@ -48,42 +45,21 @@ final class RunsApi {
 
     record Pin(@Nullable String version) {}
 
-    private final RunControl control;
-    private final RunViews views;
-    private final RunTable runs;
-    private final StockInstances stock;
-    private final Restarts restarts;
-
-    RunsApi(RunControl control, RunViews views, Ledger ledger, StockInstances stock, Restarts restarts) {
-        this.restarts = restarts;
-        this.control = control;
-        this.views = views;
-        this.runs = ledger.runs();
-        this.stock = stock;
-    }
-
     @PostMapping("/jobs/{job}/runs")
     @ResponseStatus(HttpStatus.CREATED)
     @RequestBody(content = @Content(mediaType = "application/json", schema = @Schema(implementation = Launch.class)))
     ResponseEntity<RunView> launch(@PathVariable String job, InputStream body) throws IOException {
-        Change change = Auditor.describe("Launch %s".formatted(job));
-        Job found = control.job(job);
-        long id = control.launch(found, parametersIn(body, found), run -> {});
-        change.ofRun(id);
+        RunView run = service.launch(job, parametersIn(body, job));
         URI location = ServletUriComponentsBuilder.fromCurrentServletMapping()
                 .path(ApiAutoConfiguration.BASE + "/runs/{id}")
-                .build(id);
-        return ResponseEntity.created(location).body(views.ofStarted(id, job));
+                .build(run.id());
+        return ResponseEntity.created(location).body(run);
     }
 
     @PostMapping("/jobs/{job}/runs/ensure")
     @RequestBody(content = @Content(mediaType = "application/json", schema = @Schema(implementation = Launch.class)))
     RunView ensure(@PathVariable String job, InputStream body) throws IOException {
-        Change change = Auditor.describe("Ensure a run of %s".formatted(job));
-        Job found = control.job(job);
-        long id = restarts.ensure(found, parametersIn(body, found));
-        change.ofRun(id);
-        return views.ofStarted(id, job);
+        return service.ensure(job, parametersIn(body, job));
     }
 
     @GetMapping("/runs")
@@ -100,14 +76,13 @@ final class RunsApi {
 
     @GetMapping("/runs/{id}")
     RunView run(@PathVariable long id) {
-        return views.of(control.run(id));
+        return service.get(id);
     }
 
     @PostMapping("/runs/{id}/stop")
     @ResponseStatus(HttpStatus.ACCEPTED)
     RunView stop(@PathVariable long id) {
-        describe("Stop", id);
-        control.stop(id);
+        service.stop(id);
         return run(id);
     }
 
@@ -116,8 +91,8 @@ final class RunsApi {
     @RequestBody(
             content = @Content(mediaType = "application/json", schema = @Schema(implementation = Correction.class)))
     RunView restart(@PathVariable long id, InputStream body) throws IOException {
-        describe("Restart", id);
-        Job job = restarts.restart(id, Correction.read(body, true)::parametersFor);
+        Correction correction = Correction.read(body, true, false);
+        Job job = service.restartJobOf(id, correction.jobParameters(), correction.reason());
         return views.ofStarted(id, job.getName());
     }
 
@@ -126,31 +101,27 @@ final class RunsApi {
     @RequestBody(
             content = @Content(mediaType = "application/json", schema = @Schema(implementation = Correction.class)))
     RunView abandon(@PathVariable long id, InputStream body) throws IOException {
-        describe("Abandon", id);
-        restarts.abandon(id, Correction.read(body, false).reason());
+        service.abandon(id, Correction.read(body, false, false).reason());
         return run(id);
     }
 
     @PostMapping("/runs/{id}/recover")
     @ResponseStatus(HttpStatus.NO_CONTENT)
     void recover(@PathVariable long id) {
-        describe("Recover", id);
-        stock.recover(id);
+        service.recover(id);
     }
 
     @PostMapping("/runs/{id}/pause")
     @ResponseStatus(HttpStatus.ACCEPTED)
     RunView pause(@PathVariable long id) {
-        describe("Pause", id);
-        control.setPaused(id, true);
+        service.pause(id);
         return run(id);
     }
 
     @PostMapping("/runs/{id}/resume")
     @ResponseStatus(HttpStatus.ACCEPTED)
     RunView resume(@PathVariable long id) {
-        describe("Resume", id);
-        control.setPaused(id, false);
+        service.resume(id);
         return run(id);
     }
 
@@ -158,11 +129,9 @@ final class RunsApi {
     @ResponseStatus(HttpStatus.ACCEPTED)
     @RequestBody(content = @Content(mediaType = "application/json", schema = @Schema(implementation = Cap.class)))
     RunView cap(@PathVariable long id, InputStream body) throws IOException {
-        Change change = describe("Cap", id);
-        control.setMaxConcurrency(
+        service.cap(
                 id,
-                Bodies.readRequired(body, Cap.class, "{\"maxConcurrency\": 4}").maxConcurrency(),
-                change);
+                Bodies.readRequired(body, Cap.class, "{\"maxConcurrency\": 4}").maxConcurrency());
         return run(id);
     }
 
@@ -170,23 +139,17 @@ final class RunsApi {
     @ResponseStatus(HttpStatus.ACCEPTED)
     @RequestBody(content = @Content(mediaType = "application/json", schema = @Schema(implementation = Pin.class)))
     RunView pin(@PathVariable long id, InputStream body) throws IOException {
-        Change change = describe("Pin", id);
-        control.movePin(
+        service.pin(
                 id,
-                Bodies.readRequired(body, Pin.class, "{\"version\": \"1.4.0\"}").version(),
-                change);
+                Bodies.readRequired(body, Pin.class, "{\"version\": \"1.4.0\"}").version());
         return run(id);
     }
 
-    private static Change describe(String verb, long run) {
-        return Auditor.describe("%s run %d".formatted(verb, run)).ofRun(run);
-    }
-
-    private JobParameters parametersIn(InputStream body, Job job) throws IOException {
+    private JobParameters parametersIn(InputStream body, String name) throws IOException {
+        Job job = launcher.job(name);
         Launch launch = Bodies.read(body, Launch.class, "{\"parameters\": {\"name\": \"value\"}}");
         Map<String, Object> values = requireNonNullElse(launch.parameters(), Map.of());
-        Auditor.current().conceal(job.getName(), values);
-        Auditor.current().with(values);
+        Auditor.current().conceal(name, values);
         return LaunchParameters.fromJson(job, values);
     }
 }

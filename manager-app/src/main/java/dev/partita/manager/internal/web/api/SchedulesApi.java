@@ -35,7 +35,7 @@ import org.springframework.web.servlet.support.ServletUriComponentsBuilder;
 /** The routes that list, create, edit, enable, disable and delete schedules. */
 @RestController
 @RequestMapping(ApiAutoConfiguration.BASE + "/schedules")
-final class SchedulesApi {
+record SchedulesApi(Schedules schedules) {
 
     record NewSchedule(
             @Nullable String job,
@@ -47,12 +47,6 @@ final class SchedulesApi {
 
     private static final String EXAMPLE =
             "{\"job\": \"name\", \"cron\": \"0 30 2 * * *\", \"zone\": \"Europe/Berlin\", \"parameters\": {}}";
-
-    private final Schedules schedules;
-
-    SchedulesApi(Schedules schedules) {
-        this.schedules = schedules;
-    }
 
     @GetMapping
     Page<Schedule> all() {

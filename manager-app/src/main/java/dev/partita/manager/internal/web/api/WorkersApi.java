@@ -1,6 +1,5 @@
 package dev.partita.manager.internal.web.api;
 
-import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.node.NodeTable;
 import dev.partita.manager.internal.launch.Refusal;
 import io.swagger.v3.oas.annotations.media.Content;
@@ -24,7 +23,7 @@ import org.springframework.web.bind.annotation.RestController;
 /** Listing workers, and giving them orders, which they pick up with their next heartbeat. */
 @RestController
 @RequestMapping(ApiAutoConfiguration.BASE + "/workers")
-final class WorkersApi {
+record WorkersApi(NodeTable nodes) {
 
     record WorkerView(
             String name,
@@ -37,12 +36,6 @@ final class WorkersApi {
             Instant heartbeatAt) {}
 
     record Concurrency(@Nullable Integer concurrency) {}
-
-    private final NodeTable nodes;
-
-    WorkersApi(Ledger ledger) {
-        this.nodes = ledger.nodes();
-    }
 
     @GetMapping
     Page<WorkerView> workers() {

@@ -4,7 +4,7 @@ import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.model.PartitionState;
 import dev.partita.internal.model.Plan;
 import dev.partita.internal.model.Run;
-import dev.partita.manager.internal.launch.PartitionControl;
+import dev.partita.manager.internal.control.PartitionControl;
 import org.springframework.batch.core.BatchStatus;
 
 /** What the console tells an operator before partitions of one step run again. Templates call its public methods. */

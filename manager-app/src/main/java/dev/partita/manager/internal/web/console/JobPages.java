@@ -4,13 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.model.Run;
-import dev.partita.manager.internal.launch.RunControl;
-import dev.partita.manager.internal.launch.RunIdentity;
+import dev.partita.manager.internal.launch.Launcher;
+import dev.partita.manager.internal.launch.RunKey;
 import dev.partita.manager.internal.launch.Secrets;
 import dev.partita.manager.internal.run.JobCatalog;
 import dev.partita.manager.internal.schedule.Calendars;
 import dev.partita.manager.internal.schedule.Schedule;
 import dev.partita.manager.internal.schedule.Schedules;
+import dev.partita.manager.internal.view.RunDetails;
 import dev.partita.manager.internal.view.RunView;
 import dev.partita.manager.internal.view.RunViews;
 import dev.partita.manager.internal.web.access.Rights;
@@ -34,8 +35,9 @@ import org.springframework.web.servlet.View;
 @Controller
 record JobPages(
         JobCatalog catalog,
-        RunControl control,
+        Launcher launcher,
         RunViews views,
+        RunDetails details,
         Ledger ledger,
         Schedules schedules,
         Calendars calendars,
@@ -72,16 +74,16 @@ record JobPages(
                     .requireViewerOf(
                             edited != null
                                     ? edited.job()
-                                    : control.run(requireNonNull(like)).job());
+                                    : views.run(requireNonNull(like)).job());
         }
         Map<String, ?> given =
-                edited != null ? edited.parameters() : like == null ? Map.of() : parametersLike(control.run(like));
+                edited != null ? edited.parameters() : like == null ? Map.of() : parametersLike(views.run(like));
         List<String> texts = edited == null && like != null
-                ? ledger.values().namesOfTextParameters(control.run(like))
+                ? ledger.values().namesOfTextParameters(views.run(like))
                 : given.keySet().stream()
                         .filter(key -> given.get(key) instanceof String)
                         .toList();
-        JobViews.JobView job = JobViews.of(control.job(name), secrets);
+        JobViews.JobView job = JobViews.of(launcher.job(name), secrets);
         model.addAttribute("job", job)
                 .addAttribute("given", given)
                 .addAttribute("others", undeclared(job, given, texts))
@@ -93,9 +95,9 @@ record JobPages(
 
     /** Every value in the form identifies the new run, so one that only named a firing would let its date run twice. */
     private Map<String, ?> parametersLike(Run run) {
-        Map<String, ?> parameters = new LinkedHashMap<>(views.details(run).parameters());
+        Map<String, ?> parameters = new LinkedHashMap<>(details.of(run).parameters());
         ledger.values().namesOfNonIdentifyingParameters(run).stream()
-                .filter(RunIdentity.OF_A_FIRING::contains)
+                .filter(RunKey.OF_A_FIRING::contains)
                 .forEach(parameters::remove);
         return parameters;
     }

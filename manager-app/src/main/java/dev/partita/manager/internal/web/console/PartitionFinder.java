@@ -1,17 +1,16 @@
 package dev.partita.manager.internal.web.console;
 
-import dev.partita.manager.internal.launch.PartitionQuery;
+import dev.partita.PartitionSelection;
 import dev.partita.manager.internal.view.RunDetails;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Turns an operator's search text into a query. The operator may know a value, such as an account number, but not the
+ * Turns an operator's search text into a selection. The operator may know a value, such as an account number, but not the
  * key of its label.
  */
-record PartitionFinder(RunDetails details, long plan, List<String> keys) {
+record PartitionFinder(RunDetails.OfRun details, long plan, List<String> keys) {
 
     /**
      * Prefers a label whose value equals the text, then a partition of that name, then a label whose value starts with it. The
@@ -19,20 +18,14 @@ record PartitionFinder(RunDetails details, long plan, List<String> keys) {
      *
      * @param text {@code key:value}, a value under any key, or a name
      */
-    PartitionQuery queryFor(String text, String status, String worker) {
-        PartitionQuery meant = text.isEmpty() ? meaning(null, null, null) : meaningOf(text);
+    PartitionSelection selectionFor(String text, String status, String worker) {
+        PartitionSelection meant = text.isEmpty() ? PartitionSelection.all() : meaningOf(text);
         // A running partition is on one worker. Of any other, an operator also wants those that a worker has lost.
         boolean running = status.equalsIgnoreCase("RUNNING");
-        return new PartitionQuery(
-                status,
-                meant.label(),
-                meant.labelPrefix(),
-                running ? worker : null,
-                running ? null : worker,
-                meant.name());
+        return meant.where("status", status).where(running ? "worker" : "triedOn", worker);
     }
 
-    private PartitionQuery meaningOf(String text) {
+    private PartitionSelection meaningOf(String text) {
         List<String> labels = keys.stream()
                 .filter(key -> text.startsWith(key + ":"))
                 .findFirst()
@@ -42,22 +35,17 @@ record PartitionFinder(RunDetails details, long plan, List<String> keys) {
                         .distinct())
                 .orElseGet(() -> keys.stream().map(key -> key + ":" + text))
                 .toList();
-        PartitionQuery byName = meaning(null, null, text);
-        List<PartitionQuery> meanings = new ArrayList<>();
-        labels.forEach(label -> meanings.add(meaning(label, null, null)));
+        PartitionSelection byName = PartitionSelection.all().named(text);
+        List<PartitionSelection> meanings = new ArrayList<>();
+        labels.forEach(label -> meanings.add(PartitionSelection.all().where("label", label)));
         // The search for a name reads the whole plan.
         if (keys.stream().noneMatch(key -> text.startsWith(key + ":"))) {
             meanings.add(byName);
         }
-        labels.forEach(label -> meanings.add(meaning(null, label, null)));
+        labels.forEach(label -> meanings.add(PartitionSelection.all().where("labelPrefix", label)));
         return meanings.stream()
-                .filter(query ->
-                        !details.partitions(plan, query.toFilter(), 0, 1).isEmpty())
+                .filter(meaning -> !details.partitions(plan, meaning, 0, 1).isEmpty())
                 .findFirst()
                 .orElse(byName);
-    }
-
-    private static PartitionQuery meaning(@Nullable String label, @Nullable String prefix, @Nullable String name) {
-        return new PartitionQuery(null, label, prefix, null, null, name);
     }
 }

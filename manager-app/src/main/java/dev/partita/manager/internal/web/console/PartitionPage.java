@@ -8,8 +8,7 @@ import dev.partita.internal.model.Failure;
 import dev.partita.internal.model.PartitionIds;
 import dev.partita.internal.model.Plan;
 import dev.partita.internal.model.Run;
-import dev.partita.manager.internal.launch.PartitionControl;
-import dev.partita.manager.internal.launch.RunControl;
+import dev.partita.manager.internal.control.PartitionControl;
 import dev.partita.manager.internal.view.RunDetails;
 import dev.partita.manager.internal.view.RunViews;
 import java.util.List;
@@ -32,8 +31,8 @@ import org.springframework.web.servlet.View;
 @Controller
 record PartitionPage(
         Ledger ledger,
-        RunControl control,
         RunViews views,
+        RunDetails runs,
         PartitionControl partitions,
         Templates templates,
         ConsoleProperties properties) {
@@ -56,8 +55,8 @@ record PartitionPage(
             @RequestParam(required = false) @Nullable Integer attempt,
             @RequestParam(defaultValue = "0") long after,
             Model model) {
-        Run run = control.run(runId);
-        RunDetails details = views.details(run);
+        Run run = views.run(runId);
+        RunDetails.OfRun details = runs.of(run);
         PartitionSearch.Item item = details.partition(id);
         List<PartitionSearch.Attempt> attempts = details.attempts(item);
         Map<String, String> context = new TreeMap<>(details.context(item));
@@ -65,7 +64,7 @@ record PartitionPage(
         String subtask = context.get("partita.subtask");
         String result = context.get("partita.result");
         context.keySet().removeIf(key -> BOOKKEEPING.matcher(key).lookingAt());
-        Plan plan = views.plansOf(run).stream()
+        Plan plan = details.plans().stream()
                 .filter(one -> one.id() == PartitionIds.planOf(id))
                 .findFirst()
                 .orElseThrow();
@@ -101,7 +100,7 @@ record PartitionPage(
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 
-    private void addLog(RunDetails details, PartitionSearch.Item item, int attempt, long after, Model model) {
+    private void addLog(RunDetails.OfRun details, PartitionSearch.Item item, int attempt, long after, Model model) {
         long start = Math.max(after, attempt * (LogTable.MAX_NUMBER + 1));
         List<LogTable.Line> lines = details.log(item, start, MAX_LINES + 1).stream()
                 .filter(line -> line.attempt() == attempt)

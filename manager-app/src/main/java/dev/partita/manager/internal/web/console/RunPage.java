@@ -1,16 +1,14 @@
 package dev.partita.manager.internal.web.console;
 
+import dev.partita.PartitionSelection;
 import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.node.NodeTable;
 import dev.partita.internal.ledger.query.PartitionSearch;
 import dev.partita.internal.ledger.query.PlanTimeline;
-import dev.partita.internal.model.PartitionState;
-import dev.partita.internal.model.Plan;
 import dev.partita.internal.model.Run;
-import dev.partita.manager.internal.launch.PartitionControl;
-import dev.partita.manager.internal.launch.PartitionQuery;
-import dev.partita.manager.internal.launch.RunControl;
+import dev.partita.manager.internal.control.PartitionControl;
 import dev.partita.manager.internal.view.RunDetails;
+import dev.partita.manager.internal.view.RunDetails.Step;
 import dev.partita.manager.internal.view.RunView;
 import dev.partita.manager.internal.view.RunViews;
 import dev.partita.manager.internal.web.api.RunRates;
@@ -27,8 +25,8 @@ import org.springframework.web.servlet.View;
 @Controller
 record RunPage(
         Ledger ledger,
-        RunControl control,
         RunViews views,
+        RunDetails runs,
         RunRates rates,
         PartitionControl partitions,
         Templates templates) {
@@ -36,8 +34,6 @@ record RunPage(
     private static final int PAGE = 20;
     private static final int CELLS = 500;
     private static final int FAILURES = 3;
-
-    record Step(Plan plan, RunView.Partitions partitions) {}
 
     /** What the operator asked for. {@code after} is the end of the page before. */
     record Search(String q, String status, String worker, long after) {}
@@ -51,12 +47,10 @@ record RunPage(
             @RequestParam(defaultValue = "") String worker,
             @RequestParam(defaultValue = "0") long after,
             Model model) {
-        Run run = control.run(id);
+        Run run = views.run(id);
         RunView view = views.of(run);
-        RunDetails details = views.details(run);
-        List<Step> steps = views.plansOf(run).stream()
-                .map(plan -> new Step(plan, RunView.Partitions.of(ledger.plans().tally(plan.id()))))
-                .toList();
+        RunDetails.OfRun details = runs.of(run);
+        List<Step> steps = details.steps();
         model.addAttribute("run", view)
                 .addAttribute("pace", rates.of(view))
                 .addAttribute("parameters", details.parameters())
@@ -86,30 +80,32 @@ record RunPage(
                 .or(() -> steps.stream().reduce((first, last) -> last));
     }
 
-    private void describe(Step step, RunDetails details, Model model) {
+    private void describe(Step step, RunDetails.OfRun details, Model model) {
         long plan = step.plan().id();
         PlanTimeline.Sample sample = details.timeline(plan);
-        PartitionSearch.Filter failed = PartitionSearch.Filter.of(PartitionState.FAILED);
+
         model.addAttribute("step", step)
                 .addAttribute("grid", details.grid(plan, CELLS))
                 .addAttribute("sample", sample)
                 .addAttribute("chart", TimelineChart.of(sample))
-                .addAttribute("failures", details.partitions(plan, failed, 0, FAILURES));
+                .addAttribute(
+                        "failures",
+                        details.partitions(plan, PartitionSelection.all().failed(), 0, FAILURES));
     }
 
-    private void list(long plan, Search search, RunDetails details, Model model) {
+    private void list(long plan, Search search, RunDetails.OfRun details, Model model) {
         List<String> keys = details.labelKeys(plan);
-        PartitionQuery query =
-                new PartitionFinder(details, plan, keys).queryFor(search.q(), search.status(), search.worker());
-        PartitionSearch.Filter filter = query.toFilter();
-        List<PartitionSearch.Item> found = details.partitions(plan, filter, search.after(), PAGE + 1);
+        PartitionSelection selection =
+                new PartitionFinder(details, plan, keys).selectionFor(search.q(), search.status(), search.worker());
+
+        List<PartitionSearch.Item> found = details.partitions(plan, selection, search.after(), PAGE + 1);
         List<String> workers = ledger.nodes().all().stream()
                 .filter(node -> node.worker() != null)
                 .map(NodeTable.Node::name)
                 .distinct()
                 .toList();
         model.addAttribute("search", search)
-                .addAttribute("query", query)
+                .addAttribute("query", selection.toQuery())
                 .addAttribute("keys", keys)
                 .addAttribute("workers", workers)
                 .addAttribute("items", found.stream().limit(PAGE).toList())

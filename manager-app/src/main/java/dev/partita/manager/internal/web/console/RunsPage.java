@@ -3,6 +3,7 @@ package dev.partita.manager.internal.web.console;
 import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.model.Run;
 import dev.partita.manager.internal.run.JobCatalog;
+import dev.partita.manager.internal.view.RunDetails;
 import dev.partita.manager.internal.view.RunView;
 import dev.partita.manager.internal.view.RunViews;
 import dev.partita.manager.internal.web.access.Rights;
@@ -21,7 +22,8 @@ import org.springframework.web.servlet.View;
 
 /** The list of runs, newest first. */
 @Controller
-record RunsPage(Ledger ledger, RunViews views, RunRates rates, JobCatalog catalog, Templates templates) {
+record RunsPage(
+        Ledger ledger, RunViews views, RunDetails details, RunRates rates, JobCatalog catalog, Templates templates) {
 
     private static final int PAGE = 25;
 
@@ -62,7 +64,7 @@ record RunsPage(Ledger ledger, RunViews views, RunRates rates, JobCatalog catalo
     private List<Row> rows(List<Run> runs) {
         List<RunView> seen = views.of(runs);
         return IntStream.range(0, runs.size())
-                .mapToObj(i -> new Row(seen.get(i), views.details(runs.get(i)).parameters(), rates.of(seen.get(i))))
+                .mapToObj(i -> new Row(seen.get(i), details.of(runs.get(i)).parameters(), rates.of(seen.get(i))))
                 .toList();
     }
 }

@@ -1,13 +1,20 @@
-package dev.partita.manager.internal.launch;
+package dev.partita.manager.internal.control;
 
-import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.partition.Corrections;
+import dev.partita.internal.ledger.partition.PlanTable;
+import dev.partita.internal.ledger.query.PlanResults;
+import dev.partita.internal.ledger.run.JournalTable;
+import dev.partita.internal.ledger.run.RunOwnership;
+import dev.partita.internal.ledger.run.RunTable;
+import dev.partita.internal.ledger.run.StepTable;
 import dev.partita.internal.model.PartitionState;
 import dev.partita.internal.model.Plan;
 import dev.partita.internal.model.Run;
 import dev.partita.internal.springbatch.JobStructure;
 import dev.partita.internal.springbatch.flow.Journal;
 import dev.partita.internal.springbatch.repository.BatchRepository;
-import dev.partita.manager.internal.launch.Visits.Visit;
+import dev.partita.manager.internal.control.Visits.Visit;
+import dev.partita.manager.internal.launch.Refusal;
 import dev.partita.manager.internal.run.JobCatalog;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,6 +23,7 @@ import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.job.Job;
@@ -27,10 +35,19 @@ import org.springframework.batch.core.step.ListableStepLocator;
 import org.springframework.batch.core.step.Step;
 
 /**
- * Decides for one correction what becomes of each step that came after the corrected ones: it runs again, or it is stale.
+ * Decides what becomes of each step that came after corrected ones: it runs again, or it is stale.
  * That includes the steps of child and parent runs. Everything is stored in the transaction that restarts the corrected run.
  */
-final class LaterSteps {
+public record LaterSteps(
+        RunTable runs,
+        RunOwnership ownership,
+        StepTable steps,
+        JournalTable journal,
+        PlanTable plans,
+        Corrections corrections,
+        PlanResults results,
+        BatchRepository batch,
+        JobCatalog catalog) {
 
     enum Fate {
         RUNS_AGAIN,
@@ -39,43 +56,39 @@ final class LaterSteps {
         STALE
     }
 
-    private record Later(Run run, String step, Fate fate) {
+    record Later(Run run, String step, Fate fate) {
 
         String nameIn(Run shownBy) {
             return shownBy.id() == run.id() ? step : run.job() + "/" + step;
         }
     }
 
-    private final Ledger ledger;
-    private final BatchRepository batch;
-    private final JobCatalog catalog;
-    private final Run corrected;
-    private final boolean correctsParameters;
-    private final Predicate<Plan> orderUndo;
-    private final List<Later> found = new ArrayList<>();
-    private final List<Run> parents = new ArrayList<>();
-    private @Nullable Run parentToRestart;
+    /**
+     * @param orderUndo has all partitions of a plan undone, or returns false if some cannot be
+     * @param found collects the later steps
+     */
+    record Correction(Run run, boolean correctsParameters, Predicate<Plan> orderUndo, List<Later> found) {
 
-    /** @param orderUndo has all partitions of a plan undone, or returns false if some cannot be */
-    LaterSteps(
-            Ledger ledger,
-            BatchRepository batch,
-            JobCatalog catalog,
-            Run corrected,
-            boolean correctsParameters,
-            Predicate<Plan> orderUndo) {
-        this.ledger = ledger;
-        this.batch = batch;
-        this.catalog = catalog;
-        this.corrected = corrected;
-        this.correctsParameters = correctsParameters;
-        this.orderUndo = orderUndo;
+        List<String> names(Fate... fates) {
+            return found.stream()
+                    .filter(later -> List.of(fates).contains(later.fate()))
+                    .map(later -> later.nameIn(run))
+                    .distinct()
+                    .toList();
+        }
     }
 
-    /** Reopens these steps, and the later ones that can run again. Refuses unless all others are accepted as stale. */
-    void reopenFrom(List<String> steps, List<String> acceptedStale) {
-        try (RunFlow flow = new RunFlow(corrected)) {
-            List<Visit> origins = steps.stream().map(flow.visits::lastTo).toList();
+    /** @param reopened whether its JobStep is to run again */
+    private record Parent(Run run, boolean reopened) {}
+
+    /**
+     * Reopens these steps, and the later ones that can run again. Refuses unless all others are accepted as stale.
+     *
+     * @return the topmost parent that had completed, and is now STOPPED. Its restart also restarts those below it
+     */
+    Optional<Run> reopenFrom(Correction correction, List<String> changed, List<String> acceptedStale) {
+        try (RunFlow flow = new RunFlow(correction.run(), correction)) {
+            List<Visit> origins = changed.stream().map(flow.visits::lastTo).toList();
             for (Visit origin : origins) {
                 if (origin.isOver() && !flow.canReach(origin)) {
                     throw Refusal.conflict(
@@ -85,39 +98,29 @@ final class LaterSteps {
             }
             flow.reopenFrom(origins, true);
         }
-        reopenParents();
-
-        List<String> stale = names(Fate.STALE, Fate.STALE_AND_RESUMED);
+        List<Parent> parents = reopenParents(correction);
+        List<String> stale = correction.names(Fate.STALE, Fate.STALE_AND_RESUMED);
         if (!acceptedStale.containsAll(stale)) {
             throw Refusal.untilAccepted(stale);
         }
-        for (Later later : found) {
+        for (Later later : correction.found()) {
             if (later.fate() != Fate.RUNS_AGAIN) {
-                List<Run> shownBy = new ArrayList<>(parents);
-                shownBy.addAll(List.of(corrected, later.run()));
-                shownBy.forEach(run -> ledger.steps().addStale(run.id(), List.of(later.nameIn(run))));
+                Stream.concat(parents.stream().map(Parent::run), Stream.of(correction.run(), later.run()))
+                        .forEach(run -> steps.addStale(run.id(), List.of(later.nameIn(run))));
             }
         }
+        return parents.stream()
+                .filter(parent -> parent.reopened() && parent.run().status() == BatchStatus.COMPLETED)
+                .map(Parent::run)
+                .reduce((lower, higher) -> higher);
     }
 
-    List<String> names(Fate... fates) {
-        return found.stream()
-                .filter(later -> List.of(fates).contains(later.fate()))
-                .map(later -> later.nameIn(corrected))
-                .distinct()
-                .toList();
-    }
-
-    /** Returns the topmost parent that had completed, and is now STOPPED. Its restart also restarts those below it. */
-    Optional<Run> parentToRestart() {
-        return Optional.ofNullable(parentToRestart);
-    }
-
-    private void reopenParents() {
+    private List<Parent> reopenParents(Correction correction) {
+        List<Parent> parents = new ArrayList<>();
         boolean mayRun = true;
-        Run child = corrected;
+        Run child = correction.run();
         for (Run parent = parentOf(child); parent != null; parent = parentOf(child)) {
-            try (RunFlow flow = new RunFlow(parent)) {
+            try (RunFlow flow = new RunFlow(parent, correction)) {
                 Optional<Long> launched = Optional.of(child.id());
                 Visit jobStep = flow.visits.all().stream()
                         .filter(visit -> visit.childRun().equals(launched))
@@ -125,44 +128,46 @@ final class LaterSteps {
                         .orElse(null);
                 if (jobStep == null
                         || (parent.endedAt() == null && !jobStep.isOver() && child.status() != BatchStatus.COMPLETED)) {
-                    return;
+                    return parents;
                 }
+                ownership.lockLaunchesOf(parent.job());
                 // A JobStep finds only the child of its last visit.
                 mayRun &= flow.lockIfRestartable()
                         && flow.canReach(jobStep)
                         && jobStep.equals(flow.visits.lastTo(jobStep.name()));
-                if (mayRun && parent.status() == BatchStatus.COMPLETED) {
-                    ledger.ownership().markUnfinished(parent.id());
-                    parentToRestart = parent;
+                if (mayRun) {
+                    ownership.markUnfinished(parent.id());
                 }
                 flow.reopenFrom(List.of(jobStep), mayRun);
             }
-            parents.add(parent);
+            parents.add(new Parent(parent, mayRun));
             child = parent;
         }
+        return parents;
     }
 
     private @Nullable Run parentOf(Run child) {
-        return ledger.runs().parentOf(child.id()).flatMap(this::unpurged).orElse(null);
+        return runs.parentOf(child.id()).flatMap(this::unpurged).orElse(null);
     }
 
     private Optional<Run> unpurged(long run) {
-        return ledger.runs().find(run).filter(stored -> !stored.beingPurged());
+        return runs.find(run).filter(stored -> !stored.beingPurged());
     }
 
     /** One run's journal beside its job. While it is open, the job's scoped steps can be asked what they allow. */
     private final class RunFlow implements AutoCloseable {
 
         private final Run run;
+        private final Correction correction;
         private final @Nullable Job job;
         private final Visits visits;
-        private final List<Plan> plans;
 
-        RunFlow(Run run) {
+        RunFlow(Run run, Correction correction) {
             this.run = run;
+            this.correction = correction;
             this.job = catalog.find(run.job()).orElse(null);
-            this.visits = Visits.in(ledger.journal().of(run.id()));
-            this.plans = ledger.plans().of(run.id());
+            this.visits = Visits.in(journal.of(run.id()));
+
             JobExecution last = batch.jobExecution(run.jobExecutionId());
             // Spring Batch finds a scope by its execution's id, so this one gets an id that no running work has.
             JobExecution scope = new JobExecution(
@@ -182,25 +187,25 @@ final class LaterSteps {
             if (run.status() == BatchStatus.ABANDONED) {
                 return false;
             }
-            if (!ledger.ownership().lockEnded(run.id(), run.jobExecutionId())) {
+            if (!ownership.lockEnded(run.id(), run.jobExecutionId())) {
                 throw Refusal.conflict(
                         "Run %d of job '%s' is going, and may use the old result of run %d. Stop it, or wait until it has ended"
-                                .formatted(run.id(), run.job(), corrected.id()));
+                                .formatted(run.id(), run.job(), correction.run().id()));
             }
             return job != null && job.isRestartable();
         }
 
         boolean canReach(Visit visit) {
             return !Journal.hasUnknownEnclosingStep(visit.key())
-                    || (job instanceof ListableStepLocator steps
-                            && steps.getStepNames().contains(visit.name()));
+                    || (job instanceof ListableStepLocator locator
+                            && locator.getStepNames().contains(visit.name()));
         }
 
         void reopenFrom(List<Visit> origins, boolean mayRun) {
             for (Visit origin : origins) {
                 if (mayRun && origin.isOver()) {
-                    ledger.steps().reopen(run.id(), origin.key(), false);
-                    ledger.steps().correctFrom(run.id(), origin.key());
+                    steps.reopen(run.id(), origin.key(), false);
+                    steps.correctFrom(run.id(), origin.key());
                 }
             }
             List<Visit> later = origins.stream()
@@ -249,7 +254,7 @@ final class LaterSteps {
 
         /** @param step null if it cannot start anew, whatever it allows */
         private void settleStep(Visit visit, @Nullable Step step, boolean resumes) {
-            Plan plan = plans.stream()
+            Plan plan = plans.of(run.id()).stream()
                     .filter(one -> one.step().equals(visit.name()) && one.state() == Plan.State.CLOSED)
                     .findFirst()
                     .orElse(null);
@@ -259,8 +264,11 @@ final class LaterSteps {
                     || localPartitions.stream().anyMatch(Visit::leftResults)
                     || (plan != null && hasCommitted(plan));
             // Only the corrected run can undo its later steps before the corrected one runs.
-            if (step != null && plan != null && run.id() == corrected.id() && orderUndo.test(plan)) {
-                ledger.corrections().outdate(plan.id());
+            if (step != null
+                    && plan != null
+                    && run.id() == correction.run().id()
+                    && correction.orderUndo().test(plan)) {
+                corrections.outdate(plan.id());
                 startAnew(visit, false);
             } else if (step != null
                     // Local partitions that have not finished would go on from their checkpoints.
@@ -268,46 +276,49 @@ final class LaterSteps {
                             || (step.isAllowStartIfComplete()
                                     && localPartitions.stream().allMatch(Visit::isOver)))) {
                 if (plan != null) {
-                    ledger.corrections().replace(plan.id());
+                    corrections.replace(plan.id());
                 }
                 startAnew(visit, leftResults);
             } else if (leftResults) {
-                found.add(new Later(run, visit.name(), resumes ? Fate.STALE_AND_RESUMED : Fate.STALE));
+                correction.found().add(new Later(run, visit.name(), resumes ? Fate.STALE_AND_RESUMED : Fate.STALE));
             }
         }
 
         /** A reopened JobStep goes on with the child that it has, and restarts that if it is STOPPED. */
         private void settleChild(Visit visit, @Nullable Step step, Run child) {
+            List<Later> found = correction.found();
             int before = found.size();
-            try (RunFlow flow = new RunFlow(child)) {
+            try (RunFlow flow = new RunFlow(child, correction)) {
                 // A child has its own copy of the parameters.
                 boolean mayRun = flow.lockIfRestartable()
                         && step != null
-                        && !(correctsParameters && child.status() == BatchStatus.COMPLETED);
+                        && !(correction.correctsParameters() && child.status() == BatchStatus.COMPLETED);
                 flow.settle(flow.visits.all(), List.of(), mayRun);
                 boolean runsAgain =
                         found.subList(before, found.size()).stream().anyMatch(later -> later.fate() != Fate.STALE);
                 if (runsAgain) {
-                    ledger.ownership().markUnfinished(child.id());
-                    ledger.steps()
-                            .correctFrom(child.id(), flow.visits.all().get(0).key());
+                    ownership.markUnfinished(child.id());
+                    steps.correctFrom(child.id(), flow.visits.all().get(0).key());
                 }
-                // By the rules of a restart, such a step would launch a second child.
-                if (runsAgain || (step != null && step.isAllowStartIfComplete())) {
-                    ledger.steps().reopen(run.id(), visit.key(), runsAgain);
+                // An outdated child cannot be restarted before its JobStep comes to it. A step that allows a start if
+                // complete
+                // would launch a second child, by the rules of a restart.
+                boolean outdated = runsAgain || (mayRun && child.isHalted());
+                if (outdated || (step != null && step.isAllowStartIfComplete())) {
+                    steps.reopen(run.id(), visit.key(), outdated);
                 }
             }
         }
 
         private void startAnew(Visit visit, boolean outdated) {
-            ledger.steps().reopen(run.id(), visit.key(), outdated);
-            found.add(new Later(run, visit.name(), Fate.RUNS_AGAIN));
+            steps.reopen(run.id(), visit.key(), outdated);
+            correction.found().add(new Later(run, visit.name(), Fate.RUNS_AGAIN));
         }
 
         private boolean hasCommitted(Plan plan) {
-            return ledger.plans().tally(plan.id()).of(PartitionState.COMPLETED) > 0
-                    || ledger.corrections().hasUnfinishedUndo(plan.id())
-                    || ledger.results().subtotals(plan.id()).stream()
+            return plans.tally(plan.id()).of(PartitionState.COMPLETED) > 0
+                    || corrections.hasUnfinishedUndo(plan.id())
+                    || results.subtotals(plan.id()).stream()
                             .anyMatch(subtotal -> subtotal.counts().commits() > 0);
         }
     }

@@ -1,7 +1,9 @@
-package dev.partita.manager.internal.launch;
+package dev.partita.manager.internal.control;
 
-import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.fence.OpenCheckpointTable;
 import dev.partita.internal.ledger.fence.OpenCheckpointTable.Missing;
+import dev.partita.manager.internal.launch.Refusal;
+import dev.partita.manager.internal.view.RunViews;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -10,14 +12,14 @@ import org.jspecify.annotations.Nullable;
  * The checkpoints whose rows are gone from their business databases. The ledger's copy of one may be a chunk behind the
  * data, or ahead of it after a restore. So a step goes on from that copy only if an operator's count of the data agrees.
  */
-public record MissingCheckpoints(Ledger ledger, RunControl runs) {
+public record MissingCheckpoints(OpenCheckpointTable checkpoints, RunViews runs) {
 
     public List<Missing> of(long run) {
-        return ledger.openCheckpoints().missingOf(runs.run(run).id());
+        return checkpoints.missingOf(runs.run(run).id());
     }
 
     public void resume(long run, UUID checkpoint, @Nullable Long written, @Nullable String reason) {
-        Restarts.requireReason(reason);
+        Change.requireReason(reason);
         if (written == null) {
             throw Refusal.invalid("Count what the step has written in its database, and give that as 'written'");
         }
@@ -36,7 +38,7 @@ public record MissingCheckpoints(Ledger ledger, RunControl runs) {
         }
         String warning = "Its checkpoint%s was missing. It went on because an operator had counted %d in the data"
                 .formatted(missing.partition() == null ? "" : " in partition " + missing.partition(), written);
-        if (!ledger.openCheckpoints().resumeFromCopy(checkpoint, warning)) {
+        if (!checkpoints.resumeFromCopy(checkpoint, warning)) {
             throw notMissing(run, checkpoint);
         }
     }

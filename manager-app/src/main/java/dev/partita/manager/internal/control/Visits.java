@@ -1,4 +1,4 @@
-package dev.partita.manager.internal.launch;
+package dev.partita.manager.internal.control;
 
 import dev.partita.internal.ledger.run.JournalTable;
 import java.util.ArrayList;

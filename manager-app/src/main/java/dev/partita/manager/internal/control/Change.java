@@ -1,8 +1,10 @@
-package dev.partita.manager.internal.launch;
+package dev.partita.manager.internal.control;
 
 import dev.partita.internal.ledger.history.AuditTable;
 import dev.partita.internal.model.Encoding;
 import dev.partita.internal.secret.Mask;
+import dev.partita.manager.internal.launch.Refusal;
+import dev.partita.manager.internal.launch.Secrets;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -19,6 +21,11 @@ public final class Change implements AutoCloseable {
     /** The user under which changes from Java are recorded. */
     private static final String APPLICATION = "application";
 
+    private static final int MAX_REASON = 2_000;
+
+    /** The change of the REST call on this thread, until a service has taken it up. */
+    private static final ThreadLocal<@Nullable Change> REQUESTED = new ThreadLocal<>();
+
     private final AuditTable audit;
     private final long entry;
     private final Secrets secrets;
@@ -32,7 +39,7 @@ public final class Change implements AutoCloseable {
     private boolean settled = true;
 
     /** Stores the entry at once. If that fails, the change must not be made. */
-    public Change(Secrets secrets, String user, String action) {
+    private Change(Secrets secrets, String user, String action) {
         this.secrets = secrets;
         this.audit = secrets.audit();
         this.mask = secrets.usual();
@@ -40,8 +47,20 @@ public final class Change implements AutoCloseable {
         this.entry = audit.begin(user, this.action);
     }
 
-    /** Makes a change for the application's own code. */
-    public static <T> T ofApplication(Secrets secrets, String action, Function<Change, T> work) {
+    /** Begins the change that a REST call on this thread asks for. */
+    public static Change requestedBy(String user, String call, Secrets secrets) {
+        Change change = new Change(secrets, user, call);
+        REQUESTED.set(change);
+        return change;
+    }
+
+    /** Makes the change that a REST call has asked for, or else one for the application's own code. */
+    static <T> T make(Secrets secrets, String action, Function<Change, T> work) {
+        Change requested = REQUESTED.get();
+        REQUESTED.remove();
+        if (requested != null) {
+            return work.apply(requested.describe(StringUtils.capitalize(action)));
+        }
         try (Change change = new Change(secrets, APPLICATION, action).describe(StringUtils.capitalize(action))) {
             try {
                 return work.apply(change);
@@ -53,6 +72,14 @@ public final class Change implements AutoCloseable {
                 throw e;
             }
         }
+    }
+
+    static String requireReason(@Nullable String reason) {
+        if (reason == null || reason.isBlank() || reason.length() > MAX_REASON || reason.indexOf(0) >= 0) {
+            throw Refusal.invalid(
+                    "This needs a reason, of up to %d characters, for the audit record".formatted(MAX_REASON));
+        }
+        return reason;
     }
 
     public Change describe(String words) {
@@ -72,10 +99,13 @@ public final class Change implements AutoCloseable {
     }
 
     /** Adds the values to the description, and refuses any that is a mask. Call {@link #conceal} or {@link #ofRun} first. */
-    public Change with(Map<String, ?> values) {
-        if (values.isEmpty()) {
+    Change with(JobParameters parameters) {
+        if (parameters.isEmpty()) {
             return this;
         }
+        Map<String, String> values = parameters.parameters().stream()
+                .collect(Collectors.toMap(
+                        JobParameter::name, parameter -> parameter.value().toString()));
         mask = mask.plus(values);
         describe(description + " with "
                         + new TreeMap<>(mask.parameters(values))
@@ -87,17 +117,12 @@ public final class Change implements AutoCloseable {
         return this;
     }
 
-    public Change with(JobParameters parameters) {
-        return with(parameters.parameters().stream()
-                .collect(Collectors.toMap(
-                        JobParameter::name, parameter -> parameter.value().toString())));
-    }
-
     public Change ofRun(long id) {
         run = id;
         // A launch knows its secrets, and must not fail at a query once its run has started.
         if (!concealed) {
             mask = mask.plus(secrets.ofRun(id));
+            concealed = true;
         }
         return this;
     }
@@ -136,6 +161,7 @@ public final class Change implements AutoCloseable {
 
     @Override
     public void close() {
+        REQUESTED.remove();
         audit.update(entry, details(settled));
     }
 

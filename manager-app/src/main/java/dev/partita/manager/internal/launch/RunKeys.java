@@ -1,15 +1,20 @@
 package dev.partita.manager.internal.launch;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.partita.RunRules;
 import dev.partita.TypedParameters;
-import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.run.RunKeyTable;
 import dev.partita.internal.ledger.run.RunKeyTable.Recorded;
 import dev.partita.internal.ledger.run.RunKeyTable.State;
 import dev.partita.internal.ledger.run.RunKeyTable.Version;
+import dev.partita.internal.ledger.run.RunOwnership;
+import dev.partita.internal.ledger.run.RunTable;
 import dev.partita.internal.springbatch.repository.BatchRepository;
 import dev.partita.internal.springbatch.step.RepositoryTransactions;
-import dev.partita.manager.internal.launch.RunKey.Holder;
+import dev.partita.manager.internal.launch.EarlierRun.Fact;
+import dev.partita.manager.internal.launch.EarlierRun.FoundBy;
+import dev.partita.manager.internal.launch.LaunchDecision.Caller;
 import dev.partita.manager.internal.run.JobCatalog;
 import dev.partita.manager.internal.run.JobRules;
 import java.nio.file.Path;
@@ -25,7 +30,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
-import java.util.function.LongConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -34,24 +38,14 @@ import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.job.Job;
 import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.job.JobInstance;
-import org.springframework.batch.core.job.parameters.JobParameter;
 import org.springframework.batch.core.job.parameters.JobParameters;
 import org.springframework.batch.core.job.parameters.JobParametersIncrementer;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.util.DigestUtils;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Tells every launcher which run its launch means, and keeps the record from which {@link RunKey} decides that. */
-public final class RunIdentity {
-
-    public static final String SCHEDULE_ID = "scheduleId";
-    public static final String SCHEDULED_AT = "scheduledAt";
-
-    /** What a schedule adds to the parameters of each firing. */
-    public static final Set<String> OF_A_FIRING = Set.of(SCHEDULE_ID, SCHEDULED_AT);
-
-    /** The parameter by which a scheduler outside Partita, such as a CronJob, names its firing. */
-    public static final String FIRING = "firing";
+/** Records the key of each run, and finds the earlier run that a launch may mean. */
+public final class RunKeys {
 
     /** The parameter of Spring Batch's own incrementers. */
     private static final String RUN_ID = "run.id";
@@ -59,7 +53,8 @@ public final class RunIdentity {
     private static final int PAGE = 2_000;
 
     private final RunKeyTable table;
-    private final Ledger ledger;
+    private final RunTable runs;
+    private final RunOwnership ownership;
     private final BatchRepository batch;
     private final RepositoryTransactions transactions;
     private final JobCatalog catalog;
@@ -68,15 +63,18 @@ public final class RunIdentity {
     private final FileContents contents = new FileContents();
     private final Map<String, JobParameters> firstIncrements = new ConcurrentHashMap<>();
 
-    RunIdentity(
-            Ledger ledger,
+    RunKeys(
+            RunKeyTable table,
+            RunTable runs,
+            RunOwnership ownership,
             BatchRepository batch,
             RepositoryTransactions transactions,
             JobCatalog catalog,
             JobRules rules,
             ObjectProvider<RunRules> ruleBeans) {
-        this.table = ledger.keys();
-        this.ledger = ledger;
+        this.table = table;
+        this.runs = runs;
+        this.ownership = ownership;
         this.batch = batch;
         this.transactions = transactions;
         this.catalog = catalog;
@@ -84,22 +82,58 @@ public final class RunIdentity {
         this.ruleBeans = ruleBeans;
     }
 
-    /**
-     * Returns the run for a launcher that restarts what it finds. That includes an abandoned run with the same
-     * values, as launched or as corrected, so that a repeated cron job does not do again what an operator has given up.
-     *
-     * @throws Refusal if the run has been purged, or has another value for an undeclared parameter. That may be the
-     *     business date, so to take the run for this launch's might lose a day in silence
-     */
-    public Optional<JobInstance> find(String job, JobParameters parameters) {
+    public @Nullable EarlierRun runWithKey(String job, JobParameters parameters) {
+        return runWithKey(keyOf(job, parameters));
+    }
+
+    /** Like {@link #runWithKey}, among the runs that are going. Its cost does not grow with the runs that have ended. */
+    public Optional<Long> goingRunWithKey(String job, JobParameters parameters) {
+        List<Recorded> going = runs.active().stream()
+                .filter(run -> run.job().equals(job))
+                .map(run -> table.get(job, run.id()))
+                .filter(run -> run.state() == State.GOING)
+                .toList();
+        return keyOf(job, parameters).holderAmong(going, List.of(), List.of()).map(EarlierRun::id);
+    }
+
+    /** Returns the run that {@link Caller#ENSURE} goes on with, or null if that launches one. Throws if it is refused. */
+    public @Nullable EarlierRun runToTakeUp(String job, JobParameters parameters) {
         RunKey key = keyOf(job, parameters);
-        return transactions.inNew(() -> holderOf(key, run -> true)
-                .filter(holder -> holder.state() != State.ABANDONED || (holder.sameValues() && !holder.inDoubt()))
-                .map(holder -> Optional.ofNullable(batch.plain().getJobInstance(holder.run()))
-                        .filter(run -> !holder.inDoubt())
-                        // While managers' keys differ, the run may be other work by one of them.
-                        .filter(run -> key.definition().keys().size() < 2 || holder.sameValues())
-                        .orElseThrow(() -> keyIsTaken(key, holder))));
+        EarlierRun run = runWithKey(key);
+        return switch (LaunchDecision.of(Caller.ENSURE, run)) {
+            case LAUNCH -> null;
+            case REFUSE -> throw key.takenBy(requireNonNull(run));
+            case RESTART, FOLLOW, REPORT -> run;
+        };
+    }
+
+    /**
+     * Returns the run that a firing of a job with an incrementer may mean. One without a name goes by the last run whose
+     * launcher has not had its outcome, or else by the job's last, unless that is of a named firing.
+     */
+    public @Nullable EarlierRun runOfFiring(String job, @Nullable String firing) {
+        if (firing != null) {
+            return table.runOfFiring(job, firing)
+                    .map(id -> runs.find(id)
+                            .map(run -> EarlierRun.of(run, FoundBy.FIRING))
+                            .orElse(new EarlierRun(id, State.COMPLETED, FoundBy.FIRING, Set.of(Fact.PURGED))))
+                    .orElse(null);
+        }
+        return table.lastUnnamedWithLauncher(job)
+                .flatMap(runs::find)
+                .filter(run -> run.status() != BatchStatus.ABANDONED)
+                .map(run -> EarlierRun.of(run, FoundBy.LAST_RUN))
+                .or(() -> Optional.ofNullable(lastRunOf(job))
+                        .filter(last -> !table.launchOf(job, last.id()).named()))
+                .orElse(null);
+    }
+
+    @Nullable
+    EarlierRun lastRunOf(String job) {
+        return Optional.ofNullable(batch.plain().getLastJobInstance(job))
+                .flatMap(last -> runs.find(last.getId()))
+                .map(run -> EarlierRun.of(run, FoundBy.LAST_RUN))
+                .orElse(null);
     }
 
     /**
@@ -111,11 +145,8 @@ public final class RunIdentity {
         Set<Long> passed = new HashSet<>();
         JobParameters parameters = next;
         while (incrementer != null) {
-            RunKey key = keyOf(job, parameters);
-            Optional<Holder> holder = transactions.inNew(() -> holderOf(key, run -> true));
-            if (holder.isEmpty()
-                    || !holder.get().purged()
-                    || !passed.add(holder.get().run())) {
+            EarlierRun holder = runWithKey(job, parameters);
+            if (holder == null || !holder.has(Fact.PURGED) || !passed.add(holder.id())) {
                 break;
             }
             parameters = incrementer.getNext(parameters);
@@ -134,7 +165,7 @@ public final class RunIdentity {
         if (!ownRulesOf(run.getJobName()).files().isEmpty()) {
             RunKey key = keyOf(run.getJobName(), execution.getJobParameters());
             transactions.inNew(() -> {
-                ledger.ownership().lockLaunchesOf(run.getJobName());
+                ownership.lockLaunchesOf(run.getJobName());
                 if (key.hasContent()
                         && !table.get(run.getJobName(), run.getId()).versions().containsAll(key.versions())) {
                     requireNoOtherHolder(key, run.getId());
@@ -145,11 +176,6 @@ public final class RunIdentity {
         }
     }
 
-    /** Returns what stands for a firing's name in the ledger. */
-    public static String digestOfFiring(String job, Object name) {
-        return RunKey.digest(job, FIRING, name.toString());
-    }
-
     /** Does what may take long, so call it before the lock on the job's launches is taken. */
     RunKey keyOf(String job, JobParameters parameters) {
         RunKey.Definition definition = definitionOf(job);
@@ -158,31 +184,27 @@ public final class RunIdentity {
         return key;
     }
 
+    /** Call it with the lock on the job's launches. */
+    @Nullable
+    EarlierRun holderOf(RunKey key) {
+        return holderOf(key, run -> true).orElse(null);
+    }
+
     /**
-     * Refuses a launch that means an existing run. Call it with the lock on the job's launches.
+     * Creates a job instance with this key, which no run holds. Call it with the same lock.
      *
-     * @param stored the parameters as the new job instance is to have them
-     * @return what is to be told the new run's id, in the same transaction
+     * @param stored the parameters as the instance is to have them
      */
-    LongConsumer claim(RunKey key, JobParameters stored) {
+    JobInstance createInstance(RunKey key, JobParameters stored) {
         String job = key.definition().job();
-        if (!key.isComplete()) {
-            throw Refusal.invalid("The key of job '%s' is %s, so a launch needs all of those parameters"
-                    .formatted(job, key.definition().keys().get(0)));
-        }
-        Optional<Holder> holder = holderOf(key, run -> true);
-        if (holder.isPresent() && holder.get().state() != State.ABANDONED) {
-            throw keyIsTaken(key, holder.get());
-        }
         JobInstance sameParameters = batch.plain().getJobInstance(job, stored);
         if (sameParameters != null) {
             requireOtherContent(key, table.get(job, sameParameters.getId()));
             table.scrambleJobKey(sameParameters.getId());
         }
-        return run -> {
-            table.add(job, Map.of(run, key.versions()));
-            holder.ifPresent(abandoned -> table.link(abandoned.run(), run));
-        };
+        JobInstance instance = batch.plain().createJobInstance(job, stored);
+        table.add(job, Map.of(instance.getId(), key.versions()));
+        return instance;
     }
 
     /** A run from before contents were compared may have read the same, though its file has been written since. */
@@ -232,34 +254,14 @@ public final class RunIdentity {
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 
-    /** Refuses to restart a run, by its key, with other values than it has been working with. */
-    void requireSameWork(JobExecution last, JobParameters parameters) {
-        String job = last.getJobInstance().getJobName();
-        if (rules.of(job).key().isEmpty()) {
-            return;
-        }
-        TypedParameters<?> typed = typed(job);
-        List<String> changed = differences(job, last.getJobParameters(), parameters).stream()
-                .filter(name -> typed == null ? !OF_A_FIRING.contains(name) : LaunchParameters.declares(typed, name))
-                .filter(name -> Optional.ofNullable(parameters.getParameter(name))
-                        .map(JobParameter::identifying)
-                        .orElse(true))
-                .toList();
-        if (!changed.isEmpty()) {
-            long run = last.getJobInstance().getId();
-            throw Refusal.conflictWith(
-                    run,
-                    "Run %d has this key, and has not completed, but it has other values for %s. Restart it, with corrected parameters if need be, or abandon it."
-                            .formatted(run, changed));
-        }
+    private @Nullable EarlierRun runWithKey(RunKey key) {
+        return transactions
+                .inNew(() -> holderOf(key, run -> true))
+                .map(run -> run.with(Fact.WITHOUT_PARTITA, runs.find(run.id()).isEmpty()))
+                .orElse(null);
     }
 
-    /** Tells whether changing the parameter would make another run. */
-    boolean identifies(String job, JobParameter<?> parameter) {
-        return definitionOf(job).includes(parameter);
-    }
-
-    private Optional<Holder> holderOf(RunKey key, Predicate<Recorded> counts) {
+    private Optional<EarlierRun> holderOf(RunKey key, Predicate<Recorded> counts) {
         String job = key.definition().job();
         Stream<Recorded> candidates = key.lookups().stream().flatMap(wanted -> table.having(job, wanted).stream());
         List<Recorded> partlyDone = key.hasContent() ? table.partlyDone(job) : List.of();
@@ -278,15 +280,15 @@ public final class RunIdentity {
     /** Nothing else is known of such a run, so it keeps the key that it had, whatever the job's key is now. */
     private List<Recorded> purgedByFormat2(RunKey key) {
         String job = key.definition().job();
-        List<Recorded> runs = new ArrayList<>();
+        List<Recorded> purged = new ArrayList<>();
         for (String names : table.keysOfFormat2(job)) {
             Map<String, String> values = ParameterValues.meaningInFormat2(
                     key.parameters(), key.definition().typed());
             values.keySet().retainAll(List.of(names.split(",")));
-            runs.addAll(table.purgedByFormat2(
+            purged.addAll(table.purgedByFormat2(
                     job, names, DigestUtils.md5DigestAsHex(JsonMapper.shared().writeValueAsBytes(values))));
         }
-        return runs;
+        return purged;
     }
 
     /** Refuses if another run with the key has done the work, or is doing it. With a file, also if it has done part. */
@@ -298,7 +300,7 @@ public final class RunIdentity {
                                 && (other.state() != State.HALTED
                                         || (key.hasContent() && table.hasCommitted(other.run()))))
                 .ifPresent(holder -> {
-                    throw keyIsTaken(key, holder);
+                    throw key.takenBy(holder);
                 });
     }
 
@@ -314,9 +316,9 @@ public final class RunIdentity {
         List<RunKeyTable.Unrecorded> page;
         do {
             page = transactions.inNew(() -> table.unrecorded(definition.job(), PAGE));
-            Map<Long, List<Version>> runs = new HashMap<>();
+            Map<Long, List<Version>> versions = new HashMap<>();
             for (RunKeyTable.Unrecorded instance : page) {
-                runs.put(
+                versions.put(
                         instance.run(),
                         instance.parameters().stream()
                                 .flatMap(
@@ -327,9 +329,9 @@ public final class RunIdentity {
                                 .distinct()
                                 .toList());
             }
-            if (!runs.isEmpty()) {
+            if (!versions.isEmpty()) {
                 transactions.inNew(() -> {
-                    table.add(definition.job(), runs);
+                    table.add(definition.job(), versions);
                     return true;
                 });
             }
@@ -350,41 +352,13 @@ public final class RunIdentity {
         return contents.read(locators, values, asOf);
     }
 
-    private static Refusal keyIsTaken(RunKey key, Holder holder) {
-        RunKey.Definition definition = key.definition();
-        Map<String, String> values = ParameterValues.meaningOf(key.parameters(), definition.typed());
-        values.keySet().retainAll(definition.declared());
-        StringBuilder text = new StringBuilder("Job '%s' already has run %d ".formatted(definition.job(), holder.run()))
-                .append(values.isEmpty() ? "with these parameters" : "for " + values)
-                .append(key.hasContent() ? " or a file with the same content" : "")
-                .append(holder.purged() ? ", which has since been purged." : ".");
-        if (holder.state() == State.GOING) {
-            text.append(" It has not ended.");
-        } else if (holder.state() == State.HALTED) {
-            text.append(" Restart it, or abandon it to launch a replacement.");
-        } else if (key.hasContent()) {
-            text.append(" To read that content again, change another parameter of the key.");
-        } else if (!holder.purged()) {
-            text.append(" Redo its partitions to correct it.");
-        }
-        if (!key.strays().isEmpty()) {
-            text.append(
-                    " The job does not declare %s, so that makes no new run. If it should, add it to the job's record or to its key."
-                            .formatted(key.strays()));
-        } else if (holder.inDoubt()) {
-            text.append(
-                    " A number is written in another way there. If it is a text, declare it as a String in the job's record.");
-        }
-        return Refusal.conflictWith(holder.run(), text.toString());
-    }
-
-    private RunKey.Definition definitionOf(String job) {
+    RunKey.Definition definitionOf(String job) {
         return new RunKey.Definition(job, rules.keysOf(job), typed(job), name -> isAddedByLauncher(job, name));
     }
 
     /** Only an incrementer knows its parameters' names. It may count in a database, so it is asked at most once. */
     private boolean isAddedByLauncher(String job, String name) {
-        if (OF_A_FIRING.contains(name) || name.equals(FIRING)) {
+        if (RunKey.OF_A_FIRING.contains(name) || name.equals(RunKey.FIRING)) {
             return true;
         }
         JobParametersIncrementer incrementer = incrementerOf(job);
