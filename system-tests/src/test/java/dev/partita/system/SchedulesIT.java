@@ -103,6 +103,22 @@ class SchedulesIT {
     }
 
     @Test
+    void aFrequentScheduleNeverOverlapsTheSameWorkByHandAndGoesOnAfterIt() {
+        Gates.Gate gate = cluster.gates().arm(tag, "read-0-0", Gates.Action.HOLD);
+        long byHand = launch("chunkRehearsal", tag).expect(201).path("id").asLong();
+        gate.awaitArrival();
+
+        long id = create("chunkRehearsal", "* * * * * *", Map.of("tag", tag, "partitions", 1));
+        await().until(() ->
+                schedule(id).path("lastOutcome").asString().contains("run %d had not ended".formatted(byHand)));
+        assertThat(parameters(id, "scheduledAt")).isEmpty();
+
+        gate.open();
+        await().until(() -> !parameters(id, "scheduledAt").isEmpty());
+        api.send("DELETE", "/schedules/" + id, null).expect(204);
+    }
+
+    @Test
     void everyDateIsMadeUpForInOrderAndOnlyOnceWhoeverLaunchesIt() {
         Gates.Gate gate = cluster.gates().arm(tagOf(3), "read-0-0", Gates.Action.HOLD);
         long byHand = launch("chunkRehearsal", tagOf(2)).expect(201).path("id").asLong();

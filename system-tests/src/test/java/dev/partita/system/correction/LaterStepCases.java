@@ -163,11 +163,7 @@ abstract class LaterStepCases {
     @Test
     void aRedoInAChildReachesItsParentAndTheParentsLaterChild() {
         TestRun parent = ended("payFamily");
-        List<TestRun> children = parent.view()
-                .path("children")
-                .valueStream()
-                .map(child -> bank.runOf(tag, child.path("id").asLong()))
-                .toList();
+        List<TestRun> children = childrenOf(parent);
 
         assertThat(names(redo(children.get(0)).expect(409), "staleSteps")).containsExactly("totals/report");
         assertThat(parent.status()).isEqualTo("COMPLETED");
@@ -181,6 +177,47 @@ abstract class LaterStepCases {
                 .containsExactly("COMPLETED", "COMPLETED");
         assertThat(names(parent.view(), "staleSteps")).containsExactly("totals/report");
         assertThat(names(children.get(1).view(), "staleSteps")).containsExactly("report");
+    }
+
+    @Test
+    void aLaterChildCannotBeRestartedBeforeTheCorrectionHasEnded() {
+        TestRun parent = ended("payFamily");
+        List<TestRun> children = childrenOf(parent);
+        TestRun later = children.get(1);
+        bank.cluster().gates().arm(tag, "unpay", Gates.Action.THROW_ONCE);
+
+        redo(children.get(0), "totals/report").expect(202);
+        parent.fails();
+
+        assertThat(later.status()).isEqualTo("STOPPED");
+        assertThat(later.post("/restart").expect(409).toString()).contains("being corrected", "run " + parent.id());
+        assertThatThrownBy(() -> bank.start("totals", Bank.asTexts(Map.of("tag", tag))))
+                .hasMessageContaining("being corrected");
+        children.get(0).restart().completes();
+        parent.restart().completes();
+        assertThat(later.status()).isEqualTo("COMPLETED");
+        assertThat(rows("total")).containsExactly(2);
+    }
+
+    @Test
+    void aRedoInAChildChangesNothingUnlessItsParentIsRestartedToo() {
+        TestRun parent = ended("payFamily");
+        List<TestRun> children = childrenOf(parent);
+
+        sql("alter table partita_run add constraint breaks check (id <> %d or status <> 'STARTED')"
+                .formatted(parent.id()));
+        try {
+            assertThat(redo(children.get(0), "totals/report").status()).isEqualTo(500);
+        } finally {
+            sql("alter table partita_run drop constraint breaks");
+        }
+
+        assertThat(List.of(parent, children.get(0), children.get(1)))
+                .allSatisfy(run -> assertThat(run.jobStatuses()).containsExactly("COMPLETED"));
+        assertThat(rows("pay")).containsExactly(1, 2, 3);
+        redo(children.get(0), "totals/report").expect(202);
+        parent.completes();
+        assertThat(rows("sum")).containsExactly(2);
     }
 
     @Test
@@ -226,6 +263,14 @@ abstract class LaterStepCases {
         run.awaitEnd();
         Payments.DUE.put(tag, List.of(2, 4));
         return run;
+    }
+
+    private List<TestRun> childrenOf(TestRun parent) {
+        return parent.view()
+                .path("children")
+                .valueStream()
+                .map(child -> bank.runOf(tag, child.path("id").asLong()))
+                .toList();
     }
 
     private PartitaClient.Response redo(TestRun run, String... acceptStale) {

@@ -140,7 +140,10 @@ class Payments {
 
     @Bean
     Step unpayer() {
-        return parts.tasklet("unpayer", () -> delete("pay"));
+        return parts.tasklet("unpayer", () -> {
+            gates.pass(JobParts.tag(), "unpay", "worker");
+            delete("pay");
+        });
     }
 
     @Bean

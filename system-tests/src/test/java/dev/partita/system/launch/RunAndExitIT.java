@@ -40,9 +40,11 @@ import org.springframework.batch.core.job.parameters.RunIdIncrementer;
 import org.springframework.batch.core.launch.JobOperator;
 import org.springframework.batch.core.step.Step;
 import org.springframework.batch.core.step.StepExecution;
+import org.springframework.boot.ApplicationRunner;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.batch.autoconfigure.JobLauncherApplicationRunner;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.boot.context.event.ApplicationStartedEvent;
@@ -184,7 +186,7 @@ class RunAndExitIT {
     }
 
     @Test
-    void aReplacementReportsTheIncrementedRunThatAnotherManagerHasFinished() {
+    void aStartThatMayBeAReplacementOrTheNextFiringIsRefusedUntilAnOperatorHasSettledThat() {
         Gates.Gate gate = cluster.gates().arm(tag, "incremented", Gates.Action.HOLD);
         Pod first = pod("incremented");
         gate.awaitArrival();
@@ -194,16 +196,35 @@ class RunAndExitIT {
         gate.open();
         await().until(() -> run.jobStatuses().contains("COMPLETED"));
 
-        assertThat(exitCodeOf(pod("incremented"))).isZero();
+        for (int tries = 0; tries < 2; tries++) {
+            assertThatThrownBy(() -> exitCodeOf(pod("incremented")))
+                    .hasStackTraceContaining("or the next firing")
+                    .hasStackTraceContaining("/runs/%d/recover".formatted(run.id()));
+        }
         assertThat(lastRun().id()).isEqualTo(run.id());
 
-        cluster.jdbc().sql("""
-                        update partita_run set ended_at = now() - interval '1 day' where id = :run;
-                        update partita_run_key set firing = '' where run_id = :run
-                        """).param("run", run.id()).update();
-        assertThatThrownBy(() -> exitCodeOf(pod("incremented"))).hasStackTraceContaining("or the next firing");
+        cluster.api().send("POST", "/runs/%d/recover".formatted(run.id()), null).expect(204);
+        cluster.api().send("POST", "/runs/%d/recover".formatted(run.id()), null).expect(409);
+
         assertThat(exitCodeOf(pod("incremented"))).isZero();
         assertThat(lastRun().id()).isEqualTo(run.id() + 1);
+    }
+
+    @Test
+    void aReplacementPassesOverTheCompletedRunOfARunnerThatWasLostInItsSecondJob() {
+        Gates.Gate gate = hold("written-0-15");
+        Pod first = pod("none", "--two-jobs=true", "--spring.batch.job.enabled=false");
+        gate.awaitArrival();
+        TestRun second = lastRun();
+        first.close();
+        gate.open();
+
+        assertThat(exitCodeOf(pod("none", "--two-jobs=true", "--spring.batch.job.enabled=false")))
+                .isZero();
+
+        assertThat(lastRun().id()).as("the newest run").isEqualTo(second.id());
+        assertThat(second.jobStatuses()).containsExactly("FAILED", "COMPLETED");
+        assertThat(second.audit(ROWS)).isEqualTo(Audit.exact(ROWS));
     }
 
     @Test
@@ -283,8 +304,7 @@ class RunAndExitIT {
                                 .replace(":" + Services.database().port(), ":" + proxy.port()),
                 "spring.datasource.hikari.connection-timeout=1000");
         started.push(manager);
-        JobParameters parameters = new DefaultJobParametersConverter()
-                .getJobParameters(StringUtils.splitArrayElementsIntoProperties(parameters(tag), "="));
+        JobParameters parameters = jobParameters();
         Gates.Gate gate = hold("aggregate");
         CompletableFuture<JobExecution> call = CompletableFuture.supplyAsync(
                 ThrowingSupplier.of(() -> manager.getBean(JobOperator.class)
@@ -345,6 +365,11 @@ class RunAndExitIT {
         return new String[] {"tag=" + tag, "partitions=2", "items=30"};
     }
 
+    private static JobParameters jobParameters() {
+        return new DefaultJobParametersConverter()
+                .getJobParameters(StringUtils.splitArrayElementsIntoProperties(parameters(tag), "="));
+    }
+
     private Gates.Gate hold(String point) {
         return cluster.gates().arm(tag, point, Gates.Action.HOLD);
     }
@@ -373,6 +398,15 @@ class RunAndExitIT {
     static class Application {}
 
     static class Incremented {
+
+        @Bean
+        @ConditionalOnBooleanProperty("two-jobs")
+        ApplicationRunner twoJobs(JobOperator operator, Map<String, Job> jobs) {
+            return arguments -> {
+                operator.start(jobs.get("incremented"), new JobParameters());
+                operator.start(jobs.get("chunkRehearsal"), jobParameters());
+            };
+        }
 
         @Bean
         Job incremented(JobParts parts) {

@@ -1,7 +1,7 @@
 package dev.partita.internal.ledger.query;
 
-import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.PartitionSelection;
+import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.model.Counts;
 import dev.partita.internal.model.Outcome;

@@ -126,10 +126,11 @@ public final class RunOwnership {
     /** Returns the run's parent, if that has a correction to finish before it comes to the run's JobStep again. */
     public Optional<Long> parentWithCorrectionBefore(long run) {
         return sql.of("""
-                select id from partita_step step join partita_run on id = step.run_id
-                where child_run = ? and outdated and status not in ('COMPLETED', 'ABANDONED')
-                  and not exists (select from partita_step
-                                  where run_id = step.run_id and visit = step.visit and step_execution_id > step.step_execution_id)
+                select id from partita_step link join partita_run on id = link.run_id
+                where child_run = ? and status not in ('COMPLETED', 'ABANDONED')
+                  and (select outdated from partita_step where run_id = link.run_id and visit = link.visit
+                       order by step_execution_id desc limit 1)
+                limit 1
                 """).param(run).query(Long.class).optional();
     }
 
