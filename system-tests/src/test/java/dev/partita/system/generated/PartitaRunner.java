@@ -3,6 +3,7 @@ package dev.partita.system.generated;
 import static org.awaitility.Awaitility.await;
 
 import dev.partita.Partita;
+import dev.partita.manager.internal.control.RunService;
 import dev.partita.manager.internal.launch.Launcher;
 import dev.partita.system.support.InProcessCluster;
 import java.time.Duration;
@@ -111,7 +112,7 @@ final class PartitaRunner implements AutoCloseable {
             String stuck = view.get();
             view = () -> stuck;
             // It must not go on into the later cases.
-            control.requestStop(run);
+            manager.getBean(RunService.class).requestStop(run);
         }
         return new Result(outcome, landed, restarts, trial.refusedSteps(), view);
     }
