@@ -13,6 +13,7 @@ import dev.partita.manager.internal.failover.Adopter;
 import dev.partita.manager.internal.failover.LockWatch;
 import dev.partita.manager.internal.failover.PartitionRescuer;
 import dev.partita.manager.internal.failover.Sweeper;
+import dev.partita.manager.internal.launch.KeyDefinitions;
 import dev.partita.manager.internal.launch.Launcher;
 import dev.partita.manager.internal.launch.RestartParameters;
 import dev.partita.manager.internal.launch.RunKeys;
@@ -52,6 +53,7 @@ import org.springframework.context.annotation.Import;
     FormerCheckpoints.class,
     OwnedRuns.class,
     StartupLaunches.class,
+    KeyDefinitions.class,
     RunKeys.class,
     RestartParameters.class,
     Launcher.class,

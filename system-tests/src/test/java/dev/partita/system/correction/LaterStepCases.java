@@ -16,7 +16,10 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.job.parameters.JobParameters;
+import org.springframework.batch.core.launch.JobOperator;
+import org.springframework.batch.core.repository.JobRepository;
 import tools.jackson.databind.JsonNode;
 
 /** What a redo does to the steps that have used the old result. The payments 1, 2 and 3 become 2 and 4. */
@@ -193,6 +196,9 @@ abstract class LaterStepCases {
         assertThat(later.post("/restart").expect(409).toString()).contains("being corrected", "run " + parent.id());
         assertThatThrownBy(() -> bank.start("totals", Bank.asTexts(Map.of("tag", tag))))
                 .hasMessageContaining("being corrected");
+        JobExecution stopped =
+                bank.bean(JobRepository.class).getLastJobExecution("totals", Bank.asTexts(Map.of("tag", tag)));
+        assertThatThrownBy(() -> bank.bean(JobOperator.class).restart(stopped)).hasMessageContaining("being corrected");
         children.get(0).restart().completes();
         parent.restart().completes();
         assertThat(later.status()).isEqualTo("COMPLETED");

@@ -15,7 +15,7 @@ import org.springframework.batch.core.job.parameters.JobParameters;
 import org.springframework.batch.core.job.parameters.JobParametersBuilder;
 
 /** Makes the parameters of a restart from the run's last ones and the caller's. What identifies the run never changes. */
-public record RestartParameters(RunKeys keys, RunTable runs, BatchRepository batch) {
+public record RestartParameters(KeyDefinitions definitions, RunTable runs, BatchRepository batch) {
 
     /** Gives some parameters new values. */
     public JobParameters corrected(Job job, JobExecution last, JobParameters corrections) {
@@ -36,9 +36,9 @@ public record RestartParameters(RunKeys keys, RunTable runs, BatchRepository bat
         }
         JobParameters after = LaunchParameters.checked(job.getJobParametersValidator(), merged.toJobParameters());
         JobParametersBuilder result = new JobParametersBuilder(before);
-        for (String name : keys.differences(job.getName(), before, after)) {
+        for (String name : definitions.differences(job.getName(), before, after)) {
             JobParameter<?> changed = after.getParameter(name);
-            if (changed != null && keys.definitionOf(job.getName()).includes(changed)) {
+            if (changed != null && definitions.of(job.getName()).includes(changed)) {
                 throw identifying(name, run);
             }
             requireCorrectedChildren(run, name, after);
@@ -54,7 +54,7 @@ public record RestartParameters(RunKeys keys, RunTable runs, BatchRepository bat
         given.forEach(next -> replaced.addJobParameter(LaunchParameters.parameter(next.name(), next.value(), false)));
         for (JobParameter<?> old : last.getJobParameters()) {
             JobParameter<?> next = given.getParameter(old.name());
-            if (keys.definitionOf(job.getName()).includes(old)) {
+            if (definitions.of(job.getName()).includes(old)) {
                 if (next != null && !next.value().toString().equals(old.value().toString())) {
                     throw identifying(old.name(), run);
                 }
@@ -62,7 +62,8 @@ public record RestartParameters(RunKeys keys, RunTable runs, BatchRepository bat
             }
         }
         JobParameters after = LaunchParameters.checked(job.getJobParametersValidator(), replaced.toJobParameters());
-        keys.differences(job.getName(), last.getJobParameters(), after)
+        definitions
+                .differences(job.getName(), last.getJobParameters(), after)
                 .forEach(name -> requireCorrectedChildren(run, name, after));
         return after;
     }
@@ -86,12 +87,12 @@ public record RestartParameters(RunKeys keys, RunTable runs, BatchRepository bat
 
     /** Refuses to restart a run, by its declared key, with other values than it has been working with. */
     private void requireSameWork(JobExecution last, JobParameters given) {
-        RunKey.Definition definition = keys.definitionOf(last.getJobInstance().getJobName());
+        RunKey.Definition definition = definitions.of(last.getJobInstance().getJobName());
         if (definition.declared().isEmpty()) {
             return;
         }
         TypedParameters<?> typed = definition.typed();
-        List<String> changed = keys.differences(definition.job(), last.getJobParameters(), given).stream()
+        List<String> changed = definitions.differences(definition.job(), last.getJobParameters(), given).stream()
                 .filter(name -> typed == null ? !RunKey.OF_A_FIRING.contains(name) : typed.declares(name))
                 .filter(name -> Optional.ofNullable(given.getParameter(name))
                         .map(JobParameter::identifying)
@@ -113,7 +114,7 @@ public record RestartParameters(RunKeys keys, RunTable runs, BatchRepository bat
                     ? batch.jobExecution(child.jobExecutionId()).getJobParameters()
                     : corrected;
             if (own.getParameter(name) != null
-                    && keys.differences(child.job(), own, corrected).contains(name)) {
+                    && definitions.differences(child.job(), own, corrected).contains(name)) {
                 throw Refusal.invalid(
                         "Run %d has the child run %d, which would go on with its old '%s'. Restart that with the correction first."
                                 .formatted(run, child.id(), name));

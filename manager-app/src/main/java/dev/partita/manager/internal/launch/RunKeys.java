@@ -2,8 +2,6 @@ package dev.partita.manager.internal.launch;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.partita.RunRules;
-import dev.partita.TypedParameters;
 import dev.partita.internal.ledger.run.RunKeyTable;
 import dev.partita.internal.ledger.run.RunKeyTable.Recorded;
 import dev.partita.internal.ledger.run.RunKeyTable.State;
@@ -15,72 +13,35 @@ import dev.partita.internal.springbatch.step.RepositoryTransactions;
 import dev.partita.manager.internal.launch.EarlierRun.Fact;
 import dev.partita.manager.internal.launch.EarlierRun.FoundBy;
 import dev.partita.manager.internal.launch.LaunchDecision.Caller;
-import dev.partita.manager.internal.run.JobCatalog;
-import dev.partita.manager.internal.run.JobRules;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
-import org.springframework.batch.core.job.Job;
 import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.job.JobInstance;
 import org.springframework.batch.core.job.parameters.JobParameters;
 import org.springframework.batch.core.job.parameters.JobParametersIncrementer;
-import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.util.DigestUtils;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Records the key of each run, and finds the earlier run that a launch may mean. */
-public final class RunKeys {
-
-    /** The parameter of Spring Batch's own incrementers. */
-    private static final String RUN_ID = "run.id";
+public record RunKeys(
+        RunKeyTable table,
+        RunTable runs,
+        RunOwnership ownership,
+        BatchRepository batch,
+        RepositoryTransactions transactions,
+        KeyDefinitions definitions) {
 
     private static final int PAGE = 2_000;
-
-    private final RunKeyTable table;
-    private final RunTable runs;
-    private final RunOwnership ownership;
-    private final BatchRepository batch;
-    private final RepositoryTransactions transactions;
-    private final JobCatalog catalog;
-    private final JobRules rules;
-    private final ObjectProvider<RunRules> ruleBeans;
-    private final FileContents contents = new FileContents();
-    private final Map<String, JobParameters> firstIncrements = new ConcurrentHashMap<>();
-
-    RunKeys(
-            RunKeyTable table,
-            RunTable runs,
-            RunOwnership ownership,
-            BatchRepository batch,
-            RepositoryTransactions transactions,
-            JobCatalog catalog,
-            JobRules rules,
-            ObjectProvider<RunRules> ruleBeans) {
-        this.table = table;
-        this.runs = runs;
-        this.ownership = ownership;
-        this.batch = batch;
-        this.transactions = transactions;
-        this.catalog = catalog;
-        this.rules = rules;
-        this.ruleBeans = ruleBeans;
-    }
 
     public @Nullable EarlierRun runWithKey(String job, JobParameters parameters) {
         return runWithKey(keyOf(job, parameters));
@@ -141,7 +102,7 @@ public final class RunKeys {
      * job's last run, so it starts over once all have been purged.
      */
     public JobParameters afterPurgedRuns(String job, JobParameters next) {
-        JobParametersIncrementer incrementer = incrementerOf(job);
+        JobParametersIncrementer incrementer = definitions.incrementerOf(job);
         Set<Long> passed = new HashSet<>();
         JobParameters parameters = next;
         while (incrementer != null) {
@@ -156,13 +117,13 @@ public final class RunKeys {
 
     /** Records the job's instances that Partita has not launched in this format. That must precede a purge of one. */
     public void recordKeysOf(String job) {
-        recordKeys(definitionOf(job));
+        recordKeys(definitions.of(job));
     }
 
     /** Records what the run's files hold now that it has planned its work, which is what it will read. */
     public void confirmFiles(JobExecution execution) {
         JobInstance run = execution.getJobInstance();
-        if (!ownRulesOf(run.getJobName()).files().isEmpty()) {
+        if (!definitions.ownRulesOf(run.getJobName()).files().isEmpty()) {
             RunKey key = keyOf(run.getJobName(), execution.getJobParameters());
             transactions.inNew(() -> {
                 ownership.lockLaunchesOf(run.getJobName());
@@ -178,8 +139,8 @@ public final class RunKeys {
 
     /** Does what may take long, so call it before the lock on the job's launches is taken. */
     RunKey keyOf(String job, JobParameters parameters) {
-        RunKey.Definition definition = definitionOf(job);
-        RunKey key = new RunKey(definition, parameters, filesOf(definition, parameters, Instant.MAX));
+        RunKey.Definition definition = definitions.of(job);
+        RunKey key = new RunKey(definition, parameters, definitions.filesOf(definition, parameters, Instant.MAX));
         recordKeys(definition);
         return key;
     }
@@ -224,8 +185,8 @@ public final class RunKeys {
     void claimForRestart(RunKey key, JobExecution last) {
         String job = key.definition().job();
         long run = last.getJobInstance().getId();
-        Set<String> fixed = differences(job, last.getJobParameters(), key.parameters());
-        fixed.retainAll(ownRulesOf(job).fixedParameters());
+        Set<String> fixed = definitions.differences(job, last.getJobParameters(), key.parameters());
+        fixed.retainAll(definitions.ownRulesOf(job).fixedParameters());
         if (!fixed.isEmpty() && table.hasCommitted(run)) {
             throw Refusal.invalid(
                     "Run %d has committed work with its present %s, which therefore cannot be corrected any more. Restart it as it is; or take back what it has written, abandon it, and launch a replacement."
@@ -233,25 +194,11 @@ public final class RunKeys {
         }
         // Without its file, a run cannot be told from others that have had the same path.
         if (last.getStatus() != BatchStatus.COMPLETED
-                && (key.hasContent() || ownRulesOf(job).files().isEmpty())) {
+                && (key.hasContent() || definitions.ownRulesOf(job).files().isEmpty())) {
             requireNoOtherHolder(key, run);
         }
         // The file may be another one altogether, which the run will refuse to read.
         addVersions(key, run, key.hasContent());
-    }
-
-    /** Returns the names of the parameters that mean something else than they did. */
-    Set<String> differences(String job, JobParameters before, JobParameters after) {
-        TypedParameters<?> typed = typed(job);
-        Map<String, String> old = ParameterValues.meaningOf(before, typed);
-        Map<String, String> next = ParameterValues.meaningOf(after, typed);
-        for (Map<String, String> values : List.of(old, next)) {
-            contents.read(ownRulesOf(job).files(), values, Instant.MIN)
-                    .forEach((name, file) -> values.put(name, file.path().toString()));
-        }
-        return Stream.concat(old.keySet().stream(), next.keySet().stream())
-                .filter(name -> !Objects.equals(old.get(name), next.get(name)))
-                .collect(Collectors.toCollection(TreeSet::new));
     }
 
     private @Nullable EarlierRun runWithKey(RunKey key) {
@@ -321,11 +268,10 @@ public final class RunKeys {
                 versions.put(
                         instance.run(),
                         instance.parameters().stream()
-                                .flatMap(
-                                        given -> definition
-                                                .versionsOfOlderRun(
-                                                        given, filesOf(definition, given, instance.lastActive()))
-                                                .stream())
+                                .flatMap(given -> definition
+                                        .versionsOfOlderRun(
+                                                given, definitions.filesOf(definition, given, instance.lastActive()))
+                                        .stream())
                                 .distinct()
                                 .toList());
             }
@@ -336,53 +282,5 @@ public final class RunKeys {
                 });
             }
         } while (page.size() == PAGE);
-    }
-
-    private Map<String, FileContents.File> filesOf(
-            RunKey.Definition definition, JobParameters parameters, Instant asOf) {
-        Map<String, Function<String, Path>> locators =
-                ownRulesOf(definition.job()).files();
-        Map<String, String> values = new HashMap<>();
-        if (!locators.isEmpty()) {
-            parameters.forEach(
-                    parameter -> values.put(parameter.name(), parameter.value().toString()));
-            ParameterValues.declaredValues(parameters, definition.typed())
-                    .forEach((name, value) -> values.put(name, value.toString()));
-        }
-        return contents.read(locators, values, asOf);
-    }
-
-    RunKey.Definition definitionOf(String job) {
-        return new RunKey.Definition(job, rules.keysOf(job), typed(job), name -> isAddedByLauncher(job, name));
-    }
-
-    /** Only an incrementer knows its parameters' names. It may count in a database, so it is asked at most once. */
-    private boolean isAddedByLauncher(String job, String name) {
-        if (RunKey.OF_A_FIRING.contains(name) || name.equals(RunKey.FIRING)) {
-            return true;
-        }
-        JobParametersIncrementer incrementer = incrementerOf(job);
-        return incrementer != null
-                && (name.equals(RUN_ID)
-                        || firstIncrements
-                                        .computeIfAbsent(job, first -> incrementer.getNext(new JobParameters()))
-                                        .getParameter(name)
-                                != null);
-    }
-
-    /** What no setting overrides is part of the job's code, and so comes from this manager's own bean. */
-    private RunRules ownRulesOf(String job) {
-        return ruleBeans.stream()
-                .filter(bean -> bean.job().equals(job))
-                .findFirst()
-                .orElseGet(() -> RunRules.of(job));
-    }
-
-    private @Nullable JobParametersIncrementer incrementerOf(String job) {
-        return catalog.find(job).map(Job::getJobParametersIncrementer).orElse(null);
-    }
-
-    private @Nullable TypedParameters<?> typed(String job) {
-        return catalog.find(job).map(LaunchParameters::typedOf).orElse(null);
     }
 }

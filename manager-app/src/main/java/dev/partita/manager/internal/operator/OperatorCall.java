@@ -22,15 +22,16 @@ final class OperatorCall {
     private static final ThreadLocal<@Nullable OperatorCall> CURRENT = new ThreadLocal<>();
 
     private final MethodInvocation call;
-    private final boolean byJobStep;
+    private final boolean makesRun;
     private @Nullable Long executionToRestart;
     private LongConsumer inLaunchTransaction = run -> {};
     private volatile @Nullable OwnedRun run;
     private volatile @Nullable JobExecution outcome;
 
-    OperatorCall(MethodInvocation call, boolean byJobStep) {
+    /** @param makesRun whether Partita takes the launch even if the job has no partitioned step and no rules */
+    OperatorCall(MethodInvocation call, boolean makesRun) {
         this.call = call;
-        this.byJobStep = byJobStep;
+        this.makesRun = makesRun;
         this.executionToRestart = is("restart") ? executionIdIn(call) : null;
     }
 
@@ -51,8 +52,8 @@ final class OperatorCall {
         return argument instanceof JobExecution execution ? execution.getId() : (Long) argument;
     }
 
-    boolean isByJobStep() {
-        return byJobStep;
+    boolean makesRun() {
+        return makesRun;
     }
 
     /** Spring Batch then ignores the caller's parameters. */

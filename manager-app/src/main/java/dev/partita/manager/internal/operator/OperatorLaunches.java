@@ -30,7 +30,7 @@ public record OperatorLaunches(
 
     @Override
     public boolean covers(String job) {
-        return callIs(OperatorCall::isByJobStep) || catalog.mayBePartitioned(job) || rules.anyFor(job);
+        return callIs(OperatorCall::makesRun) || catalog.mayBePartitioned(job) || rules.anyFor(job);
     }
 
     @Override

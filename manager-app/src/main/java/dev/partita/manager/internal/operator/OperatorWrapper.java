@@ -27,6 +27,7 @@ import org.springframework.aop.support.AopUtils;
 import org.springframework.batch.core.job.Job;
 import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.job.JobInstance;
+import org.springframework.batch.core.job.parameters.JobParameters;
 import org.springframework.batch.core.launch.JobOperator;
 import org.springframework.batch.core.launch.support.TaskExecutorJobOperator;
 import org.springframework.beans.factory.BeanFactory;
@@ -116,21 +117,32 @@ public final class OperatorWrapper implements BeanPostProcessor {
     private @Nullable Object launch(MethodInvocation invocation, Executor executor) throws Throwable {
         ChildRuns.Parent parent =
                 invocation.getMethod().getName().equals("start") ? ChildRuns.Parent.ofThisThread() : null;
+        OperatorCall call = new OperatorCall(invocation, parent != null || meansRun(invocation));
         if (!(invocation.getArguments()[0] instanceof Job job)) {
-            return new OperatorCall(invocation, false).proceed(run -> {});
+            return call.proceed(run -> {});
         }
-        OperatorCall call = new OperatorCall(invocation, parent != null);
         return parent == null
                 ? beans.getBean(RunAttacher.class).launchOrAttach(call, job, executor)
                 : beans.getBean(ChildRuns.class).launchOrAttach(call, parent, job, executor);
+    }
+
+    /** A job without partitions has runs too, as a child or from the API. Spring Batch alone must not restart one. */
+    private boolean meansRun(MethodInvocation call) {
+        Object[] arguments = call.getArguments();
+        Optional<JobInstance> instance =
+                call.getMethod().getName().equals("restart") ? instanceOf(call) : Optional.empty();
+        if (arguments.length > 1 && arguments[0] instanceof Job job && arguments[1] instanceof JobParameters given) {
+            instance = Optional.ofNullable(
+                    beans.getBean(BatchRepository.class).plain().getJobInstance(job.getName(), given));
+        }
+        return instance.flatMap(this::runOf).isPresent();
     }
 
     /** Returns false if Spring Batch's own {@code recover} should deal with the call. */
     private boolean recoverStock(MethodInvocation call) {
         return instanceOf(call)
                 .filter(instance -> beans.getBean(JobCatalog.class).mayBePartitioned(instance.getJobName()))
-                .filter(instance ->
-                        beans.getBean(RunTable.class).find(instance.getId()).isEmpty())
+                .filter(instance -> runOf(instance).isEmpty())
                 .flatMap(instance -> beans.getBean(Launcher.class).lastExecutionOf(instance.getId()))
                 .map(service()::recoverStock)
                 .orElse(false);
@@ -150,8 +162,12 @@ public final class OperatorWrapper implements BeanPostProcessor {
     /** Returns the run of the call's job execution, unless it has been restarted since. */
     private Optional<Run> runOf(MethodInvocation call) {
         return instanceOf(call)
-                .flatMap(instance -> beans.getBean(RunTable.class).find(instance.getId()))
+                .flatMap(this::runOf)
                 .filter(run -> executionIdIn(call) >= run.token().launch());
+    }
+
+    private Optional<Run> runOf(JobInstance instance) {
+        return beans.getBean(RunTable.class).find(instance.getId());
     }
 
     private Optional<JobInstance> instanceOf(MethodInvocation call) {
