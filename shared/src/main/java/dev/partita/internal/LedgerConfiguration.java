@@ -2,6 +2,7 @@ package dev.partita.internal;
 
 import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.fence.AttemptFence;
+import dev.partita.internal.ledger.fence.ItemKeyTable;
 import dev.partita.internal.ledger.fence.OpenCheckpointTable;
 import dev.partita.internal.ledger.fence.RunFence;
 import dev.partita.internal.ledger.file.FileTable;
@@ -65,6 +66,7 @@ import org.springframework.context.annotation.Import;
     DumpTable.class,
     EventTable.class,
     FileTable.class,
+    ItemKeyTable.class,
     JournalTable.class,
     Ledger.class,
     LogTable.class,

@@ -7,8 +7,7 @@ import dev.partita.Partita;
 import dev.partita.StepRules;
 import dev.partita.internal.background.BackgroundLoop;
 import dev.partita.internal.background.LoopLifecycle;
-import dev.partita.internal.business.LostAttemptCloser;
-import dev.partita.internal.business.LostCheckpoints;
+import dev.partita.internal.business.OrphanedCheckpointCloser;
 import dev.partita.internal.context.RunContexts;
 import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.business.BusinessDatabases;
@@ -68,7 +67,7 @@ import org.springframework.core.env.Environment;
 /** What managers and workers share: the wrapped JobRepository, the ledger, the lease, and the broker. */
 @AutoConfiguration
 @EnableConfigurationProperties(PartitaProperties.class)
-@Import({LedgerConfiguration.class, LostCheckpoints.class, LostAttemptCloser.class})
+@Import({LedgerConfiguration.class, OrphanedCheckpointCloser.class})
 public class PartitaAutoConfiguration {
 
     @Bean
@@ -160,7 +159,7 @@ public class PartitaAutoConfiguration {
     }
 
     @Bean
-    LoopLifecycle partitaLostAttemptCloserLoop(LostAttemptCloser closer) {
+    LoopLifecycle partitaOrphanedCheckpointLoop(OrphanedCheckpointCloser closer) {
         return new LoopLifecycle(closer.loop());
     }
 

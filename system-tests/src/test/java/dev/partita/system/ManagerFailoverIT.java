@@ -127,7 +127,7 @@ class ManagerFailoverIT extends FleetTest {
         String stored = everythingStored();
 
         frozen.thaw();
-        runs.forEach(run -> await(run.tag()).until(() -> frozen.log().contains("let go of run " + run.id() + ".")));
+        runs.forEach(run -> await(run.tag()).until(() -> frozen.log().contains("has released run " + run.id() + ".")));
         assertThat(everythingStored()).isEqualTo(stored);
     }
 

@@ -40,7 +40,7 @@ final class NodeKiller implements StepObserver {
         if (due && execution instanceof Claim.Holder holder) {
             takeovers.takeOver(holder.claim().key());
         } else if (due) {
-            execution.owner().isInfrastructureFailure(new NodeKilledException());
+            execution.owner().reportFailure(new NodeKilledException());
         }
         if (isKilled(execution)) {
             throw new NodeKilledException();

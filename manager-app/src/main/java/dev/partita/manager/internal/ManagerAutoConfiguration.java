@@ -24,10 +24,12 @@ import dev.partita.manager.internal.operator.OperatorLaunches;
 import dev.partita.manager.internal.operator.OperatorWrapper;
 import dev.partita.manager.internal.operator.RunAttacher;
 import dev.partita.manager.internal.operator.RunWaiter;
-import dev.partita.manager.internal.run.FormerCheckpoints;
 import dev.partita.manager.internal.run.JobCatalog;
 import dev.partita.manager.internal.run.JobRules;
+import dev.partita.manager.internal.run.ManagerStepOwner;
 import dev.partita.manager.internal.run.OwnedRuns;
+import dev.partita.manager.internal.run.RunEnder;
+import dev.partita.manager.internal.run.RunWrites;
 import dev.partita.manager.internal.run.StartupLaunches;
 import dev.partita.manager.internal.schedule.Scheduling;
 import dev.partita.manager.internal.split.Planner;
@@ -50,7 +52,9 @@ import org.springframework.context.annotation.Import;
     Declarations.class,
     JobRules.class,
     Secrets.class,
-    FormerCheckpoints.class,
+    RunWrites.class,
+    RunEnder.class,
+    ManagerStepOwner.Services.class,
     OwnedRuns.class,
     StartupLaunches.class,
     KeyDefinitions.class,

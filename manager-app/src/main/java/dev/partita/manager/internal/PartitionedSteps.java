@@ -9,8 +9,8 @@ import dev.partita.internal.step.PlanRunner;
 import dev.partita.internal.step.StepDefinition;
 import dev.partita.manager.internal.aggregate.Aggregation;
 import dev.partita.manager.internal.dispatch.Cluster;
+import dev.partita.manager.internal.run.ManagerStepOwner;
 import dev.partita.manager.internal.run.OwnedRun;
-import dev.partita.manager.internal.run.RunStore;
 import dev.partita.manager.internal.split.Planner;
 import dev.partita.manager.internal.supervise.OutdatedPlans;
 import dev.partita.manager.internal.supervise.PartitionWatch;
@@ -24,7 +24,7 @@ record PartitionedSteps(Planner planner, Supervisor supervisor, Aggregation aggr
 
     @Override
     public void run(StepDefinition step, Policy policy, StepExecution execution) throws JobExecutionException {
-        if (!(execution instanceof FencedStepExecution fenced && fenced.owner() instanceof RunStore store)) {
+        if (!(execution instanceof FencedStepExecution fenced && fenced.owner() instanceof ManagerStepOwner store)) {
             throw new JobExecutionException(("Step '%s' must be part of a job that a JobOperator launches on the"
                             + " application's JobRepository bean, and not be hidden inside another Step.")
                     .formatted(step.name()));

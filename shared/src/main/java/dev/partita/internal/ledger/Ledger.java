@@ -1,7 +1,6 @@
 package dev.partita.internal.ledger;
 
 import dev.partita.internal.ledger.fence.AttemptFence;
-import dev.partita.internal.ledger.fence.ItemKeyTable;
 import dev.partita.internal.ledger.fence.OpenCheckpointTable;
 import dev.partita.internal.ledger.fence.RunFence;
 import dev.partita.internal.ledger.file.FileTable;
@@ -43,7 +42,6 @@ import dev.partita.internal.model.Encoding;
 import dev.partita.internal.model.OwnershipToken;
 import java.util.List;
 import java.util.UUID;
-import java.util.function.BooleanSupplier;
 import org.springframework.jdbc.core.JdbcOperations;
 
 /**
@@ -144,11 +142,6 @@ public final class Ledger {
 
     public AttemptFence attemptFence() {
         return new AttemptFence(sql);
-    }
-
-    /** @param inTransaction tells whether this thread has a transaction on the JobRepository's DataSource */
-    public ItemKeyTable itemKeys(long run, BooleanSupplier inTransaction) {
-        return new ItemKeyTable(own, joined, run, inTransaction);
     }
 
     public OpenCheckpointTable openCheckpoints() {

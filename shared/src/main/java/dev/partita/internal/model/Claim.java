@@ -2,13 +2,10 @@ package dev.partita.internal.model;
 
 import static java.util.Objects.requireNonNull;
 
-import org.jspecify.annotations.Nullable;
-
 /**
  * A partition that a worker has claimed, and the checkpoint to start from.
  *
- * @param counts what earlier attempts on the same step execution committed
- * @param finished the exit code with which its tasklet finished in an earlier attempt, if it did
+ * @param checkpoint what earlier attempts on the same step execution have committed
  * @param redos how often an operator has had it redone
  * @param undoing whether this attempt is to run the undo, after which another starts the work anew
  */
@@ -18,9 +15,7 @@ public record Claim(
         long stepExecutionId,
         long jobExecutionId,
         RetryDecision.FailureCounts failureCounts,
-        Counts counts,
-        String context,
-        @Nullable String finished,
+        Checkpoint checkpoint,
         int redos,
         boolean undoing,
         PlanSettings settings) {

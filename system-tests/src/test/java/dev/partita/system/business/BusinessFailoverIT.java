@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.partita.internal.ledger.business.BusinessCheckpoint;
+import dev.partita.internal.ledger.business.BusinessCheckpointStore;
 import dev.partita.internal.ledger.business.BusinessDatabase;
 import dev.partita.internal.ledger.business.BusinessDatabases;
-import dev.partita.internal.model.CommittedState;
+import dev.partita.internal.model.Checkpoint;
 import dev.partita.internal.model.Counts;
 import dev.partita.partitioners.IdRangePartitioner;
 import dev.partita.system.rehearsal.Audit;
@@ -16,6 +16,7 @@ import dev.partita.system.rehearsal.Gates;
 import dev.partita.system.rehearsal.Statements;
 import dev.partita.system.support.BusinessServer;
 import dev.partita.system.support.FleetTest;
+import dev.partita.system.support.NoLedger;
 import dev.partita.system.support.Services;
 import dev.partita.system.support.TestRun;
 import dev.partita.testkit.Node;
@@ -256,24 +257,14 @@ class BusinessFailoverIT extends FleetTest {
             var databases = new BusinessDatabases(dataSource, UUID.randomUUID(), true);
             var transactions = new JdbcTransactionManager(server.dataSource());
             BusinessDatabase database = databases.on(transactions.getDataSource(), transactions);
-            var checkpoint = new BusinessCheckpoint(
-                    database,
-                    new BusinessCheckpoint.Registration() {
-                        @Override
-                        public void add(UUID id, String route) {}
-
-                        @Override
-                        public void close(UUID id, CommittedState last, boolean confirmed) {}
-                    },
-                    null);
+            var checkpoint = new BusinessCheckpointStore(database, new NoLedger(), "step", null);
             TransactionStatus transaction = transactions.getTransaction(null);
             checkpoint.transactionBegins();
 
             // This is what a deadlock does.
             DataSourceUtils.getConnection(transactions.getDataSource()).rollback();
 
-            assertThatThrownBy(() -> checkpoint.store(
-                            sequence -> new CommittedState(sequence, Counts.NONE, null, "", null, null)))
+            assertThatThrownBy(() -> checkpoint.store(Checkpoint.ofPartition(Counts.NONE, Counts.NONE, "", null)))
                     .hasMessageContaining("as after a deadlock");
             transactions.rollback(transaction);
             checkpoint.close();

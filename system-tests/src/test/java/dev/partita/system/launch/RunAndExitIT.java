@@ -113,7 +113,7 @@ class RunAndExitIT {
         await().until(() -> pod.log().contains("Adopted run") && managerStepRuns(run, 2));
         pod.terminate();
         assertThat(pod.awaitExit(PATIENCE)).isEqualTo(143);
-        assertThat(pod.log()).contains("let go of run").doesNotContain("ERROR");
+        assertThat(pod.log()).contains("has released run").doesNotContain("ERROR");
 
         pod.restart();
         gate.open();

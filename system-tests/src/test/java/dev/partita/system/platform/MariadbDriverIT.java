@@ -3,11 +3,11 @@ package dev.partita.system.platform;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import dev.partita.internal.ledger.business.BusinessCheckpoint;
+import dev.partita.internal.ledger.business.BusinessCheckpointStore;
 import dev.partita.internal.ledger.business.BusinessDatabases;
-import dev.partita.internal.model.CommittedState;
 import dev.partita.internal.model.Fault;
 import dev.partita.system.support.BusinessServer;
+import dev.partita.system.support.NoLedger;
 import dev.partita.system.support.Services;
 import dev.partita.testkit.internal.Scratch;
 import java.sql.SQLTransientConnectionException;
@@ -60,8 +60,8 @@ class MariadbDriverIT {
     void aStepFindsItsCheckpointWhenTheDriverCallsADatabaseASchema() {
         DataSource source =
                 new DriverManagerDataSource(server.kind().url(server.port(), "app") + "&useCatalogTerm=Schema");
-        BusinessCheckpoint checkpoint = new BusinessCheckpoint(
-                new BusinessDatabases(source, UUID.randomUUID(), true).on(source), new Unregistered(), null);
+        BusinessCheckpointStore checkpoint = new BusinessCheckpointStore(
+                new BusinessDatabases(source, UUID.randomUUID(), true).on(source), new NoLedger(), "step", null);
 
         checkpoint.transactionBegins();
 
@@ -70,14 +70,5 @@ class MariadbDriverIT {
                         .query(Long.class)
                         .list())
                 .isEqualTo(List.of(1L));
-    }
-
-    private static final class Unregistered implements BusinessCheckpoint.Registration {
-
-        @Override
-        public void add(UUID id, String route) {}
-
-        @Override
-        public void close(UUID id, CommittedState last, boolean confirmed) {}
     }
 }

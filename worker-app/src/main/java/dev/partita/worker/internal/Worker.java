@@ -4,8 +4,7 @@ import dev.partita.internal.background.BackgroundLoop;
 import dev.partita.internal.background.Signal;
 import dev.partita.internal.node.Heartbeat;
 import dev.partita.worker.internal.checkpoint.FinishedMarkWriter;
-import dev.partita.worker.internal.claim.LedgerPoller;
-import dev.partita.worker.internal.claim.RequestConsumer;
+import dev.partita.worker.internal.claim.PartitionClaimer;
 import dev.partita.worker.internal.execute.Slots;
 import dev.partita.worker.internal.heartbeat.Reconciler;
 import dev.partita.worker.internal.heartbeat.Watchdog;
@@ -24,7 +23,7 @@ final class Worker implements SmartLifecycle, BackgroundLoop.Owner {
 
     private final Slots slots;
     private final OutcomeRecorder recorder;
-    private final RequestConsumer consumer;
+    private final PartitionClaimer claimer;
     private final Heartbeat heartbeat;
     private final Duration drainTimeout;
     private final List<BackgroundLoop> loops;
@@ -35,18 +34,17 @@ final class Worker implements SmartLifecycle, BackgroundLoop.Owner {
             Slots slots,
             FinishedMarkWriter finishedMarks,
             OutcomeRecorder recorder,
-            RequestConsumer consumer,
-            LedgerPoller poller,
+            PartitionClaimer claimer,
             Watchdog watchdog,
             Reconciler reconciler,
             Heartbeat heartbeat,
             WorkerProperties properties) {
         this.slots = slots;
         this.recorder = recorder;
-        this.consumer = consumer;
+        this.claimer = claimer;
         this.heartbeat = heartbeat;
         this.drainTimeout = properties.drainTimeout();
-        this.loops = List.of(poller.loop(), watchdog.loop(), reconciler.loop(), finishedMarks.loop(), recorder.loop());
+        this.loops = List.of(claimer.loop(), watchdog.loop(), reconciler.loop(), finishedMarks.loop(), recorder.loop());
     }
 
     @Override
@@ -54,7 +52,7 @@ final class Worker implements SmartLifecycle, BackgroundLoop.Owner {
         running = true;
         loops.forEach(BackgroundLoop::start);
         slots.open();
-        consumer.subscribe();
+        claimer.subscribe();
         heartbeat.renewSoon();
         if (!heartbeat.isManager()) {
             keepJvmAlive();

@@ -7,14 +7,13 @@ import dev.partita.internal.model.NodeId;
 import dev.partita.internal.node.Heartbeat;
 import dev.partita.internal.step.PlanRunner;
 import dev.partita.worker.internal.checkpoint.FinishedMarkWriter;
-import dev.partita.worker.internal.claim.LedgerPoller;
+import dev.partita.worker.internal.checkpoint.WorkerStepOwner;
 import dev.partita.worker.internal.claim.PartitionClaimer;
-import dev.partita.worker.internal.claim.RequestConsumer;
 import dev.partita.worker.internal.execute.AttemptRunner;
 import dev.partita.worker.internal.execute.JobScopes;
 import dev.partita.worker.internal.execute.Slots;
-import dev.partita.worker.internal.execute.WorkerStepChecker;
 import dev.partita.worker.internal.execute.WorkerSteps;
+import dev.partita.worker.internal.files.OutputFiles;
 import dev.partita.worker.internal.heartbeat.Membership;
 import dev.partita.worker.internal.heartbeat.Reconciler;
 import dev.partita.worker.internal.heartbeat.Watchdog;
@@ -42,7 +41,8 @@ import org.springframework.core.env.Environment;
 @EnableConfigurationProperties(WorkerProperties.class)
 @Import({
     WorkerSteps.class,
-    WorkerStepChecker.class,
+    WorkerStepOwner.Services.class,
+    OutputFiles.Services.class,
     JobScopes.class,
     AttemptRunner.class,
     FinishedMarkWriter.class,
@@ -50,8 +50,6 @@ import org.springframework.core.env.Environment;
     Slots.class,
     HeldClaims.class,
     PartitionClaimer.class,
-    RequestConsumer.class,
-    LedgerPoller.class,
     Membership.class,
     Watchdog.class,
     Reconciler.class,

@@ -16,9 +16,9 @@ import dev.partita.manager.internal.launch.LaunchDecision;
 import dev.partita.manager.internal.launch.LaunchDecision.Caller;
 import dev.partita.manager.internal.launch.Refusal;
 import dev.partita.manager.internal.run.JobCatalog;
+import dev.partita.manager.internal.run.ManagerStepOwner;
 import dev.partita.manager.internal.run.OwnedRun;
 import dev.partita.manager.internal.run.OwnedRuns;
-import dev.partita.manager.internal.run.RunStore;
 import dev.partita.manager.internal.run.StartupLaunches;
 import java.util.List;
 import java.util.Optional;
@@ -55,7 +55,7 @@ public record ChildRuns(
                             && job != null
                             && job.getJobExecution().equals(step.getJobExecution())
                             && ContextKeys.isJobStep(step)
-                            && step.owner() instanceof RunStore store
+                            && step.owner() instanceof ManagerStepOwner store
                     ? new Parent(store.run(), step)
                     : null;
         }

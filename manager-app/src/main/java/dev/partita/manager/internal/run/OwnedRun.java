@@ -1,6 +1,5 @@
 package dev.partita.manager.internal.run;
 
-import dev.partita.ContextPropagator;
 import dev.partita.internal.background.Signal;
 import dev.partita.internal.ledger.run.RunTable;
 import dev.partita.internal.model.Failure;
@@ -14,8 +13,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
-import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,8 +26,7 @@ import org.springframework.batch.core.step.StepExecution;
 import org.springframework.dao.DataAccessException;
 
 /**
- * A run that this manager owns: its token, the orders that operators have given, and whether the manager has let go of
- * it. To let go is to stop executing the run without ending it, so that some manager adopts it.
+ * A run that this manager owns: its token, the orders that operators have given, and its {@link RunState}.
  */
 public final class OwnedRun {
 
@@ -42,30 +41,31 @@ public final class OwnedRun {
     private final RunTable table;
     private final Heartbeat heartbeat;
     private final Consumer<OwnedRun> onRelease;
-    private final RunStore store;
+    private final ManagerStepOwner owner;
     private final long acquiredAt = System.nanoTime();
 
     private final Set<Signal> watchers = ConcurrentHashMap.newKeySet();
     private long observedAt = acquiredAt;
     private volatile @Nullable Run stored;
-    private volatile boolean handingOver;
-    private volatile boolean gone;
+    private final AtomicReference<RunState> state = new AtomicReference<>(RunState.OWNED);
+    private volatile boolean ended;
     private volatile boolean progressed;
     private volatile boolean cutOffByPlatform;
     private volatile @Nullable String interruption;
 
-    /** @param onRelease called when the run has ended or this manager has let go of it, possibly more than once */
+    /** @param onRelease called when the run has ended or this manager has released it, possibly more than once */
     OwnedRun(
             OwnershipToken token,
             RunTable table,
             Heartbeat heartbeat,
             Consumer<OwnedRun> onRelease,
-            Function<OwnedRun, RunStore> newStore) {
+            JobExecution created,
+            ManagerStepOwner.Services services) {
         this.token = token;
         this.table = table;
         this.heartbeat = heartbeat;
         this.onRelease = onRelease;
-        this.store = newStore.apply(this);
+        this.owner = new ManagerStepOwner(this, created, services);
     }
 
     public OwnershipToken token() {
@@ -73,7 +73,7 @@ public final class OwnedRun {
     }
 
     public JobExecution execution() {
-        return store.execution();
+        return owner.execution();
     }
 
     public boolean wasAdopted() {
@@ -81,7 +81,7 @@ public final class OwnedRun {
     }
 
     public boolean hasEnded() {
-        return store.hasEnded();
+        return ended;
     }
 
     public Duration heldFor() {
@@ -91,7 +91,7 @@ public final class OwnedRun {
     /** Updates this object from the run's row in the ledger, which has the current epoch and the operators' orders. */
     void observe(Run row) {
         if (row.token().epoch() > token.epoch() || heartbeat.hasBrokenDown()) {
-            letGo();
+            release();
         } else if (row.token().equals(token) && !row.equals(stored)) {
             stored = row;
             watchers.forEach(Signal::raise);
@@ -99,7 +99,7 @@ public final class OwnedRun {
         if (wantsStop()) {
             stopTasklets();
         }
-        letGoIfThreadMayHang();
+        releaseIfThreadMayHang();
     }
 
     /**
@@ -107,7 +107,7 @@ public final class OwnedRun {
      * cannot close. A run that only supervises its partitions is not. A tasklet is left alone, because it may be busy with
      * another system, and would then run twice at once.
      */
-    private void letGoIfThreadMayHang() {
+    private void releaseIfThreadMayHang() {
         long previous = observedAt;
         observedAt = System.nanoTime();
         if (heartbeat.lostConnectionsSince(previous)
@@ -115,7 +115,7 @@ public final class OwnedRun {
                 && execution().getStepExecutions().stream()
                         .noneMatch(step -> step instanceof FencedStepExecution fenced && fenced.isInTasklet())) {
             cutOffByPlatform = true;
-            letGo();
+            release();
         }
     }
 
@@ -129,20 +129,20 @@ public final class OwnedRun {
         return Optional.ofNullable(stored);
     }
 
-    /** Returns the signals to raise when an operator's order arrives, or when this manager lets go of the run. */
+    /** Returns the signals to raise when an operator's order arrives, or when this manager releases the run. */
     public Set<Signal> watchers() {
         return watchers;
     }
 
     public void requireHeld() {
-        if (isBeingReplaced()) {
+        if (state() != RunState.OWNED) {
             throw new RunHandedOverException(token.run());
         }
     }
 
-    /** Lets go of the run, because this manager can no longer write to it, and returns the exception to throw. */
+    /** Releases the run, because this manager can no longer write to it, and returns the exception to throw. */
     public RunHandedOverException ownershipLost() {
-        letGo();
+        release();
         return new RunHandedOverException(token.run());
     }
 
@@ -159,52 +159,33 @@ public final class OwnedRun {
     }
 
     void beginHandover() {
-        handingOver = true;
+        state.compareAndSet(RunState.OWNED, RunState.HANDING_OVER);
         watchers.forEach(Signal::raise);
         stopTasklets();
     }
 
-    void letGo() {
-        gone = true;
-        watchers.forEach(Signal::raise);
-        release();
-    }
-
-    /** Removes this run from those that the manager is executing. */
+    /** Stops executing the run without ending it, so that some manager adopts it. */
     void release() {
+        state.set(RunState.RELEASED);
+        watchers.forEach(Signal::raise);
         onRelease.accept(this);
     }
 
+    void noteEnded() {
+        ended = true;
+        onRelease.accept(this);
+    }
+
+    RunState state() {
+        return state.get();
+    }
+
+    ManagerStepOwner owner() {
+        return owner;
+    }
+
     public boolean wantsStop() {
-        return stopRequested() || isBeingReplaced();
-    }
-
-    boolean isBeingReplaced() {
-        return handingOver || gone;
-    }
-
-    /**
-     * Tells whether nothing more may be stored. That is not yet so during a handover, when completed work is still
-     * stored.
-     */
-    boolean isGone() {
-        return gone;
-    }
-
-    RunWrites writes() {
-        return store.writes();
-    }
-
-    void endIfOpen() {
-        store.endIfOpen();
-    }
-
-    void failWithoutExecuting(String error) {
-        store.failWithoutContext(error);
-    }
-
-    ContextPropagator.Scope enterContext() {
-        return store.enterContext();
+        return stopRequested() || state() != RunState.OWNED;
     }
 
     /** Ends a run whose job could not be executed at all. */
@@ -214,15 +195,15 @@ public final class OwnedRun {
                 execution().setStatus(stopRequested() ? BatchStatus.STOPPED : BatchStatus.FAILED);
                 execution().setExitStatus(new ExitStatus(execution().getStatus().name()).addExitDescription(cause));
                 execution().addFailureException(cause);
-                endIfOpen();
+                owner.endIfOpen();
             }
         } finally {
-            letGo();
+            release();
         }
     }
 
     /**
-     * Lets go of the run, and returns true, unless the failure is the job's own. After any other it is unknown what was
+     * Releases the run, and returns true, unless the failure is the job's own. After any other it is unknown what was
      * stored, so some manager, often this one, adopts the run and continues from what is.
      */
     public boolean releaseIfInfrastructureFailure(Throwable failure) {
@@ -230,7 +211,7 @@ public final class OwnedRun {
         if (fault == Fault.JOB) {
             return false;
         }
-        if (!gone) {
+        if (state() != RunState.RELEASED) {
             log.warn(
                     "Run {} is interrupted, and will go on from what is stored: {}",
                     token.run(),
@@ -238,8 +219,17 @@ public final class OwnedRun {
             cutOffByPlatform = fault == Fault.PLATFORM;
             noteInterruption(failure);
         }
-        letGo();
+        release();
         return true;
+    }
+
+    <T extends @Nullable Object> T releasingOnInfrastructureFailure(Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (RuntimeException e) {
+            releaseIfInfrastructureFailure(e);
+            throw e;
+        }
     }
 
     void noteInterruption(Throwable failure) {
@@ -251,7 +241,7 @@ public final class OwnedRun {
         return progressed || !watchers.isEmpty();
     }
 
-    /** Returns the failure that made this manager let go, if one did. */
+    /** Returns the failure that made this manager release it, if one did. */
     @Nullable
     String interruption() {
         return interruption;

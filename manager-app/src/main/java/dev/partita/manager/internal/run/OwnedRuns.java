@@ -3,14 +3,12 @@ package dev.partita.manager.internal.run;
 import dev.partita.ContextPropagator;
 import dev.partita.internal.background.BackgroundLoop;
 import dev.partita.internal.background.Signal;
-import dev.partita.internal.context.RunContexts;
-import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.business.OrphanedCheckpointCloser;
 import dev.partita.internal.ledger.run.RunTable;
 import dev.partita.internal.model.OwnershipToken;
 import dev.partita.internal.model.Run;
 import dev.partita.internal.node.Heartbeat;
 import dev.partita.internal.node.NodeCondition;
-import dev.partita.internal.springbatch.repository.BatchRepository;
 import dev.partita.internal.springbatch.step.RepositoryTransactions;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -22,7 +20,6 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
@@ -44,6 +41,7 @@ public final class OwnedRuns implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(OwnedRuns.class);
 
     private static final Duration TURN_POLL = Duration.ofMillis(100);
+    private static final Duration ORPHAN_POLL = Duration.ofMillis(250);
 
     private final Map<OwnershipToken, OwnedRun> runs = new ConcurrentHashMap<>();
     private final Signal released = new Signal();
@@ -55,34 +53,31 @@ public final class OwnedRuns implements AutoCloseable {
     private final NodeCondition condition;
     private final JobCatalog catalog;
     private final JobRules rules;
-    private final FormerCheckpoints formerCheckpoints;
-    private final BiFunction<OwnedRun, JobExecution, RunStore> newStore;
+    private final OrphanedCheckpointCloser orphans;
+    private final ManagerStepOwner.Services services;
     private final List<RunObserver> observers;
     private volatile List<Run> active = List.of();
     private volatile boolean opened;
     private volatile boolean closed;
 
     OwnedRuns(
-            Ledger ledger,
-            BatchRepository batch,
+            RunTable table,
             RepositoryTransactions transactions,
             Heartbeat heartbeat,
             NodeCondition condition,
             JobCatalog catalog,
-            RunContexts contexts,
-            OwnedRun.Settler settler,
-            FormerCheckpoints formerCheckpoints,
+            ManagerStepOwner.Services services,
+            OrphanedCheckpointCloser orphans,
             JobRules rules,
             List<RunObserver> observers) {
-        this.table = ledger.runs();
+        this.table = table;
         this.transactions = transactions;
         this.heartbeat = heartbeat;
         this.condition = condition;
         this.catalog = catalog;
         this.rules = rules;
-        this.formerCheckpoints = formerCheckpoints;
-        this.newStore = (run, created) -> new RunStore(
-                run, created, ledger, batch, transactions, catalog, new ThreadContexts(contexts, created), settler);
+        this.orphans = orphans;
+        this.services = services;
         this.observers = observers;
         CustomizableThreadFactory factory = new CustomizableThreadFactory("partita-run-");
         factory.setDaemon(true);
@@ -108,11 +103,7 @@ public final class OwnedRuns implements AutoCloseable {
                 transaction.get().forEach(acquisition -> {
                     catalog.instrument(acquisition.execution().getJobInstance().getJobName());
                     OwnedRun run = new OwnedRun(
-                            acquisition.token(),
-                            table,
-                            heartbeat,
-                            this::release,
-                            owned -> newStore.apply(owned, acquisition.execution()));
+                            acquisition.token(), table, heartbeat, this::release, acquisition.execution(), services);
                     runs.put(acquisition.token(), run);
                     acquired.add(run);
                     observers.forEach(observer -> observer.acquired(run));
@@ -121,7 +112,7 @@ public final class OwnedRuns implements AutoCloseable {
             });
         } catch (RuntimeException | Error e) {
             acquired.forEach(run -> run.releaseIfInfrastructureFailure(e));
-            acquired.forEach(OwnedRun::letGo);
+            acquired.forEach(OwnedRun::release);
             throw e;
         }
         if (closed) {
@@ -137,7 +128,10 @@ public final class OwnedRuns implements AutoCloseable {
 
     /** Stops the run's partitions, and then fails it. Its job's stored context is neither read nor changed. */
     public void failWithoutExecuting(OwnedRun run, String error) {
-        start(guarded(run, () -> run.failWithoutExecuting(error)));
+        start(guarded(run, () -> {
+            services.ender().settler().settle(run);
+            services.ender().fail(run, error);
+        }));
     }
 
     private void start(Runnable work) {
@@ -150,13 +144,13 @@ public final class OwnedRuns implements AutoCloseable {
     }
 
     /**
-     * Returns a task that executes the job, on any thread. When it returns, the run has ended or this manager has let
-     * go of it.
+     * Returns a task that executes the job, on any thread. When it returns, the run has ended or this manager has
+     * released it.
      */
     public Runnable work(OwnedRun run, Job job) {
         Runnable work = guarded(run, () -> {
             if (run.token().epoch() > 1) {
-                formerCheckpoints.closeAll(run);
+                closeOrphanedCheckpoints(run);
                 readOrders(run);
             }
             if (awaitTurn(run)) {
@@ -173,18 +167,18 @@ public final class OwnedRuns implements AutoCloseable {
         void run() throws JobInterruptedException;
     }
 
-    /** If the thread cannot even let go of the run, as on a full heap, only another manager can take it. */
+    /** If the thread cannot even release the run, as on a full heap, only another manager can take it. */
     private Runnable guarded(OwnedRun run, Work work) {
         return () -> {
             try {
-                runAndLetGo(run, work);
+                runAndRelease(run, work);
             } catch (Throwable e) {
                 condition.breakDown(e);
             }
         };
     }
 
-    private static void runAndLetGo(OwnedRun run, Work work) {
+    private static void runAndRelease(OwnedRun run, Work work) {
         try {
             work.run();
         } catch (RunHandedOverException e) {
@@ -198,7 +192,7 @@ public final class OwnedRuns implements AutoCloseable {
                         e);
             }
         } finally {
-            run.letGo();
+            run.release();
         }
     }
 
@@ -238,21 +232,34 @@ public final class OwnedRuns implements AutoCloseable {
             if (run.stopRequested()) {
                 run.execution().setStatus(BatchStatus.STOPPED);
                 run.execution().setExitStatus(ExitStatus.STOPPED);
-                run.endIfOpen();
+                run.owner().endIfOpen();
                 return false;
             }
-            new Signal().await(TURN_POLL);
-            if (run.isBeingReplaced() || Thread.currentThread().isInterrupted()) {
-                throw run.ownershipLost();
-            }
+            pause(run, TURN_POLL);
         }
         return true;
+    }
+
+    /** Until these are closed, the run's former manager may still commit, and the ledger may not know what it has committed. */
+    private void closeOrphanedCheckpoints(OwnedRun run) {
+        String job = run.execution().getJobInstance().getJobName();
+        while (!orphans.closeThoseOfRun(
+                run.token().run(), () -> catalog.find(job).orElseThrow(), run.owner()::close)) {
+            pause(run, ORPHAN_POLL);
+        }
+    }
+
+    private static void pause(OwnedRun run, Duration time) {
+        new Signal().await(time);
+        if (run.state() != RunState.OWNED || Thread.currentThread().isInterrupted()) {
+            throw run.ownershipLost();
+        }
     }
 
     private static void executeInContext(OwnedRun run, Job job) throws JobInterruptedException {
         ContextPropagator.Scope context;
         try {
-            context = run.enterContext();
+            context = run.owner().enterContext();
         } catch (RuntimeException e) {
             log.error("Run {} cannot execute without its context", run.token().run(), e);
             run.failToStart(e);
@@ -260,7 +267,7 @@ public final class OwnedRuns implements AutoCloseable {
         }
         try (context) {
             job.execute(run.execution());
-            run.endIfOpen();
+            run.owner().endIfOpen();
         }
     }
 
@@ -317,7 +324,7 @@ public final class OwnedRuns implements AutoCloseable {
         return opened && !closed && !heartbeat.hasBrokenDown();
     }
 
-    /** Lets go of every run, once its steps on this manager have reached a checkpoint or the time is up. */
+    /** Releases every run, once its steps on this manager have reached a checkpoint or the time is up. */
     public void handOver(Duration timeout) {
         closed = true;
         List<Long> adopted = all().stream()
@@ -330,7 +337,7 @@ public final class OwnedRuns implements AutoCloseable {
         while (!runs.isEmpty() && released.await(Duration.ofNanos(deadline - System.nanoTime()))) {
             log.debug("{} runs are still to be handed over", runs.size());
         }
-        all().forEach(OwnedRun::letGo);
+        all().forEach(OwnedRun::release);
     }
 
     /** An orderly handover must not count towards the limit of adoptions, or repeated deployments would fail a run. */

@@ -10,7 +10,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The runs that this manager has let go of because of the platform. Adopting one of them again does not count against
+ * The runs that this manager has released because of the platform. Adopting one of them again does not count against
  * it, and waits longer each time that the platform interrupts it.
  */
 public final class PlatformInterruptions {
@@ -46,7 +46,7 @@ public final class PlatformInterruptions {
         lastCauses.keySet().retainAll(runs);
     }
 
-    /** Returns the failure for which this manager last let go of the run, whoever's fault that was. */
+    /** Returns the failure for which this manager last released the run, whoever's fault that was. */
     public Optional<String> lastCauseFor(long run) {
         return Optional.ofNullable(lastCauses.get(run));
     }

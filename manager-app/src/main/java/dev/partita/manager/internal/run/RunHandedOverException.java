@@ -3,13 +3,13 @@ package dev.partita.manager.internal.run;
 import org.springframework.batch.core.job.JobInterruptedException;
 
 /**
- * Ends the job's thread on a manager that has let go of the run. The run has not failed: it continues after its
+ * Ends the job's thread on a manager that has released the run. The run has not failed: it continues after its
  * adoption.
  */
 public final class RunHandedOverException extends RuntimeException {
 
     RunHandedOverException(long run) {
-        this("This manager has let go of run %d. A manager will adopt it, or has already.".formatted(run));
+        this("This manager has released run %d. A manager will adopt it, or has already.".formatted(run));
     }
 
     /** With this cause, Spring Batch logs an interruption instead of an error. */

@@ -12,7 +12,7 @@ import dev.partita.internal.model.PartitionIds;
 import dev.partita.internal.model.PartitionState;
 import dev.partita.internal.model.Plan;
 import dev.partita.internal.model.Tally;
-import dev.partita.internal.springbatch.step.StepProgress;
+import dev.partita.internal.springbatch.step.StepMarks;
 import dev.partita.internal.step.PartitionSerializer;
 import dev.partita.manager.internal.run.OwnedRun;
 import dev.partita.manager.internal.run.RunHandedOverException;
@@ -127,7 +127,7 @@ public final class Stragglers {
     private boolean split(Splits.Candidate partition, int parts) {
         return unlessItFails(partition, () -> {
                     ExecutionContext checkpoint = contexts.read(partition.context());
-                    return StepProgress.finishedMarkAt(checkpoint).flatMap(mark -> {
+                    return StepMarks.finishedMarkAt(checkpoint).flatMap(mark -> {
                         Optional<StragglerSplitter.Split> split = splitter.split(checkpoint, parts)
                                 .filter(cut -> cut.remainder().size() > 1);
                         if (split.isEmpty()) {

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.ledger.sql.StandbyWait;
 import dev.partita.internal.model.BusinessDatabaseException;
-import dev.partita.internal.model.CommittedState;
+import dev.partita.internal.model.Checkpoint;
 import dev.partita.internal.model.Failure;
 import dev.partita.internal.model.Fault;
 import java.sql.Connection;
@@ -31,7 +31,7 @@ import org.springframework.jdbc.core.JdbcTemplate;
 public final class StepCheckpointTable {
 
     /** @param state null if no transaction has committed */
-    public record Row(@Nullable CommittedState state) {}
+    public record Row(@Nullable Checkpoint state) {}
 
     /** A row is written just before the ledger learns of it, so a young one may be in use although no ledger knows it. */
     private static final Duration ORPHANED_AFTER = Duration.ofDays(1);
@@ -99,7 +99,7 @@ public final class StepCheckpointTable {
          * The fence. Returns false if the row has been closed, or has lost the announced number. The latter shows that the
          * database has rolled the transaction back and silently begun another, as InnoDB does after a deadlock.
          */
-        boolean store(UUID row, CommittedState state, @Nullable Long announced) {
+        boolean store(UUID row, Checkpoint state, @Nullable Long announced) {
             String update =
                     sql("update %1$s set state = ?, written_at = ?, session_id = %2$s where id = ? and closed = 0");
             String json = Sql.JSON.writeValueAsString(state);
@@ -167,7 +167,7 @@ public final class StepCheckpointTable {
                                 (found, n) -> new Row(
                                         found.getString(1) == null
                                                 ? null
-                                                : Sql.JSON.readValue(found.getString(1), CommittedState.class)),
+                                                : Sql.JSON.readValue(found.getString(1), Checkpoint.class)),
                                 row.toString())
                         .stream()
                         .findFirst());

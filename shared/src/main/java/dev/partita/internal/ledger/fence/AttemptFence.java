@@ -1,5 +1,7 @@
 package dev.partita.internal.ledger.fence;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.ledger.sql.StandbyWait;
@@ -22,6 +24,9 @@ import tools.jackson.databind.node.ObjectNode;
 /** The workers' fence: a checkpoint is stored only while its attempt is open and has the writer's token. */
 public final class AttemptFence {
 
+    /** @param contextChanged if not, the context's row is spared a write */
+    public record Write(Claim claim, Checkpoint checkpoint, boolean contextChanged) {}
+
     private static final String STORE =
             "select partita_checkpoint(?, ?, ?, ?, ?, ?, ?, ?, ?, ?) where " + StandbyWait.SHOW_WARNING;
 
@@ -37,38 +42,38 @@ public final class AttemptFence {
         this.contexts = ledger.contexts();
     }
 
-    /**
-     * Stores a checkpoint. Returns false if the attempt has been ended, and the caller must then roll back.
-     *
-     * @param inChunk whether to join the transaction that this thread has on the JobRepository's DataSource
-     */
-    public boolean store(Checkpoint checkpoint, boolean inChunk) {
-        return store((inChunk ? joined : sql).of(STORE), checkpoint);
+    /** Stores a checkpoint. Returns false if the attempt has been ended. */
+    public boolean storeInOwnTransaction(Write write) {
+        return store(sql.of(STORE), write);
     }
 
-    /** Stores a checkpoint in this thread's transaction, and the keys of its items in the same round trip. */
-    public boolean storeInChunk(Checkpoint checkpoint, long run, ItemKeyStore.Piece keys) {
-        return store(joined.of(STORE_WITH_KEYS).params(run, keys.segment(), keys.offset(), keys.keys()), checkpoint);
+    /** Stores a checkpoint in this thread's transaction. Returns false if the attempt has been ended, and the caller must then roll back. */
+    public boolean storeInChunk(Write write) {
+        return store(joined.of(STORE), write);
+    }
+
+    /** Also stores the keys of the chunk's items, in the same round trip. */
+    public boolean storeInChunk(Write write, long run, ItemKeyStore.Piece keys) {
+        return store(joined.of(STORE_WITH_KEYS).params(run, keys.segment(), keys.offset(), keys.keys()), write);
     }
 
     /**
      * Stores several attempts' checkpoints in this thread's transaction. Returns false if any of the attempts has been
      * ended, and the caller must then roll back.
      */
-    public boolean storeAllInChunk(List<Checkpoint> checkpoints) {
+    public boolean storeAllInChunk(List<Write> writes) {
         return joined.of("""
                 select bool_and(partita_checkpoint(id, number, token, own, execution, totals, zone, finished, short, long))
                 from json_to_recordset(?::json) as batch (id bigint, number integer, token uuid, own bigint[],
                     execution bigint, totals bigint[], zone text, finished text, short text, long text)
                 where
-                """ + StandbyWait.SHOW_WARNING)
-                .param(toJson(checkpoints))
-                .query((ResultSetExtractor<Boolean>) row -> row.next() && row.getBoolean(1));
+                """ + StandbyWait.SHOW_WARNING).param(toJson(writes)).query((ResultSetExtractor<Boolean>)
+                row -> row.next() && row.getBoolean(1));
     }
 
     /** Stores the copy of a checkpoint that a business database has already, and so does not wait for the disk. */
-    public boolean storeCopy(Checkpoint checkpoint) {
-        return store(sql.of(STORE + " and " + Sql.NO_FLUSH), checkpoint);
+    public boolean storeCopy(Write write) {
+        return store(sql.of(STORE + " and " + Sql.NO_FLUSH), write);
     }
 
     /** Tells whether the attempt was open a moment ago. This holds nothing off. */
@@ -88,14 +93,15 @@ public final class AttemptFence {
                 .single());
     }
 
-    private boolean store(JdbcClient.StatementSpec statement, Checkpoint checkpoint) {
-        Claim claim = checkpoint.claim();
-        String context = checkpoint.context();
+    private boolean store(JdbcClient.StatementSpec statement, Write write) {
+        Claim claim = write.claim();
+        Checkpoint checkpoint = write.checkpoint();
+        String context = write.contextChanged() ? checkpoint.context() : null;
         return statement
                 .param(claim.key().partition())
                 .param(claim.key().number())
                 .param(claim.key().token())
-                .param(checkpoint.own().toArray())
+                .param(requireNonNull(checkpoint.own()).toArray())
                 .param(claim.stepExecutionId())
                 .param(checkpoint.totals().toArray())
                 .param(claim.settings().timeZone())
@@ -138,7 +144,7 @@ public final class AttemptFence {
      * Stores the last checkpoints of several tasklets, none of which has changed its context. Returns the attempts that
      * were still open; nothing is stored for the others.
      */
-    public Set<AttemptKey> finish(List<Checkpoint> checkpoints) {
+    public Set<AttemptKey> finish(List<Write> writes) {
         // "id = id + 0" prevents a read of all of partita_attempt to join it with the batch.
         return sql.of("""
                 update partita_attempt attempt
@@ -149,25 +155,26 @@ public final class AttemptFence {
                 where partition_id = last.id and attempt.number = last.number and attempt.token = last.token and outcome is null
                 returning last.id, last.number, last.token
                 """)
-                .param(toJson(checkpoints))
+                .param(toJson(writes))
                 .query((row, n) -> new AttemptKey(row.getLong(1), row.getInt(2), row.getObject(3, UUID.class)))
                 .set();
     }
 
-    private String toJson(List<Checkpoint> checkpoints) {
+    private String toJson(List<Write> writes) {
         ArrayNode rows = Sql.JSON.createArrayNode();
-        for (Checkpoint checkpoint : checkpoints) {
-            Claim claim = checkpoint.claim();
+        for (Write write : writes) {
+            Claim claim = write.claim();
+            Checkpoint checkpoint = write.checkpoint();
             ObjectNode row = rows.addObject()
                     .put("id", claim.key().partition())
                     .put("number", claim.key().number())
                     .put("token", claim.key().token().toString())
-                    .putPOJO("own", checkpoint.own().toArray())
+                    .putPOJO("own", requireNonNull(checkpoint.own()).toArray())
                     .put("execution", claim.stepExecutionId())
                     .putPOJO("totals", checkpoint.totals().toArray())
                     .put("zone", claim.settings().timeZone())
                     .put("finished", checkpoint.finished());
-            if (checkpoint.context() != null) {
+            if (write.contextChanged()) {
                 row.put("short", contexts.shortForm(checkpoint.context()))
                         .put("long", contexts.longForm(checkpoint.context()));
             }

@@ -1,59 +1,80 @@
 package dev.partita.internal.ledger.fence;
 
+import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.springbatch.reader.ItemKeyStore;
+import dev.partita.internal.springbatch.reader.ItemKeyStore.Piece;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The hashed keys of one run's committed items. They need no fence: a replaced node can add only to its own segment, past
- * the length that the checkpoint has.
- *
- * @param inTransaction tells whether this thread has a transaction on the JobRepository's DataSource
+ * The hashed keys of committed items. They need no fence: a replaced node can add only to its own segment, past the length
+ * that the checkpoint has.
  */
-public record ItemKeyTable(Sql sql, Sql joined, long run, BooleanSupplier inTransaction) implements ItemKeyStore {
+public record ItemKeyTable(LedgerSql ledger) {
 
     static final String INSERT = "insert into partita_item_keys values (?, ?, ?, ?)";
 
-    @Override
-    public void append(Piece piece) {
-        run(on -> on.of(INSERT)
-                .params(run, piece.segment(), piece.offset(), piece.keys())
-                .update());
+    /**
+     * @param inTransaction tells whether this thread has a transaction on the JobRepository's DataSource
+     * @param sendWithCheckpoint takes the keys of such a transaction; null to have them sent at once
+     */
+    public ItemKeyStore of(long run, BooleanSupplier inTransaction, @Nullable Consumer<Piece> sendWithCheckpoint) {
+        return new OfRun(ledger.own(), ledger.joined(), run, inTransaction, sendWithCheckpoint);
     }
 
-    @Override
-    public void read(long segment, long end, Consumer<byte[]> pieces) {
-        for (long next = 0; next < end; ) {
-            long from = next;
-            List<Piece> page = sql.releasingConnection(on -> on.of("""
+    private record OfRun(
+            Sql sql,
+            Sql joined,
+            long run,
+            BooleanSupplier inTransaction,
+            @Nullable Consumer<Piece> sendWithCheckpoint) implements ItemKeyStore {
+
+        @Override
+        public void append(Piece piece) {
+            if (sendWithCheckpoint != null && inTransaction.getAsBoolean()) {
+                sendWithCheckpoint.accept(piece);
+            } else {
+                run(on -> on.of(INSERT)
+                        .params(run, piece.segment(), piece.offset(), piece.keys())
+                        .update());
+            }
+        }
+
+        @Override
+        public void read(long segment, long end, Consumer<byte[]> pieces) {
+            for (long next = 0; next < end; ) {
+                long from = next;
+                List<Piece> page = sql.releasingConnection(on -> on.of("""
                     select segment, start as "offset", keys from partita_item_keys
                     where run_id = ? and segment = ? and start >= ? and start < ? order by start limit 200
                     """)
-                    .params(run, segment, from, end)
-                    .query(Piece.class)
-                    .list());
-            page.forEach(piece -> pieces.accept(piece.keys()));
-            next = page.isEmpty() ? end : page.get(page.size() - 1).offset() + 1;
+                        .params(run, segment, from, end)
+                        .query(Piece.class)
+                        .list());
+                page.forEach(piece -> pieces.accept(piece.keys()));
+                next = page.isEmpty() ? end : page.get(page.size() - 1).offset() + 1;
+            }
         }
-    }
 
-    @Override
-    public void delete(long segment) {
-        run(on -> on.of("delete from partita_item_keys where run_id = ? and segment = ?")
-                .params(run, segment)
-                .update());
-    }
+        @Override
+        public void delete(long segment) {
+            run(on -> on.of("delete from partita_item_keys where run_id = ? and segment = ?")
+                    .params(run, segment)
+                    .update());
+        }
 
-    private void run(Consumer<Sql> statement) {
-        if (inTransaction.getAsBoolean()) {
-            statement.accept(joined);
-        } else {
-            sql.releasingConnection(once -> {
-                statement.accept(once);
-                return true;
-            });
+        private void run(Consumer<Sql> statement) {
+            if (inTransaction.getAsBoolean()) {
+                statement.accept(joined);
+            } else {
+                sql.releasingConnection(once -> {
+                    statement.accept(once);
+                    return true;
+                });
+            }
         }
     }
 }

@@ -2,10 +2,11 @@ package dev.partita.internal.ledger.fence;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.partita.internal.ledger.business.BusinessCheckpointStore;
 import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
+import dev.partita.internal.model.Checkpoint;
 import dev.partita.internal.model.Claim;
-import dev.partita.internal.model.CommittedState;
 import dev.partita.internal.model.ContextCodec;
 import dev.partita.internal.model.Counts;
 import java.sql.Types;
@@ -16,7 +17,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.RowCallbackHandler;
 
-/** The checkpoints that are open in business databases. See {@link BusinessCheckpoint}. */
+/** The checkpoints that are open in business databases. See {@link BusinessCheckpointStore}. */
 public final class OpenCheckpointTable {
 
     /**
@@ -28,7 +29,7 @@ public final class OpenCheckpointTable {
      * @param context the step execution's, as the ledger has it; null for a job's listeners
      * @param copied the sequence number of the last state that a manager has copied to the ledger
      */
-    public record Lost(
+    public record Orphan(
             UUID id,
             String step,
             String route,
@@ -48,7 +49,7 @@ public final class OpenCheckpointTable {
     public record Missing(UUID id, String step, @Nullable Long partition, long written) {}
 
     // Each "offset 0" keeps its subquery a lookup for each open checkpoint, and prevents a read of the whole table.
-    private static final String LOST = """
+    private static final String ORPHANS = """
             select open.id, open.step, route, copied, open.partition_id as "partition", open.step_execution_id as step_execution,
                    coalesce(job_execution_id, (select job_execution_id from partita_run where id = run_id)) as job_execution, context,
                    (select case when undo then policy::json ->> 'undoStep' else worker_step end from partita_plan
@@ -116,7 +117,7 @@ public final class OpenCheckpointTable {
      * Stores the last state that has committed, and forgets the checkpoint. It does nothing the second time. It joins the
      * caller's transaction, if there is one.
      */
-    public void close(UUID id, @Nullable CommittedState last) {
+    public void close(UUID id, @Nullable Checkpoint last) {
         if (last == null) {
             joined.of("delete from partita_open_checkpoint where id = ?")
                     .param(id)
@@ -173,15 +174,15 @@ public final class OpenCheckpointTable {
                 .single();
     }
 
-    public List<Lost> ofEndedAttempts() {
-        return sql.of(LOST + ATTEMPT_HAS_ENDED).query(Lost.class).list();
+    public List<Orphan> ofEndedAttempts() {
+        return sql.of(ORPHANS + ATTEMPT_HAS_ENDED).query(Orphan.class).list();
     }
 
-    /** Returns those of the run's manager steps. They are lost if no manager is executing the run. */
-    public List<Lost> ofManagerSteps(long run) {
-        return sql.of(LOST + "run_id = :run and partition_id is null")
+    /** Returns those of the run's manager steps. They are orphans if no manager is executing the run. */
+    public List<Orphan> ofManagerSteps(long run) {
+        return sql.of(ORPHANS + "run_id = :run and partition_id is null")
                 .param("run", run)
-                .query(Lost.class)
+                .query(Orphan.class)
                 .list();
     }
 
@@ -228,7 +229,7 @@ public final class OpenCheckpointTable {
                 .single();
     }
 
-    /** Returns what the closing of a lost checkpoint waits for, for each of these runs that has one. */
+    /** Returns what the closing of an orphaned checkpoint waits for, for each of these runs that has one. */
     public Map<Long, String> waitsOf(List<Long> runs) {
         Map<Long, String> waits = new HashMap<>();
         sql.of("""

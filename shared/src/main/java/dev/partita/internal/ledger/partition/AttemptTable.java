@@ -6,8 +6,10 @@ import dev.partita.internal.background.BackgroundLoop;
 import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.model.AttemptKey;
+import dev.partita.internal.model.Checkpoint;
 import dev.partita.internal.model.Claim;
 import dev.partita.internal.model.ContextCodec;
+import dev.partita.internal.model.Counts;
 import dev.partita.internal.model.Failure;
 import dev.partita.internal.model.Fault;
 import dev.partita.internal.model.NodeId;
@@ -154,9 +156,11 @@ public final class AttemptTable {
                             row.getLong("step_execution_id"),
                             row.getLong("job_execution_id"),
                             new RetryDecision.FailureCounts(row.getInt("failures"), row.getInt("takeovers")),
-                            Sql.counts(row, "counts"),
-                            row.getString("context"),
-                            row.getString("finished"),
+                            Checkpoint.ofPartition(
+                                    Sql.counts(row, "counts"),
+                                    Counts.NONE,
+                                    row.getString("context"),
+                                    row.getString("finished")),
                             row.getInt("redos"),
                             row.getBoolean("undoing"),
                             settings);

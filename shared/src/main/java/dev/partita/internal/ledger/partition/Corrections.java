@@ -206,7 +206,7 @@ public final class Corrections {
                 .param("partition", claim.key().partition())
                 .param("number", claim.key().number())
                 .param("token", claim.key().token())
-                .param("own", totals.minus(claim.counts()).toArray())
+                .param("own", totals.minus(claim.checkpoint().totals()).toArray())
                 .param("execution", claim.stepExecutionId())
                 .param("zone", claim.settings().timeZone())
                 .update();

@@ -2,8 +2,10 @@ package dev.partita.internal.ledger.run;
 
 import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
+import dev.partita.internal.model.ContextCodec;
 import dev.partita.internal.model.Failure;
 import dev.partita.internal.model.OwnershipToken;
+import java.sql.Types;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -30,9 +32,11 @@ public final class StepTable {
             boolean underStock) {}
 
     private final Sql sql;
+    private final ContextCodec contexts;
 
     public StepTable(LedgerSql ledger) {
         this.sql = ledger.joined();
+        this.contexts = ledger.contexts();
     }
 
     public void add(OwnershipToken token, long stepExecution, String visit) {
@@ -40,6 +44,15 @@ public final class StepTable {
                 .param("run", token.run())
                 .param("execution", stepExecution)
                 .param("visit", visit)
+                .update();
+    }
+
+    public void setContext(long stepExecution, String context) {
+        sql.of(
+                        "update BATCH_STEP_EXECUTION_CONTEXT set short_context = :shortText, serialized_context = :longText where step_execution_id = :id")
+                .param("id", stepExecution)
+                .param("shortText", contexts.shortForm(context))
+                .param("longText", contexts.longForm(context), Types.VARCHAR)
                 .update();
     }
 

@@ -124,7 +124,9 @@ public final class FlowInstrumenter {
             }
             String after = step == null ? "" : step.getExitStatus().getExitCode();
             String name = "%s%s(%s)".formatted(branch, state.getName(), after);
-            return fenced.owner().decide(name, () -> runner.decide(fenced, name, () -> decider.decide(job, step)));
+            return fenced.owner()
+                    .journal()
+                    .decide(name, () -> runner.decide(fenced, name, () -> decider.decide(job, step)));
         });
     }
 

@@ -77,7 +77,7 @@ record JournalFlow(Flow flow, FlowInstrumenter steps, boolean ofStep) implements
         public String executeStep(Step step)
                 throws JobInterruptedException, JobRestartException, StartLimitExceededException {
             boolean startedBefore =
-                    ((FencedExecution) getJobExecution()).owner().startsOf(step.getName()) > 0;
+                    ((FencedExecution) getJobExecution()).owner().journal().startsOf(step.getName()) > 0;
             StepExecution execution = handler.handleStep(step, getJobExecution());
             lastStep.set(execution);
             if (execution.isTerminateOnly()) {
@@ -94,7 +94,7 @@ record JournalFlow(Flow flow, FlowInstrumenter steps, boolean ofStep) implements
             StepExecution last = lastStep.get();
             if (last != null && last.getStatus().isGreaterThan(BatchStatus.STOPPING)) {
                 last.upgradeStatus(BatchStatus.ABANDONED);
-                ((FencedExecution) getJobExecution()).owner().markAbandoned(last);
+                ((FencedExecution) getJobExecution()).owner().journal().markAbandoned(last);
             }
         }
 

@@ -4,8 +4,8 @@ import dev.partita.internal.springbatch.ContextKeys;
 import dev.partita.internal.springbatch.step.EarlierVisit;
 import dev.partita.internal.springbatch.step.FencedExecution;
 import dev.partita.internal.springbatch.step.FencedStepExecution;
+import dev.partita.internal.springbatch.step.StepMarks;
 import dev.partita.internal.springbatch.step.StepOwner;
-import dev.partita.internal.springbatch.step.StepProgress;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.job.JobExecution;
@@ -36,15 +36,16 @@ record JournalStepHandler(FlowInstrumenter steps, @Nullable StepExecution enclos
             standard.setName(step.getClass().getName());
         }
         StepOwner owner = ((FencedExecution) job).owner();
-        EarlierVisit earlier = owner.arriveAt(step.getName());
+        EarlierVisit earlier = owner.journal().arriveAt(step.getName());
         if (earlier != null && !startsAgain(step, earlier)) {
             return earlier.execution();
         }
-        if (step.getStartLimit() != Integer.MAX_VALUE && owner.startsOf(step.getName()) >= step.getStartLimit()) {
+        if (step.getStartLimit() != Integer.MAX_VALUE
+                && owner.journal().startsOf(step.getName()) >= step.getStartLimit()) {
             throw new StartLimitExceededException("Maximum start limit exceeded for step: %s StartMax: %d"
                     .formatted(step.getName(), step.getStartLimit()));
         }
-        FencedStepExecution execution = owner.createStepExecution(step.getName(), contextAfter(earlier));
+        FencedStepExecution execution = owner.journal().createStepExecution(step.getName(), contextAfter(earlier));
         if (earlier != null && earlier.execution().getStatus() == BatchStatus.COMPLETED) {
             execution.markAsRepeated();
         }
@@ -90,7 +91,7 @@ record JournalStepHandler(FlowInstrumenter steps, @Nullable StepExecution enclos
             return new ExecutionContext();
         }
         ExecutionContext inherited = new ExecutionContext(enclosing.getExecutionContext());
-        StepProgress.MARKS_WHILE_RUNNING.forEach(inherited::remove);
+        StepMarks.WHILE_RUNNING.forEach(inherited::remove);
         return inherited;
     }
 }

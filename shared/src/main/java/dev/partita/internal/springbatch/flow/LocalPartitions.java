@@ -7,7 +7,7 @@ import dev.partita.internal.springbatch.step.AggregatorCall;
 import dev.partita.internal.springbatch.step.EarlierVisit;
 import dev.partita.internal.springbatch.step.FencedStepExecution;
 import dev.partita.internal.springbatch.step.PartitionCallback;
-import dev.partita.internal.springbatch.step.StepProgress;
+import dev.partita.internal.springbatch.step.StepMarks;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -68,16 +68,16 @@ record LocalPartitions(SimpleStepExecutionSplitter stock, StepExecutionAggregato
         Set<StepExecution> partitions = new LinkedHashSet<>();
         for (String key : names) {
             String name = getStepName() + ":" + key;
-            EarlierVisit earlier = whole.owner().arriveAt(name);
+            EarlierVisit earlier = whole.owner().journal().arriveAt(name);
             if (earlier == null) {
                 ExecutionContext context = planned.get(key);
                 if (context == null) {
                     throw new JobExecutionException(
                             "Partition '%s' had not started, and its partitioner no longer makes it".formatted(name));
                 }
-                partitions.add(whole.owner().createStepExecution(name, context));
+                partitions.add(whole.owner().journal().createStepExecution(name, context));
             } else if (startsAgain(earlier)) {
-                partitions.add(whole.owner().createStepExecution(name, contextAfter(earlier.execution())));
+                partitions.add(whole.owner().journal().createStepExecution(name, contextAfter(earlier.execution())));
             } else if (earlier.rule() == EarlierVisit.Rule.REPLAY) {
                 whole.replayedPartitions().put(name, earlier.execution());
             }
@@ -121,7 +121,7 @@ record LocalPartitions(SimpleStepExecutionSplitter stock, StepExecutionAggregato
     /** The step's own work may have changed what the partitioner sees, so the first plan stands. A restart may add to it. */
     private static Set<String> namesFor(FencedStepExecution whole, Set<String> planned) {
         long launch = whole.owner().launch();
-        Plan first = whole.getExecutionContext().get(StepProgress.LOCAL_PLAN) instanceof String json
+        Plan first = whole.getExecutionContext().get(StepMarks.LOCAL_PLAN) instanceof String json
                 ? JsonMapper.shared().readValue(json, Plan.class)
                 : null;
         Set<String> names = new LinkedHashSet<>(first == null ? List.of() : first.names());
@@ -130,7 +130,7 @@ record LocalPartitions(SimpleStepExecutionSplitter stock, StepExecutionAggregato
         }
         whole.getExecutionContext()
                 .putString(
-                        StepProgress.LOCAL_PLAN,
+                        StepMarks.LOCAL_PLAN,
                         JsonMapper.shared().writeValueAsString(new Plan(launch, List.copyOf(names))));
         return names;
     }
@@ -152,7 +152,7 @@ record LocalPartitions(SimpleStepExecutionSplitter stock, StepExecutionAggregato
         ExecutionContext context = new ExecutionContext(last.getExecutionContext());
         context.remove(ContextKeys.EXECUTED);
         if (last.getStatus() == BatchStatus.COMPLETED) {
-            context.remove(StepProgress.FINISHED);
+            context.remove(StepMarks.FINISHED);
         }
         return context;
     }

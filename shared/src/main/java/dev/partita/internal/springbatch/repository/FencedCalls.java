@@ -54,8 +54,9 @@ final class FencedCalls {
                     "Step '%s' is refused, because its job runs it by itself, so Partita cannot fence it. Build the job with a JobBuilder, or extend AbstractJob and call handleStep."
                             .formatted(step));
         }
-        return owner.createStepExecution(
-                step, arguments.length > 2 ? (ExecutionContext) arguments[2] : new ExecutionContext());
+        return owner.journal()
+                .createStepExecution(
+                        step, arguments.length > 2 ? (ExecutionContext) arguments[2] : new ExecutionContext());
     }
 
     private static void update(Object execution, StepOwner owner) {

@@ -1,6 +1,9 @@
 package dev.partita.internal.springbatch.step;
 
-import dev.partita.internal.ledger.business.BusinessCheckpoint;
+import static java.util.Objects.requireNonNull;
+
+import dev.partita.PartitionAttempt;
+import dev.partita.internal.ledger.business.BusinessCheckpointStore;
 import dev.partita.internal.ledger.business.BusinessDatabase;
 import dev.partita.internal.ledger.business.CannotFenceException;
 import dev.partita.internal.model.BusinessDatabaseException;
@@ -10,31 +13,39 @@ import java.sql.Connection;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a step execution's {@link BusinessCheckpoint} open in the database where it commits, and tells an outage of that
+ * Keeps a step execution's {@link BusinessCheckpointStore} open in the database where it commits, and tells an outage of that
  * database from a failure of the job.
  */
 final class BusinessTransactions {
 
     private final FencedStepExecution execution;
     private final String step;
+    private final StepGuards guards;
 
     private @Nullable BusinessDatabase database;
-    private volatile @Nullable BusinessCheckpoint checkpoint;
+    private volatile @Nullable BusinessCheckpointStore checkpoint;
     private volatile @Nullable Throwable outage;
+    private @Nullable CannotFenceException cannotFence;
 
     /** Once a connection has broken, a fault-tolerant step must not go on to retry or skip its items. */
     private @Nullable BusinessDatabaseException cutOffBy;
 
     /** @param database the step's own, if it has one */
-    BusinessTransactions(FencedStepExecution execution, String step, @Nullable BusinessDatabase database) {
+    BusinessTransactions(
+            FencedStepExecution execution, String step, @Nullable BusinessDatabase database, StepGuards guards) {
         this.execution = execution;
         this.step = step;
         this.database = database;
+        this.guards = guards;
     }
 
-    @Nullable
-    BusinessCheckpoint checkpoint() {
-        return checkpoint;
+    /** Tells whether the step's checkpoints go to a business database now, and not to the ledger. */
+    boolean isOpen() {
+        return checkpoint != null;
+    }
+
+    BusinessCheckpointStore store() {
+        return requireNonNull(checkpoint);
     }
 
     /** See {@link BusinessDatabase#explain}. Once that has found an outage, it stands. */
@@ -55,12 +66,58 @@ final class BusinessTransactions {
         }
     }
 
+    /** Tells whether it has. On a manager, a step that only reads needs no checkpoint there, and may be on a read-only replica. */
+    boolean tryToOpenIn(BusinessDatabase next) {
+        if (cannotFence != null && !cannotFence.mayPass()) {
+            return false;
+        }
+        try {
+            openIn(next, null);
+            return true;
+        } catch (CannotFenceException e) {
+            if (execution instanceof PartitionAttempt) {
+                throw e;
+            }
+            cannotFence = e;
+            return false;
+        }
+    }
+
+    /** Opens it for a write that is about to be sent, or refuses that. */
+    void openForWrite(BusinessDatabase next, @Nullable Connection idle) {
+        try {
+            openIn(next, idle);
+        } catch (CannotFenceException e) {
+            throw refusalOf(e);
+        }
+    }
+
+    /** Returns the refusal of a write to the database where {@link #tryToOpenIn} has failed. */
+    RuntimeException refusalOfWrite() {
+        return refusalOf(requireNonNull(cannotFence));
+    }
+
+    private RuntimeException refusalOf(CannotFenceException cause) {
+        return cause.mayPass() ? cause : guards.refusal("it writes, and " + cause.reason());
+    }
+
+    /** Closes the checkpoint if it is open, so that the next one can go to the ledger. A transaction may be open meanwhile. */
+    void returnToLedger() {
+        if (isOpen()) {
+            StepTransactions.outside(() -> {
+                close();
+                return null;
+            });
+        }
+        requireNotCutOff();
+    }
+
     /**
      * Makes sure that the checkpoint is open in that database, on the route that this thread takes now.
      *
      * @param idle a connection to it that has no transaction, if the step holds one
      */
-    void openIn(BusinessDatabase next, @Nullable Connection idle) {
+    private void openIn(BusinessDatabase next, @Nullable Connection idle) {
         requireNotCutOff();
         try {
             if (checkpoint != null && !checkpoint.isOnRouteOf(next)) {
@@ -68,7 +125,7 @@ final class BusinessTransactions {
             }
             database = next;
             if (checkpoint == null) {
-                checkpoint = new BusinessCheckpoint(next, execution.owner().registrationOf(execution, step), idle);
+                checkpoint = new BusinessCheckpointStore(next, execution.owner().ledgerStoreOf(execution), step, idle);
             }
         } catch (RuntimeException e) {
             throw cutOffIfUnavailable(e);
@@ -77,7 +134,7 @@ final class BusinessTransactions {
 
     /** If the execution has been cut off or replaced, its checkpoint is left for whoever takes over. */
     void close() {
-        BusinessCheckpoint open = checkpoint;
+        BusinessCheckpointStore open = checkpoint;
         if (open == null) {
             return;
         }

@@ -1,81 +1,71 @@
 package dev.partita.internal.springbatch.step;
 
+import dev.partita.internal.springbatch.step.StepOwner.Progress;
 import dev.partita.internal.writes.WriteGuard;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 
 /**
- * Calls listeners, and callbacks like them, in a fenced transaction. If they write, that commits with a checkpoint which says that they have run.
- * When an interruption has them called again, they still run, to take or release what they hold in memory, but that
- * transaction is rolled back.
+ * Calls a listener, a decider, a partitioner or an aggregator in a fenced transaction. If that writes, its writes commit with
+ * a checkpoint which says that it has run. When an interruption has a listener called again, it still runs, to take or
+ * release what it holds in memory, but that transaction is rolled back.
  */
-record CallbackTransaction(FencedStepExecution execution, StepTransactions transactions, StepObserver observer) {
+record CallbackTransaction(StepTransactions transactions) {
 
     /** @param subject such as "A listener" */
     static CallbackTransaction ofJob(
             StepServices services, FencedJobExecution job, String subject, StepObserver observer) {
         String name = job.getJobInstance().getJobName();
-        FencedStepExecution execution = FencedStepExecution.standingFor(job);
-        StepTransactions transactions = new StepTransactions(
+        return new CallbackTransaction(new StepTransactions(
                 services,
-                execution,
+                FencedStepExecution.standingFor(job),
                 services.rules().ofListenersOfJob(name),
                 new WriteGuard.Owner(subject + " of job '" + name + "'", "partita.jobs." + name),
                 StepDatabase.none(),
-                services.dataSources().ofBeansAnd(List.of()));
-        return new CallbackTransaction(execution, transactions, observer);
+                services.dataSources().ofBeansAnd(List.of()),
+                observer));
     }
 
-    /** Runs around the commit, so that the checkpoint holds what it should. */
-    interface Marks {
-
-        /** Puts the marks, and returns what is to run after the commit, whether or not that succeeds. */
-        Runnable put();
+    /** @param putMarks notes in the context that the callback has run; it is called only if that has written */
+    void call(Runnable callback, Runnable putMarks) {
+        call(callback, () -> true, () -> {
+            putMarks.run();
+            return Progress.of(transactions.execution());
+        });
     }
 
-    /** @param counts is asked after the call whether its writes are to commit */
-    void call(Runnable listeners, BooleanSupplier counts, Marks marks) {
-        boolean inTransaction = transactions.beginListeners(false);
-        boolean commits;
+    /**
+     * @param counts is asked after the call whether its writes are to commit
+     * @param progress gives what the checkpoint is to say
+     */
+    void call(Runnable callback, BooleanSupplier counts, Supplier<Progress> progress) {
+        boolean inTransaction = transactions.beginCallback(false);
         try {
-            listeners.run();
-            commits = inTransaction && counts.getAsBoolean();
+            callback.run();
+            if (!inTransaction || !counts.getAsBoolean()) {
+                transactions.rollBack();
+            } else if (transactions.mayHaveWritten()) {
+                transactions.reached(StepObserver.Point.BEFORE_CALLBACK_COMMIT);
+                transactions.commit(progress.get());
+                transactions.reached(StepObserver.Point.AFTER_CALLBACK_COMMIT);
+            } else {
+                transactions.commit(null);
+            }
         } catch (RuntimeException | Error e) {
             transactions.rollBackAfter(e);
             throw e;
         }
-        if (!commits) {
-            transactions.rollBack();
-        } else if (transactions.mayHaveWritten()) {
-            commit(marks);
-        } else {
-            transactions.commit(null);
-        }
     }
 
-    void callAndRollBack(Runnable listeners) {
-        transactions.beginListeners(true);
+    void callAndRollBack(Runnable callback) {
+        transactions.beginCallback(true);
         try {
-            listeners.run();
+            callback.run();
         } catch (RuntimeException | Error e) {
             transactions.rollBackAfter(e);
             throw e;
         }
         transactions.rollBack();
-    }
-
-    private void commit(Marks marks) {
-        Runnable afterwards = () -> {};
-        try {
-            observer.reached(execution, StepObserver.Point.BEFORE_CALLBACK_COMMIT);
-            afterwards = marks.put();
-            transactions.commit(() -> execution.owner().checkpoint(execution));
-        } catch (RuntimeException | Error e) {
-            transactions.rollBackAfter(e);
-            throw e;
-        } finally {
-            afterwards.run();
-        }
-        observer.reached(execution, StepObserver.Point.AFTER_CALLBACK_COMMIT);
     }
 }

@@ -24,10 +24,9 @@ record DeciderCall(CallbackTransaction transaction, ExecutionContext context) {
         }
         AtomicReference<FlowExecutionStatus> answer = new AtomicReference<>();
         try {
-            transaction.call(() -> answer.set(decider.get()), () -> true, () -> {
-                context.putString(mark, requireNonNull(answer.get()).getName());
-                return () -> {};
-            });
+            transaction.call(
+                    () -> answer.set(decider.get()),
+                    () -> context.putString(mark, requireNonNull(answer.get()).getName()));
         } catch (RuntimeException e) {
             throw transaction.transactions().explain(e) instanceof RuntimeException explained ? explained : e;
         } finally {

@@ -2,14 +2,11 @@ package dev.partita.internal.springbatch.step;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.partita.internal.ledger.business.BusinessCheckpoint;
 import dev.partita.internal.springbatch.flow.Journal;
-import java.time.LocalDateTime;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.scope.context.JobSynchronizationManager;
 import org.springframework.batch.core.scope.context.StepContext;
 import org.springframework.batch.core.scope.context.StepSynchronizationManager;
@@ -24,10 +21,7 @@ public class FencedStepExecution extends StepExecution implements FencedExecutio
     private final transient StepOwner owner;
     private final @Nullable String visit;
     private final transient Map<String, StepExecution> replayedPartitions = new LinkedHashMap<>();
-    private transient volatile @Nullable StepProgress progress;
-    private transient volatile @Nullable BusinessTransactions business;
-    private transient volatile boolean storedByRunner;
-    private transient volatile boolean onlyMarks;
+    private transient volatile @Nullable StepRun run;
     private transient volatile boolean repeated;
     private transient volatile boolean stopSeen;
     private transient volatile @Nullable Runnable taskletStopper;
@@ -70,7 +64,7 @@ public class FencedStepExecution extends StepExecution implements FencedExecutio
 
     /** Returns the transaction for callbacks that run between this step's listeners. */
     CallbackTransaction callbackTransaction() {
-        return requireNonNull(progress).callbackTransaction();
+        return new CallbackTransaction(requireNonNull(run).transactions());
     }
 
     /** Notes that the step has completed before a restart, and runs again because it allows that. */
@@ -84,14 +78,23 @@ public class FencedStepExecution extends StepExecution implements FencedExecutio
 
     /** Tells whether the {@link StepRunner} has taken it up, and so will store its end. */
     public boolean hasRunner() {
-        return progress != null;
+        return run != null;
+    }
+
+    /** For a step that runs its own transactions. Returns what to run once this thread's has committed. */
+    public Runnable storeCheckpoint() {
+        StepRun known = run;
+        StepOwner.Progress progress = StepOwner.Progress.of(this);
+        return known == null
+                ? owner.checkpointOf(this, progress).storeIn(owner.ledgerStoreOf(this))
+                : known.transactions().storeCheckpoint(progress);
     }
 
     /** Tells the runner's observers of a point in work that the runner does not take apart. */
     public void reached(StepObserver.Point point) {
-        StepProgress known = progress;
+        StepRun known = run;
         if (known != null) {
-            known.observer().reached(this, point);
+            known.transactions().reached(point);
         }
     }
 
@@ -100,66 +103,27 @@ public class FencedStepExecution extends StepExecution implements FencedExecutio
      * counts, the mark must be taken back: the next execution is to read what an operator has put right.
      */
     public boolean hasReadAllItems() {
-        StepProgress known = progress;
+        StepRun known = run;
         return known != null
                 && known.readsItems()
-                && getExecutionContext().containsKey(StepProgress.FINISHED)
+                && getExecutionContext().containsKey(StepMarks.FINISHED)
                 && !getExecutionContext().containsKey(StepListeners.AFTER_STEP);
     }
 
     /** Tells whether this is a running step with a tasklet of the application's. */
     public boolean isInTasklet() {
-        StepProgress known = progress;
+        StepRun known = run;
         return known != null && known.isInTasklet() && getEndTime() == null;
     }
 
     /** Tells whether only its checkpoints store it. A call to the JobRepository would store work that has not committed. */
     public boolean isStoredOnlyByCheckpoints() {
-        return storedByRunner;
+        StepRun known = run;
+        return known != null && (known.parts().kind() == StepParts.Kind.STOCK || known.runsInOneTransaction());
     }
 
-    /** Tells whether the checkpoint that is being stored is the last committed one again, with the listeners' marks. */
-    public boolean storesOnlyMarks() {
-        return onlyMarks;
-    }
-
-    void storesOnlyMarks(boolean onlyMarks) {
-        this.onlyMarks = onlyMarks;
-    }
-
-    /** Returns the step's checkpoint in a business database, while that is open. */
-    public @Nullable BusinessCheckpoint businessCheckpoint() {
-        BusinessTransactions known = business;
-        return known == null ? null : known.checkpoint();
-    }
-
-    void commitsThrough(BusinessTransactions business) {
-        this.business = business;
-    }
-
-    void runsWith(StepProgress progress, boolean storedOnlyByCheckpoints) {
-        this.progress = progress;
-        this.storedByRunner = storedOnlyByCheckpoints;
-    }
-
-    /** Shows a step that has ended as running, for a checkpoint, until the returned action is run. */
-    @SuppressWarnings("NullAway") // The end time may be null, although its setter does not say so.
-    Runnable showAsRunning() {
-        BatchStatus status = getStatus();
-        LocalDateTime end = getEndTime();
-        setStatus(BatchStatus.STARTED);
-        setEndTime(null);
-        return () -> {
-            setStatus(getStatus() == BatchStatus.UNKNOWN ? BatchStatus.UNKNOWN : status);
-            setEndTime(end);
-        };
-    }
-
-    /** The repository raises the version when it stores a checkpoint, even if that is then rolled back. */
-    void restoreVersion(@Nullable Integer version) {
-        if (version != null) {
-            setVersion(version);
-        }
+    void runsAs(StepRun run) {
+        this.run = run;
     }
 
     /** Runs a task with this step's scope, on any thread. */

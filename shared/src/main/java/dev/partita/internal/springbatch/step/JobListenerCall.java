@@ -10,8 +10,8 @@ record JobListenerCall(StepServices services, FencedJobExecution job, StepObserv
     /** @param callback the name of the listeners' method */
     void run(String callback, Runnable listeners) {
         CallbackTransaction transaction = CallbackTransaction.ofJob(services, job, "A listener", observer);
-        FencedStepExecution execution = transaction.execution();
         StepTransactions transactions = transaction.transactions();
+        FencedStepExecution execution = transactions.execution();
         ExecutionContext context = job.getExecutionContext();
         String mark = "partita." + callback;
         long launch = job.owner().launch();
@@ -31,12 +31,11 @@ record JobListenerCall(StepServices services, FencedJobExecution job, StepObserv
                 }
                 committed.restoreValues();
             } else {
-                transaction.call(listeners, () -> true, () -> {
+                transaction.call(listeners, () -> {
                     context.putLong(mark, launch);
                     if (transactions.writes().hasRemovedRows() && callback.equals("beforeJob")) {
                         StepStreams.noteRemovedRows(execution);
                     }
-                    return () -> {};
                 });
                 // If they have written nothing, this commits with whatever they have put in the context.
                 context.putLong(mark, launch);
@@ -45,7 +44,7 @@ record JobListenerCall(StepServices services, FencedJobExecution job, StepObserv
             observer.reached(execution, StepObserver.Point.AFTER_JOB_LISTENERS);
         } catch (RuntimeException e) {
             Throwable failure = transactions.explain(e);
-            job.owner().isInfrastructureFailure(failure);
+            job.owner().reportFailure(failure);
             transactions.close();
             throw failure instanceof RuntimeException explained ? explained : e;
         } finally {

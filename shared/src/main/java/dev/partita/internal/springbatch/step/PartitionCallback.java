@@ -34,10 +34,9 @@ public enum PartitionCallback {
     public <T> T call(FencedStepExecution step, Supplier<T> code, Function<T, Object> asStored) {
         AtomicReference<T> result = new AtomicReference<>();
         CallbackTransaction transaction = step.callbackTransaction();
-        transaction.call(() -> result.set(code.get()), () -> true, () -> {
+        transaction.call(() -> result.set(code.get()), () -> {
             step.getExecutionContext().putString(visitKey, String.valueOf(step.visit()));
             step.getExecutionContext().put(resultKey, asStored.apply(requireNonNull(result.get())));
-            return step.showAsRunning();
         });
         transaction.transactions().close();
         return requireNonNull(result.get());

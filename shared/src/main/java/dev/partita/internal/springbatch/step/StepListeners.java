@@ -2,6 +2,7 @@ package dev.partita.internal.springbatch.step;
 
 import dev.partita.internal.model.Counts;
 import dev.partita.internal.springbatch.JobStructure;
+import dev.partita.internal.springbatch.step.StepOwner.Progress;
 import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -50,7 +51,7 @@ final class StepListeners {
         this.step = step;
         this.execution = run.execution();
         this.owner = execution.owner();
-        this.transaction = run.progress().callbackTransaction();
+        this.transaction = execution.callbackTransaction();
         this.afterCompletion = context().containsKey(AFTER_STEP) ? new ContextSnapshot(execution) : null;
     }
 
@@ -72,8 +73,7 @@ final class StepListeners {
                         listeners.run();
                         context().putLong(BEFORE_STEP, owner.launch());
                     },
-                    () -> true,
-                    () -> () -> {});
+                    () -> {});
         }
         // What the step stores next goes to the ledger, so a checkpoint that they have opened elsewhere must close.
         run.transactions().close();
@@ -93,7 +93,7 @@ final class StepListeners {
         if (!run.parts().hasListeners()) {
             return exit;
         }
-        run.progress().files().beforeAfterStep();
+        run.files().beforeAfterStep();
         if (afterCompletion != null && execution.getStatus() == BatchStatus.COMPLETED) {
             return repeatAfterCompletion(afterCompletion);
         }
@@ -118,8 +118,8 @@ final class StepListeners {
             // step's.
             transaction.call(
                     listeners,
-                    () -> owner.endsHere(execution) && (workCompleted || !owner.isReplaced()),
-                    () -> putMarks(workStatus, seen));
+                    () -> owner.endsHere(execution) && (workCompleted || owner.isStillOwner()),
+                    () -> progressWithMarks(workStatus, seen));
         }
         return exit;
     }
@@ -137,6 +137,7 @@ final class StepListeners {
                 throw e;
             }
             ThrowingSupplier.of(() -> run.transactions()
+                            .guards()
                             .refusingWrites("while its own is out of reach", Executors.callable(listeners, true)))
                     .get();
         }
@@ -161,38 +162,21 @@ final class StepListeners {
         exit = returned == null ? exit : exit.and(returned);
     }
 
-    /** The checkpoint must not say that the step has ended, nor hold what a failed transaction has left in memory. */
-    private Runnable putMarks(BatchStatus workStatus, Counts seenBefore) {
-        BatchStatus status = execution.getStatus();
-        ExitStatus exitStatus = execution.getExitStatus();
-
-        ExecutionContext inMemory = context();
-        Counts counts = Counts.of(execution);
-        if (status == BatchStatus.COMPLETED && workStatus == BatchStatus.COMPLETED) {
+    /** The checkpoint must not hold what a failed transaction has left in memory. */
+    private Progress progressWithMarks(BatchStatus workStatus, Counts seenBefore) {
+        if (execution.getStatus() == BatchStatus.COMPLETED && workStatus == BatchStatus.COMPLETED) {
             // A listener may have written a trailer.
-            run.progress().files().beforeCommit();
-            inMemory.putString(AFTER_STEP, exit.getExitCode());
-        } else {
-            Counts committed = run.progress().committedCounts();
-            ExecutionContext stored = owner.committedContextOf(execution);
-            stored.put(StepProgress.FINISHED, inMemory.get(StepProgress.FINISHED));
-            stored.put(BEFORE_STEP, inMemory.get(BEFORE_STEP));
-            Seen seen = new Seen(owner.launch(), committed, seenBefore, workStatus, owner.storedEndsOf(execution));
-            stored.putString(COUNTS_SEEN, JsonMapper.shared().writeValueAsString(seen));
-            execution.setExecutionContext(stored);
-            committed.applyTo(execution);
-            execution.storesOnlyMarks(true);
+            run.files().beforeCommit();
+            context().putString(AFTER_STEP, exit.getExitCode());
+            return Progress.of(execution);
         }
-        Runnable showAsEnded = execution.showAsRunning();
-        execution.setExitStatus(ExitStatus.EXECUTING);
-
-        return () -> {
-            execution.storesOnlyMarks(false);
-            execution.setExecutionContext(inMemory);
-            counts.applyTo(execution);
-            showAsEnded.run();
-            execution.setExitStatus(exitStatus);
-        };
+        Counts committed = run.transactions().committedCounts();
+        ExecutionContext stored = owner.committedContextOf(execution);
+        stored.put(StepMarks.FINISHED, context().get(StepMarks.FINISHED));
+        stored.put(BEFORE_STEP, context().get(BEFORE_STEP));
+        Seen seen = new Seen(owner.launch(), committed, seenBefore, workStatus, owner.storedEndsOf(execution));
+        stored.putString(COUNTS_SEEN, JsonMapper.shared().writeValueAsString(seen));
+        return new Progress(committed, stored, false);
     }
 
     /** A partition that runs again in the same launch keeps its counts, but a listener that books them has had these. */
@@ -206,7 +190,7 @@ final class StepListeners {
     /** Tells whether that call's node was lost before it stored the step's end, and the step has ended alike again. */
     private boolean isRepeatOf(Seen last) {
         return last.status() == execution.getStatus()
-                && last.counts().equals(run.progress().committedCounts())
+                && last.counts().equals(run.transactions().committedCounts())
                 && last.storedEnds() == owner.storedEndsOf(execution);
     }
 

@@ -1,61 +1,106 @@
 package dev.partita.internal.springbatch.step;
 
 import dev.partita.ContextPropagator;
-import dev.partita.internal.ledger.business.BusinessCheckpoint;
 import dev.partita.internal.ledger.file.FileTable;
-import dev.partita.internal.springbatch.flow.Journal;
+import dev.partita.internal.model.Checkpoint;
+import dev.partita.internal.model.CheckpointStore;
+import dev.partita.internal.model.Counts;
+import dev.partita.internal.model.LedgerCheckpointStore;
 import dev.partita.internal.springbatch.reader.ItemKeyStore;
 import java.sql.Connection;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.job.JobExecution;
-import org.springframework.batch.core.job.flow.FlowExecutionStatus;
 import org.springframework.batch.core.step.StepExecution;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
 
 /**
- * Stores the executions of one run on a manager, or of one attempt on a worker. Each write passes the fence,
- * so that a node that has been replaced stores nothing.
+ * On whose behalf a step runs: an attempt on a worker, or one epoch of a run on a manager. Each of its writes passes the
+ * fence, so an owner that has been replaced stores nothing.
  */
 public interface StepOwner {
 
     /**
-     * Stores the step's counts and context so that they commit with this thread's transaction: in the ledger, or in the
-     * step's {@link BusinessCheckpoint}. A step that has neither calls this right after its commit. Throws if this node
-     * has been replaced.
+     * What a checkpoint is to say of its step.
      *
-     * @return what to run once the transaction has committed
+     * @param newWork false if it is the last checkpoint again, with only the marks of listeners added
      */
-    Runnable checkpoint(FencedStepExecution step);
+    record Progress(Counts counts, ExecutionContext context, boolean newWork) {
 
-    /** @param name the step's own name, by which another node can find its DataSource */
-    BusinessCheckpoint.Registration registrationOf(FencedStepExecution step, String name);
+        public static Progress of(StepExecution step) {
+            return new Progress(Counts.of(step), step.getExecutionContext(), true);
+        }
+    }
+
+    /** @param whenStored tells the owner that the checkpoint has committed */
+    record Pending(Checkpoint checkpoint, Runnable whenStored) {
+
+        /** Returns what to run once this thread's transaction has committed. */
+        public Runnable storeIn(CheckpointStore store) {
+            Runnable afterCommit = store.store(checkpoint);
+            return () -> {
+                afterCommit.run();
+                whenStored.run();
+            };
+        }
+    }
+
+    /** Returns the step's progress, with what the owner keeps beside it, ready to be stored. */
+    Pending checkpointOf(FencedStepExecution step, Progress progress);
+
+    LedgerCheckpointStore ledgerStoreOf(FencedStepExecution step);
+
+    /** Returns the step's context as its last checkpoint has it. */
+    ExecutionContext committedContextOf(FencedStepExecution step);
+
+    ItemKeyStore itemKeysOf(FencedStepExecution step);
+
+    FileTable fileTable();
+
+    JournalStore journal();
+
+    /** Returns the id of the job execution with which the run was last started or restarted. */
+    long launch();
 
     /** Tells whether the steps have declared that their chunks may commit twice. */
     default boolean isAtLeastOnce() {
         return false;
     }
 
-    /** Asks the ledger whether another node has taken the work over, or is free to. */
-    boolean isReplaced();
+    /** Restores the run's context on this thread, unless it has that already. */
+    ContextPropagator.Scope enterContext();
 
-    FileTable fileTable();
+    /** Asks the ledger. If not, another node has taken the work over, or is free to. */
+    boolean isStillOwner();
 
-    ItemKeyStore itemKeysOf(FencedStepExecution step);
+    /** Tells whether the work is known to have passed, or to be passing, to another owner. */
+    boolean isBeingReplaced();
+
+    /** Tells whether steps should end at their next checkpoint. */
+    boolean wantsStop();
+
+    /** Tells whether the work has ended for good. Its executions are then like any others in the repository. */
+    default boolean hasEnded() {
+        return false;
+    }
+
+    /**
+     * Tells whether the failure is the platform's or the node's, and not the job's. The work must then be repeated from its
+     * checkpoint, so a manager that is asked about such a failure releases its run.
+     */
+    boolean isInfrastructureFailure(Throwable failure);
+
+    /** Learns of a failure that Spring Batch is about to pass over. */
+    default void reportFailure(Throwable failure) {
+        isInfrastructureFailure(failure);
+    }
+
+    default void stepStarts(FencedStepExecution step) {}
 
     /** Stores what the step's streams have put in its context by opening, before its first transaction. */
     void streamsOpened(FencedStepExecution step);
 
-    /** Returns the step's context as its last checkpoint has it. */
-    ExecutionContext committedContextOf(FencedStepExecution step);
-
-    /** Returns the id of the job execution with which the run was last started or restarted. */
-    long launch();
-
-    /** Restores the run's context on this thread, unless it has that already. */
-    ContextPropagator.Scope enterContext();
-
-    default void stepStarts(FencedStepExecution step) {}
+    /** Learns the driver's connection of the step's open transaction, or null when that has ended. */
+    default void inTransactionOn(@Nullable Connection connection) {}
 
     /**
      * Learns that the step's work has ended in some way, before its listeners see it.
@@ -70,6 +115,11 @@ public interface StepOwner {
     /** Learns the step's end, after its listeners have run and its streams have closed. */
     void stepEnds(FencedStepExecution step);
 
+    /** Returns a number that rises when a failure or a stop of the step has been stored, and not when it is interrupted. */
+    default long storedEndsOf(FencedStepExecution step) {
+        return journal().startsOf(step.getStepName());
+    }
+
     /** Tells whether no other step can have given the key its value in the job's context. */
     default boolean mayUndoInJobContext(FencedStepExecution step, String key) {
         return true;
@@ -78,49 +128,10 @@ public interface StepOwner {
     /** This and the other updates are calls to the JobRepository, by the application's code or by Spring Batch's. */
     void update(FencedStepExecution step);
 
-    void updateContext(FencedStepExecution step);
-
-    /** Learns that the flow goes on from a failed step, which must therefore never start again. */
-    void markAbandoned(StepExecution step);
-
     void update(JobExecution job);
 
-    void updateContext(JobExecution job);
+    /** By default, changes to a context wait for the next checkpoint. */
+    default void updateContext(FencedStepExecution step) {}
 
-    FencedStepExecution createStepExecution(String name, ExecutionContext context);
-
-    /** See {@link Journal#arriveAt}. */
-    @Nullable
-    EarlierVisit arriveAt(String step);
-
-    /** Returns how much of its start limit a step has spent. */
-    long startsOf(String step);
-
-    /** Returns a number that rises when a failure or a stop of the step has been stored, and not when it is interrupted. */
-    default long storedEndsOf(FencedStepExecution step) {
-        return startsOf(step.getStepName());
-    }
-
-    /** See {@link Journal#decide}. */
-    FlowExecutionStatus decide(String name, Supplier<FlowExecutionStatus> decider);
-
-    /** Tells whether steps should end at their next checkpoint. */
-    boolean wantsStop();
-
-    /**
-     * Learns of a failure that Spring Batch is about to pass over, and tells whether it is the platform's or the node's.
-     * The work must then be repeated from its checkpoint, so a manager lets go of its run.
-     */
-    boolean isInfrastructureFailure(Throwable failure);
-
-    /** Tells whether the work has passed, or is passing, to another node. */
-    boolean isBeingReplaced();
-
-    /** Tells whether the work has ended for good. Its executions are then like any others in the repository. */
-    default boolean hasEnded() {
-        return false;
-    }
-
-    /** Learns the driver's connection of the step's open transaction, or null when that has ended. */
-    default void inTransactionOn(@Nullable Connection connection) {}
+    default void updateContext(JobExecution job) {}
 }

@@ -59,7 +59,7 @@ public record StepParts(
         if (stock && step instanceof ChunkOrientedStep<?, ?> chunks) {
             ChunkStepParts found = ChunkStepParts.of(chunks);
             components.addAll(found.components());
-            work = run -> new ChunkLoop(run, found);
+            work = run -> new ChunkRun.Loop(run, found);
         } else if (stock) {
             TaskletStepParts found = TaskletStepParts.of((TaskletStep) step);
             components.addAll(found.components());

@@ -16,6 +16,7 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.listener.StepListenerFactoryBean;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
 import org.springframework.batch.infrastructure.item.ItemProcessor;
@@ -85,11 +86,11 @@ final class StepStreams {
     }
 
     void open() {
-        StepProgress progress = run.progress();
+
         ExecutionContext context = context();
-        progress.readsItems(itemReader != null);
-        progress.resumeExitCode();
-        if (progress.finishedEarlier()) {
+        run.readsItems(itemReader != null);
+        StepMarks.resumeExitCode(run.execution(), run.finishedEarlier());
+        if (run.finishedEarlier()) {
             streams.stream().filter(stream -> !isReader(stream)).forEach(this::openOther);
             return;
         }
@@ -132,19 +133,18 @@ final class StepStreams {
     }
 
     /**
-     * Lets the streams save their state, and commits the transaction.
+     * Lets the streams save their state for a commit, and returns what to run after that.
      *
-     * @param last whether the input has ended
      * @param unwritten the items that have been read, and that the step is still to write one by one
      * @param dropped the items that commit now, and have been filtered or skipped
      */
-    void commit(boolean last, List<?> unwritten, List<?> dropped) {
+    Runnable save(List<?> unwritten, List<?> dropped) {
         ExecutionContext context = context();
         Runnable afterCommit = () -> {};
         try {
             WriteCounter writes = run.transactions().writes();
             others.forEach(stream -> stream.update(context));
-            FileWriters files = run.progress().files();
+            FileWriters files = run.files();
             files.beforeCommit();
             if (atBegin != null && (atBegin.hasChanged(files::isDisposable) || writes.hasWrittenAtAll())) {
                 context.put(HAS_WRITTEN, true);
@@ -160,21 +160,19 @@ final class StepStreams {
                         reader.savesState() ? null : run.execution().owner().launch());
             }
         } catch (RuntimeException | Error e) {
-            run.progress().rollBackAfter(e);
+            run.transactions().rollBackWorkAfter(e);
             throw e;
         }
-        // Opened again without its input, such a step's output would be empty.
-        run.progress().commit(last && !mayStartOver(), unwritten.size());
-        afterCommit.run();
+        return afterCommit;
+    }
+
+    /** Tells whether the step may be marked as finished. One that may start over would then open no input, and its output would be empty. */
+    boolean mayFinish() {
+        return !mayStartOver() && run.execution().getStatus() == BatchStatus.STARTED;
     }
 
     void close() {
-        run.progress()
-                .files()
-                .close(
-                        run.progress().finishedEarlier()
-                                ? this::closeAfterLastCommit
-                                : new CompositeItemStream(streams)::close);
+        run.files().close(run.finishedEarlier() ? this::closeAfterLastCommit : new CompositeItemStream(streams)::close);
     }
 
     /**
@@ -192,7 +190,7 @@ final class StepStreams {
             if (!passesOverItems(execution, run.rules()) || (buildsOutputAnew && !context.containsKey(HAS_WRITTEN))) {
                 // Its keys stay in the store, because the checkpoint names them until the next one.
                 StepReader.forget(context);
-                run.progress().files().startOver(context);
+                run.files().startOver(context);
                 Counts.NONE.applyTo(execution);
             } else if (run.rules().input() == null
                     && isRestarted(execution)
@@ -218,10 +216,10 @@ final class StepStreams {
 
     /** A stream of the application's may empty its table when it opens, expecting the step to start over. */
     private void openOther(ItemStream stream) {
-        Runnable open = () -> run.progress().files().open(stream, context());
+        Runnable open = () -> run.files().open(stream, context());
         if (StepReader.resumesWithoutPosition(context())
                 && !JobStructure.withoutProxies(stream).getClass().getName().startsWith("org.springframework.")) {
-            run.progress().callbackTransaction().callAndRollBack(open);
+            run.execution().callbackTransaction().callAndRollBack(open);
         } else {
             open.run();
         }

@@ -2,29 +2,24 @@ package dev.partita.internal.springbatch.step;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.partita.PartitionAttempt;
 import dev.partita.StepRules;
-import dev.partita.internal.ledger.business.BusinessCheckpoint;
 import dev.partita.internal.ledger.business.BusinessDatabases;
-import dev.partita.internal.ledger.business.CannotFenceException;
 import dev.partita.internal.model.BusinessDatabaseException;
+import dev.partita.internal.model.Counts;
 import dev.partita.internal.model.Failure;
 import dev.partita.internal.model.Fault;
-import dev.partita.internal.springbatch.reader.CannotResumeException;
+import dev.partita.internal.springbatch.step.StepOwner.Progress;
 import dev.partita.internal.writes.LazyTransactionManager;
-import dev.partita.internal.writes.UnfencedWriteException;
 import dev.partita.internal.writes.WriteCounter;
 import dev.partita.internal.writes.WriteGuard;
 import java.sql.Connection;
-import java.util.LinkedHashSet;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
-import org.springframework.batch.infrastructure.support.transaction.ResourcelessTransactionManager;
+import org.springframework.batch.core.step.FatalStepExecutionException;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.TransactionStatus;
@@ -36,7 +31,7 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 
 /**
  * The fence. It runs the transactions of one step execution, one at a time, and gives each no way to commit but with its
- * checkpoint, which the store refuses if the node has been replaced. A {@link WriteGuard} refuses writes beside it.
+ * checkpoint, which the store refuses if the node has been replaced. {@link StepGuards} refuses writes beside it.
  *
  * <p>Code that has no transaction manager, as listeners have not, gets a lazy transaction. That takes no connection until
  * it is used, and is on whichever DataSource the code writes to.
@@ -56,17 +51,16 @@ public final class StepTransactions {
     private final StepServices services;
     private final FencedStepExecution execution;
     private final StepRules rules;
-    private final WriteGuard.Owner owner;
     private final StepDatabase ofStep;
+    private final StepObserver observer;
+    private final StepGuards guards;
     private final BusinessTransactions business;
 
-    private volatile Set<DataSource> dataSources;
     private WriteCounter writes = new WriteCounter(false);
     private @Nullable Open open;
-    private @Nullable WriteGuard lastGuard;
-    private volatile @Nullable RuntimeException refusalToCommit;
     private @Nullable Runnable untrack;
-    private @Nullable CannotFenceException cannotFence;
+    private Counts committed;
+    private boolean workRolledBack;
 
     StepTransactions(
             StepServices services,
@@ -74,16 +68,17 @@ public final class StepTransactions {
             StepRules rules,
             WriteGuard.Owner owner,
             StepDatabase ofStep,
-            Set<DataSource> dataSources) {
+            Set<DataSource> dataSources,
+            StepObserver observer) {
         this.services = services;
         this.execution = execution;
         this.rules = rules;
-        this.owner = owner;
         this.ofStep = ofStep;
-        this.dataSources = dataSources;
-        this.business =
-                new BusinessTransactions(execution, rules.step(), rules.isAtLeastOnce() ? null : ofStep.business());
-        execution.commitsThrough(business);
+        this.observer = observer;
+        this.guards = new StepGuards(services, rules, owner, dataSources);
+        this.business = new BusinessTransactions(
+                execution, rules.step(), rules.isAtLeastOnce() ? null : ofStep.business(), guards);
+        this.committed = Counts.of(execution);
     }
 
     public interface Work<X extends Throwable> {
@@ -125,12 +120,11 @@ public final class StepTransactions {
      * @param countWrites whether {@link #writes} is going to be asked
      */
     void beginWork(boolean countWrites) {
+        reached(StepObserver.Point.BEFORE_TRANSACTION);
         if (ofStep.kind() == StepDatabase.Kind.UNKNOWN && !rules.isAtLeastOnce()) {
-            throw new UnfencedWriteException(
-                    "%s is refused, because %s. If its writes are safe to repeat, set %s.at-least-once=true."
-                            .formatted(owner.subject(), ofStep.whyUnfenced(), owner.settings()));
+            throw guards.refusal(ofStep.whyUnfenced());
         }
-        if (ofStep.kind() != StepDatabase.Kind.NONE || allowsWritesOutside()) {
+        if (ofStep.kind() != StepDatabase.Kind.NONE || guards.allowsWritesOutside()) {
             begin(ofStep, countWrites, false);
         } else {
             beginLazily(false);
@@ -138,12 +132,12 @@ public final class StepTransactions {
     }
 
     /**
-     * Begins a transaction for listeners. Tells whether it has: at-least-once code needs none. An ORM cannot join a lazy
+     * Begins a transaction for a callback, such as a listener. Tells whether it has: at-least-once code needs none. An ORM cannot join a lazy
      * transaction, so in an application that has one, it is the ORM's.
      *
-     * @param replay whether it is going to be rolled back, because these listeners have committed before
+     * @param replay whether it is going to be rolled back, because the callback has committed before
      */
-    boolean beginListeners(boolean replay) {
+    boolean beginCallback(boolean replay) {
         if (rules.isAtLeastOnce() || (rules.hasRepeatableWrites() && !ofStep.isFenced())) {
             return false;
         }
@@ -186,52 +180,88 @@ public final class StepTransactions {
         return present.database() == null
                 ? requireNonNull(present.guard()).endChoice() != null
                 : present.holdsCheckpoint()
-                        && (execution.businessCheckpoint() != null
-                                || !services.watch().isEmpty());
+                        && (business.isOpen() || !services.watch().isEmpty());
     }
 
     /**
-     * Commits the open transaction, or rolls it back and throws.
+     * Commits a transaction of the step's work with its checkpoint, or rolls it back and throws.
      *
-     * @param checkpoint stores the checkpoint, and returns what to run after the commit; null if none is needed
+     * @param finished whether the step has nothing more to do
+     * @param unwritten how many items have been counted as read, and would be read again after an interruption
      */
-    void commit(@Nullable Supplier<Runnable> checkpoint) {
+    void commitWork(boolean finished, int unwritten) {
+        StepMarks.putExitCode(execution, finished);
+        Counts counts = Counts.of(execution).minus(new Counts(unwritten, 0, 0, 0, 0, 0, 0));
+        try {
+            reached(StepObserver.Point.BEFORE_COMMIT);
+            commit(new Progress(counts, execution.getExecutionContext(), true));
+            committed = counts;
+            workRolledBack = false;
+        } catch (RuntimeException e) {
+            execution.getExecutionContext().remove(StepMarks.FINISHED);
+            rollBackAfter(e);
+            workRolledBack = true;
+            // A fault-tolerant step takes most exceptions for a reason to go on, and would leave the chunk's items
+            // behind.
+            throw new FatalStepExecutionException("The chunk could not be committed", e);
+        }
+        reached(StepObserver.Point.AFTER_COMMIT);
+    }
+
+    /**
+     * Commits the open transaction, or rolls it back and throws. This is the one place where a step commits, and the checkpoint
+     * is the last thing that it sends before that.
+     *
+     * @param progress what the checkpoint is to say; null if none is needed
+     */
+    void commit(@Nullable Progress progress) {
         Open present = requireNonNull(open);
-        Integer version = execution.getVersion();
         // A read-only transaction on the ledger's database cannot take the checkpoint, which therefore follows it.
         boolean readOnly = present.database() != null && present.database().kind() == StepDatabase.Kind.READ_ONLY;
         Runnable afterCommit = () -> {};
         try {
             boolean together = present.database() == null ? mayHaveWritten() : present.holdsCheckpoint();
-            requireFitToCommit(present);
-            if (checkpoint != null && !together) {
-                // Nothing has been written that it could commit with, so it goes to the ledger.
-                closeBusinessCheckpoint();
+            business.requireNotCutOff();
+            guards.requireNoRefusal();
+            if (present.status().isRollbackOnly()) {
+                throw new UnexpectedRollbackException("The step's code has marked its transaction as rollback-only");
             }
-            if (checkpoint != null && !readOnly) {
-                afterCommit = checkpoint.get();
+            if (progress != null && !together) {
+                // Nothing has been written that it could commit with, so it goes to the ledger.
+                business.returnToLedger();
+            }
+            if (progress != null && !readOnly) {
+                afterCommit = storeCheckpoint(progress);
             }
         } catch (RuntimeException | Error e) {
             rollBackAfter(e);
-            execution.restoreVersion(version);
             if (present.database() == null && Failure.hasSqlState(e, "25P02")) {
                 throw requireNonNull(present.guard()).refuseOwnCommits("it has gone on after a statement failed");
             }
             throw e;
         }
-        try {
-            finish(present, true);
-        } catch (RuntimeException e) {
-            execution.restoreVersion(version);
-            throw e;
-        }
-        if (checkpoint != null && readOnly) {
-            afterCommit = checkpoint.get();
+        finish(present, true);
+        if (progress != null && readOnly) {
+            afterCommit = storeCheckpoint(progress);
         }
         afterCommit.run();
         if (present.guard() != null) {
             present.guard().requireNoRefusal();
         }
+    }
+
+    /** Returns what to run once this thread's transaction has committed. */
+    Runnable storeCheckpoint(Progress progress) {
+        StepOwner owner = execution.owner();
+        return owner.checkpointOf(execution, progress)
+                .storeIn(business.isOpen() ? business.store() : owner.ledgerStoreOf(execution));
+    }
+
+    /** Rolls back a transaction of the step's work, and counts that. */
+    void rollBackWorkAfter(Throwable failure) {
+        workRolledBack = true;
+        execution.incrementRollbackCount();
+        rollBackAfter(failure);
     }
 
     void rollBack() {
@@ -254,58 +284,23 @@ public final class StepTransactions {
 
     /** Runs part of a chunk on a thread of a task executor, where no write is in the chunk's transaction. */
     <T extends @Nullable Object> T onOtherThread(Callable<T> work) throws Exception {
-        return isOpenOnThisThread() ? work.call() : refusingWrites("on a thread of a task executor", work);
-    }
-
-    /**
-     * Runs code that has no transaction of the step's.
-     *
-     * @param place completes "it writes on the DataSource"
-     */
-    <T extends @Nullable Object> T refusingWrites(String place, Callable<T> work) throws Exception {
-        if (allowsWritesOutside()) {
-            return work.call();
-        }
-        PlatformTransactionManager manager = new ResourcelessTransactionManager();
-        TransactionStatus none =
-                manager.getTransaction(new DefaultTransactionDefinition(TransactionDefinition.PROPAGATION_SUPPORTS));
-        WriteGuard guard = new WriteGuard(services.dataSources(), owner, new WriteCounter(false))
-                .refusingAll(place, refusal -> refusalToCommit = refusal);
-        guard.start(dataSources);
-        try {
-            T result = work.call();
-            guard.requireNoRefusal();
-            return result;
-        } catch (Exception e) {
-            throw guard.explain(e) instanceof Exception explained ? explained : e;
-        } finally {
-            manager.commit(none);
-            guard.stop();
-        }
+        return isOpenOnThisThread() ? work.call() : guards.refusingWrites("on a thread of a task executor", work);
     }
 
     /** Returns the failure as it is, unless a refused write or an outage of the business database has caused it. */
     Throwable explain(Throwable failure) {
-        return business.explain(lastGuard == null ? failure : lastGuard.explain(failure));
-    }
-
-    /** Tells whether Partita has refused to go on, so that no retry can help. */
-    boolean isRefusal(Throwable failure) {
-        return Failure.causes(lastGuard == null ? failure : lastGuard.explain(failure)).stream()
-                .anyMatch(cause -> cause instanceof UnfencedWriteException
-                        || cause instanceof CannotFenceException
-                        || cause instanceof CannotResumeException);
+        return business.explain(guards.explain(failure));
     }
 
     /** Tells whether the failure is not the item's, so that to skip the item would lose it. */
     boolean isFatal(Throwable failure) {
-        return isRefusal(failure) || execution.owner().isInfrastructureFailure(explain(failure));
+        return guards.isRefusal(failure) || execution.owner().isInfrastructureFailure(explain(failure));
     }
 
     void refuseCommitIfFatal(Throwable causeOfSkip) {
         if (isFatal(causeOfSkip)) {
-            refusalToCommit = new IllegalStateException(
-                    "An item is not skipped for a failure that is not its own", explain(causeOfSkip));
+            guards.refuseCommit(new IllegalStateException(
+                    "An item is not skipped for a failure that is not its own", explain(causeOfSkip)));
         }
     }
 
@@ -314,28 +309,38 @@ public final class StepTransactions {
         business.close();
     }
 
-    private void closeBusinessCheckpoint() {
-        if (business.checkpoint() != null) {
-            outside(() -> {
-                business.close();
-                return null;
-            });
-        }
-        business.requireNotCutOff();
+    /** Returns the counts of the last checkpoint of the step's work. */
+    Counts committedCounts() {
+        return committed;
     }
 
-    private boolean allowsWritesOutside() {
-        return rules.isAtLeastOnce() || rules.hasRepeatableWrites();
+    /** Tells whether the last transaction of the step's work has rolled back. */
+    boolean hasRolledBackWork() {
+        return workRolledBack;
+    }
+
+    void reached(StepObserver.Point point) {
+        observer.reached(execution, point);
+    }
+
+    FencedStepExecution execution() {
+        return execution;
+    }
+
+    StepGuards guards() {
+        return guards;
     }
 
     private void begin(StepDatabase database, boolean countWrites, boolean replay) {
         if (!replay) {
             business.requireNotCutOff();
         }
-        boolean inBusiness =
-                database.business() != null && !rules.isAtLeastOnce() && !replay && openCheckpoint(database);
+        boolean inBusiness = database.business() != null
+                && !rules.isAtLeastOnce()
+                && !replay
+                && business.tryToOpenIn(database.business());
         if (database.kind() == StepDatabase.Kind.LEDGER && !replay) {
-            closeBusinessCheckpoint();
+            business.returnToLedger();
         }
         TransactionStatus status;
         try {
@@ -345,8 +350,7 @@ public final class StepTransactions {
         }
         boolean unfenced = database.business() != null && !inBusiness && !replay && !rules.isAtLeastOnce();
         writes = new WriteCounter(database.isPlainJdbc());
-        WriteGuard guard =
-                allowsWritesOutside() && !unfenced ? null : new WriteGuard(services.dataSources(), owner, writes);
+        WriteGuard guard = guards.allowsWritesOutside() && !unfenced ? null : guards.create(writes);
         opened(new Open(
                 database,
                 database.manager(),
@@ -355,11 +359,11 @@ public final class StepTransactions {
                 inBusiness || database.kind() == StepDatabase.Kind.LEDGER));
         try {
             if (inBusiness) {
-                requireNonNull(business.checkpoint()).transactionBegins();
+                business.store().transactionBegins();
             }
             DataSource source = database.dataSource();
             if (guard != null && source != null && unfenced) {
-                guard.forbidWritesOn(source, database.hasOrm(), this::refusalOfUnfencedDatabase);
+                guard.forbidWritesOn(source, database.hasOrm(), business::refusalOfWrite);
             } else if (guard != null && source != null && database.kind() == StepDatabase.Kind.READ_ONLY) {
                 guard.forbidWritesOn(
                         source, database.hasOrm(), () -> guard.refusalBecause("it writes in a read-only transaction"));
@@ -367,7 +371,7 @@ public final class StepTransactions {
                 writes.watch(source);
             }
             if (guard != null) {
-                guard.start(allowsWritesOutside() ? Set.of() : dataSources);
+                guard.start(guards.allowsWritesOutside() ? Set.of() : guards.dataSources());
             }
         } catch (RuntimeException e) {
             rollBackAfter(e);
@@ -375,51 +379,20 @@ public final class StepTransactions {
         }
     }
 
-    /** Tells whether it has. On a manager, a step that only reads needs none, and may be on a read-only replica. */
-    private boolean openCheckpoint(StepDatabase database) {
-        if (cannotFence != null && !cannotFence.mayPass()) {
-            return false;
-        }
-        try {
-            business.openIn(requireNonNull(database.business()), null);
-            return true;
-        } catch (CannotFenceException e) {
-            if (execution instanceof PartitionAttempt) {
-                throw e;
-            }
-            cannotFence = e;
-            return false;
-        }
-    }
-
-    private RuntimeException refusalOfUnfencedDatabase() {
-        return refusalOf(requireNonNull(cannotFence));
-    }
-
-    private RuntimeException refusalOf(CannotFenceException cause) {
-        return cause.mayPass()
-                ? cause
-                : new UnfencedWriteException(
-                        "%s is refused, because it writes, and %s. If its writes are safe to repeat, set %s.at-least-once=true."
-                                .formatted(owner.subject(), cause.reason(), owner.settings()));
-    }
-
     private void beginLazily(boolean replay) {
         if (!replay) {
             business.requireNotCutOff();
         }
         writes = new WriteCounter(true);
-        WriteGuard guard = new WriteGuard(services.dataSources(), owner, writes)
-                .choosingBy(new FirstWrite())
-                .asReplay(replay);
+        WriteGuard guard = guards.create(writes).choosingBy(new FirstWrite()).asReplay(replay);
         PlatformTransactionManager manager = new LazyTransactionManager(guard);
         opened(new Open(null, manager, manager.getTransaction(null), guard, false));
-        guard.start(dataSources);
+        guard.start(guards.dataSources());
     }
 
     private void opened(Open next) {
         open = next;
-        lastGuard = next.guard();
+        guards.use(next.guard());
         CURRENT.set(this);
         if (TransactionSynchronizationManager.isSynchronizationActive()) {
             TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
@@ -433,41 +406,10 @@ public final class StepTransactions {
         }
     }
 
-    private void requireFitToCommit(Open present) {
-        if (refusalToCommit != null) {
-            throw refusalToCommit;
-        }
-        business.requireNotCutOff();
-        if (present.guard() != null) {
-            present.guard().requireNoRefusal();
-            if (present.guard().isRollbackOnly()) {
-                throw present.guard()
-                        .refuseOwnCommits("it has gone on after a transaction inside that one rolled back");
-            }
-            noteFurtherDataSources();
-        }
-        if (present.status().isRollbackOnly()) {
-            throw new UnexpectedRollbackException("The step's code has marked its transaction as rollback-only");
-        }
-    }
-
-    /** Spring binds a DataSource that is no bean to the transaction too. It is guarded from the next one on. */
-    private void noteFurtherDataSources() {
-        for (Object resource :
-                TransactionSynchronizationManager.getResourceMap().keySet()) {
-            if (resource instanceof DataSource source
-                    && !dataSources.contains(source)
-                    && !services.watch().isLedgersOwn(source)) {
-                dataSources = new LinkedHashSet<>(dataSources);
-                dataSources.add(source);
-            }
-        }
-    }
-
     private void finish(Open present, boolean commit) {
         BatchStatus before = execution.getStatus();
         boolean inBusiness = present.database() == null
-                ? business.checkpoint() != null
+                ? business.isOpen()
                 : present.database().business() != null && !rules.isAtLeastOnce();
         try {
             services.watch().end(() -> {
@@ -509,14 +451,10 @@ public final class StepTransactions {
             BusinessDatabases databases = services.databases();
             outside(() -> {
                 if (databases.isRepository(source)) {
-                    closeBusinessCheckpoint();
+                    business.returnToLedger();
                     untrack = services.watch().track(connection, execution.owner());
                 } else {
-                    try {
-                        business.openIn(databases.on(source), inUse ? null : connection);
-                    } catch (CannotFenceException e) {
-                        throw refusalOf(e);
-                    }
+                    business.openForWrite(databases.on(source), inUse ? null : connection);
                 }
                 return null;
             });
@@ -524,9 +462,8 @@ public final class StepTransactions {
 
         @Override
         public void transactionBegins() {
-            BusinessCheckpoint checkpoint = business.checkpoint();
-            if (checkpoint != null) {
-                checkpoint.transactionBegins();
+            if (business.isOpen()) {
+                business.store().transactionBegins();
             }
         }
     }

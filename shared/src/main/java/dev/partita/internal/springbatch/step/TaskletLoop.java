@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.partita.internal.model.Counts;
 import dev.partita.internal.springbatch.ContextKeys;
 import dev.partita.internal.springbatch.reader.StepReader;
+import dev.partita.internal.springbatch.step.StepOwner.Progress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +35,7 @@ final class TaskletLoop implements StepWork {
     private final StepRun run;
     private final TaskletStepParts parts;
     private final FencedStepExecution execution;
-    private final StepProgress progress;
+    private final StepTransactions transactions;
     private final StepStreams streams;
 
     private Tasklet tasklet;
@@ -49,7 +50,7 @@ final class TaskletLoop implements StepWork {
         this.run = run;
         this.parts = parts;
         this.execution = run.execution();
-        this.progress = run.progress();
+        this.transactions = run.transactions();
         this.tasklet = parts.tasklet();
         this.streams = parts.chunks() == null
                 ? new StepStreams(run, parts.streams(), null, "")
@@ -69,7 +70,7 @@ final class TaskletLoop implements StepWork {
         if (context.containsKey(AFTER_CHUNK_DUE)) {
             afterChunk(new ChunkContext(Objects.requireNonNull(StepSynchronizationManager.getContext())));
         }
-        if (progress.finishedEarlier()) {
+        if (run.finishedEarlier()) {
             return;
         }
         if (parts.chunks() != null) {
@@ -105,7 +106,7 @@ final class TaskletLoop implements StepWork {
     private RepeatStatus next(ChunkContext chunk) throws Exception {
         parts.interruption().checkInterrupted(execution);
         try {
-            progress.begin(streams.beforeTransaction());
+            transactions.beginWork(streams.beforeTransaction());
         } catch (RuntimeException e) {
             throw endWith(new FatalStepExecutionException("The chunk could not begin", e));
         }
@@ -130,15 +131,15 @@ final class TaskletLoop implements StepWork {
         } catch (Exception | Error e) {
             chunk.setAttribute(ChunkListener.ROLLBACK_EXCEPTION_KEY, e);
             try {
-                progress.rollBackAfter(e);
+                transactions.rollBackWorkAfter(e);
             } catch (RuntimeException broken) {
                 throw endWith(broken);
             }
             // The deprecated builder remembers a failed item for later executions, unless it gets as far as its skip.
             if (e instanceof Exception failure
                     && (parts.chunks() == null
-                            ? run.transactions().isFatal(e)
-                            : run.transactions().isRefusal(e))) {
+                            ? transactions.isFatal(e)
+                            : transactions.guards().isRefusal(e))) {
                 throw endWith(failure);
             }
             throw e;
@@ -147,9 +148,11 @@ final class TaskletLoop implements StepWork {
         execution.getExecutionContext().put(AFTER_CHUNK_DUE, parts.listener() == null ? null : true);
         List<?> unwritten = parts.chunks() == null ? List.of() : ChunkTaskletParts.unwrittenIn(chunk);
         try {
-            streams.commit(!status.isContinuable(), unwritten, dropped);
+            Runnable afterCommit = streams.save(unwritten, dropped);
+            transactions.commitWork(!status.isContinuable() && streams.mayFinish(), unwritten.size());
+            afterCommit.run();
         } catch (RuntimeException e) {
-            Counts committed = progress.committedCounts();
+            Counts committed = transactions.committedCounts();
             execution.setWriteCount(committed.written());
             execution.setFilterCount(committed.filtered());
             execution.setCommitCount(committed.commits());
@@ -171,7 +174,7 @@ final class TaskletLoop implements StepWork {
         try {
             status = requireNonNullElse(tasklet.execute(contribution, chunk), RepeatStatus.FINISHED);
         } catch (Exception e) {
-            if (parts.attribute().rollbackOn(e) || run.transactions().isFatal(e)) {
+            if (parts.attribute().rollbackOn(e) || transactions.isFatal(e)) {
                 throw e;
             }
             status = RepeatStatus.CONTINUABLE;
@@ -193,8 +196,12 @@ final class TaskletLoop implements StepWork {
         ChunkListener<?, ?> listener = parts.listener();
         execution.getExecutionContext().remove(AFTER_CHUNK_DUE);
         if (listener != null) {
-            new CallbackTransaction(execution, run.transactions(), progress.observer())
-                    .call(() -> listener.afterChunk(chunk), () -> true, progress::withCommittedCounts);
+            execution
+                    .callbackTransaction()
+                    .call(
+                            () -> listener.afterChunk(chunk),
+                            () -> true,
+                            () -> new Progress(transactions.committedCounts(), execution.getExecutionContext(), true));
         }
     }
 
@@ -209,13 +216,13 @@ final class TaskletLoop implements StepWork {
             }
             return item;
         } catch (Exception e) {
-            throw run.transactions().isFatal(e) ? endWith(e) : e;
+            throw transactions.isFatal(e) ? endWith(e) : e;
         }
     }
 
     private void beforeProcessing() {
         run.beforeProcessing();
-        progress.files().beforeWrite();
+        run.files().beforeWrite();
     }
 
     private Exception endWith(Exception failure) {

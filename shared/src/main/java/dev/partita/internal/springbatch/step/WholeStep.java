@@ -25,31 +25,29 @@ record WholeStep(StepRun step) implements StepWork {
             return;
         }
         FencedStepExecution execution = step.execution();
-        StepProgress progress = step.progress();
-        progress.readsItems(false);
-        if (progress.finishedEarlier()) {
-            progress.resumeExitCode();
+        StepTransactions transactions = step.transactions();
+        step.readsItems(false);
+        if (step.finishedEarlier()) {
+            StepMarks.resumeExitCode(execution, true);
             if (!(target() instanceof AbstractStep)) {
                 execution.setExitStatus(ExitStatus.COMPLETED.and(execution.getExitStatus()));
                 execution.setStatus(BatchStatus.COMPLETED);
             }
             return;
         }
-        progress.begin(false);
+        transactions.beginWork(false);
         try {
             execute();
         } catch (Exception | Error e) {
-            progress.rollBackAfter(e);
+            transactions.rollBackWorkAfter(e);
             throw e;
         }
         BatchStatus status = execution.getStatus();
         if (status.isGreaterThan(BatchStatus.STARTED)) {
-            step.transactions().rollBack();
+            transactions.rollBack();
             return;
         }
-        Runnable showAsEnded = execution.showAsRunning();
-        progress.commit(!execution.sawStop(), 0);
-        showAsEnded.run();
+        transactions.commitWork(!execution.sawStop(), 0);
     }
 
     @Override

@@ -9,7 +9,6 @@ import dev.partita.internal.ledger.fixture.LedgerTest;
 import dev.partita.internal.ledger.fixture.OpenTransaction;
 import dev.partita.internal.ledger.fixture.StoredPlan;
 import dev.partita.internal.ledger.partition.AttemptTable.Claimant;
-import dev.partita.internal.model.Checkpoint;
 import dev.partita.internal.model.Claim;
 import dev.partita.internal.model.Outcome;
 import java.time.Duration;
@@ -58,8 +57,7 @@ class ClaimTest extends LedgerTest {
         assertThat(successor.key().number()).isEqualTo(undone.key().number());
         assertThat(writeChunk(undone, "stale")).isFalse();
         assertThat(ledger.attemptFence().storeContext(undone, "stale")).isFalse();
-        assertThat(ledger.attemptFence().finish(List.of(new Checkpoint(undone, undone.counts(), null, "COMPLETED"))))
-                .isEmpty();
+        assertThat(ledger.attemptFence().finish(List.of(finishedMark(undone)))).isEmpty();
         assertThat(end(undone, Outcome.COMPLETED)).isZero();
         ledger.attempts().handBack(List.of(undone.key()), Duration.ZERO);
         assertThat(plan.states()).containsExactly(RUNNING);

@@ -54,7 +54,7 @@ class PartitionStatesTest extends LedgerTest {
         Claim claim = plan.startOn(worker("a"));
 
         assertThat(claim.key().number()).isEqualTo(1);
-        assertThat(claim.context()).isEqualTo("planned");
+        assertThat(claim.checkpoint().context()).isEqualTo("planned");
         assertThat(plan.states()).containsExactly(RUNNING);
         assertThat(plan.outcomes()).containsExactly("OPEN");
         assertThat(plan.stepStatuses()).containsExactly("STARTED");
@@ -236,7 +236,7 @@ class PartitionStatesTest extends LedgerTest {
         Claim second = plan.claim(worker("a")).get(0);
 
         assertThat(second.stepExecutionId()).isNotEqualTo(first.stepExecutionId());
-        assertThat(second.context()).isEqualTo("item 1");
+        assertThat(second.checkpoint().context()).isEqualTo("item 1");
         assertThat(second.failureCounts()).isEqualTo(new RetryDecision.FailureCounts(0, 0));
     }
 

@@ -11,7 +11,6 @@ import dev.partita.internal.ledger.fixture.OpenTransaction;
 import dev.partita.internal.ledger.fixture.StoredPlan;
 import dev.partita.internal.ledger.node.NodeTable;
 import dev.partita.internal.ledger.partition.AttemptTable.Claimant;
-import dev.partita.internal.model.Checkpoint;
 import dev.partita.internal.model.Claim;
 import dev.partita.internal.model.Outcome;
 import java.time.Duration;
@@ -59,8 +58,8 @@ class TakeoverTest extends LedgerTest {
 
         Claim next = plan.startOn(worker("b"));
         assertThat(effects()).containsExactly("item 1");
-        assertThat(next.context()).isEqualTo("item 1");
-        assertThat(next.counts()).isEqualTo(oneMoreItem(claim));
+        assertThat(next.checkpoint().context()).isEqualTo("item 1");
+        assertThat(next.checkpoint().totals()).isEqualTo(oneMoreItem(claim));
     }
 
     @Test
@@ -151,7 +150,7 @@ class TakeoverTest extends LedgerTest {
 
         assertThat(writeChunk(claim, "stale")).isFalse();
         assertThat(ledger.attemptFence().storeContext(claim, "stale")).isFalse();
-        assertThat(ledger.attemptFence().finish(List.of(finishedMark()))).isEmpty();
+        assertThat(ledger.attemptFence().finish(List.of(finishedMark(claim)))).isEmpty();
         assertThat(end(claim, Outcome.COMPLETED)).isZero();
         ledger.attempts().handBack(List.of(claim.key()), Duration.ZERO);
 
@@ -162,13 +161,13 @@ class TakeoverTest extends LedgerTest {
 
     @Test
     void theNextAttemptLearnsThatTheTaskletHadFinished() {
-        assertThat(ledger.attemptFence().finish(List.of(finishedMark()))).containsExactly(claim.key());
+        assertThat(ledger.attemptFence().finish(List.of(finishedMark(claim)))).containsExactly(claim.key());
 
         ledger.attempts().end(takeovers());
 
         Claim next = plan.startOn(worker("b"));
-        assertThat(next.finished()).isEqualTo("COMPLETED");
-        assertThat(next.counts()).isEqualTo(oneMoreItem(claim));
+        assertThat(next.checkpoint().finished()).isEqualTo("COMPLETED");
+        assertThat(next.checkpoint().totals()).isEqualTo(oneMoreItem(claim));
     }
 
     @Test
@@ -206,14 +205,10 @@ class TakeoverTest extends LedgerTest {
         assertThat(ledger.nodes().expire(silence)).isFalse();
     }
 
-    private Checkpoint finishedMark() {
-        return new Checkpoint(claim, oneMoreItem(claim), null, "COMPLETED");
-    }
-
     private void assertResumesFromTheStart() {
         Claim next = plan.startOn(worker("b"));
-        assertThat(next.context()).isEqualTo("planned");
-        assertThat(next.counts()).isEqualTo(claim.counts());
-        assertThat(next.finished()).isNull();
+        assertThat(next.checkpoint().context()).isEqualTo("planned");
+        assertThat(next.checkpoint().totals()).isEqualTo(claim.checkpoint().totals());
+        assertThat(next.checkpoint().finished()).isNull();
     }
 }

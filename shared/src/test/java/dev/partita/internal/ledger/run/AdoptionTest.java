@@ -201,7 +201,7 @@ class AdoptionTest extends LedgerTest {
         plan.queue(ledger.partitions(), token, continued);
         Claim second = plan.claim(worker("b")).get(0);
 
-        assertThat(second.context()).isEqualTo("item 1");
+        assertThat(second.checkpoint().context()).isEqualTo("item 1");
         assertThat(second.jobExecutionId()).isEqualTo(continued.getId());
         assertThat(second.settings().manager()).isEqualTo(adopter.value());
     }

@@ -2,7 +2,7 @@ package dev.partita.internal.springbatch.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.partita.internal.springbatch.step.StepProgress;
+import dev.partita.internal.springbatch.step.StepMarks;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -67,7 +67,7 @@ class FencedStepContractTest {
     @EnumSource
     void aChunkStepThatHasFinishedReadsNothingMore(NumberCopy.Builder builder) throws Exception {
         store.execute(new NumberCopy().step(builder, repository));
-        assertThat(store.context.containsKey(StepProgress.FINISHED)).isTrue();
+        assertThat(store.context.containsKey(StepMarks.FINISHED)).isTrue();
 
         NumberCopy again = new NumberCopy();
         StepExecution execution = store.execute(again.step(builder, repository));

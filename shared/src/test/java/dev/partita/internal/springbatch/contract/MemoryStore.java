@@ -3,12 +3,13 @@ package dev.partita.internal.springbatch.contract;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.partita.ContextPropagator;
 import dev.partita.StepRules;
-import dev.partita.internal.ledger.business.BusinessCheckpoint;
 import dev.partita.internal.ledger.business.BusinessDatabases;
 import dev.partita.internal.ledger.file.FileTable;
 import dev.partita.internal.ledger.sql.LedgerConnections;
 import dev.partita.internal.ledger.sql.LedgerPools;
+import dev.partita.internal.model.Checkpoint;
 import dev.partita.internal.model.Counts;
+import dev.partita.internal.model.LedgerCheckpointStore;
 import dev.partita.internal.model.LedgerException;
 import dev.partita.internal.model.NodeId;
 import dev.partita.internal.springbatch.flow.FlowInstrumenter;
@@ -18,6 +19,7 @@ import dev.partita.internal.springbatch.step.DeclaredRules;
 import dev.partita.internal.springbatch.step.EarlierVisit;
 import dev.partita.internal.springbatch.step.FencedJobExecution;
 import dev.partita.internal.springbatch.step.FencedStepExecution;
+import dev.partita.internal.springbatch.step.JournalStore;
 import dev.partita.internal.springbatch.step.StepOwner;
 import dev.partita.internal.springbatch.step.StepRunner;
 import dev.partita.internal.springbatch.step.StepServices;
@@ -48,7 +50,7 @@ import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.source.MapConfigurationPropertySource;
 
 /** The store of one node, which keeps the last checkpoint in memory, and can be lost at a given commit. */
-final class MemoryStore implements StepOwner {
+final class MemoryStore implements StepOwner, JournalStore {
 
     final FencedJobExecution job;
     final Map<String, ExecutionContext> createdWith = new LinkedHashMap<>();
@@ -100,13 +102,17 @@ final class MemoryStore implements StepOwner {
     }
 
     @Override
-    public Runnable checkpoint(FencedStepExecution step) {
-        if (++commits == lostAtCommit) {
-            throw new IllegalStateException("This node has been replaced");
-        }
-        context = new ExecutionContext(step.getExecutionContext());
-        counts = Counts.of(step);
-        return () -> {};
+    public Pending checkpointOf(FencedStepExecution step, Progress progress) {
+        ExecutionContext copy = new ExecutionContext(progress.context());
+        return new Pending(Checkpoint.ofPartition(progress.counts(), Counts.NONE, "", null), () -> {
+            context = copy;
+            counts = progress.counts();
+        });
+    }
+
+    @Override
+    public JournalStore journal() {
+        return this;
     }
 
     @Override
@@ -135,8 +141,32 @@ final class MemoryStore implements StepOwner {
     }
 
     @Override
-    public BusinessCheckpoint.Registration registrationOf(FencedStepExecution step, String name) {
-        throw new UnsupportedOperationException("These steps have no business database");
+    public LedgerCheckpointStore ledgerStoreOf(FencedStepExecution step) {
+        return new LedgerCheckpointStore() {
+            @Override
+            public Runnable store(Checkpoint checkpoint) {
+                if (++commits == lostAtCommit) {
+                    throw ownershipLost();
+                }
+                return () -> {};
+            }
+
+            @Override
+            public void openRow(UUID id, String name, String route) {
+                throw new UnsupportedOperationException("These steps have no business database");
+            }
+
+            @Override
+            public void copyRow(UUID id, Checkpoint committed) {}
+
+            @Override
+            public void closeRow(UUID id, @Nullable Checkpoint last, boolean confirmed) {}
+
+            @Override
+            public RuntimeException ownershipLost() {
+                return new IllegalStateException("This node has been replaced");
+            }
+        };
     }
 
     @Override
@@ -145,8 +175,8 @@ final class MemoryStore implements StepOwner {
     }
 
     @Override
-    public boolean isReplaced() {
-        return commits == lostAtCommit;
+    public boolean isStillOwner() {
+        return commits != lostAtCommit;
     }
 
     @Override
@@ -171,16 +201,10 @@ final class MemoryStore implements StepOwner {
     public void update(FencedStepExecution step) {}
 
     @Override
-    public void updateContext(FencedStepExecution step) {}
-
-    @Override
     public void markAbandoned(StepExecution step) {}
 
     @Override
     public void update(JobExecution job) {}
-
-    @Override
-    public void updateContext(JobExecution job) {}
 
     @Override
     public ExecutionContext committedContextOf(FencedStepExecution step) {
@@ -207,7 +231,7 @@ final class MemoryStore implements StepOwner {
 
     @Override
     public boolean endsHere(FencedStepExecution step) {
-        return !isReplaced();
+        return isStillOwner();
     }
 
     @Override

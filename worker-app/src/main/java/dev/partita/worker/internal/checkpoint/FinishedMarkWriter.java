@@ -1,10 +1,9 @@
 package dev.partita.worker.internal.checkpoint;
 
 import dev.partita.internal.background.BackgroundLoop;
-import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.fence.AttemptFence;
+import dev.partita.internal.ledger.fence.AttemptFence.Write;
 import dev.partita.internal.model.AttemptKey;
-import dev.partita.internal.model.Checkpoint;
 import dev.partita.internal.model.Fault;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -21,27 +20,27 @@ import java.util.concurrent.LinkedBlockingQueue;
  */
 public final class FinishedMarkWriter {
 
-    private record Waiter(Checkpoint last, CompletableFuture<Boolean> stood) {}
+    private record Waiter(Write last, CompletableFuture<Boolean> wasOpen) {}
 
     private final AttemptFence table;
     private final BlockingQueue<Waiter> waiters = new LinkedBlockingQueue<>();
     private final BackgroundLoop loop = BackgroundLoop.every(Duration.ofSeconds(1), "finisher", this::flush);
 
-    FinishedMarkWriter(Ledger ledger) {
-        this.table = ledger.attemptFence();
+    FinishedMarkWriter(AttemptFence table) {
+        this.table = table;
     }
 
     public BackgroundLoop loop() {
         return loop;
     }
 
-    /** Tells whether the attempt still stood. */
-    boolean store(Checkpoint last) {
+    /** Returns false if the attempt has been ended. */
+    boolean store(Write last) {
         Waiter waiter = new Waiter(last, new CompletableFuture<>());
         waiters.add(waiter);
         loop.wake();
         try {
-            return waiter.stood().get();
+            return waiter.wasOpen().get();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new IllegalStateException("Interrupted while storing a checkpoint", e);
@@ -60,15 +59,15 @@ public final class FinishedMarkWriter {
     /** A value that the database refuses fails only its own step. */
     private void finish(List<Waiter> batch) {
         try {
-            Set<AttemptKey> stood =
+            Set<AttemptKey> wasOpen =
                     table.finish(batch.stream().map(Waiter::last).toList());
-            batch.forEach(waiter ->
-                    waiter.stood().complete(stood.contains(waiter.last().claim().key())));
+            batch.forEach(waiter -> waiter.wasOpen()
+                    .complete(wasOpen.contains(waiter.last().claim().key())));
         } catch (RuntimeException | Error e) {
             if (batch.size() > 1 && Fault.isRefusal(e)) {
                 batch.forEach(waiter -> finish(List.of(waiter)));
             } else {
-                batch.forEach(waiter -> waiter.stood().completeExceptionally(e));
+                batch.forEach(waiter -> waiter.wasOpen().completeExceptionally(e));
             }
         }
     }

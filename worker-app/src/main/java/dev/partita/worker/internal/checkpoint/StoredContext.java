@@ -2,7 +2,7 @@ package dev.partita.worker.internal.checkpoint;
 
 import dev.partita.internal.model.ContextCodec;
 import dev.partita.internal.springbatch.ContextKeys;
-import dev.partita.internal.springbatch.step.StepProgress;
+import dev.partita.internal.springbatch.step.StepMarks;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -19,17 +19,19 @@ record StoredContext(String text, @Nullable Map<String, Object> plainValues) {
         return new StoredContext(text, plainValuesOf(context));
     }
 
-    /** Returns what to store for the context, or null if that is stored already. */
-    @Nullable
+    /** Returns what the database will have once the context is stored. */
     StoredContext changedTo(ExecutionContext context, ContextCodec codec) {
         Map<String, Object> values = plainValuesOf(context);
         if (values != null && values.equals(plainValues)) {
-            return null;
+            return this;
         }
         ExecutionContext unmarked = new ExecutionContext(context);
-        unmarked.remove(StepProgress.FINISHED);
-        String written = codec.write(unmarked);
-        return written.equals(text) ? null : new StoredContext(written, values);
+        unmarked.remove(StepMarks.FINISHED);
+        return new StoredContext(codec.write(unmarked), values);
+    }
+
+    boolean hasTextOf(StoredContext other) {
+        return text.equals(other.text);
     }
 
     private static @Nullable Map<String, Object> plainValuesOf(ExecutionContext context) {
@@ -39,7 +41,7 @@ record StoredContext(String text, @Nullable Map<String, Object> plainValues) {
         Map<String, Object> values = new HashMap<>(context.toMap());
         // These alone are not worth a write.
         ContextKeys.NOTES.forEach(values::remove);
-        values.remove(StepProgress.FINISHED);
+        values.remove(StepMarks.FINISHED);
         return values;
     }
 }

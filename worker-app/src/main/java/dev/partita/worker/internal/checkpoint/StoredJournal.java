@@ -2,7 +2,7 @@ package dev.partita.worker.internal.checkpoint;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.partita.internal.model.Counts;
-import dev.partita.internal.springbatch.step.StepProgress;
+import dev.partita.internal.springbatch.step.StepMarks;
 import dev.partita.worker.internal.files.StoredFiles;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,7 +20,7 @@ import tools.jackson.databind.json.JsonMapper;
  * @param jobContext what the partition has put in the job's context, if anything
  * @param files null if the partition has no output file
  */
-public record StoredJournal(
+record StoredJournal(
         Map<String, Visit> visits,
         @Nullable String jobContext,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable StoredFiles files) {
@@ -30,19 +30,19 @@ public record StoredJournal(
      *
      * @param launch the start or restart of the run in which it got this far
      */
-    public record Visit(long launch, BatchStatus status, String exitCode, Counts counts, String context) {
+    record Visit(long launch, BatchStatus status, String exitCode, Counts counts, String context) {
 
-        public static Visit decision(long launch, String answer) {
+        static Visit decision(long launch, String answer) {
             return new Visit(launch, BatchStatus.COMPLETED, answer, Counts.NONE, "");
         }
 
-        public static boolean isDecision(Visit visit) {
+        static boolean isDecision(Visit visit) {
             return visit.context.isEmpty();
         }
     }
 
     static final StoredJournal EMPTY = new StoredJournal(Map.of(), null, null);
-    private static final String KEY = StepProgress.JOURNAL;
+    private static final String KEY = StepMarks.JOURNAL;
     private static final int MAX_STEPS = 1_000;
     private static final int MAX_DECISIONS = 10_000;
 
@@ -71,7 +71,7 @@ public record StoredJournal(
         return new StoredJournal(visits, jobContext, next);
     }
 
-    public StoredJournal with(String key, Visit visit) {
+    StoredJournal with(String key, Visit visit) {
         Map<String, Visit> more = new LinkedHashMap<>(visits);
         more.put(key, visit);
         long decisions = more.values().stream().filter(Visit::isDecision).count();
@@ -83,7 +83,7 @@ public record StoredJournal(
         return new StoredJournal(more, jobContext, files);
     }
 
-    public StoredJournal without(List<String> keys) {
+    StoredJournal without(List<String> keys) {
         Map<String, Visit> fewer = new LinkedHashMap<>(visits);
         keys.forEach(fewer::remove);
         return new StoredJournal(fewer, jobContext, files);

@@ -3,8 +3,8 @@ package dev.partita.worker.internal.execute;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.partita.ContextPropagator;
-import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.partition.AttemptTable;
+import dev.partita.internal.ledger.partition.Corrections;
 import dev.partita.internal.ledger.partition.Ending;
 import dev.partita.internal.model.AttemptKey;
 import dev.partita.internal.model.Claim;
@@ -12,19 +12,15 @@ import dev.partita.internal.model.Counts;
 import dev.partita.internal.model.Failure;
 import dev.partita.internal.model.Fault;
 import dev.partita.internal.model.Outcome;
-import dev.partita.internal.node.Heartbeat;
 import dev.partita.internal.springbatch.JobStructure;
-import dev.partita.internal.springbatch.flow.FlowInstrumenter;
-import dev.partita.internal.springbatch.repository.BatchRepository;
 import dev.partita.internal.springbatch.step.FencedJobExecution;
 import dev.partita.internal.springbatch.step.StepOwner;
-import dev.partita.internal.springbatch.step.TransactionWatch;
+import dev.partita.internal.springbatch.step.StepRunner;
 import dev.partita.worker.internal.attempt.Attempt;
 import dev.partita.worker.internal.attempt.PartitionExecution;
-import dev.partita.worker.internal.checkpoint.Checkpoints;
-import dev.partita.worker.internal.checkpoint.FinishedMarkWriter;
+import dev.partita.worker.internal.checkpoint.AttemptJournalStore;
+import dev.partita.worker.internal.checkpoint.WorkerStepOwner;
 import dev.partita.worker.internal.files.OutputFiles;
-import dev.partita.worker.internal.flow.InnerSteps;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,41 +32,34 @@ import org.springframework.batch.core.ExitStatus;
 import org.springframework.batch.core.job.JobInterruptedException;
 import org.springframework.batch.core.job.flow.FlowStep;
 import org.springframework.batch.core.step.Step;
-import org.springframework.beans.factory.ObjectProvider;
-import org.springframework.transaction.PlatformTransactionManager;
 
 /** Runs the user's step for an attempt, and decides what its outcome means for the partition. */
 public final class AttemptRunner {
 
-    private final Ledger ledger;
-    private final PlatformTransactionManager transactionManager;
-    private final Checkpoints.Services fence;
+    private final WorkerStepOwner.Services services;
+    private final OutputFiles.Services fileServices;
+    private final AttemptTable attempts;
+    private final Corrections corrections;
     private final WorkerSteps steps;
-    private final FlowInstrumenter runner;
+    private final StepRunner runner;
     private final JobScopes jobs;
     private final String workerName;
     private final List<AttemptObserver> observers;
 
     AttemptRunner(
-            Ledger ledger,
-            BatchRepository batch,
-            TransactionWatch transactions,
-            ObjectProvider<Heartbeat> heartbeat,
-            FinishedMarkWriter finishedMarks,
+            WorkerStepOwner.Services services,
+            OutputFiles.Services fileServices,
+            AttemptTable attempts,
+            Corrections corrections,
             WorkerSteps steps,
-            FlowInstrumenter runner,
+            StepRunner runner,
             JobScopes jobs,
             AttemptTable.Claimant claimant,
             List<AttemptObserver> observers) {
-        this.ledger = ledger;
-        this.transactionManager = batch.transactionManager();
-        this.fence = new Checkpoints.Services(
-                ledger.attemptFence(),
-                ledger.openCheckpoints(),
-                finishedMarks,
-                batch.contexts(),
-                transactions,
-                heartbeat::getObject);
+        this.services = services;
+        this.fileServices = fileServices;
+        this.attempts = attempts;
+        this.corrections = corrections;
         this.steps = steps;
         this.runner = runner;
         this.jobs = jobs;
@@ -83,7 +72,7 @@ public final class AttemptRunner {
     SharedTransaction transactionToShare(Attempt first) {
         int capacity = steps.subtasksPerTransaction(first.claim().step());
         return capacity > 1 && first.mayShareTransaction()
-                ? new SharedTransaction(transactionManager, fence.table(), capacity)
+                ? new SharedTransaction(services.batch().transactionManager(), services.fence(), capacity)
                 : null;
     }
 
@@ -137,18 +126,23 @@ public final class AttemptRunner {
         private Ending runUnobserved(Attempt attempt) {
             attempt.runsOn(Thread.currentThread());
             OutputFiles files = new OutputFiles(
-                    ledger, attempt.claim().key(), shared == null ? () -> {} : shared::refuseOutputFile);
+                    fileServices, attempt.claim().key(), shared == null ? () -> {} : shared::refuseOutputFile);
             try (ContextPropagator.Scope ignored = jobs.openContext(attempt.claim())) {
                 if (shared != null) {
                     shared.beginIfFirst();
-                    attempt.inTransactionOn(fence.transactions().connection());
+                    attempt.inTransactionOn(services.transactions().connection());
                 }
-                Checkpoints checkpoints =
-                        new Checkpoints(attempt, files, fence, shared == null ? null : shared::holdBack);
-                AttemptStore store = new AttemptStore(attempt, checkpoints, ledger, fence.transactions(), jobs);
-                return execute(attempt, checkpoints, store, enter(attempt.claim(), store));
+                WorkerStepOwner owner = new WorkerStepOwner(
+                        attempt,
+                        jobs.jobOf(attempt.claim()),
+                        files,
+                        services,
+                        () -> jobs.openContext(attempt.claim()),
+                        shared == null ? null : shared::holdBack);
+                return execute(attempt, owner, files, enter(attempt.claim(), owner));
             } catch (Throwable e) {
-                return attempt.cutOff(fence.heartbeat().get().faultOf(e, attempt.claimedAt(), false), 0, Failure.of(e));
+                return attempt.cutOff(
+                        services.heartbeat().getObject().faultOf(e, attempt.claimedAt(), false), 0, Failure.of(e));
             } finally {
                 attempt.inTransactionOn(null);
                 attempt.runsOn(null);
@@ -157,14 +151,14 @@ public final class AttemptRunner {
             }
         }
 
-        private FencedJobExecution enter(Claim claim, StepOwner store) {
+        private FencedJobExecution enter(Claim claim, StepOwner owner) {
             JobScopes.OpenScope current = openScope;
             if (current == null || !current.isFor(claim)) {
                 leave();
-                current = jobs.enter(claim, store);
+                current = jobs.enter(claim, owner);
                 openScope = current;
             }
-            return current.executionFor(store);
+            return current.executionFor(owner);
         }
 
         private void leave() {
@@ -185,35 +179,28 @@ public final class AttemptRunner {
         }
     }
 
-    private Ending execute(Attempt attempt, Checkpoints checkpoints, AttemptStore store, FencedJobExecution job) {
+    private Ending execute(Attempt attempt, WorkerStepOwner owner, OutputFiles files, FencedJobExecution job) {
         Claim claim = attempt.claim();
         String round = claim.redos() == 0 ? "" : (claim.undoing() ? "/undo-" : "/redo-") + claim.redos();
-        String key = ledger.id() + "/" + claim.key().partition() + round;
+        String key = fileServices.ledger().value() + "/" + claim.key().partition() + round;
         PartitionExecution execution = new PartitionExecution(
-                claim.settings().workerStep() + ":" + claim.name(),
-                null,
-                claim,
-                job,
-                workerName,
-                key,
-                checkpoints.files());
-        checkpoints.resume(execution);
-        ExitStatus completion = checkpoints.files().completion();
+                claim.settings().workerStep() + ":" + claim.name(), null, claim, job, workerName, key, files);
+        owner.resume(execution);
+        ExitStatus completion = files.completion();
         if (completion != null) {
             execution.setExitStatus(completion);
-            return completed(attempt, execution, checkpoints);
+            return completed(attempt, execution, owner);
         }
         Step step = steps.prepared(
                 claim.step(), execution.getExecutionContext(), attempt.policy().atLeastOnce());
-        InnerSteps flow = null;
+        AttemptJournalStore flow = null;
         if (JobStructure.withoutProxies(step) instanceof FlowStep) {
-            flow = new InnerSteps(attempt, execution, checkpoints, fence.contexts());
-            store.runFlowWith(flow);
-            refuseIfBegunUnderStock(attempt, checkpoints);
+            flow = owner.beginFlow(execution);
+            refuseIfBegunUnderStock(attempt, flow);
         }
         attempt.runsAs(execution);
         if (!attempt.policy().failover().enabled()) {
-            checkpoints.makeClaimDurable();
+            owner.makeClaimDurable();
         }
         try {
             runner.run(step, execution);
@@ -223,7 +210,7 @@ public final class AttemptRunner {
         if (flow != null && execution.getStatus() == BatchStatus.FAILED) {
             Optional.ofNullable(flow.failure()).ifPresent(execution::addFailureException);
         }
-        Ending ending = judge(attempt, execution, checkpoints);
+        Ending ending = judge(attempt, execution, owner);
         if (flow != null && asksDecidersAgain(attempt, ending, flow)) {
             flow.forgetDecisions();
         }
@@ -234,7 +221,7 @@ public final class AttemptRunner {
      * Tells whether the next attempt should forget the flow's stored decisions. It must keep them after an
      * interruption, and for the retry of a failed step, so that the flow returns to the same step.
      */
-    private static boolean asksDecidersAgain(Attempt attempt, Ending ending, InnerSteps flow) {
+    private static boolean asksDecidersAgain(Attempt attempt, Ending ending, AttemptJournalStore flow) {
         return switch (ending.outcome()) {
             case FAILED -> flow.failure() == null || !attempt.hasRetryLeft();
             case STOPPED -> attempt.stopAs() == null;
@@ -242,35 +229,35 @@ public final class AttemptRunner {
         };
     }
 
-    private void refuseIfBegunUnderStock(Attempt attempt, Checkpoints checkpoints) {
+    private void refuseIfBegunUnderStock(Attempt attempt, AttemptJournalStore flow) {
         AttemptKey key = attempt.claim().key();
         if (key.number() > 1
-                && checkpoints.journal().visits().isEmpty()
+                && flow.isEmpty()
                 && !attempt.policy().atLeastOnce()
-                && ledger.attempts().startedUnderStock(key.partition())) {
+                && attempts.startedUnderStock(key.partition())) {
             throw new IllegalStateException(
                     "This partition's flow began under stock Spring Batch, whose inner steps do not say which partition they belong to. To run the flow again from its start, restart with at-least-once set for the partitioned step.");
         }
     }
 
-    private Ending judge(Attempt attempt, PartitionExecution execution, Checkpoints checkpoints) {
+    private Ending judge(Attempt attempt, PartitionExecution execution, WorkerStepOwner owner) {
         long rollbacks = execution.getRollbackCount();
         BatchStatus status = execution.getStatus();
         Throwable cause = execution.firstFailure();
-        Fault fault = checkpoints.faultOf(execution);
+        Fault fault = owner.faultOf(execution);
         if (fault != Fault.JOB) {
 
             Failure failure = cause == null ? Failure.of("The outcome of a commit is unknown") : Failure.of(cause);
             return attempt.cutOff(fault, rollbacks, failure);
         }
         if (cause == null && status == BatchStatus.COMPLETED) {
-            return completed(attempt, execution, checkpoints);
+            return completed(attempt, execution, owner);
         }
         if (cause == null && (status == BatchStatus.STOPPED || status == BatchStatus.STOPPING)) {
             return attempt.ending(requireNonNullElse(attempt.stopAs(), Outcome.STOPPED), rollbacks, null, null);
         }
         if (execution.hasReadAllItems()) {
-            checkpoints.clearFinishedMark();
+            owner.clearFinishedMark();
         }
         Failure failure = cause != null
                 ? Failure.of(cause)
@@ -278,14 +265,14 @@ public final class AttemptRunner {
                         .formatted(status, execution.getExitStatus().getExitDescription())
                         .strip());
         return attempt.ending(
-                Outcome.FAILED, rollbacks, failure, attempt.hasRetryLeft() ? null : checkpoints.failed(execution));
+                Outcome.FAILED, rollbacks, failure, attempt.hasRetryLeft() ? null : owner.failed(execution));
     }
 
     /** An undo's end is recorded here and now, so recording the returned ending changes nothing. */
-    private Ending completed(Attempt attempt, PartitionExecution execution, Checkpoints checkpoints) {
-        Ending.Report report = checkpoints.completed(execution);
+    private Ending completed(Attempt attempt, PartitionExecution execution, WorkerStepOwner owner) {
+        Ending.Report report = owner.completed(execution);
         if (attempt.claim().undoing()) {
-            ledger.corrections().finishUndo(attempt.claim(), Counts.of(execution));
+            corrections.finishUndo(attempt.claim(), Counts.of(execution));
         }
         return attempt.ending(Outcome.COMPLETED, execution.getRollbackCount(), null, report);
     }

@@ -56,10 +56,15 @@ public final class JobScopes {
         return contexts.restore(captured.get(Key.of(claim)));
     }
 
+    /** Returns the claim's job execution, as the manager has stored it. */
+    JobExecution jobOf(Claim claim) {
+        return stored.get(Key.of(claim)).get();
+    }
+
     /** Enters the scope on this thread. */
     OpenScope enter(Claim claim, StepOwner owner) {
         Key key = Key.of(claim);
-        JobExecution job = stored.get(key).get();
+        JobExecution job = jobOf(claim);
         synchronized (scopes) {
             Scope scope = scopes.computeIfAbsent(key, absent -> new Scope());
             scope.users++;

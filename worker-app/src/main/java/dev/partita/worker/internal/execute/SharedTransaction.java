@@ -1,8 +1,8 @@
 package dev.partita.worker.internal.execute;
 
 import dev.partita.internal.ledger.fence.AttemptFence;
+import dev.partita.internal.ledger.fence.AttemptFence.Write;
 import dev.partita.internal.ledger.partition.Ending;
-import dev.partita.internal.model.Checkpoint;
 import dev.partita.internal.model.Failure;
 import dev.partita.internal.model.Outcome;
 import dev.partita.internal.writes.KnownDataSources;
@@ -33,7 +33,7 @@ final class SharedTransaction {
     private final AttemptFence fence;
     private final int capacity;
     private final long createdAt = System.nanoTime();
-    private final List<Checkpoint> checkpoints = new ArrayList<>();
+    private final List<Write> checkpoints = new ArrayList<>();
     private final Map<Attempt, Ending> endings = new LinkedHashMap<>();
     private @Nullable TransactionStatus transaction;
     private boolean failed;
@@ -53,7 +53,7 @@ final class SharedTransaction {
         }
     }
 
-    void holdBack(Checkpoint checkpoint) {
+    void holdBack(Write checkpoint) {
         checkpoints.add(checkpoint);
     }
 

@@ -13,8 +13,11 @@ import dev.partita.worker.internal.attempt.Attempt;
 import dev.partita.worker.internal.report.OutcomeRecorder;
 import dev.partita.worker.internal.settings.WorkerProperties;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
@@ -22,6 +25,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -41,6 +45,7 @@ public final class Slots {
     private static final int MAX_CLAIM_BATCH = 250;
     private static final Duration MAX_BACKLOG_WAIT = Duration.ofMillis(500);
     private static final Duration MAX_WAIT_FOR_SHARED_COMMIT = Duration.ofSeconds(5);
+    private static final Duration SUSPECT_DELAY = Duration.ofMillis(500);
 
     private final AttemptRunner runner;
     private final OutcomeRecorder recorder;
@@ -49,7 +54,8 @@ public final class Slots {
     private final ExecutorService threads;
     private final Throughput throughput = new Throughput();
 
-    private final Backlog backlog;
+    /** The attempts that have been claimed and wait for a slot, in order. */
+    private final Deque<Attempt> backlog = new ArrayDeque<>();
 
     /** Each slot's attempt, with those that have run before it in the same transaction and wait for its commit. */
     private final Map<Attempt, List<Attempt>> running = new HashMap<>();
@@ -68,7 +74,7 @@ public final class Slots {
         this.condition = condition;
         this.runner = runner;
         this.recorder = recorder;
-        this.backlog = new Backlog(recorder);
+
         this.connections = LedgerPools.sizeOf(batch.dataSource()).orElse(Integer.MAX_VALUE);
         CustomizableThreadFactory factory = new CustomizableThreadFactory("partita-slot-");
         factory.setDaemon(true);
@@ -150,14 +156,29 @@ public final class Slots {
         return await(running::isEmpty, timeout);
     }
 
+    /** Keeps one suspect partition per worker, so that a crash counts against that one alone. */
     public synchronized void add(List<Claim> claims) {
-        claims.forEach(claim -> backlog.add(claim, running.keySet()));
+        for (Claim claim : claims) {
+            if (claim.failureCounts().suspect()
+                    && Stream.concat(running.keySet().stream(), backlog.stream())
+                            .anyMatch(attempt -> attempt.claim().failureCounts().suspect())) {
+                recorder.handBack(claim, SUSPECT_DELAY);
+            } else {
+                backlog.add(new Attempt(claim));
+            }
+        }
         fillFreeSlots();
     }
 
     /** Hands back the attempts that have not started and match. */
     public synchronized void handBack(Predicate<Attempt> which) {
-        backlog.handBack(which);
+        for (Iterator<Attempt> all = backlog.iterator(); all.hasNext(); ) {
+            Attempt attempt = all.next();
+            if (which.test(attempt)) {
+                all.remove();
+                recorder.handBack(attempt.claim(), Duration.ZERO);
+            }
+        }
     }
 
     public void handBackStale() {
@@ -201,7 +222,7 @@ public final class Slots {
 
     private void fillFreeSlots() {
         if (!isAccepting()) {
-            backlog.handBack(attempt -> true);
+            handBack(attempt -> true);
         }
         for (Attempt next = startNext(); next != null; next = startNext()) {
             Attempt first = next;
@@ -216,7 +237,7 @@ public final class Slots {
     }
 
     private @Nullable Attempt startNext() {
-        Attempt next = running.size() < size ? backlog.takeNext() : null;
+        Attempt next = running.size() < size ? backlog.poll() : null;
         if (next != null) {
             next.start();
             running.put(next, new ArrayList<>(0));
@@ -255,7 +276,11 @@ public final class Slots {
     }
 
     private synchronized boolean nextMayShareWith(Attempt attempt) {
-        return backlog.nextMayShareWith(attempt);
+        Attempt next = backlog.peek();
+        return next != null
+                && next.mayShareTransaction()
+                && next.claim().settings().plan() == attempt.claim().settings().plan()
+                && next.claim().jobExecutionId() == attempt.claim().jobExecutionId();
     }
 
     /** Gives an attempt's slot to the next one, if that can join its transaction. */
@@ -265,7 +290,7 @@ public final class Slots {
             return null;
         }
         earlier.add(attempt);
-        Attempt next = requireNonNull(backlog.takeNext());
+        Attempt next = requireNonNull(backlog.poll());
         next.start();
         running.put(next, earlier);
         notifyIfBacklogIsLow();
@@ -283,8 +308,9 @@ public final class Slots {
             return null;
         }
         if (endings.isEmpty()) {
-            earlier.forEach(backlog::runAgainAlone);
-            backlog.runAgainAlone(attempt);
+            earlier.add(attempt);
+            earlier.forEach(Attempt::runAgainAlone);
+            earlier.forEach(backlog::addFirst);
             fillFreeSlots();
             return null;
         }

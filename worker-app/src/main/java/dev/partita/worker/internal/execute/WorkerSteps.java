@@ -1,16 +1,24 @@
 package dev.partita.worker.internal.execute;
 
 import dev.partita.internal.PartitaProperties;
+import dev.partita.internal.ledger.business.BusinessDatabase;
+import dev.partita.internal.ledger.business.CannotFenceException;
 import dev.partita.internal.ledger.schema.SchemaMode;
 import dev.partita.internal.mapreduce.MapReduceFactory;
 import dev.partita.internal.springbatch.JobStructure;
+import dev.partita.internal.springbatch.flow.FlowInstrumenter;
+import dev.partita.internal.springbatch.step.StepParts;
+import dev.partita.internal.springbatch.step.StepServices;
+import dev.partita.internal.step.PartitionedStep;
 import dev.partita.internal.step.WorkerStepsToFence;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 import org.springframework.batch.core.job.flow.FlowStep;
 import org.springframework.batch.core.job.flow.support.state.SplitState;
+import org.springframework.batch.core.partition.PartitionStep;
 import org.springframework.batch.core.step.Step;
+import org.springframework.batch.core.step.job.JobStep;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
 import org.springframework.batch.integration.partition.BeanFactoryStepLocator;
 import org.springframework.beans.factory.BeanFactory;
@@ -24,21 +32,24 @@ public final class WorkerSteps implements SmartInitializingSingleton {
     private final BeanFactory beans;
     private final BeanFactoryStepLocator locator = new BeanFactoryStepLocator();
     private final MapReduceFactory mapReduce;
-    private final WorkerStepChecker checker;
+    private final StepServices steps;
+    private final FlowInstrumenter flows;
     private final WorkerStepsToFence stepsToFence;
     private final SchemaMode schema;
 
     WorkerSteps(
             BeanFactory beans,
             MapReduceFactory mapReduce,
-            WorkerStepChecker checker,
+            StepServices steps,
+            FlowInstrumenter flows,
             WorkerStepsToFence stepsToFence,
             PartitaProperties properties) {
         this.schema = properties.schema();
         this.beans = beans;
         this.mapReduce = mapReduce;
         this.locator.setBeanFactory(beans);
-        this.checker = checker;
+        this.steps = steps;
+        this.flows = flows;
         this.stepsToFence = stepsToFence;
     }
 
@@ -66,6 +77,9 @@ public final class WorkerSteps implements SmartInitializingSingleton {
     Step prepared(String name, ExecutionContext partition, boolean atLeastOnce) {
         Step bean = Objects.requireNonNullElseGet(mapReduce.workerStep(name, partition), () -> locator.getStep(name));
         prepareWithInnerSteps(name, (Step) JobStructure.withoutProxies(bean), atLeastOnce);
+        if (JobStructure.mayContainSteps(bean)) {
+            flows.instrument(bean);
+        }
         return bean;
     }
 
@@ -78,7 +92,7 @@ public final class WorkerSteps implements SmartInitializingSingleton {
         prepareWithInnerSteps(name, step, false);
         if (schema == SchemaMode.VALIDATE) {
             (step instanceof FlowStep flow ? JobStructure.stepsOf(flow) : Stream.of(step))
-                    .forEach(checker::validateTableOf);
+                    .forEach(this::validateTableOf);
         }
     }
 
@@ -106,11 +120,49 @@ public final class WorkerSteps implements SmartInitializingSingleton {
     }
 
     private void prepare(String name, Step step, boolean atLeastOnce) {
-        String problem = checker.check(name, step);
+        String problem = whyUnfenced(name, step);
         if (!problem.isEmpty() && !atLeastOnce) {
             throw new IllegalStateException(("Step '%s' is refused, because %s. If its chunks may commit twice,"
                             + " declare atLeastOnce() on the partitioned step.")
                     .formatted(name, problem));
+        }
+    }
+
+    /** Returns why the step cannot be fenced, or an empty string if it can, or if its own rules say that it need not be. */
+    private String whyUnfenced(String name, Step step) {
+        if (step instanceof PartitionStep || step instanceof PartitionedStep) {
+            throw new IllegalStateException(
+                    "Step '%s' is itself partitioned. A partition runs a chunk step, a tasklet step or a flow of those."
+                            .formatted(name));
+        }
+        if (step instanceof JobStep) {
+            throw new IllegalStateException(
+                    "Step '%s' is refused, because it is a JobStep, whose job no other worker could take over. Run it on the manager, or make that job's steps a FlowStep."
+                            .formatted(name));
+        }
+        StepParts parts = steps.partsOf(step);
+        if (step instanceof FlowStep
+                || parts.database().isFenced()
+                || steps.rulesOf(step.getName()).isAtLeastOnce()) {
+            return "";
+        }
+        return parts.kind() == StepParts.Kind.STOCK
+                ? parts.database().whyUnfenced()
+                : "it is neither a chunk nor a tasklet step, so its transactions are unknown";
+    }
+
+    /** Throws if the step commits in a business database that lacks Partita's table. */
+    private void validateTableOf(Step step) {
+        BusinessDatabase database = steps.partsOf(step).database().business();
+        try {
+            if (database != null && !steps.rulesOf(step.getName()).isAtLeastOnce()) {
+                database.validate();
+            }
+        } catch (CannotFenceException e) {
+            throw new IllegalStateException(
+                    "partita.schema is validate, and step '%s' is refused, because %s."
+                            .formatted(step.getName(), e.reason()),
+                    e);
         }
     }
 }

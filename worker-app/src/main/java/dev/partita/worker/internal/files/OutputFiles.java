@@ -2,8 +2,10 @@ package dev.partita.worker.internal.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.partita.internal.ledger.Ledger;
+import dev.partita.PartitionAttempt;
 import dev.partita.internal.ledger.file.FileTable;
+import dev.partita.internal.ledger.query.PartitionSearch;
+import dev.partita.internal.ledger.schema.LedgerId;
 import dev.partita.internal.model.AttemptKey;
 import dev.partita.internal.model.PartitionState;
 import dev.partita.internal.springbatch.file.AttemptResource;
@@ -33,7 +35,9 @@ public final class OutputFiles {
         void apply(WorkFolder folder, int attempt) throws IOException;
     }
 
-    private final Ledger ledger;
+    public record Services(FileTable table, PartitionSearch search, LedgerId ledger) {}
+
+    private final Services services;
     private final AttemptKey key;
     private final Runnable beforeOpen;
     private final Map<String, StoredFiles.Copy> copies = new LinkedHashMap<>();
@@ -48,14 +52,14 @@ public final class OutputFiles {
     private boolean published;
 
     /** @param beforeOpen throws if the attempt can have no output file */
-    public OutputFiles(Ledger ledger, AttemptKey key, Runnable beforeOpen) {
+    public OutputFiles(Services services, AttemptKey key, Runnable beforeOpen) {
         this.beforeOpen = beforeOpen;
-        this.ledger = ledger;
+        this.services = services;
         this.key = key;
     }
 
     public FileTable table() {
-        return ledger.files();
+        return services.table();
     }
 
     public synchronized void resume(@Nullable StoredFiles stored) {
@@ -130,7 +134,7 @@ public final class OutputFiles {
     public synchronized void deleteIfPartitionHasCompleted() {
         try {
             if (!begun.isEmpty()
-                    && ledger.search()
+                    && services.search()
                             .find(key.partition())
                             .filter(partition -> partition.status() == PartitionState.COMPLETED)
                             .isPresent()) {
@@ -157,7 +161,7 @@ public final class OutputFiles {
                     "A partition can have %d output files, with paths of up to %d bytes, so not %s"
                             .formatted(MAX_FILES, MAX_PATH_BYTES, path));
         }
-        ledger.files().reserve(key.partition(), path.toString());
+        services.table().reserve(key.partition(), path.toString());
     }
 
     private void takeOver(String name, @Nullable String visit) {
@@ -186,6 +190,7 @@ public final class OutputFiles {
     }
 
     private WorkFolder folderOf(String name) {
-        return WorkFolder.beside(Path.of(name), ledger.id().toString().substring(0, 8) + "-" + key.partition());
+        return WorkFolder.beside(
+                Path.of(name), services.ledger().value().toString().substring(0, 8) + "-" + key.partition());
     }
 }

@@ -1,7 +1,6 @@
 package dev.partita.worker.internal.heartbeat;
 
 import dev.partita.internal.background.BackgroundLoop;
-import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.partition.AttemptTable;
 import dev.partita.internal.ledger.partition.Ending;
 import dev.partita.internal.model.AttemptKey;
@@ -34,8 +33,8 @@ public final class Reconciler {
     private final HeldClaims claims;
     private long reconciledAt = System.nanoTime();
 
-    Reconciler(Ledger ledger, NodeId node, Slots slots, HeldClaims claims) {
-        this.attempts = ledger.attempts();
+    Reconciler(AttemptTable attempts, NodeId node, Slots slots, HeldClaims claims) {
+        this.attempts = attempts;
         this.node = node;
         this.slots = slots;
         this.claims = claims;

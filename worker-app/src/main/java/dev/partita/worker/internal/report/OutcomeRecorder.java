@@ -1,7 +1,6 @@
 package dev.partita.worker.internal.report;
 
 import dev.partita.internal.background.BackgroundLoop;
-import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.partition.AttemptTable;
 import dev.partita.internal.ledger.partition.Ending;
 import dev.partita.internal.model.AttemptKey;
@@ -46,8 +45,8 @@ public final class OutcomeRecorder {
     private final Queue<HandedBack> handedBack = new ConcurrentLinkedQueue<>();
     private final BackgroundLoop loop = new BackgroundLoop("recorder", this::recordOnce);
 
-    OutcomeRecorder(Ledger ledger, Transport transport, HeldClaims claims) {
-        this.attempts = ledger.attempts();
+    OutcomeRecorder(AttemptTable attempts, Transport transport, HeldClaims claims) {
+        this.attempts = attempts;
         this.transport = transport;
         this.claims = claims;
     }
@@ -95,7 +94,7 @@ public final class OutcomeRecorder {
         try {
             BackgroundLoop.runEach(() -> recordEndings(recorded), () -> recordReturns(recorded));
         } finally {
-            recorded.forEach(claim -> claims.recorded(claim.key()));
+            recorded.forEach(claim -> claims.release(claim.key().token()));
             Map<Long, String> managers = new HashMap<>();
             recorded.forEach(claim ->
                     managers.put(claim.settings().plan(), claim.settings().manager()));

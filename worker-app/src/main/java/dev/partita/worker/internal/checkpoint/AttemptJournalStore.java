@@ -1,4 +1,4 @@
-package dev.partita.worker.internal.flow;
+package dev.partita.worker.internal.checkpoint;
 
 import static java.util.Objects.requireNonNull;
 
@@ -8,11 +8,12 @@ import dev.partita.internal.model.Fault;
 import dev.partita.internal.springbatch.flow.Journal;
 import dev.partita.internal.springbatch.step.EarlierVisit;
 import dev.partita.internal.springbatch.step.FencedStepExecution;
-import dev.partita.internal.springbatch.step.StepProgress;
+import dev.partita.internal.springbatch.step.JournalStore;
+import dev.partita.internal.springbatch.step.StepMarks;
+import dev.partita.internal.springbatch.step.StepOwner.Pending;
+import dev.partita.internal.springbatch.step.StepOwner.Progress;
 import dev.partita.worker.internal.attempt.Attempt;
 import dev.partita.worker.internal.attempt.PartitionExecution;
-import dev.partita.worker.internal.checkpoint.Checkpoints;
-import dev.partita.worker.internal.checkpoint.StoredJournal;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -24,11 +25,11 @@ import org.springframework.batch.core.step.StepExecution;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
 
 /** The steps and deciders of a worker step that is a {@code FlowStep}. Their {@link Journal} is part of each checkpoint. */
-public final class InnerSteps {
+public final class AttemptJournalStore implements JournalStore {
 
     private final Attempt attempt;
     private final PartitionExecution outer;
-    private final Checkpoints checkpoints;
+    private final WorkerStepOwner owner;
     private final ContextCodec contexts;
     private final Journal journal;
     private @Nullable PartitionExecution running;
@@ -36,19 +37,19 @@ public final class InnerSteps {
     private Counts countedForVisit = Counts.NONE;
     private ExecutionContext startedFrom = new ExecutionContext();
 
-    public InnerSteps(Attempt attempt, PartitionExecution outer, Checkpoints checkpoints, ContextCodec contexts) {
+    AttemptJournalStore(Attempt attempt, PartitionExecution outer, WorkerStepOwner owner, ContextCodec contexts) {
         this.attempt = attempt;
         this.outer = outer;
-        this.checkpoints = checkpoints;
+        this.owner = owner;
         this.contexts = contexts;
         this.journal = new Journal(
                 outer.job(),
-                checkpoints.journal().visits().entrySet().stream()
+                owner.storedJournal().visits().entrySet().stream()
                         .map(entry -> visit(entry.getKey(), entry.getValue()))
                         .toList());
     }
 
-    public boolean isInStep() {
+    boolean isInStep() {
         return running != null;
     }
 
@@ -58,26 +59,40 @@ public final class InnerSteps {
         return failed == null ? null : failed.firstFailure();
     }
 
-    @Nullable
-    public EarlierVisit arriveAt(String name) {
+    /** Tells whether no attempt has stored a visit. */
+    public boolean isEmpty() {
+        return owner.storedJournal().visits().isEmpty();
+    }
+
+    @Override
+    public @Nullable EarlierVisit arriveAt(String name) {
         return journal.arriveAt(name);
     }
 
+    /** The partitioned step's retries and takeovers bound the starts, so an inner step's own limit is never spent. */
+    @Override
+    public long startsOf(String step) {
+        return 0;
+    }
+
+    @Override
     public FlowExecutionStatus decide(String name, Supplier<FlowExecutionStatus> decider) {
         return journal.decide(
                 name,
                 decider,
-                decision -> checkpoints.store(
+                decision -> owner.store(
                         Counts.of(outer),
                         outer.getExecutionContext(),
-                        checkpoints
-                                .journal()
-                                .with(decision.key(), StoredJournal.Visit.decision(launch(), decision.answer()))));
+                        owner.storedJournal()
+                                .with(
+                                        decision.key(),
+                                        StoredJournal.Visit.decision(owner.launch(), decision.answer()))));
     }
 
-    public FencedStepExecution start(String name, ExecutionContext context) {
+    @Override
+    public FencedStepExecution createStepExecution(String name, ExecutionContext context) {
         String key = journal.begin(name);
-        StoredJournal.Visit earlier = checkpoints.journal().visits().get(key);
+        StoredJournal.Visit earlier = owner.storedJournal().visits().get(key);
         countedForVisit = earlier == null || earlier.status() == BatchStatus.COMPLETED ? Counts.NONE : earlier.counts();
         PartitionExecution step = outer.inner(name, key);
         step.setExecutionContext(context);
@@ -89,32 +104,34 @@ public final class InnerSteps {
         return step;
     }
 
-    public Runnable checkpoint(FencedStepExecution step) {
-        Counts counts = Counts.of(step);
-        Runnable afterCommit = checkpoints.storeWithChunk(
-                step.businessCheckpoint(),
+    /** Returns the partition's checkpoint, with that of its running step in the journal. */
+    Pending checkpointOf(FencedStepExecution step, Progress progress, StoredJournal visits) {
+        Counts counts = progress.counts();
+        Pending ofPartition = owner.checkpointOf(
                 totalsWith(counts),
                 outer.getExecutionContext(),
-                journalWith(step, BatchStatus.STARTED, counts));
-        return () -> {
-            afterCommit.run();
+                with(visits, step, BatchStatus.STARTED, counts, progress.context()));
+        return new Pending(ofPartition.checkpoint(), () -> {
+            ofPartition.whenStored().run();
             count(counts);
-        };
+        });
     }
 
-    public void streamsOpened(FencedStepExecution step) {
-        checkpoints.storeContext(outer.getExecutionContext(), journalWith(step, BatchStatus.STARTED, countedForVisit));
+    void streamsOpened(FencedStepExecution step, StoredJournal visits) {
+        owner.storeContext(
+                outer.getExecutionContext(),
+                with(visits, step, BatchStatus.STARTED, countedForVisit, step.getExecutionContext()));
     }
 
-    public ExecutionContext committedContextOf(FencedStepExecution step) {
-        StoredJournal.Visit stored = checkpoints.journal().visits().get(step.visit());
+    ExecutionContext committedContextOf(FencedStepExecution step) {
+        StoredJournal.Visit stored = owner.storedJournal().visits().get(step.visit());
         return stored == null || stored.status() == BatchStatus.COMPLETED
                 ? new ExecutionContext(startedFrom)
                 : contexts.read(stored.context());
     }
 
     /** Stores the end of a step, once its listeners have run and its streams have closed. */
-    public void concludeStep() {
+    void concludeStep(boolean hasOpenRow) {
         PartitionExecution step = running;
         if (step == null) {
             return;
@@ -122,7 +139,7 @@ public final class InnerSteps {
         running = null;
         outer.setRollbackCount(outer.getRollbackCount() + step.getRollbackCount());
         Throwable cause = step.firstFailure();
-        if (checkpoints.faultOf(step) != Fault.JOB || checkpoints.isOpenElsewhere()) {
+        if (owner.faultOf(step) != Fault.JOB || hasOpenRow) {
             // It is no failure of the step, so the flow must not follow a transition for one.
             outer.upgradeStatus(BatchStatus.UNKNOWN);
             throw new IllegalStateException("The outcome of step '%s' is unknown".formatted(step.getStepName()), cause);
@@ -139,11 +156,12 @@ public final class InnerSteps {
     }
 
     /** The flow has a transition for the failure, so no later attempt may take the step up again. */
+    @Override
     public void markAbandoned(StepExecution step) {
         PartitionExecution left = failed;
         if (left != null && left.equals(step)) {
             failed = null;
-            checkpoints.files().discardThoseOf(requireNonNull(left.visit()));
+            owner.files().discardThoseOf(requireNonNull(left.visit()));
             storeEnd(left, countedForVisit);
         }
     }
@@ -152,35 +170,39 @@ public final class InnerSteps {
     public void forgetDecisions() {
         List<String> keys = journal.decisionsToAskAgain();
         if (!keys.isEmpty()) {
-            checkpoints.storeContext(
-                    outer.getExecutionContext(), checkpoints.journal().without(keys));
+            owner.storeContext(
+                    outer.getExecutionContext(), owner.storedJournal().without(keys));
         }
     }
 
     private void clearFinishedMark(String key) {
         StoredJournal.Visit stored =
-                requireNonNull(checkpoints.journal().visits().get(key));
+                requireNonNull(owner.storedJournal().visits().get(key));
         ExecutionContext context = contexts.read(stored.context());
-        context.remove(StepProgress.FINISHED);
+        context.remove(StepMarks.FINISHED);
         var unmarked = new StoredJournal.Visit(
-                launch(), stored.status(), stored.exitCode(), stored.counts(), contexts.write(context));
-        checkpoints.storeContext(
-                outer.getExecutionContext(), checkpoints.journal().with(key, unmarked));
+                owner.launch(), stored.status(), stored.exitCode(), stored.counts(), contexts.write(context));
+        owner.storeContext(outer.getExecutionContext(), owner.storedJournal().with(key, unmarked));
     }
 
     private void storeEnd(PartitionExecution step, Counts counts) {
-        checkpoints.store(totalsWith(counts), outer.getExecutionContext(), journalWith(step, step.getStatus(), counts));
+        owner.store(
+                totalsWith(counts),
+                outer.getExecutionContext(),
+                with(owner.storedJournal(), step, step.getStatus(), counts, step.getExecutionContext()));
         count(counts);
     }
 
-    private StoredJournal journalWith(FencedStepExecution step, BatchStatus status, Counts counts) {
-        String context = contexts.write(step.getExecutionContext());
-        return checkpoints
-                .journalFor(step)
-                .with(
-                        requireNonNull(step.visit()),
-                        new StoredJournal.Visit(
-                                launch(), status, step.getExitStatus().getExitCode(), counts, context));
+    private StoredJournal with(
+            StoredJournal visits,
+            FencedStepExecution step,
+            BatchStatus status,
+            Counts counts,
+            ExecutionContext context) {
+        String exitCode = step.getExitStatus().getExitCode();
+        return visits.with(
+                requireNonNull(step.visit()),
+                new StoredJournal.Visit(owner.launch(), status, exitCode, counts, contexts.write(context)));
     }
 
     private void count(Counts ofVisit) {
@@ -198,7 +220,8 @@ public final class InnerSteps {
         if (StoredJournal.Visit.isDecision(stored)) {
             return new Journal.Decision(name, key, stored.exitCode());
         }
-        Journal.Stage ended = stored.launch() == launch() ? Journal.Stage.ENDED : Journal.Stage.ENDED_BEFORE_RESTART;
+        Journal.Stage ended =
+                stored.launch() == owner.launch() ? Journal.Stage.ENDED : Journal.Stage.ENDED_BEFORE_RESTART;
         return new Journal.StepVisit(
                 name,
                 key,
@@ -215,9 +238,5 @@ public final class InnerSteps {
         execution.setExecutionContext(contexts.read(stored.context()));
         stored.counts().applyTo(execution);
         return execution;
-    }
-
-    private long launch() {
-        return attempt.claim().settings().launch();
     }
 }

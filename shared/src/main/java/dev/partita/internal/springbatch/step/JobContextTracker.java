@@ -1,37 +1,37 @@
-package dev.partita.manager.internal.run;
+package dev.partita.internal.springbatch.step;
 
-import dev.partita.internal.model.CommittedState;
+import dev.partita.internal.model.Checkpoint;
 import dev.partita.internal.model.ContextCodec;
-import dev.partita.internal.springbatch.step.FencedStepExecution;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.springframework.batch.core.step.StepExecution;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
 
 /**
- * A run's job context. What a step puts here commits with that step's next checkpoint, and with no other write. The
- * steps of a split run in parallel, so this class tracks which step (the author) has changed which key. A change that
- * was stored before its step's work had committed would be made a second time after an interruption.
+ * A job's context, which knows who (the author) has changed which key. What a step puts here commits with that step's next
+ * checkpoint, and with no other write: a change that was stored before its step's work had committed would be made a second
+ * time after an interruption. On a manager, the steps of a split are authors side by side. On a worker, each attempt has a
+ * copy, of which it is the only author.
  */
-final class SharedJobContext extends ExecutionContext {
+public final class JobContextTracker extends ExecutionContext {
 
     /** For each step or deciding thread, the keys that it has changed since its last commit, and their former values. */
     private final transient Map<Object, Map<String, @Nullable Object>> uncommitted = new HashMap<>();
 
     private final transient Set<Thread> deciding = ConcurrentHashMap.newKeySet();
 
-    private final transient Predicate<StepExecution> isRunning;
+    private final transient Supplier<@Nullable Object> authors;
 
-    SharedJobContext(ExecutionContext stored, Predicate<StepExecution> isRunning) {
+    /** @param authors names the author of a change on the calling thread, or null for one that any commit may store */
+    public JobContextTracker(ExecutionContext stored, Supplier<@Nullable Object> authors) {
         super(stored);
-        this.isRunning = isRunning;
+        this.authors = authors;
     }
 
     @Override
@@ -47,7 +47,7 @@ final class SharedJobContext extends ExecutionContext {
     }
 
     /** Runs a decider, whose changes then wait for a commit by this thread. */
-    <T> T whileDeciding(Supplier<T> decider) {
+    public <T> T whileDeciding(Supplier<T> decider) {
         deciding.add(Thread.currentThread());
         try {
             return decider.get();
@@ -60,14 +60,14 @@ final class SharedJobContext extends ExecutionContext {
      * Tells whether there may be anything to store. It is always true if some value is mutable, since changes to it
      * cannot be seen.
      */
-    synchronized boolean mayHaveChanged(Object author) {
+    public synchronized boolean mayHaveChanged(Object author) {
         return uncommitted.containsKey(author) || isDirty() || !ContextCodec.isPlain(this);
     }
 
     /** Returns what a commit by this author is to store. A key that only others are changing stays as it is stored. */
-    synchronized ExecutionContext toStore(Object author, Supplier<ExecutionContext> stored) {
+    public synchronized ExecutionContext toStore(Object author, Supplier<ExecutionContext> stored) {
         ExecutionContext result = new ExecutionContext(this);
-        Set<String> own = uncommitted.getOrDefault(author, Map.of()).keySet();
+        Set<String> own = keysChangedBy(author);
         uncommitted.values().stream()
                 .flatMap(changes -> changes.keySet().stream())
                 .filter(key -> !own.contains(key))
@@ -77,8 +77,8 @@ final class SharedJobContext extends ExecutionContext {
     }
 
     /** Returns what a commit by this author changes. A mutable value counts as changed, unless others are changing it. */
-    synchronized CommittedState.@Nullable JobChanges changesOf(Object author, ContextCodec codec) {
-        Set<String> own = uncommitted.getOrDefault(author, Map.of()).keySet();
+    public synchronized Checkpoint.@Nullable JobChanges changesOf(Object author, ContextCodec codec) {
+        Set<String> own = keysChangedBy(author);
         ExecutionContext put = new ExecutionContext();
         toMap().forEach((key, value) -> {
             if (own.contains(key)
@@ -88,28 +88,24 @@ final class SharedJobContext extends ExecutionContext {
             }
         });
         List<String> removed = own.stream().filter(key -> !containsKey(key)).toList();
-        return put.isEmpty() && removed.isEmpty() ? null : new CommittedState.JobChanges(codec.write(put), removed);
+        return put.isEmpty() && removed.isEmpty() ? null : new Checkpoint.JobChanges(codec.write(put), removed);
     }
 
-    synchronized boolean isChangedBy(Object author, String key) {
-        return uncommitted.getOrDefault(author, Map.of()).containsKey(key);
+    public synchronized Set<String> keysChangedBy(Object author) {
+        return new HashSet<>(uncommitted.getOrDefault(author, Map.of()).keySet());
     }
 
     /** Lets any later commit store the author's changes. */
-    synchronized void release(@Nullable Object author) {
+    public synchronized void release(@Nullable Object author) {
         uncommitted.remove(author);
     }
 
-    synchronized void undo(Object author) {
+    public synchronized void undo(Object author) {
         Optional.ofNullable(uncommitted.remove(author)).ifPresent(changes -> changes.forEach(super::put));
     }
 
     private void noteChange(String key) {
-        Object author = deciding.contains(Thread.currentThread())
-                ? Thread.currentThread()
-                : Optional.ofNullable(FencedStepExecution.current())
-                        .filter(isRunning)
-                        .orElse(null);
+        Object author = deciding.contains(Thread.currentThread()) ? Thread.currentThread() : authors.get();
         if (author != null) {
             Map<String, @Nullable Object> changes = uncommitted.computeIfAbsent(author, first -> new HashMap<>());
             if (!changes.containsKey(key)) {

@@ -1,0 +1,148 @@
+package dev.partita.manager.internal.run;
+
+import dev.partita.internal.ledger.partition.PlanTable;
+import dev.partita.internal.ledger.run.RunOwnership;
+import dev.partita.internal.ledger.run.StepTable;
+import dev.partita.internal.model.Encoding;
+import dev.partita.internal.model.Failure;
+import dev.partita.internal.model.OwnershipToken;
+import dev.partita.internal.model.Plan;
+import dev.partita.internal.springbatch.JobStructure;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.springframework.batch.core.BatchStatus;
+import org.springframework.batch.core.ExitStatus;
+import org.springframework.batch.core.job.AbstractJob;
+import org.springframework.batch.core.job.JobExecution;
+import org.springframework.batch.core.step.StepExecution;
+
+/** Stores how a run ends, given how its job execution did. */
+public record RunEnder(
+        RunWrites writes,
+        StepTable steps,
+        PlanTable plans,
+        RunOwnership ownership,
+        Encoding encoding,
+        JobCatalog catalog,
+        OwnedRun.Settler settler) {
+
+    /** The key in the job's context under which a step leaves the run's result, as JSON. */
+    public static final String RESULT = "partita.result";
+
+    /** @param decisionsToAskAgain is asked if the run has failed, or has stopped by itself */
+    void end(OwnedRun run, Supplier<List<String>> decisionsToAskAgain) {
+        JobExecution job = run.execution();
+        failIfCorrectionWasPassedOver(run.token(), job);
+        BatchStatus status = conclude(job);
+        String result = status == BatchStatus.COMPLETED
+                ? (String) job.getExecutionContext().get(RESULT)
+                : null;
+        String error = status == BatchStatus.FAILED ? errorOf(job) : null;
+        OwnershipToken token = run.token();
+        try {
+            writes.writeWithJobContext(run, Thread.currentThread(), () -> {
+                if (status != BatchStatus.COMPLETED && !run.stopRequested()) {
+                    writes.journal().forgetAnswers(token, decisionsToAskAgain.get());
+                }
+                if (status == BatchStatus.COMPLETED && token.epoch() > 1) {
+                    // The flow has taken another way after a correction.
+                    steps.addStale(token.run(), steps.stillOutdated(token.run()));
+                }
+                steps.failRunningSteps(token.run(), "Its end could not be stored", false);
+                writes.batch().plain().update(job);
+                ownership.end(token, status, result, error);
+            });
+        } catch (RuntimeException e) {
+            if (e instanceof RunHandedOverException || run.state() == RunState.RELEASED) {
+                throw e;
+            }
+            // Another try would be refused in the same way, after it had run the job's listeners again.
+            job.setExitStatus(ExitStatus.FAILED.addExitDescription(e));
+            job.addFailureException(e);
+            fail(
+                    run,
+                    Encoding.ASCII.escape("%sThe run's end as %s could not be stored: %s"
+                            .formatted(
+                                    error == null ? "" : error + ". ",
+                                    status,
+                                    Failure.of(e).summary())));
+            return;
+        }
+        run.noteEnded();
+    }
+
+    /** Fails the run. Its job's stored context is neither read nor changed. */
+    void fail(OwnedRun run, String error) {
+        run.execution().setStatus(BatchStatus.FAILED);
+        writes.write(run, () -> {
+            steps.failRunningSteps(run.token().run(), "Its end could not be stored", false);
+            steps.failJobExecution(run.execution().getId(), error);
+            ownership.end(run.token(), BatchStatus.FAILED, null, error);
+        });
+        run.noteEnded();
+    }
+
+    /** Spring Batch's own jobs store their end twice: before and after {@code afterJob}. */
+    boolean hasAfterJob(JobExecution job) {
+        return job.getStartTime() != null
+                && catalog.find(job.getJobInstance().getJobName())
+                        .map(found -> JobStructure.withoutProxies(found) instanceof AbstractJob)
+                        .orElse(true);
+    }
+
+    ExitStatus storable(ExitStatus exit) {
+        return new ExitStatus(
+                Failure.storable(exit.getExitCode(), Failure.MAX_EXIT_TEXT),
+                encoding.storable(exit.getExitDescription(), Failure.MAX_EXIT_TEXT),
+                exit.getExitException());
+    }
+
+    /** A flow may take another way than before, and so not come to the step whose partitions an operator has returned. */
+    private void failIfCorrectionWasPassedOver(OwnershipToken token, JobExecution job) {
+        if (token.epoch() > 1 && job.getStatus() == BatchStatus.COMPLETED) {
+            plans.of(token.run()).stream().filter(Plan::selective).findFirst().ifPresent(plan -> {
+                job.setStatus(BatchStatus.FAILED);
+                job.setExitStatus(ExitStatus.FAILED.addExitDescription(
+                        "Partitions of step '%s' were to run again, but the job did not come to that step"
+                                .formatted(plan.step())));
+            });
+        }
+    }
+
+    /** Gives the execution an end time, a final status and an exit status that the database takes. Returns the run's status. */
+    private BatchStatus conclude(JobExecution job) {
+        switch (job.getStatus()) {
+            case STOPPING -> job.setStatus(BatchStatus.STOPPED);
+            case STARTING, STARTED, UNKNOWN -> {
+                job.setStatus(BatchStatus.FAILED);
+                job.setExitStatus(job.getExitStatus().replaceExitCode(ExitStatus.FAILED.getExitCode()));
+            }
+            default -> {}
+        }
+        if (job.getEndTime() == null) {
+            job.setEndTime(LocalDateTime.now(ZoneId.systemDefault()));
+        }
+        job.setExitStatus(storable(job.getExitStatus()));
+        return job.getStatus() == BatchStatus.COMPLETED || job.getStatus() == BatchStatus.STOPPED
+                ? job.getStatus()
+                : BatchStatus.FAILED;
+    }
+
+    private static String errorOf(JobExecution job) {
+        Stream<Throwable> ofSteps = job.getStepExecutions().stream()
+                .sorted(Comparator.comparingLong(StepExecution::getId).reversed())
+                .flatMap(step -> step.getFailureExceptions().stream());
+        String description = job.getExitStatus().getExitDescription();
+        return Stream.concat(job.getFailureExceptions().stream(), ofSteps)
+                .findFirst()
+                .map(failure -> Failure.of(failure).summary())
+                .orElse(
+                        description.isBlank()
+                                ? "The job ended as " + job.getExitStatus().getExitCode()
+                                : description);
+    }
+}
