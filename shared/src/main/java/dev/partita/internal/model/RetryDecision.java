@@ -3,7 +3,7 @@ package dev.partita.internal.model;
 import java.time.Duration;
 
 /**
- * What becomes of a partition when an attempt ends.
+ * Decides what becomes of a partition when an attempt ends: whether it runs again, and when.
  *
  * @param delay how long a returned partition waits
  */

@@ -3,9 +3,9 @@ package dev.partita.manager.internal.dispatch;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.node.NodeTable;
 import dev.partita.internal.ledger.partition.PlanTable;
+import dev.partita.internal.ledger.run.RunTable;
 import dev.partita.internal.model.PartitionState;
 import dev.partita.internal.model.Plan;
 import dev.partita.internal.model.Run;
@@ -30,7 +30,9 @@ public final class Cluster {
     /** @param demand how many slots the plan could use */
     private record Competitor(Plan plan, long demand) {}
 
-    private final Ledger ledger;
+    private final NodeTable nodeTable;
+    private final PlanTable plans;
+    private final RunTable runTable;
     private final Transport transport;
     private final @Nullable String ownVersion;
     private volatile List<NodeTable.Node> nodes = List.of();
@@ -38,9 +40,11 @@ public final class Cluster {
     private volatile Map<Long, Run> runs = Map.of();
     private long refreshBeganAt = System.nanoTime();
 
-    Cluster(Ledger ledger, Transport transport, Environment settings) {
+    Cluster(NodeTable nodeTable, PlanTable plans, RunTable runTable, Transport transport, Environment settings) {
         this.ownVersion = Heartbeat.versionIn(settings);
-        this.ledger = ledger;
+        this.nodeTable = nodeTable;
+        this.plans = plans;
+        this.runTable = runTable;
         this.transport = transport;
     }
 
@@ -64,16 +68,14 @@ public final class Cluster {
     }
 
     private void read() {
-        nodes = ledger.nodes().all();
+        nodes = nodeTable.all();
         for (NodeTable.Node node : nodes) {
             if (node.isUp() && node.worker() != null) {
                 transport.watch(Address.ofPool(node.worker().pool()));
             }
         }
-        List<PlanTable.Progress> open = ledger.plans().open();
-        runs = open.isEmpty()
-                ? Map.of()
-                : ledger.runs().active().stream().collect(Collectors.toMap(Run::id, run -> run));
+        List<PlanTable.Progress> open = plans.open();
+        runs = open.isEmpty() ? Map.of() : runTable.active().stream().collect(Collectors.toMap(Run::id, run -> run));
         competitors = open.stream()
                 .filter(step -> runs.containsKey(step.plan().run()))
                 .map(step -> new Competitor(
@@ -104,7 +106,7 @@ public final class Cluster {
                         .thenComparing(NodeTable.Node::startedAt))
                 .map(NodeTable.Node::version)
                 .ifPresent(version -> {
-                    ledger.runs().pinUnlessPinned(plan.run(), version);
+                    runTable.pinUnlessPinned(plan.run(), version);
                     refresh();
                 });
     }

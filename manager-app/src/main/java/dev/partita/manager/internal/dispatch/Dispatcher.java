@@ -2,9 +2,9 @@ package dev.partita.manager.internal.dispatch;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.node.NodeTable;
 import dev.partita.internal.ledger.partition.PartitionTable;
+import dev.partita.internal.ledger.partition.PlanTable;
 import dev.partita.internal.model.PartitionState;
 import dev.partita.internal.model.Plan;
 import dev.partita.internal.model.Policy;
@@ -32,7 +32,8 @@ public final class Dispatcher {
     private final Plan plan;
     private final long jobExecution;
     private final boolean splittable;
-    private final Ledger ledger;
+    private final PartitionTable partitions;
+    private final PlanTable plans;
     private final Cluster cluster;
     private final Transport transport;
     private final Throughput throughput = new Throughput();
@@ -48,14 +49,16 @@ public final class Dispatcher {
             Plan plan,
             long jobExecution,
             boolean splittable,
-            Ledger ledger,
+            PartitionTable partitions,
+            PlanTable plans,
             Cluster cluster,
             Transport transport) {
         this.splittable = splittable;
         this.run = run;
         this.plan = plan;
         this.jobExecution = jobExecution;
-        this.ledger = ledger;
+        this.partitions = partitions;
+        this.plans = plans;
         this.cluster = cluster;
         this.transport = transport;
         this.members = plan.members();
@@ -84,7 +87,7 @@ public final class Dispatcher {
         boolean crowdsOutOthers = share < slots && tally.inFlight() > 2L * window.size();
         if (tally.of(PartitionState.QUEUED) > 0
                 && (assignedToLostWorker || crowdsOutOthers || tally.inFlight() > cap || share == 0)) {
-            ledger.partitions().recall(run.token(), plan.id());
+            partitions.recall(run.token(), plan.id());
             assignedTo = recipients;
             return;
         }
@@ -115,7 +118,7 @@ public final class Dispatcher {
      * one request.
      */
     private int firstBatch(Window window, List<NodeTable.Node> workers) {
-        Map<String, Integer> load = ledger.partitions().load();
+        Map<String, Integer> load = partitions.load();
         int fewestFree = workers.stream()
                 .mapToInt(worker -> cluster.slots(worker, plan) - load.getOrDefault(worker.id(), 0))
                 .min()
@@ -146,7 +149,7 @@ public final class Dispatcher {
                 .toList();
         List<String> chosen = Placement.members(members, idlestFirst, limit);
         if (!chosen.equals(members)) {
-            ledger.plans().setMembers(run.token(), plan.id(), chosen);
+            plans.setMembers(run.token(), plan.id(), chosen);
             members = chosen;
         }
         return live.stream().filter(node -> chosen.contains(node.id())).toList();
@@ -156,15 +159,15 @@ public final class Dispatcher {
     private List<Long> next(Tally tally, int room) {
         List<Long> next = new ArrayList<>();
         if (tally.of(PartitionState.RETURNED) > 0) {
-            next.addAll(ledger.partitions().due(plan.id(), room));
+            next.addAll(partitions.due(plan.id(), room));
         }
         int wanted = (int) Math.min(room - next.size(), tally.of(PartitionState.WAITING));
         if (wanted > 0) {
-            List<Long> waiting = ledger.partitions().waiting(plan.id(), cursor, wanted);
+            List<Long> waiting = partitions.waiting(plan.id(), cursor, wanted);
             if (waiting.size() < wanted) {
                 // Subtasks commit out of order, and a dispatch can fail, so some waiting partitions may have ids below
                 // the cursor.
-                waiting = ledger.partitions().waiting(plan.id(), 0, wanted);
+                waiting = partitions.waiting(plan.id(), 0, wanted);
             }
             cursor = waiting.isEmpty() ? 0 : waiting.get(waiting.size() - 1);
             next.addAll(waiting);
@@ -176,7 +179,7 @@ public final class Dispatcher {
     private List<PartitionTable.Queued> queue(List<Long> ids, @Nullable List<NodeTable.Node> workers) {
         List<String> nodes = null;
         if (workers != null) {
-            Map<String, Integer> load = ledger.partitions().load();
+            Map<String, Integer> load = partitions.load();
             List<Placement.WorkerLoad> loads = workers.stream()
                     .map(worker -> new Placement.WorkerLoad(
                             worker.id(), cluster.slots(worker, plan), load.getOrDefault(worker.id(), 0)))
@@ -189,7 +192,7 @@ public final class Dispatcher {
         }
         boolean requested = workers == null ? transport.isUp() : transport.reachesNodes();
         Duration pollAfter = requested ? REQUEST_OVERDUE : Duration.ZERO;
-        return ledger.partitions().queue(run.token(), plan, jobExecution, assignments, pollAfter, splittable);
+        return partitions.queue(run.token(), plan, jobExecution, assignments, pollAfter, splittable);
     }
 
     private void send(List<PartitionTable.Queued> queued, int batch, int workers) {

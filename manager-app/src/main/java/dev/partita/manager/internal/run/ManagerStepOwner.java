@@ -294,11 +294,11 @@ public final class ManagerStepOwner implements StepOwner {
                 throw run.ownershipLost();
             }
             if (job.getEndTime() == null) {
-                run.requireHeld();
+                run.requireOwned();
                 writes.write(run, () -> plain.update(job));
             } else if (!inAfterJob && services.ender().hasAfterJob(job)) {
-                run.requireHeld();
-                services.ender().settler().settle(run);
+                run.requireOwned();
+                services.ender().stopPartitions(run);
                 writes.write(run, () -> {});
                 inAfterJob = true;
             } else {
@@ -315,8 +315,8 @@ public final class ManagerStepOwner implements StepOwner {
     void endIfOpen() {
         if (!run.hasEnded()) {
             if (!inAfterJob) {
-                run.requireHeld();
-                services.ender().settler().settle(run);
+                run.requireOwned();
+                services.ender().stopPartitions(run);
             }
             services.ender().end(run, journal::decisionsToAskAgain);
         }

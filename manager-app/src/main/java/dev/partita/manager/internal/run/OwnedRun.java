@@ -45,12 +45,13 @@ public final class OwnedRun {
     private final long acquiredAt = System.nanoTime();
 
     private final Set<Signal> watchers = ConcurrentHashMap.newKeySet();
+    private final AtomicReference<RunState> state = new AtomicReference<>(RunState.OWNED);
     private long observedAt = acquiredAt;
     private volatile @Nullable Run stored;
-    private final AtomicReference<RunState> state = new AtomicReference<>(RunState.OWNED);
+
     private volatile boolean ended;
     private volatile boolean progressed;
-    private volatile boolean cutOffByPlatform;
+    private volatile boolean interruptedByPlatform;
     private volatile @Nullable String interruption;
 
     /** @param onRelease called when the run has ended or this manager has released it, possibly more than once */
@@ -114,7 +115,7 @@ public final class OwnedRun {
                 && watchers.isEmpty()
                 && execution().getStepExecutions().stream()
                         .noneMatch(step -> step instanceof FencedStepExecution fenced && fenced.isInTasklet())) {
-            cutOffByPlatform = true;
+            interruptedByPlatform = true;
             release();
         }
     }
@@ -134,7 +135,7 @@ public final class OwnedRun {
         return watchers;
     }
 
-    public void requireHeld() {
+    public void requireOwned() {
         if (state() != RunState.OWNED) {
             throw new RunHandedOverException(token.run());
         }
@@ -216,14 +217,14 @@ public final class OwnedRun {
                     "Run {} is interrupted, and will go on from what is stored: {}",
                     token.run(),
                     Failure.of(failure).summary());
-            cutOffByPlatform = fault == Fault.PLATFORM;
+            interruptedByPlatform = fault == Fault.PLATFORM;
             noteInterruption(failure);
         }
         release();
         return true;
     }
 
-    <T extends @Nullable Object> T releasingOnInfrastructureFailure(Supplier<T> work) {
+    <T> T releasingOnInfrastructureFailure(Supplier<T> work) {
         try {
             return work.get();
         } catch (RuntimeException e) {
@@ -247,8 +248,8 @@ public final class OwnedRun {
         return interruption;
     }
 
-    boolean wasCutOffByPlatform() {
-        return cutOffByPlatform;
+    boolean wasInterruptedByPlatform() {
+        return interruptedByPlatform;
     }
 
     private void stopTasklets() {

@@ -129,7 +129,7 @@ public final class OwnedRuns implements AutoCloseable {
     /** Stops the run's partitions, and then fails it. Its job's stored context is neither read nor changed. */
     public void failWithoutExecuting(OwnedRun run, String error) {
         start(guarded(run, () -> {
-            services.ender().settler().settle(run);
+            services.ender().stopPartitions(run);
             services.ender().fail(run, error);
         }));
     }

@@ -32,7 +32,7 @@ public final class PlatformInterruptions {
     void note(OwnedRun run) {
         Optional.ofNullable(run.interruption())
                 .ifPresent(cause -> lastCauses.put(run.token().run(), cause));
-        if (!run.wasCutOffByPlatform()) {
+        if (!run.wasInterruptedByPlatform()) {
             return;
         }
         lastOfRun.compute(run.token().run(), (id, last) -> {

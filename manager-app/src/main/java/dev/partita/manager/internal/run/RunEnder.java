@@ -33,6 +33,11 @@ public record RunEnder(
     /** The key in the job's context under which a step leaves the run's result, as JSON. */
     public static final String RESULT = "partita.result";
 
+    /** See {@link OwnedRun.Settler}. Call it before the run's end is stored, and before {@code afterJob}. */
+    void stopPartitions(OwnedRun run) {
+        settler.settle(run);
+    }
+
     /** @param decisionsToAskAgain is asked if the run has failed, or has stopped by itself */
     void end(OwnedRun run, Supplier<List<String>> decisionsToAskAgain) {
         JobExecution job = run.execution();

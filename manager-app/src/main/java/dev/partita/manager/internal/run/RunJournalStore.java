@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
@@ -68,10 +69,13 @@ final class RunJournalStore implements JournalStore {
     @Override
     public @Nullable EarlierVisit arriveAt(String step) {
         return run.releasingOnInfrastructureFailure(() -> {
-            EarlierVisit earlier = journal.get().arriveAt(step);
-            StepExecution underStock = arrivedAt.add(step) && earlier == null ? lastUnderStock(step) : null;
-            return underStock == null ? earlier : new EarlierVisit(underStock, EarlierVisit.Rule.RESTART);
-        });
+                    EarlierVisit earlier = journal.get().arriveAt(step);
+                    StepExecution underStock = arrivedAt.add(step) && earlier == null ? lastUnderStock(step) : null;
+                    return underStock == null
+                            ? Optional.ofNullable(earlier)
+                            : Optional.of(new EarlierVisit(underStock, EarlierVisit.Rule.RESTART));
+                })
+                .orElse(null);
     }
 
     /** An execution that an adoption ended does not count. */
@@ -84,7 +88,7 @@ final class RunJournalStore implements JournalStore {
 
     @Override
     public FencedStepExecution createStepExecution(String name, ExecutionContext context) {
-        run.requireHeld();
+        run.requireOwned();
         // An enclosing step's changes to the job's context commit with its first inner step.
         jobContext.release(FencedStepExecution.current());
         String visit = journal.get().begin(name);
@@ -112,7 +116,7 @@ final class RunJournalStore implements JournalStore {
 
     @Override
     public FlowExecutionStatus decide(String name, Supplier<FlowExecutionStatus> decider) {
-        run.requireHeld();
+        run.requireOwned();
         jobContext.release(FencedStepExecution.current());
         try {
             return run.releasingOnInfrastructureFailure(

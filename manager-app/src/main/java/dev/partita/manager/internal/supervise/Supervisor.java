@@ -68,7 +68,8 @@ public final class Supervisor implements OwnedRun.Settler {
             long jobExecution,
             @Nullable StragglerSplitter splitter,
             @Nullable PartitionWatch watch) {
-        Dispatcher dispatcher = new Dispatcher(run, plan, jobExecution, splitter != null, ledger, cluster, transport);
+        Dispatcher dispatcher = new Dispatcher(
+                run, plan, jobExecution, splitter != null, ledger.partitions(), ledger.plans(), cluster, transport);
         // Without failover, a partition may not move to another worker. An unfenced step may not heed its finished
         // mark.
         Stragglers stragglers = splitter == null
@@ -138,7 +139,7 @@ public final class Supervisor implements OwnedRun.Settler {
         }
 
         private boolean advanceAndCheckClosed() {
-            run.requireHeld();
+            run.requireOwned();
             try {
                 readTally();
                 if (state == Plan.State.CLOSED) {

@@ -239,6 +239,7 @@ class DispatcherTest extends LedgerTest {
                 .orElseThrow();
         runs.refresh();
         cluster.refresh();
-        return new Dispatcher(run, plan.row, plan.execution.getId(), false, ledger, cluster, transport);
+        return new Dispatcher(
+                run, plan.row, plan.execution.getId(), false, ledger.partitions(), ledger.plans(), cluster, transport);
     }
 }

@@ -113,8 +113,7 @@ class ChunkRun {
             }
             throw e instanceof FatalStepExecutionException explained
                     ? explained
-                    : new FatalStepExecutionException(
-                            "Unable to process chunk" + (this instanceof ScanningChunkRun ? " during scan" : ""), e);
+                    : new FatalStepExecutionException(failureMessage(), e);
         }
     }
 
@@ -130,6 +129,11 @@ class ChunkRun {
 
     void begin() {
         transactions.beginWork(loop.streams().beforeTransaction() || parts.tolerance() != null);
+    }
+
+    /** Returns the one that Spring Batch has. */
+    String failureMessage() {
+        return "Unable to process chunk";
     }
 
     void readAll() throws Exception {

@@ -59,6 +59,11 @@ final class ScanningChunkRun extends RetryingChunkRun {
         return tolerance.processorIsTransactional();
     }
 
+    @Override
+    String failureMessage() {
+        return super.failureMessage() + " during scan";
+    }
+
     /** A scan's write is not retried. If it fails and is skipped, a new transaction commits the skip. */
     private void writeAlone() throws Exception {
         redoReading();

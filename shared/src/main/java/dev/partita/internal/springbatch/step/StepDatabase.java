@@ -74,8 +74,8 @@ public record StepDatabase(
         return kind == Kind.LEDGER || kind == Kind.BUSINESS;
     }
 
-    /** Listeners get the default settings, and a name by which the transaction is known as this node's. */
-    StepDatabase forListeners() {
+    /** Callbacks get the default settings, and a name by which the transaction is known as this node's. */
+    StepDatabase forCallbacks() {
         var named = new DefaultTransactionDefinition();
         named.setName(KnownDataSources.OWN_TRANSACTION);
         return new StepDatabase(kind, manager, named, dataSource, business);

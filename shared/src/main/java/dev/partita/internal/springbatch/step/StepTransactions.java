@@ -132,8 +132,8 @@ public final class StepTransactions {
     }
 
     /**
-     * Begins a transaction for a callback, such as a listener. Tells whether it has: at-least-once code needs none. An ORM cannot join a lazy
-     * transaction, so in an application that has one, it is the ORM's.
+     * Begins a transaction for a callback, such as a listener. Tells whether it has: at-least-once code needs none. An ORM
+     * cannot join a lazy transaction, so in an application that has one, it is the ORM's.
      *
      * @param replay whether it is going to be rolled back, because the callback has committed before
      */
@@ -146,9 +146,9 @@ public final class StepTransactions {
                 && ofOrm.isFenced()
                 && (!ofStep.isFenced()
                         || (ofStep.isPlainJdbc() && Objects.equals(ofOrm.dataSource(), ofStep.dataSource())))) {
-            begin(ofOrm.forListeners(), true, replay);
+            begin(ofOrm.forCallbacks(), true, replay);
         } else if (ofStep.isFenced() && (rules.hasRepeatableWrites() || ofOrm != null || !ofStep.isPlainJdbc())) {
-            begin(ofStep.forListeners(), true, replay);
+            begin(ofStep.forCallbacks(), true, replay);
         } else {
             beginLazily(replay);
         }

@@ -1,4 +1,7 @@
-/** Fenced executions, and the changes to a step that make each of its commits pass the fence. Start at {@code FencedTransactions}. */
+/**
+ * Runs steps so that each of their commits passes the fence. Start at {@code StepRunner}. {@code StepOwner} is all that differs
+ * between a worker and a manager.
+ */
 @NullMarked
 package dev.partita.internal.springbatch.step;
 

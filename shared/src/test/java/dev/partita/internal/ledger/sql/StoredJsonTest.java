@@ -2,6 +2,7 @@ package dev.partita.internal.ledger.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.partita.internal.model.Checkpoint;
 import dev.partita.internal.model.Counts;
 import dev.partita.internal.model.Policy;
 import org.junit.jupiter.api.Test;
@@ -30,6 +31,18 @@ class StoredJsonTest {
     void countsKeepTheirNames() {
         assertSurvives(JsonMapper.shared(), Counts.class, """
                 {"read": 1, "written": 2, "filtered": 3, "commits": 4, "readSkips": 5, "processSkips": 6, "writeSkips": 7}
+                """);
+    }
+
+    @Test
+    void aCheckpointInABusinessDatabaseKeepsItsNames() {
+        assertSurvives(Sql.JSON, Checkpoint.class, """
+                {"sequence": 3,
+                 "totals": {"read": 30, "written": 29, "filtered": 1, "commits": 3, "readSkips": 0, "processSkips": 0, "writeSkips": 0},
+                 "own": {"read": 10, "written": 10, "filtered": 0, "commits": 1, "readSkips": 0, "processSkips": 0, "writeSkips": 0},
+                 "context": "serialized",
+                 "finished": "EXECUTING",
+                 "jobChanges": {"put": "serialized too", "removed": ["key"]}}
                 """);
     }
 

@@ -100,7 +100,7 @@ public final class Attempt {
     }
 
     /** Returns the ending for an attempt that could not finish its step, which is not the step's own outcome. */
-    public Ending cutOff(Fault fault, long rollbacks, Failure failure) {
+    public Ending interruptedBy(Fault fault, long rollbacks, Failure failure) {
         if (fault != Fault.PLATFORM) {
             return ending(fault == Fault.JOB ? Outcome.FAILED : Outcome.LOST, rollbacks, failure, null);
         }

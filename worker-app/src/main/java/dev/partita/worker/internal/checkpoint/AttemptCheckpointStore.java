@@ -7,6 +7,7 @@ import dev.partita.internal.model.Claim;
 import dev.partita.internal.model.Fault;
 import dev.partita.internal.model.LedgerCheckpointStore;
 import dev.partita.internal.springbatch.reader.ItemKeyStore;
+import dev.partita.internal.springbatch.step.FencedStepExecution;
 import dev.partita.worker.internal.checkpoint.WorkerStepOwner.Services;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
@@ -14,7 +15,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Stores one attempt's checkpoints in the ledger, behind the {@link AttemptFence}, and knows what it has stored. */
-final class AttemptCheckpointStore implements LedgerCheckpointStore {
+public final class AttemptCheckpointStore implements LedgerCheckpointStore {
 
     private final Claim claim;
     private final long run;
@@ -99,12 +100,13 @@ final class AttemptCheckpointStore implements LedgerCheckpointStore {
         stored = next;
     }
 
-    void clearFinishedMark() {
+    /** See {@link FencedStepExecution#hasReadAllItems}. */
+    public void clearFinishedMark() {
         storeInOwnTransaction(() -> fence.clearFinishedMark(claim.key()));
     }
 
     /** Waits until the claim is on disk, so that no crash of the database can make this attempt unhappen. */
-    void makeClaimDurable() {
+    public void makeClaimDurable() {
         Checkpoint start = claim.checkpoint();
         storeInOwnTransaction(
                 () -> fence.storeInOwnTransaction(writeOf(start.next(start.totals(), stored.text(), null))));

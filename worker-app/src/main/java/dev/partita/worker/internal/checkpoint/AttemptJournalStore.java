@@ -24,7 +24,7 @@ import org.springframework.batch.core.job.flow.FlowExecutionStatus;
 import org.springframework.batch.core.step.StepExecution;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
 
-/** The steps and deciders of a worker step that is a {@code FlowStep}. Their {@link Journal} is part of each checkpoint. */
+/** Stores the {@link Journal} of a worker step that is a {@code FlowStep}, as a part of each of the partition's checkpoints. */
 public final class AttemptJournalStore implements JournalStore {
 
     private final Attempt attempt;

@@ -317,14 +317,8 @@ public final class WorkerStepOwner implements StepOwner {
         return faultOf(cause, commitInDoubt);
     }
 
-    /** See {@link FencedStepExecution#hasReadAllItems}. */
-    public void clearFinishedMark() {
-        ledger.clearFinishedMark();
-    }
-
-    /** See {@link AttemptCheckpointStore#makeClaimDurable}. */
-    public void makeClaimDurable() {
-        ledger.makeClaimDurable();
+    public AttemptCheckpointStore ledgerStore() {
+        return ledger;
     }
 
     /** Publishes the output files of a step that has completed, and returns its report. */

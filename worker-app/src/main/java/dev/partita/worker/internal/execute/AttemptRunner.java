@@ -91,7 +91,6 @@ public final class AttemptRunner {
         private @Nullable SharedTransaction shared;
 
         private SlotThread() {
-
             for (AttemptObserver observer : observers) {
                 Function<Attempt, Ending> inner = work;
                 work = attempt -> observer.observe(attempt, inner);
@@ -103,7 +102,7 @@ public final class AttemptRunner {
             try {
                 return work.apply(attempt);
             } catch (RuntimeException | LinkageError e) {
-                return attempt.cutOff(Fault.NODE, 0, Failure.of(e));
+                return attempt.interruptedBy(Fault.NODE, 0, Failure.of(e));
             }
         }
 
@@ -141,7 +140,7 @@ public final class AttemptRunner {
                         shared == null ? null : shared::holdBack);
                 return execute(attempt, owner, files, enter(attempt.claim(), owner));
             } catch (Throwable e) {
-                return attempt.cutOff(
+                return attempt.interruptedBy(
                         services.heartbeat().getObject().faultOf(e, attempt.claimedAt(), false), 0, Failure.of(e));
             } finally {
                 attempt.inTransactionOn(null);
@@ -200,7 +199,7 @@ public final class AttemptRunner {
         }
         attempt.runsAs(execution);
         if (!attempt.policy().failover().enabled()) {
-            owner.makeClaimDurable();
+            owner.ledgerStore().makeClaimDurable();
         }
         try {
             runner.run(step, execution);
@@ -246,9 +245,8 @@ public final class AttemptRunner {
         Throwable cause = execution.firstFailure();
         Fault fault = owner.faultOf(execution);
         if (fault != Fault.JOB) {
-
             Failure failure = cause == null ? Failure.of("The outcome of a commit is unknown") : Failure.of(cause);
-            return attempt.cutOff(fault, rollbacks, failure);
+            return attempt.interruptedBy(fault, rollbacks, failure);
         }
         if (cause == null && status == BatchStatus.COMPLETED) {
             return completed(attempt, execution, owner);
@@ -257,7 +255,7 @@ public final class AttemptRunner {
             return attempt.ending(requireNonNullElse(attempt.stopAs(), Outcome.STOPPED), rollbacks, null, null);
         }
         if (execution.hasReadAllItems()) {
-            owner.clearFinishedMark();
+            owner.ledgerStore().clearFinishedMark();
         }
         Failure failure = cause != null
                 ? Failure.of(cause)

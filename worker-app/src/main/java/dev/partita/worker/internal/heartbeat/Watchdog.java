@@ -44,7 +44,8 @@ public final class Watchdog {
             slots.cancel(attempt, attempt.lost(breakdown));
         } else if (!leased) {
             slots.cancel(
-                    attempt, attempt.cutOff(Fault.PLATFORM, 0, Failure.of("Its worker could not renew its lease")));
+                    attempt,
+                    attempt.interruptedBy(Fault.PLATFORM, 0, Failure.of("Its worker could not renew its lease")));
         } else if (attempt.isOverdue()) {
             long millis = requireNonNull(attempt.policy().timeout()).toMillis();
             slots.cancel(attempt, attempt.failed(Failure.of("It timed out after %d ms".formatted(millis))));
