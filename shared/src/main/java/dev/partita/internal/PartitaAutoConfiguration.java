@@ -5,24 +5,25 @@ import static java.util.Objects.requireNonNullElse;
 import dev.partita.ContextPropagator;
 import dev.partita.Partita;
 import dev.partita.StepRules;
-import dev.partita.internal.background.BackgroundLoop;
-import dev.partita.internal.background.LoopLifecycle;
 import dev.partita.internal.business.OrphanedCheckpointCloser;
 import dev.partita.internal.context.RunContexts;
 import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.business.BusinessDatabases;
+import dev.partita.internal.ledger.node.NodeTable;
+import dev.partita.internal.ledger.node.Server;
+import dev.partita.internal.ledger.node.Sessions;
+import dev.partita.internal.ledger.query.StoredValues;
 import dev.partita.internal.ledger.schema.ApplicationFlyway;
 import dev.partita.internal.ledger.schema.SchemaMode;
 import dev.partita.internal.ledger.schema.SchemaScript;
+import dev.partita.internal.ledger.sql.LedgerConnections;
+import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.mapreduce.MapReduceFactory;
 import dev.partita.internal.model.NodeId;
-import dev.partita.internal.node.BrokerHealth;
 import dev.partita.internal.node.Durability;
-import dev.partita.internal.node.DurabilityHealth;
-import dev.partita.internal.node.DutiesHealth;
 import dev.partita.internal.node.Heartbeat;
-import dev.partita.internal.node.LedgerHealth;
 import dev.partita.internal.node.NodeCondition;
+import dev.partita.internal.node.NodeHealth;
 import dev.partita.internal.node.PartitaEndpoint;
 import dev.partita.internal.node.WorkerRole;
 import dev.partita.internal.observe.MaskedObservations;
@@ -51,23 +52,18 @@ import org.springframework.batch.core.step.Step;
 import org.springframework.beans.BeanUtils;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
-import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.context.properties.bind.Binder;
-import org.springframework.boot.health.autoconfigure.contributor.ConditionalOnEnabledHealthIndicator;
-import org.springframework.boot.health.contributor.HealthIndicator;
-import org.springframework.context.ApplicationEventPublisher;
+import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 import org.springframework.core.env.Environment;
 
 /** What managers and workers share: the wrapped JobRepository, the ledger, the lease, and the broker. */
 @AutoConfiguration
 @EnableConfigurationProperties(PartitaProperties.class)
-@Import({LedgerConfiguration.class, OrphanedCheckpointCloser.class})
+@Import({LedgerConfiguration.class, OrphanedCheckpointCloser.class, Durability.class, NodeHealth.class, PartitaEndpoint.class})
 public class PartitaAutoConfiguration {
 
     @Bean
@@ -81,8 +77,8 @@ public class PartitaAutoConfiguration {
     }
 
     @Bean
-    static MaskedObservations partitaMaskedObservations(ObjectProvider<Ledger> ledger, Environment settings) {
-        return new MaskedObservations(ledger, settings);
+    static MaskedObservations partitaMaskedObservations(ObjectProvider<StoredValues> values, Environment settings) {
+        return new MaskedObservations(values, settings);
     }
 
     @Bean
@@ -120,8 +116,8 @@ public class PartitaAutoConfiguration {
     }
 
     @Bean
-    TransactionWatch partitaTransactionWatch(BatchRepository batch, NodeId node, Ledger ledger) {
-        TransactionWatch watch = new TransactionWatch(batch.dataSource(), node.sessionName(), ledger.connections());
+    TransactionWatch partitaTransactionWatch(BatchRepository batch, NodeId node, LedgerConnections connections) {
+        TransactionWatch watch = new TransactionWatch(batch.dataSource(), node.sessionName(), connections);
         watch.watch(batch.transactionManager());
         return watch;
     }
@@ -159,11 +155,6 @@ public class PartitaAutoConfiguration {
     }
 
     @Bean
-    LoopLifecycle partitaOrphanedCheckpointLoop(OrphanedCheckpointCloser closer) {
-        return new LoopLifecycle(closer.loop());
-    }
-
-    @Bean
     RunContexts partitaRunContexts(ObjectProvider<ContextPropagator> propagators) {
         return new RunContexts(propagators);
     }
@@ -174,96 +165,46 @@ public class PartitaAutoConfiguration {
     }
 
     @Bean
-    NodeCondition partitaNodeCondition(
-            ObjectProvider<BackgroundLoop.Owner> loops,
-            ApplicationEventPublisher events,
-            PartitaProperties properties) {
-        return new NodeCondition(loops, events, properties.lease());
+    NodeCondition partitaNodeCondition(ApplicationContext application, PartitaProperties properties) {
+        return new NodeCondition(application, properties.lease());
     }
 
     @Bean
-    LoopLifecycle partitaBreakdownLoop(NodeCondition condition) {
-        return new LoopLifecycle(condition.loop());
-    }
-
-    @Bean
-    Durability partitaDurability(Ledger ledger) {
-        return new Durability(ledger);
-    }
-
-    @Bean
-    LoopLifecycle partitaDurabilityLoop(Durability durability) {
-        return new LoopLifecycle(durability.loop());
+    Heartbeat.Roles partitaRoles(ObjectProvider<WorkerRole> worker, Environment settings, ListableBeanFactory beans) {
+        boolean manager = beans.getBeanNamesForType(PlanRunner.class, false, false).length > 0;
+        return new Heartbeat.Roles(manager, worker.getIfAvailable(), Heartbeat.versionIn(settings));
     }
 
     @Bean
     Heartbeat partitaHeartbeat(
             NodeCondition condition,
-            Ledger ledger,
+            LedgerSql sql,
+            LedgerConnections connections,
             NodeId node,
             PartitaProperties properties,
-            ObjectProvider<WorkerRole> worker,
-            Environment settings,
-            ListableBeanFactory beans) {
-        boolean manager = beans.getBeanNamesForType(PlanRunner.class, false, false).length > 0;
+            Heartbeat.Roles roles) {
         return new Heartbeat(
-                ledger,
+                new NodeTable(sql),
+                new Sessions(sql.heartbeat()),
+                connections,
                 node,
-                Heartbeat.versionIn(settings),
                 properties.lease(),
-                manager,
-                worker.getIfAvailable(),
+                roles,
                 condition);
     }
 
     @Bean
     Transport partitaTransport(
             PartitaProperties properties,
-            Ledger ledger,
+            Server server,
             ObjectProvider<org.springframework.amqp.rabbit.connection.ConnectionFactory> connections) {
         if (properties.transport() == PartitaProperties.Transport.DATABASE) {
             return Transport.NONE;
         }
-        UUID id = ledger.server().claimQueueId();
+        UUID id = server.claimQueueId();
         String prefix = requireNonNullElse(
                 properties.amqp().queuePrefix(), "partita." + id.toString().substring(0, 8));
         return new RabbitTransport(
                 connections.getObject(), prefix, properties.amqp().declareQueues(), id);
-    }
-
-    @Configuration(proxyBeanMethods = false)
-    @ConditionalOnClass(Endpoint.class)
-    static class Endpoints {
-
-        @Bean
-        PartitaEndpoint partitaEndpoint(Ledger ledger) {
-            return new PartitaEndpoint(ledger);
-        }
-    }
-
-    @Configuration(proxyBeanMethods = false)
-    @ConditionalOnClass(HealthIndicator.class)
-    static class HealthIndicators {
-
-        @Bean
-        HealthIndicator ledgerHealthIndicator(Heartbeat heartbeat) {
-            return new LedgerHealth(heartbeat);
-        }
-
-        @Bean
-        HealthIndicator partitaDutiesHealthIndicator(NodeCondition condition) {
-            return new DutiesHealth(condition);
-        }
-
-        @Bean
-        @ConditionalOnEnabledHealthIndicator("partita-durability")
-        HealthIndicator partitaDurabilityHealthIndicator(Durability durability) {
-            return new DurabilityHealth(durability);
-        }
-
-        @Bean
-        HealthIndicator brokerHealthIndicator(Transport transport, PartitaProperties properties) {
-            return new BrokerHealth(transport, properties.lease());
-        }
     }
 }

@@ -304,8 +304,17 @@ create table partita_declaration (
     started_at timestamptz not null, -- of the node
     subject    text        not null,
     value      text        not null, -- JSON
-    since      timestamptz not null, -- when the first manager that declared this value started
+    since      timestamptz not null, -- when the first manager that declared this value started, since it last did not hold
+    first_seen timestamptz not null, -- as in partita_declared_value
     unique (node_id, subject)
+);
+
+-- Each value that has ever been declared, so that old settings are known as old when they come back.
+create table partita_declared_value (
+    subject    text        not null,
+    digest     text        not null,
+    first_seen timestamptz not null, -- when the first manager that declared it started
+    primary key (subject, digest)
 );
 
 -- A firing of a schedule that started no run, or several in a row that have the same reason.

@@ -64,6 +64,7 @@ class RetentionIT {
             await().untilAsserted(() -> assertThat(tablesWithRows(jdbc))
                     .containsExactlyInAnyOrder(
                             "partita_declaration",
+                            "partita_declared_value",
                             "partita_home",
                             "partita_run_key",
                             "partita_ledger",

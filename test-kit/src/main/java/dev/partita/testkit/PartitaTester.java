@@ -4,8 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.partita.Runs;
-import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.partition.AttemptTable;
+import dev.partita.internal.ledger.partition.PlanTable;
+import dev.partita.internal.ledger.query.PartitionSearch;
+import dev.partita.internal.ledger.run.RunKeyTable;
+import dev.partita.internal.ledger.run.RunTable;
 import dev.partita.internal.model.Run;
 import dev.partita.internal.springbatch.repository.Launches;
 import dev.partita.internal.springbatch.step.StepRunner;
@@ -26,7 +29,10 @@ public final class PartitaTester {
 
     private static final Duration POLL = Duration.ofMillis(20);
 
-    private final Ledger ledger;
+    private final RunTable runTable;
+    private final PlanTable plans;
+    private final RunKeyTable keys;
+    private final PartitionSearch search;
     private final AttemptTable.Claimant worker;
     private final JobOperator operator;
     private final Launches launches;
@@ -39,14 +45,17 @@ public final class PartitaTester {
     PartitaTester(ListableBeanFactory beans) {
         requireRole(beans, PlanRunner.class, "manager");
         requireRole(beans, AttemptTable.Claimant.class, "worker");
-        this.ledger = beans.getBean(Ledger.class);
+        this.runTable = beans.getBean(RunTable.class);
+        this.plans = beans.getBean(PlanTable.class);
+        this.keys = beans.getBean(RunKeyTable.class);
+        this.search = beans.getBean(PartitionSearch.class);
         this.worker = beans.getBean(AttemptTable.Claimant.class);
         this.operator = beans.getBean(JobOperator.class);
         this.launches = beans.getBean(Launches.class);
         this.runs = beans.getBean(Runs.class);
         this.repository = beans.getBean(JobRepository.class);
         this.runner = beans.getBean(StepRunner.class);
-        this.takeovers = new Takeovers(ledger, worker.node());
+        this.takeovers = new Takeovers(beans.getBean(AttemptTable.class), worker.node());
     }
 
     /**
@@ -60,7 +69,7 @@ public final class PartitaTester {
      */
     public synchronized JobExecution run(Job job, JobParameters parameters, WorkerLoss... losses)
             throws JobExecutionException, InterruptedException {
-        WorkerLossInjector injector = new WorkerLossInjector(ledger, takeovers, List.of(losses));
+        WorkerLossInjector injector = new WorkerLossInjector(search, takeovers, List.of(losses));
         runner.observers().add(injector);
         try {
             JobExecution execution = runToEnd(() -> operator.start(job, parameters));
@@ -106,12 +115,12 @@ public final class PartitaTester {
                     () -> launches.covers(job.getName()) ? operator.start(job, parameters) : launch(job, parameters));
             killer.awaitSteps();
             // With an asynchronous operator, the execution may be that of a manager which has been lost since.
-            Run run = ledger.runs().find(execution.getJobInstance().getId()).orElse(null);
+            Run run = runTable.find(execution.getJobInstance().getId()).orElse(null);
             JobExecution last =
                     run == null ? execution : requireNonNull(repository.getJobExecution(run.jobExecutionId()));
             // The proof runs the same day again and again.
-            ledger.keys().setVersions(job.getName(), execution.getJobInstance().getId(), List.of());
-            ledger.keys().scrambleJobKey(execution.getJobInstance().getId());
+            keys.setVersions(job.getName(), execution.getJobInstance().getId(), List.of());
+            keys.scrambleJobKey(execution.getJobInstance().getId());
             return new LossProof.End(
                     last.getStatus(),
                     last.getExitStatus().getExitCode(),
@@ -126,7 +135,7 @@ public final class PartitaTester {
     }
 
     private JobExecution runToEnd(Start start) throws JobExecutionException, InterruptedException {
-        try (RunWatch watch = new RunWatch(ledger, worker)) {
+        try (RunWatch watch = new RunWatch(plans, runTable, worker)) {
             JobExecution execution = start.get();
             while (isGoing(execution)) {
                 Thread.sleep(POLL.toMillis());
@@ -138,15 +147,13 @@ public final class PartitaTester {
 
     /** Launches it as the console does. */
     private JobExecution launch(Job job, JobParameters parameters) {
-        Run run =
-                ledger.runs().find(runs.launch(job.getName(), parameters).id()).orElseThrow();
+        Run run = runTable.find(runs.launch(job.getName(), parameters).id()).orElseThrow();
         return requireNonNull(repository.getJobExecution(run.jobExecutionId()));
     }
 
     /** A job without a partitioned step has no run in the ledger. */
     private boolean isGoing(JobExecution execution) {
-        return ledger.runs()
-                .find(execution.getJobInstance().getId())
+        return runTable.find(execution.getJobInstance().getId())
                 .map(run -> run.endedAt() == null)
                 .orElseGet(execution::isRunning);
     }

@@ -1,25 +1,33 @@
 package dev.partita.testkit;
 
 import dev.partita.internal.background.BackgroundLoop;
-import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.partition.AttemptTable;
 import dev.partita.internal.ledger.partition.PlanTable;
+import dev.partita.internal.ledger.run.RunTable;
 import dev.partita.internal.model.Plan;
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Stops a run that waits for a worker other than the test's one, since none will come. */
-final class RunWatch implements AutoCloseable {
+final class RunWatch implements BackgroundLoop.Owner, AutoCloseable {
 
-    private final Ledger ledger;
+    private final PlanTable plans;
+    private final RunTable runs;
     private final AttemptTable.Claimant worker;
     private final BackgroundLoop loop = BackgroundLoop.every(Duration.ofMillis(200), "test watch", this::look);
     private volatile @Nullable String hopeless;
 
-    RunWatch(Ledger ledger, AttemptTable.Claimant worker) {
-        this.ledger = ledger;
+    RunWatch(PlanTable plans, RunTable runs, AttemptTable.Claimant worker) {
+        this.plans = plans;
+        this.runs = runs;
         this.worker = worker;
-        loop.start();
+        start();
+    }
+
+    @Override
+    public List<BackgroundLoop> loops() {
+        return List.of(loop);
     }
 
     /** Fails with the cause, if a run had to be stopped. */
@@ -31,12 +39,12 @@ final class RunWatch implements AutoCloseable {
     }
 
     private void look() {
-        for (PlanTable.Progress open : ledger.plans().open()) {
+        for (PlanTable.Progress open : plans.open()) {
             Plan plan = open.plan();
             String obstacle = obstacleTo(plan);
             if (obstacle != null) {
                 hopeless = obstacle;
-                ledger.runs().requestStop(plan.run());
+                runs.requestStop(plan.run());
             }
         }
     }

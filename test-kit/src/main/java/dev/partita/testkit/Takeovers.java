@@ -1,6 +1,6 @@
 package dev.partita.testkit;
 
-import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.partition.AttemptTable;
 import dev.partita.internal.ledger.partition.Ending;
 import dev.partita.internal.model.AttemptKey;
 import dev.partita.internal.model.NodeId;
@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** Ends attempts of the test's worker in the ledger, just as a manager does for a dead worker. */
-record Takeovers(Ledger ledger, NodeId worker) {
+record Takeovers(AttemptTable attempts, NodeId worker) {
 
     /** Returns false if the attempt had ended already. */
     boolean takeOver(AttemptKey attempt) {
@@ -19,10 +19,10 @@ record Takeovers(Ledger ledger, NodeId worker) {
     }
 
     private boolean end(AttemptKey attempt) {
-        List<Ending> endings = ledger.attempts().openOn(worker).stream()
+        List<Ending> endings = attempts.openOn(worker).stream()
                 .filter(open -> open.key().equals(attempt))
                 .map(open -> Ending.lost(open, "Its worker '%s' was lost, as the test asked".formatted(open.worker())))
                 .toList();
-        return ledger.attempts().end(endings) == 1;
+        return attempts.end(endings) == 1;
     }
 }

@@ -1,7 +1,7 @@
 package dev.partita.testkit;
 
 import dev.partita.PartitionAttempt;
-import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.query.PartitionSearch;
 import dev.partita.internal.model.AttemptKey;
 import dev.partita.internal.model.Claim;
 import dev.partita.internal.model.LedgerException;
@@ -21,15 +21,15 @@ final class WorkerLossInjector implements StepObserver {
 
     private record Hit(WorkerLoss loss, String partitionName, long partition) {}
 
-    private final Ledger ledger;
+    private final PartitionSearch search;
     private final Takeovers takeovers;
     private final List<WorkerLoss> pending;
     private final List<Hit> hits = new ArrayList<>();
     private final Map<String, Integer> commits = new HashMap<>();
     private final FrozenSteps frozen = new FrozenSteps();
 
-    WorkerLossInjector(Ledger ledger, Takeovers takeovers, List<WorkerLoss> losses) {
-        this.ledger = ledger;
+    WorkerLossInjector(PartitionSearch search, Takeovers takeovers, List<WorkerLoss> losses) {
+        this.search = search;
         this.takeovers = takeovers;
         this.pending = new ArrayList<>(losses);
     }
@@ -58,7 +58,7 @@ final class WorkerLossInjector implements StepObserver {
     /** Tells each loss what became of its partition, and fails if one did not happen. */
     synchronized void settle(String howTheRunEnded) {
         hits.forEach(hit ->
-                hit.loss().happenedTo(hit.partitionName(), ledger.search().attempts(hit.partition(), Mask.USUAL)));
+                hit.loss().happenedTo(hit.partitionName(), search.attempts(hit.partition(), Mask.USUAL)));
         if (!pending.isEmpty()) {
             throw new AssertionError("The run never met %s. No partition committed more than %d chunks. %s"
                     .formatted(

@@ -4,16 +4,16 @@ import static dev.partita.jobs.csv.CsvImportException.show;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.LineNumberReader;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CoderResult;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -69,23 +69,22 @@ final class Encodings {
         ByteBuffer bytes = ByteBuffer.allocate(BUFFER_SIZE);
         CharBuffer text = CharBuffer.allocate(BUFFER_SIZE);
         try (FileChannel channel = FileChannel.open(file)) {
+            long decoded = 0;
             for (boolean ended = false; !ended; bytes.compact()) {
-                long offset = channel.position() - bytes.position();
                 ended = channel.read(bytes) < 0;
-                bytes.flip();
-                CoderResult result = decoder.decode(bytes, text.clear(), ended);
-                // String.indexOf is vectorised, which a loop over the bytes is not.
-                int nul = new String(bytes.array(), 0, bytes.position(), StandardCharsets.ISO_8859_1).indexOf(0);
+                CoderResult result = decoder.decode(bytes.flip(), text.clear(), ended);
+                int nul = text.flip().toString().indexOf(0);
                 if (nul >= 0) {
                     throw new CsvImportException(
                             "Line %d of %s has a NUL byte, which PostgreSQL cannot store. If the file's encoding is UTF-16, convert it to UTF-8; if it is a workbook or an archive, export it as CSV."
-                                    .formatted(lineAt(file, offset + nul), file));
+                                    .formatted(lineAt(file, charset, decoded + nul), file));
                 }
+                decoded += text.length();
                 if (result.isError()) {
                     throw new CsvImportException(
                             "Line %d of %s is not valid %s (byte 0x%02X). Set parameter 'encoding' to the file's encoding, such as %s."
                                     .formatted(
-                                            lineAt(file, offset + bytes.position()),
+                                            lineAt(file, charset, decoded),
                                             file,
                                             charset,
                                             bytes.get(),
@@ -112,18 +111,11 @@ final class Encodings {
         }
     }
 
-    private static long lineAt(Path file, long offset) throws IOException {
-        long line = 1;
-        try (InputStream in = new BufferedInputStream(Files.newInputStream(file))) {
-            int previous = 0;
-            for (long i = 0; i < offset; i++) {
-                int b = in.read();
-                if (b == '\r' || (b == '\n' && previous != '\r')) {
-                    line++;
-                }
-                previous = b;
-            }
+    /** Returns the number of the line that the character at this position is on. */
+    private static long lineAt(Path file, Charset charset, long position) throws IOException {
+        try (var lines = new LineNumberReader(new InputStreamReader(Files.newInputStream(file), charset))) {
+            lines.skip(position);
+            return lines.getLineNumber() + 1L;
         }
-        return line;
     }
 }

@@ -5,10 +5,9 @@ import dev.partita.manager.internal.failover.Sweeper;
 import dev.partita.manager.internal.run.OwnedRuns;
 import java.time.Duration;
 import java.util.List;
-import org.springframework.context.SmartLifecycle;
 
 /** Starts the manager's loops, and hands its runs over on shutdown. */
-final class Manager implements SmartLifecycle, BackgroundLoop.Owner {
+final class Manager implements BackgroundLoop.Owner {
 
     private final OwnedRuns runs;
     private final Duration drainTimeout;
@@ -23,18 +22,13 @@ final class Manager implements SmartLifecycle, BackgroundLoop.Owner {
     @Override
     public void start() {
         runs.open();
-        loops.forEach(BackgroundLoop::start);
+        BackgroundLoop.Owner.super.start();
     }
 
     @Override
     public void stop() {
-        loops.forEach(BackgroundLoop::stop);
+        BackgroundLoop.Owner.super.stop();
         runs.handOver(drainTimeout);
-    }
-
-    @Override
-    public boolean isRunning() {
-        return loops.stream().anyMatch(BackgroundLoop::isRunning);
     }
 
     @Override

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.amqp.AmqpException;
+import org.springframework.context.SmartLifecycle;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.util.ReflectionUtils;
 
@@ -37,9 +38,29 @@ public final class BackgroundLoop {
         Duration run();
     }
 
-    /** A bean that has loops. Those that keep failing show in the node's health. */
-    public interface Owner {
+    /**
+     * A bean that has loops, which run for as long as the application does. Nothing else can start a loop, so every one
+     * that keeps failing shows in the node's health.
+     */
+    public interface Owner extends SmartLifecycle {
+
+        /** Returns the same loops at each call. */
         List<BackgroundLoop> loops();
+
+        @Override
+        default void start() {
+            loops().forEach(BackgroundLoop::start);
+        }
+
+        @Override
+        default void stop() {
+            loops().forEach(BackgroundLoop::stop);
+        }
+
+        @Override
+        default boolean isRunning() {
+            return loops().stream().anyMatch(BackgroundLoop::isRunning);
+        }
 
         /** Tells whether runs wait while one of the loops fails. */
         default boolean runsNeedIt() {
@@ -49,7 +70,7 @@ public final class BackgroundLoop {
 
     private final String name;
     private final Task task;
-    private final Signal signal = new Signal();
+    private volatile boolean woken;
     private volatile @Nullable Thread thread;
     private volatile @Nullable Throwable failure;
     private volatile long failingSince;
@@ -69,7 +90,10 @@ public final class BackgroundLoop {
         });
     }
 
-    public void start() {
+    private void start() {
+        if (isRunning()) {
+            return;
+        }
         Thread started = new Thread(this::work, "partita-" + name);
         started.setDaemon(true);
         thread = started;
@@ -78,10 +102,11 @@ public final class BackgroundLoop {
 
     /** Runs the task again without waiting for the rest of the pause. */
     public void wake() {
-        signal.raise();
+        woken = true;
+        LockSupport.unpark(thread);
     }
 
-    public boolean isRunning() {
+    private boolean isRunning() {
         return thread != null;
     }
 
@@ -89,7 +114,7 @@ public final class BackgroundLoop {
     public void stop() {
         Thread stopping = thread;
         thread = null;
-        signal.raise();
+        LockSupport.unpark(stopping);
         try {
             if (stopping != null) {
                 stopping.join(2_000);
@@ -143,14 +168,23 @@ public final class BackgroundLoop {
         LockSupport.parkNanos(0);
         while (Thread.currentThread().equals(thread)) {
             try {
-                signal.await(runOnce());
+                pause(runOnce());
             } catch (Throwable e) {
-                // Even to log or to wait takes memory, and the thread must outlive a full heap.
+                // Even to log takes memory, and the thread must outlive a full heap.
                 Heap.note(e);
-                LockSupport.parkNanos(PAUSE_AFTER_FAILURE.toNanos());
+                pause(PAUSE_AFTER_FAILURE);
             }
-            Thread.interrupted();
         }
+    }
+
+    /** Unlike a wait on a queue or a condition, this allocates nothing, and so does not wait for a full heap. */
+    private void pause(Duration length) {
+        long end = System.nanoTime() + length.toNanos();
+        do {
+            Thread.interrupted();
+            LockSupport.parkNanos(woken || !isRunning() ? 0 : end - System.nanoTime());
+        } while (!woken && end - System.nanoTime() > 0 && Thread.currentThread().equals(thread));
+        woken = false;
     }
 
     private Duration runOnce() {

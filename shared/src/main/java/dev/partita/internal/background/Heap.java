@@ -1,5 +1,6 @@
 package dev.partita.internal.background;
 
+import java.lang.ref.SoftReference;
 import org.jspecify.annotations.Nullable;
 
 /** Notices that the JVM's heap has run out, and tells whether it is still full. Noticing takes no memory. */
@@ -19,6 +20,9 @@ public final class Heap {
     @SuppressWarnings("UnusedVariable") // Without it, the compiler could leave the allocation out.
     private static volatile byte @Nullable [] probe;
 
+    /** The JVM clears it before it throws an OutOfMemoryError, whichever thread gets that and whoever catches it. */
+    private static volatile SoftReference<Object> sentinel = new SoftReference<>(new Object());
+
     private static volatile boolean ranOut;
     private static volatile long ranOutAt = System.nanoTime();
 
@@ -29,13 +33,17 @@ public final class Heap {
         Throwable cause = failure;
         for (int depth = 0; cause != null && depth < MAX_CAUSES; depth++, cause = cause.getCause()) {
             if (OUT_OF_MEMORY.isInstance(cause)) {
-                ranOutAt = ranOut ? ranOutAt : System.nanoTime();
-                ranOut = true;
-                reserves[0] = null;
+                noteRunningOut();
                 return true;
             }
         }
         return false;
+    }
+
+    private static void noteRunningOut() {
+        ranOutAt = ranOut ? ranOutAt : System.nanoTime();
+        ranOut = true;
+        reserves[0] = null;
     }
 
     /** Tells whether the heap has run out, and no room has been found since. A node takes no new work meanwhile. */
@@ -45,11 +53,15 @@ public final class Heap {
 
     /** If the heap has run out, looks for room. Tells whether it has found none for so many nanoseconds. */
     public static boolean staysFullFor(long nanos) {
+        if (sentinel.get() == null) {
+            noteRunningOut();
+        }
         try {
             if (ranOut) {
                 probe = new byte[PROBE];
                 probe = null;
                 reserves[0] = new byte[PROBE / 8];
+                sentinel = new SoftReference<>(new Object());
                 ranOut = false;
             }
             return false;

@@ -22,6 +22,7 @@ import dev.partita.internal.springbatch.repository.BatchRepository;
 import dev.partita.internal.springbatch.step.RepositoryTransactions;
 import dev.partita.internal.springbatch.step.StepServices;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -47,7 +48,7 @@ import org.springframework.core.task.SimpleAsyncTaskExecutor;
  * <p>A loop does it for attempts, on managers too, so that a run can stop while it has no worker. An adopting manager does it
  * for the run's own steps, before it executes the job.
  */
-public final class OrphanedCheckpointCloser {
+public final class OrphanedCheckpointCloser implements BackgroundLoop.Owner {
 
     private static final Logger log = LoggerFactory.getLogger(OrphanedCheckpointCloser.class);
 
@@ -62,6 +63,7 @@ public final class OrphanedCheckpointCloser {
     private final BeanFactory beans;
     private final MapReduceFactory mapReduce;
     private final Set<UUID> underWay = ConcurrentHashMap.newKeySet();
+    private final BackgroundLoop loop = new BackgroundLoop("checkpoint-closer", this::sweep);
 
     /** Each checkpoint gets a thread, so that one tenant's database being down holds up no other's. */
     private final SimpleAsyncTaskExecutor threads = new SimpleAsyncTaskExecutor("partita-close-");
@@ -84,8 +86,9 @@ public final class OrphanedCheckpointCloser {
         threads.setDaemon(true);
     }
 
-    public BackgroundLoop loop() {
-        return new BackgroundLoop("checkpoint-closer", this::sweep);
+    @Override
+    public List<BackgroundLoop> loops() {
+        return List.of(loop);
     }
 
     /**

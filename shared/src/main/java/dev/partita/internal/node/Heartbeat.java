@@ -2,7 +2,6 @@ package dev.partita.internal.node;
 
 import dev.partita.internal.background.BackgroundLoop;
 import dev.partita.internal.background.Heap;
-import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.node.NodeTable;
 import dev.partita.internal.ledger.node.Sessions;
 import dev.partita.internal.ledger.sql.HikariRepairs;
@@ -17,7 +16,6 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
-import org.springframework.context.SmartLifecycle;
 import org.springframework.core.env.Environment;
 import org.springframework.dao.DataAccessException;
 
@@ -25,9 +23,15 @@ import org.springframework.dao.DataAccessException;
  * Renews this node's lease, on a connection that nothing else uses. So it is also what notices an outage of the ledger's
  * database, and its end.
  */
-public final class Heartbeat implements SmartLifecycle, AutoCloseable {
+public final class Heartbeat implements BackgroundLoop.Owner, AutoCloseable {
 
     private static final Duration LONGEST_INTERVAL = Duration.ofMillis(500);
+
+    /** What this node does in the cluster, and with which version of its application. */
+    public record Roles(
+            boolean manager,
+            @Nullable WorkerRole worker,
+            @Nullable String version) {}
 
     private final NodeTable nodes;
     private final LedgerConnections connections;
@@ -51,28 +55,28 @@ public final class Heartbeat implements SmartLifecycle, AutoCloseable {
 
     /** Joins the cluster at once, so that a job launched during start-up has a live owner. */
     public Heartbeat(
-            Ledger ledger,
+            NodeTable nodes,
+            Sessions sessions,
+            LedgerConnections connections,
             NodeId node,
-            @Nullable String version,
             Duration lease,
-            boolean manager,
-            @Nullable WorkerRole worker,
+            Roles roles,
             NodeCondition condition) {
         this.condition = condition;
-        this.nodes = ledger.nodes();
-        this.connections = ledger.connections();
-        this.sessions = ledger.heartbeatSessions();
+        this.nodes = nodes;
+        this.connections = connections;
+        this.sessions = sessions;
         this.node = node;
-        this.version = version;
+        this.version = roles.version();
         this.lease = lease;
-        this.manager = manager;
-        this.worker = worker;
+        this.manager = roles.manager();
+        this.worker = roles.worker();
         this.name = worker != null ? worker.name() : defaultName();
         Duration quarter = lease.dividedBy(4);
         this.loop = BackgroundLoop.every(
                 quarter.compareTo(LONGEST_INTERVAL) < 0 ? quarter : LONGEST_INTERVAL, "heartbeat", this::beat);
         renewLease();
-        loop.start();
+        start();
     }
 
     /** Returns the process id and host name. */
@@ -88,6 +92,10 @@ public final class Heartbeat implements SmartLifecycle, AutoCloseable {
 
     public boolean isManager() {
         return manager;
+    }
+
+    Duration lease() {
+        return lease;
     }
 
     public String name() {
@@ -220,11 +228,8 @@ public final class Heartbeat implements SmartLifecycle, AutoCloseable {
     }
 
     @Override
-    public void start() {
-        if (!loop.isRunning()) {
-            loop.start();
-        }
-        loop.wake();
+    public List<BackgroundLoop> loops() {
+        return List.of(loop);
     }
 
     @Override
@@ -242,11 +247,6 @@ public final class Heartbeat implements SmartLifecycle, AutoCloseable {
     @Override
     public void close() {
         loop.stop();
-    }
-
-    @Override
-    public boolean isRunning() {
-        return loop.isRunning();
     }
 
     /** A low phase, so that the heartbeat stops only after the manager and the worker have handed their work over. */

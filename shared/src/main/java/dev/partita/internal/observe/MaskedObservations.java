@@ -1,6 +1,6 @@
 package dev.partita.internal.observe;
 
-import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.query.StoredValues;
 import dev.partita.internal.model.Failure;
 import dev.partita.internal.secret.Mask;
 import dev.partita.internal.secret.SecretNames;
@@ -34,7 +34,7 @@ public final class MaskedObservations implements BeanPostProcessor {
     private final SecretNames usual;
     private final ConcurrentLruCache<Key, Mask> masks;
 
-    public MaskedObservations(ObjectProvider<Ledger> ledger, Environment settings) {
+    public MaskedObservations(ObjectProvider<StoredValues> values, Environment settings) {
         this.usual = new SecretNames(
                 Set.of(),
                 Binder.get(settings)
@@ -42,8 +42,7 @@ public final class MaskedObservations implements BeanPostProcessor {
                         .orElseGet(Set::of));
         this.masks = new ConcurrentLruCache<>(
                 256,
-                key -> ledger.getObject()
-                        .values()
+                key -> values.getObject()
                         .masksOf(List.of(key.run()), usual, job -> List.of())
                         .getOrDefault(key.run(), new Mask(usual)));
     }

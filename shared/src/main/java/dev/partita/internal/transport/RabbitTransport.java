@@ -15,7 +15,6 @@ import org.springframework.amqp.rabbit.connection.AbstractConnectionFactory;
 import org.springframework.amqp.rabbit.connection.CachingConnectionFactory;
 import org.springframework.amqp.rabbit.connection.ConnectionFactory;
 import org.springframework.beans.DirectFieldAccessor;
-import org.springframework.context.SmartLifecycle;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
@@ -23,7 +22,7 @@ import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
  * The {@code amqp} transport. It has a connection of its own, made from the application's settings, and two threads: one
  * publishes, and one reconnects, declares queues, and starts and stops consumers.
  */
-public final class RabbitTransport implements Transport, SmartLifecycle, AutoCloseable {
+public final class RabbitTransport implements Transport, BackgroundLoop.Owner, AutoCloseable {
 
     private static final Duration TICK = Duration.ofMillis(50);
     private static final Duration INSPECTION_INTERVAL = Duration.ofSeconds(2);
@@ -171,15 +170,13 @@ public final class RabbitTransport implements Transport, SmartLifecycle, AutoClo
     }
 
     @Override
-    public void start() {
-        publisher.start();
-        maintenance.start();
+    public List<BackgroundLoop> loops() {
+        return List.of(maintenance, publisher);
     }
 
     @Override
     public void stop() {
-        maintenance.stop();
-        publisher.stop();
+        BackgroundLoop.Owner.super.stop();
         inboxes.forEach(Inbox::stop);
         connections.resetConnection();
     }
@@ -187,11 +184,6 @@ public final class RabbitTransport implements Transport, SmartLifecycle, AutoClo
     @Override
     public void close() {
         broker.flows().close();
-    }
-
-    @Override
-    public boolean isRunning() {
-        return maintenance.isRunning();
     }
 
     /** Stops after the manager and the worker have handed their work over, so that their last replies go out. */

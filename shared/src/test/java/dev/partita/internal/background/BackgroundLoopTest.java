@@ -53,7 +53,8 @@ class BackgroundLoopTest {
             };
         });
 
-        loop.start();
+        BackgroundLoop.Owner owner = () -> List.of(loop);
+        owner.start();
 
         assertThat(calls.await(60, TimeUnit.SECONDS)).isTrue();
         loop.stop();

@@ -72,7 +72,7 @@ class RollingSettingsIT {
     }
 
     @Test
-    void rulesHoldFromTheirManagersStartUntilItIsReplaced() {
+    void rulesHoldFromTheirManagersStartUntilTheyAreEnded() {
         LocalDate holiday = LocalDate.now(ZoneOffset.UTC).withDayOfYear(1);
         ConfigurableApplicationContext strict = cluster.startManager(
                 "partita.jobs.drill.key=tag",
@@ -122,9 +122,14 @@ class RollingSettingsIT {
                 old.get(schedule).expect(200).at("/leftOut/0/kind").asString().equals("CLOSED"));
 
         cluster.startManager();
+        await().until(() -> old.send("POST", "/schedules", yearly).status() == 400);
+        drill("a", 4).expect(409);
+        for (String safeguard : List.of("ticket", "\"oneAtATime\":true")) {
+            old.send("DELETE", "/declarations/" + declarationWith(safeguard).path("id"), null)
+                    .expect(204);
+        }
         await().until(() -> !cluster.page("/cluster").contains("settings differ"));
         await().until(() -> drill("a", 4).status() == 201);
-        await().until(() -> old.send("POST", "/schedules", yearly).status() == 400);
     }
 
     @Test
@@ -157,6 +162,11 @@ class RollingSettingsIT {
 
         await().until(() -> drill("a", 3).status() == 201);
         drill("c", 3).expect(409);
+
+        after.close();
+        cluster.startManager("partita.jobs.drill.key=tag");
+        // The former key has come back while the manager with the new one is down. Both hold.
+        drill("d", 3).expect(409);
     }
 
     @Test

@@ -14,10 +14,9 @@ import java.time.Duration;
 import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.context.SmartLifecycle;
 
 /** Starts the worker's loops, and drains it on shutdown. */
-final class Worker implements SmartLifecycle, BackgroundLoop.Owner {
+final class Worker implements BackgroundLoop.Owner {
 
     private static final Logger log = LoggerFactory.getLogger(Worker.class);
 
@@ -50,7 +49,7 @@ final class Worker implements SmartLifecycle, BackgroundLoop.Owner {
     @Override
     public void start() {
         running = true;
-        loops.forEach(BackgroundLoop::start);
+        BackgroundLoop.Owner.super.start();
         slots.open();
         claimer.subscribe();
         heartbeat.renewSoon();
@@ -87,7 +86,7 @@ final class Worker implements SmartLifecycle, BackgroundLoop.Owner {
                     drainTimeout);
             slots.running().forEach(attempt -> slots.cancel(attempt, attempt.unfinishedAtShutdown()));
         }
-        loops.forEach(BackgroundLoop::stop);
+        BackgroundLoop.Owner.super.stop();
         recorder.flushAtShutdown();
     }
 

@@ -1,10 +1,10 @@
 package dev.partita.manager.internal.declaration;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.partita.internal.background.BackgroundLoop;
 import dev.partita.internal.background.Signal;
-import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.run.DeclarationTable;
 import dev.partita.internal.ledger.run.DeclarationTable.Row;
 import dev.partita.internal.ledger.sql.Sql;
@@ -17,8 +17,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.context.SmartLifecycle;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
@@ -29,9 +29,19 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
  * <p>A reading of the ledger is used for {@link #MAX_AGE} at most, and a starting manager waits that long after it has
  * declared. So once it has started, no manager acts without its declarations.
  */
-public final class Declarations implements SmartLifecycle {
+public final class Declarations implements BackgroundLoop.Owner {
+    private static final Logger log = LoggerFactory.getLogger(Declarations.class);
     private static final Duration MAX_AGE = Duration.ofMillis(100);
     private static final Duration INTERVAL = Duration.ofSeconds(2);
+
+    /** A declared value that protects data or alerts. See {@link Succession} for how such a value ends. */
+    public interface Protective {
+
+        /** Names each thing that would be lost with this value. */
+        Set<String> safeguards();
+    }
+
+    private record Own(String json, Class<?> type) {}
 
     /** It is also a synchronization, which is how a transaction keeps the reading that it began with. */
     private record Reading(long begunAt, Map<String, List<Row>> bySubject) implements TransactionSynchronization {
@@ -42,14 +52,15 @@ public final class Declarations implements SmartLifecycle {
 
     private final DeclarationTable table;
     private final NodeId node;
-    private final Map<String, String> own = new ConcurrentHashMap<>();
+    private final Map<String, Own> own = new ConcurrentHashMap<>();
     private final Map<Map.Entry<String, Class<?>>, Object> parsed = new ConcurrentHashMap<>();
     private final Set<String> withPredecessorEnded = ConcurrentHashMap.newKeySet();
+    private final Set<Long> reportedAsKept = ConcurrentHashMap.newKeySet();
     private final BackgroundLoop loop = BackgroundLoop.every(INTERVAL, "declarer", this::storeAndSucceed);
     private volatile Reading last = new Reading(System.nanoTime() - MAX_AGE.toNanos(), Map.of());
 
-    Declarations(Ledger ledger, NodeId node) {
-        this.table = ledger.declarations();
+    Declarations(DeclarationTable table, NodeId node) {
+        this.table = table;
         this.node = node;
     }
 
@@ -59,7 +70,7 @@ public final class Declarations implements SmartLifecycle {
      */
     public void declare(String subject, Object value) {
         if (!own.containsKey(subject)) {
-            own.put(subject, Sql.JSON.writeValueAsString(value));
+            own.put(subject, new Own(Sql.JSON.writeValueAsString(value), value.getClass()));
             loop.wake();
         }
     }
@@ -81,12 +92,15 @@ public final class Declarations implements SmartLifecycle {
 
     private <T> List<T> values(String subject, Class<T> type, Predicate<Row> which) {
         return Stream.concat(
-                        Stream.ofNullable(own.get(subject)),
+                        Stream.ofNullable(own.get(subject)).map(Own::json),
                         current().of(subject).stream().filter(which).map(Row::value))
                 .distinct()
-                .map(value -> type.cast(
-                        parsed.computeIfAbsent(Map.entry(value, type), key -> Sql.JSON.readValue(value, type))))
+                .map(value -> parse(value, type))
                 .toList();
+    }
+
+    private <T> T parse(String json, Class<T> type) {
+        return type.cast(parsed.computeIfAbsent(Map.entry(json, type), key -> Sql.JSON.readValue(json, type)));
     }
 
     private Reading current() {
@@ -115,15 +129,16 @@ public final class Declarations implements SmartLifecycle {
     }
 
     /** A manager that was thought lost may find its declarations ended, and stores them again. */
-    private void storeAndSucceed() {
+    private synchronized void storeAndSucceed() {
         Reading reading = read();
-        List<Map.Entry<String, String>> missing = own.entrySet().stream()
+        List<Map.Entry<String, Own>> missing = own.entrySet().stream()
                 .filter(entry -> reading.of(entry.getKey()).stream().noneMatch(this::isOwn))
                 .toList();
-        missing.forEach(entry -> table.add(node, entry.getKey(), entry.getValue()));
+        missing.forEach(
+                entry -> table.add(node, entry.getKey(), entry.getValue().json()));
         for (List<Row> rows : (missing.isEmpty() ? reading : read()).bySubject().values()) {
             List<Row> others = rows.stream().filter(row -> !isOwn(row)).toList();
-            rows.stream().filter(this::isOwn).forEach(row -> succeed(new Succession(row, others)));
+            rows.stream().filter(this::isOwn).forEach(row -> succeed(new Succession(row, others, this::safeguardsOf)));
         }
     }
 
@@ -134,18 +149,32 @@ public final class Declarations implements SmartLifecycle {
             withPredecessorEnded.add(successor.subject());
         }
         succession.outdated().forEach(row -> end(row, successor));
+        succession.kept().stream()
+                .filter(row -> reportedAsKept.add(row.id()))
+                .forEach(row -> log.warn(
+                        "For {}, manager '{}' declared {}. That manager is down, and this one's settings protect less, so"
+                                + " the declaration still holds. If it is no longer wanted, end it on the console's Cluster"
+                                + " page, or with DELETE /partita/api/v1/declarations/{}",
+                        row.subject(),
+                        row.manager(),
+                        row.value(),
+                        row.id()));
+    }
+
+    private Set<String> safeguardsOf(Row row) {
+        Class<?> type = requireNonNull(own.get(row.subject())).type();
+        return parse(row.value(), type) instanceof Protective value ? value.safeguards() : Set.of();
     }
 
     private boolean end(Row row, Row successor) {
         boolean ended = table.end(row.id());
         if (ended && !row.value().equals(successor.value())) {
-            LoggerFactory.getLogger(Declarations.class)
-                    .info(
-                            "For {}, manager '{}' had declared {}. This manager replaces that with {}",
-                            row.subject(),
-                            row.manager(),
-                            row.value(),
-                            successor.value());
+            log.info(
+                    "For {}, manager '{}' had declared {}. This manager replaces that with {}",
+                    row.subject(),
+                    row.manager(),
+                    row.value(),
+                    successor.value());
         }
         return ended;
     }
@@ -154,28 +183,28 @@ public final class Declarations implements SmartLifecycle {
         return row.node().equals(node);
     }
 
-    @Override
-    public void start() {
+    /** Returns once every manager follows what this one has declared so far. */
+    public void putInForce() {
         storeAndSucceed();
         if (read().bySubject().values().stream().flatMap(List::stream).anyMatch(row -> !isOwn(row))) {
             new Signal().await(MAX_AGE);
         }
-        loop.start();
     }
 
     @Override
-    public void stop() {
-        loop.stop();
+    public void start() {
+        putInForce();
+        BackgroundLoop.Owner.super.start();
     }
 
     @Override
-    public boolean isRunning() {
-        return loop.isRunning();
+    public List<BackgroundLoop> loops() {
+        return List.of(loop);
     }
 
-    /** It starts after the event relay has declared its receivers, and before the manager takes any work. */
+    /** It starts before the manager takes any work. */
     @Override
     public int getPhase() {
-        return 2;
+        return 1;
     }
 }

@@ -2,8 +2,9 @@ package dev.partita.manager.internal.event;
 
 import dev.partita.internal.background.BackgroundLoop;
 import dev.partita.internal.background.Signal;
-import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.run.EventTable;
+import dev.partita.internal.ledger.run.RunTable;
+import dev.partita.internal.ledger.sql.LedgerConnections;
 import dev.partita.internal.model.NodeId;
 import dev.partita.manager.internal.declaration.Declarations;
 import dev.partita.manager.internal.view.RunViews;
@@ -11,12 +12,13 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.ApplicationContext;
-import org.springframework.context.SmartLifecycle;
 import org.springframework.dao.DataAccessException;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -24,7 +26,7 @@ import tools.jackson.databind.json.JsonMapper;
  * Finds late runs, turns stored events into deliveries, and wakes the senders. Every manager does so. An event gets a
  * delivery for each receiver that any manager has declared, and a manager sends to those that it has itself.
  */
-final class EventRelay implements SmartLifecycle, BackgroundLoop.Owner {
+final class EventRelay implements BackgroundLoop.Owner {
     private static final Duration INTERVAL = Duration.ofSeconds(2);
     private static final Duration WAIT_AT_SHUTDOWN = Duration.ofSeconds(5);
     private static final int BATCH = 100;
@@ -32,11 +34,22 @@ final class EventRelay implements SmartLifecycle, BackgroundLoop.Owner {
     private static final String SUBJECT = "receivers";
 
     /** One manager's receivers: the types of event that each gets, by its name. */
-    private record Declared(Map<String, List<String>> events) {}
+    private record Declared(Map<String, List<String>> events) implements Declarations.Protective {
+
+        @Override
+        public Set<String> safeguards() {
+            return events.entrySet().stream()
+                    .filter(receiver -> !receiver.getKey().equals(Listeners.OTHERS))
+                    .flatMap(receiver -> receiver.getValue().stream().map(type -> type + " to " + receiver.getKey()))
+                    .collect(Collectors.toSet());
+        }
+    }
 
     private record Payload(String type, Instant timestamp, Object data) {}
 
-    private final Ledger ledger;
+    private final RunTable runs;
+    private final EventTable eventTable;
+    private final LedgerConnections connections;
     private final RunViews views;
     private final NodeId node;
     private final Declarations declarations;
@@ -47,13 +60,17 @@ final class EventRelay implements SmartLifecycle, BackgroundLoop.Owner {
     private final BackgroundLoop loop = BackgroundLoop.every(INTERVAL, "event relay", this::relay);
 
     EventRelay(
-            Ledger ledger,
+            RunTable runs,
+            EventTable eventTable,
+            LedgerConnections connections,
             RunViews views,
             NodeId node,
             WebhookProperties settings,
             Declarations declarations,
             ApplicationContext application) {
-        this.ledger = ledger;
+        this.runs = runs;
+        this.eventTable = eventTable;
+        this.connections = connections;
         this.views = views;
         this.node = node;
         this.declarations = declarations;
@@ -69,12 +86,12 @@ final class EventRelay implements SmartLifecycle, BackgroundLoop.Owner {
 
     /** Tells whether any delivery is due. */
     private boolean relay() {
-        BackgroundLoop.runEach(() -> ledger.runs().checkDeadlines(), this::addressOldest, this::wakeSenders);
+        BackgroundLoop.runEach(() -> runs.checkDeadlines(), this::addressOldest, this::wakeSenders);
         return anyDue;
     }
 
     private void addressOldest() {
-        List<EventTable.Event> events = ledger.events().oldest(BATCH);
+        List<EventTable.Event> events = eventTable.oldest(BATCH);
         BackgroundLoop.forEach(events, this::address);
         if (events.size() == BATCH) {
             loop.wake();
@@ -82,11 +99,9 @@ final class EventRelay implements SmartLifecycle, BackgroundLoop.Owner {
     }
 
     private void wakeSenders() {
-        ledger.events()
-                .noteNoSenderExceptFor(namesIn(declarations.liveValuesOf(SUBJECT, Declared.class), types -> true));
-        List<String> due = ledger.events()
-                .withDueDeliveries(
-                        senders.stream().map(sender -> sender.receiver().name()).toList());
+        eventTable.noteNoSenderExceptFor(namesIn(declarations.liveValuesOf(SUBJECT, Declared.class), types -> true));
+        List<String> due = eventTable.withDueDeliveries(
+                senders.stream().map(sender -> sender.receiver().name()).toList());
         senders.stream()
                 .filter(sender -> due.contains(sender.receiver().name()))
                 .forEach(sender -> sender.loop().wake());
@@ -98,11 +113,10 @@ final class EventRelay implements SmartLifecycle, BackgroundLoop.Owner {
                 ? views.of(event.run())
                 : JsonMapper.shared().readTree(event.data());
         String payload = JsonMapper.shared().writeValueAsString(new Payload(event.type(), event.at(), data));
-        ledger.events()
-                .replaceByDeliveries(
-                        event,
-                        payload,
-                        namesIn(declarations.valuesOf(SUBJECT, Declared.class), types -> types.contains(event.type())));
+        eventTable.replaceByDeliveries(
+                event,
+                payload,
+                namesIn(declarations.valuesOf(SUBJECT, Declared.class), types -> types.contains(event.type())));
     }
 
     private static List<String> namesIn(List<Declared> declared, Predicate<List<String>> byTypes) {
@@ -118,14 +132,14 @@ final class EventRelay implements SmartLifecycle, BackgroundLoop.Owner {
     @Override
     public void start() {
         senders = Stream.concat(Listeners.of(application).stream(), webhooks.stream())
-                .map(receiver -> new Sender(receiver, ledger.events(), node))
+                .map(receiver -> new Sender(receiver, eventTable, node))
                 .toList();
         Map<String, List<String>> events = new TreeMap<>();
         senders.forEach(
                 sender -> events.put(sender.receiver().name(), sender.receiver().types()));
         declarations.declare(SUBJECT, new Declared(events));
-        senders.forEach(sender -> sender.loop().start());
-        loop.start();
+        declarations.putInForce();
+        BackgroundLoop.Owner.super.start();
     }
 
     /** A process that runs one job and exits may be the only manager, so it first sends what is due. */
@@ -134,25 +148,20 @@ final class EventRelay implements SmartLifecycle, BackgroundLoop.Owner {
         loop.stop();
         long deadline = System.nanoTime() + WAIT_AT_SHUTDOWN.toNanos();
         try {
-            while (ledger.connections().trouble().isEmpty() && relay() && System.nanoTime() - deadline < 0) {
+            while (connections.trouble().isEmpty() && relay() && System.nanoTime() - deadline < 0) {
                 new Signal().await(Duration.ofMillis(50));
             }
         } catch (DataAccessException e) {
             LoggerFactory.getLogger(EventRelay.class)
                     .warn("The last events are left to another manager: {}", e.getMessage());
         }
-        senders.forEach(sender -> sender.loop().stop());
+        BackgroundLoop.Owner.super.stop();
     }
 
     @Override
     public List<BackgroundLoop> loops() {
         return Stream.concat(Stream.of(loop), senders.stream().map(Sender::loop))
                 .toList();
-    }
-
-    @Override
-    public boolean isRunning() {
-        return loop.isRunning();
     }
 
     /** It stops after the manager has ended or handed over its runs, and before the heartbeat. */

@@ -25,6 +25,9 @@ import tools.jackson.databind.json.JsonMapper;
 record Listeners(
         String name, List<String> types, ApplicationContext application, Predicate<ApplicationListener<?>> which)
         implements Receiver {
+    /** The name for the listeners that take events of every kind. Every manager has this receiver. */
+    static final String OTHERS = "(other listeners)";
+
     private static final JsonMapper JSON = JsonMapper.builder()
             .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
             .build();
@@ -65,7 +68,7 @@ record Listeners(
         List<Receiver> receivers = new ArrayList<>();
         names.forEach(name -> receivers.add(
                 new Listeners(name, ALL_TYPES, application, one -> nameOf(one).equals(name))));
-        receivers.add(new Listeners("(other listeners)", ALL_TYPES, application, one -> !names.contains(nameOf(one))));
+        receivers.add(new Listeners(OTHERS, ALL_TYPES, application, one -> !names.contains(nameOf(one))));
         if (!names.isEmpty()) {
             // Format 2 stored one delivery for all listeners.
             receivers.add(new Listeners("(application)", List.of(), application, one -> true));

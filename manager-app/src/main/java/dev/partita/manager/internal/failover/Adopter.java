@@ -2,7 +2,9 @@ package dev.partita.manager.internal.failover;
 
 import dev.partita.internal.background.BackgroundLoop;
 import dev.partita.internal.background.Heap;
-import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.fence.OpenCheckpointTable;
+import dev.partita.internal.ledger.run.RunOwnership;
+import dev.partita.internal.ledger.run.StepTable;
 import dev.partita.internal.model.Failure;
 import dev.partita.internal.model.NodeId;
 import dev.partita.internal.model.OwnershipToken;
@@ -39,7 +41,9 @@ public final class Adopter {
     private static final String REASON =
             "Its manager was lost, shut down or cut off. The run goes on in a later job execution.";
 
-    private final Ledger ledger;
+    private final OpenCheckpointTable openCheckpoints;
+    private final RunOwnership ownership;
+    private final StepTable steps;
     private final BatchRepository batch;
     private final NodeId node;
     private final OwnedRuns owned;
@@ -47,13 +51,17 @@ public final class Adopter {
     private final StartupLaunches startup;
 
     Adopter(
-            Ledger ledger,
+            OpenCheckpointTable openCheckpoints,
+            RunOwnership ownership,
+            StepTable steps,
             BatchRepository batch,
             NodeId node,
             OwnedRuns owned,
             JobCatalog catalog,
             StartupLaunches startup) {
-        this.ledger = ledger;
+        this.openCheckpoints = openCheckpoints;
+        this.ownership = ownership;
+        this.steps = steps;
         this.batch = batch;
         this.node = node;
         this.owned = owned;
@@ -73,7 +81,7 @@ public final class Adopter {
     /** Only a manager that has the job can keep the former one from committing in a business database. */
     private boolean canBeStoppedWithoutItsJob(Run run) {
         return run.status() == BatchStatus.STOPPING
-                && ledger.openCheckpoints().ofManagerSteps(run.id()).isEmpty();
+                && openCheckpoints.ofManagerSteps(run.id()).isEmpty();
     }
 
     private boolean isOrphanToTake(Run run) {
@@ -109,8 +117,7 @@ public final class Adopter {
 
     private Optional<OwnedRun> acquire(
             Run orphan, boolean counts, Function<OwnershipToken, OwnedRuns.Acquisition> execution) {
-        return owned.acquire(
-                () -> ledger.ownership().adopt(orphan.token(), node, counts).map(execution));
+        return owned.acquire(() -> ownership.adopt(orphan.token(), node, counts).map(execution));
     }
 
     /**
@@ -118,12 +125,12 @@ public final class Adopter {
      * are not affected.
      */
     private OwnedRuns.Acquisition replaceJobExecution(Run orphan, OwnershipToken token) {
-        ledger.steps().failRunningSteps(orphan.id(), REASON, true);
-        ledger.steps().failJobExecution(orphan.jobExecutionId(), REASON);
+        steps.failRunningSteps(orphan.id(), REASON, true);
+        steps.failJobExecution(orphan.jobExecutionId(), REASON);
         JobExecution former = batch.jobExecution(orphan.jobExecutionId());
         JobExecution next = batch.plain()
                 .createJobExecution(former.getJobInstance(), former.getJobParameters(), former.getExecutionContext());
-        ledger.ownership().continueWith(token, next.getId());
+        ownership.continueWith(token, next.getId());
         return new OwnedRuns.Acquisition(token, next);
     }
 

@@ -1,6 +1,5 @@
 package dev.partita.manager.internal.failover;
 
-import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.node.Sessions;
 import dev.partita.internal.ledger.sql.LedgerConnections;
 import java.time.Duration;
@@ -21,9 +20,9 @@ public final class LockWatch {
     private Set<String> checkedNodes = Set.of();
     private long lookedForBlockersAt = System.nanoTime();
 
-    LockWatch(Ledger ledger) {
-        this.sessions = ledger.sessions();
-        this.connections = ledger.connections();
+    LockWatch(Sessions sessions, LedgerConnections connections) {
+        this.sessions = sessions;
+        this.connections = connections;
     }
 
     void freeLocksOfLostNodes() {

@@ -2,7 +2,6 @@ package dev.partita.manager.internal.failover;
 
 import dev.partita.internal.PartitaProperties;
 import dev.partita.internal.background.BackgroundLoop;
-import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.node.NodeTable;
 import dev.partita.internal.ledger.partition.AttemptTable;
 import dev.partita.internal.ledger.partition.Ending;
@@ -31,7 +30,8 @@ public final class PartitionRescuer {
     private long sweptAt = System.nanoTime();
 
     PartitionRescuer(
-            Ledger ledger,
+            NodeTable nodes,
+            AttemptTable attempts,
             Cluster cluster,
             Replies replies,
             NodeId self,
@@ -39,8 +39,8 @@ public final class PartitionRescuer {
             PartitaProperties properties) {
         this.self = self;
         this.heartbeat = heartbeat;
-        this.nodes = ledger.nodes();
-        this.attempts = ledger.attempts();
+        this.nodes = nodes;
+        this.attempts = attempts;
         this.cluster = cluster;
         this.replies = replies;
         this.detector = new FailureDetector(properties.lease(), System.nanoTime());

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.job.Job;
 
 /** Reads the state of the cluster in the background, so that a scrape never waits for the database. */
-final class ClusterGauges implements MeterBinder, BackgroundLoop.Owner, AutoCloseable {
+final class ClusterGauges implements MeterBinder, BackgroundLoop.Owner {
 
     private static final Duration INTERVAL = Duration.ofSeconds(3);
 
@@ -47,7 +47,7 @@ final class ClusterGauges implements MeterBinder, BackgroundLoop.Owner, AutoClos
     }
 
     @Override
-    public synchronized void bindTo(MeterRegistry registry) {
+    public void bindTo(MeterRegistry registry) {
         FunctionCounter.builder("partita.takeovers", rescuer, PartitionRescuer::takeovers)
                 .description("Partitions that this manager has taken from lost workers")
                 .register(registry);
@@ -58,9 +58,7 @@ final class ClusterGauges implements MeterBinder, BackgroundLoop.Owner, AutoClos
                 .description("1 while this manager cannot reach the broker")
                 .register(registry);
         registries.add(registry);
-        if (!loop.isRunning()) {
-            loop.start();
-        }
+        loop.wake();
     }
 
     @Override
@@ -68,12 +66,10 @@ final class ClusterGauges implements MeterBinder, BackgroundLoop.Owner, AutoClos
         return List.of(loop);
     }
 
-    @Override
-    public void close() {
-        loop.stop();
-    }
-
     private void refresh() {
+        if (registries.isEmpty()) {
+            return;
+        }
         Map<Series, Long> read = null;
         try {
             read = read();

@@ -1,6 +1,7 @@
 package dev.partita.manager.internal.observe;
 
-import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.history.TraceTable;
+import dev.partita.internal.ledger.run.RunOwnership;
 import dev.partita.internal.model.NodeId;
 import dev.partita.manager.internal.run.JobRules;
 import dev.partita.manager.internal.run.OwnedRun;
@@ -24,14 +25,14 @@ public class ManagerObservation {
 
     /** Stores the names of a run's secret parameters with it, so that workers can mask their spans. */
     @Bean
-    RunObserver partitaSecretMarker(JobRules rules, Ledger ledger) {
+    RunObserver partitaSecretMarker(JobRules rules, RunOwnership ownership) {
         return new RunObserver() {
             @Override
             public void acquired(OwnedRun run) {
                 List<String> marked =
                         rules.of(run.execution().getJobInstance().getJobName()).secretParameters();
                 if (!marked.isEmpty()) {
-                    ledger.ownership().markSecret(run.token().run(), marked);
+                    ownership.markSecret(run.token().run(), marked);
                 }
             }
         };
@@ -42,9 +43,9 @@ public class ManagerObservation {
     static class Traces {
 
         @Bean
-        RunObserver partitaRunSpans(ObjectProvider<Tracer> tracers, Ledger ledger) {
+        RunObserver partitaRunSpans(ObjectProvider<Tracer> tracers, TraceTable traces) {
             Tracer tracer = tracers.getIfUnique();
-            return tracer == null ? RunObserver.NONE : new RunSpans(tracer, ledger.traces());
+            return tracer == null ? RunObserver.NONE : new RunSpans(tracer, traces);
         }
     }
 

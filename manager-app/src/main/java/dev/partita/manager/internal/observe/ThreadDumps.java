@@ -1,8 +1,8 @@
 package dev.partita.manager.internal.observe;
 
 import dev.partita.internal.background.Signal;
-import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.node.DumpTable;
+import dev.partita.internal.ledger.query.PartitionSearch;
 import dev.partita.manager.internal.launch.Refusal;
 import java.time.Duration;
 import java.util.Optional;
@@ -13,10 +13,12 @@ public final class ThreadDumps {
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
     private static final Duration POLL = Duration.ofMillis(50);
 
-    private final Ledger ledger;
+    private final DumpTable dumpTable;
+    private final PartitionSearch search;
 
-    ThreadDumps(Ledger ledger) {
-        this.ledger = ledger;
+    ThreadDumps(DumpTable dumpTable, PartitionSearch search) {
+        this.dumpTable = dumpTable;
+        this.search = search;
     }
 
     /**
@@ -25,7 +27,7 @@ public final class ThreadDumps {
      * @throws Refusal if the partition is not running, or its worker does not answer within a few seconds
      */
     public String of(long partitionId) {
-        DumpTable dumps = ledger.dumps();
+        DumpTable dumps = dumpTable;
         long request = dumps.ask(partitionId).orElseThrow(() -> notRunning(partitionId));
         try {
             Signal pause = new Signal();
@@ -46,8 +48,7 @@ public final class ThreadDumps {
     }
 
     private Refusal notRunning(long partition) {
-        return ledger.search()
-                .find(partition)
+        return search.find(partition)
                 .map(item -> Refusal.conflict(
                         "Partition %d is %s, and only a running one has a thread".formatted(partition, item.status())))
                 .orElseGet(() -> Refusal.notFound("There is no partition " + partition));

@@ -1,15 +1,19 @@
 package dev.partita.manager.internal.run;
 
 import dev.partita.RunRules;
+import dev.partita.manager.internal.declaration.Declarations;
 import java.time.Duration;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One manager's rules for one job, as the ledger stores them. */
 record DeclaredJobRules(
-        List<String> key, boolean oneAtATime, @Nullable Duration deadline, List<String> secretParameters) {
+        List<String> key, boolean oneAtATime, @Nullable Duration deadline, List<String> secretParameters)
+        implements Declarations.Protective {
 
     static final DeclaredJobRules NONE = new DeclaredJobRules(List.of(), false, null, List.of());
 
@@ -19,6 +23,17 @@ record DeclaredJobRules(
                 rules.isOneAtATime(),
                 rules.deadline(),
                 rules.secretParameters().stream().sorted().toList());
+    }
+
+    @Override
+    public Set<String> safeguards() {
+        Set<String> all = new HashSet<>();
+        keysOf(List.of(this)).forEach(names -> all.add("key " + names));
+        secretParameters.forEach(name -> all.add("secret " + name));
+        if (oneAtATime) {
+            all.add("one at a time");
+        }
+        return all;
     }
 
     /** Returns rules that break none of the declared ones. Their key is the first of {@link #keysOf}. */

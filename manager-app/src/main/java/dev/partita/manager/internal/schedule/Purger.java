@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
@@ -21,7 +22,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Purges old runs, one short statement at a time. After each it pauses for as long as the statement took. */
-final class Purger {
+final class Purger implements BackgroundLoop.Owner {
 
     private static final Logger log = LoggerFactory.getLogger(Purger.class);
     private static final int BATCH = 1_000;
@@ -34,6 +35,7 @@ final class Purger {
     private final RetentionProperties ages;
     private final RunKeys keys;
     private final Queue<IntSupplier> deletions = new ArrayDeque<>();
+    private final BackgroundLoop loop;
     private @Nullable Long current;
 
     /** The runs that could not be deleted, as when a table of the application's refers to them. They wait for a minute. */
@@ -49,9 +51,15 @@ final class Purger {
         this.audit = audit;
         this.node = node;
         this.ages = ages;
+        this.loop = newLoop();
     }
 
-    BackgroundLoop loop() {
+    @Override
+    public List<BackgroundLoop> loops() {
+        return List.of(loop);
+    }
+
+    private BackgroundLoop newLoop() {
         Duration idle = Stream.of(ages.retention(), ages.auditRetention(), MAX_PAUSE)
                 .filter(Objects::nonNull)
                 .min(Comparator.naturalOrder())

@@ -33,7 +33,7 @@ import org.springframework.batch.core.job.parameters.JobParameters;
  * Starts the runs of schedules that are due. Every manager tries to. One transaction creates the run and advances the
  * schedule, so each firing starts at most one run, even if managers race or die.
  */
-final class Scheduler {
+final class Scheduler implements BackgroundLoop.Owner {
 
     private static final Logger log = LoggerFactory.getLogger(Scheduler.class);
     private static final Duration INTERVAL = Duration.ofSeconds(1);
@@ -72,8 +72,13 @@ final class Scheduler {
         this.startup = startup;
     }
 
-    BackgroundLoop loop() {
-        return loop;
+    @Override
+    public List<BackgroundLoop> loops() {
+        return List.of(loop);
+    }
+
+    void wake() {
+        loop.wake();
     }
 
     /**

@@ -1,6 +1,5 @@
 package dev.partita.manager.internal.schedule;
 
-import dev.partita.internal.background.LoopLifecycle;
 import dev.partita.manager.internal.launch.RunKey;
 import dev.partita.manager.internal.run.OwnedRun;
 import dev.partita.manager.internal.run.RunObserver;
@@ -18,11 +17,6 @@ import org.springframework.util.function.SingletonSupplier;
 @Import({Calendars.class, Schedules.class, Scheduler.class, Purger.class})
 public class Scheduling {
 
-    @Bean
-    LoopLifecycle partitaSchedulerLoop(Scheduler scheduler) {
-        return new LoopLifecycle(scheduler.loop());
-    }
-
     /** The next date of a schedule may be waiting for the run that has ended. */
     @Bean
     RunObserver partitaSchedulerWaker(ObjectProvider<Scheduler> scheduler) {
@@ -32,14 +26,9 @@ public class Scheduling {
             @Override
             public void ended(OwnedRun run) {
                 if (run.execution().getJobParameters().getParameter(RunKey.SCHEDULE_ID) != null) {
-                    later.get().loop().wake();
+                    later.get().wake();
                 }
             }
         };
-    }
-
-    @Bean
-    LoopLifecycle partitaPurgerLoop(Purger purger) {
-        return new LoopLifecycle(purger.loop());
     }
 }

@@ -1,6 +1,6 @@
 package dev.partita.manager.internal.standalone;
 
-import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.model.Fault;
 import jakarta.servlet.Filter;
 import jakarta.servlet.http.HttpServletResponse;
@@ -35,9 +35,9 @@ public class StoredSessions {
     private static final Duration LONGEST_LOGIN = Duration.ofHours(12);
 
     @Bean
-    JdbcIndexedSessionRepository partitaSessionTable(Ledger ledger, Environment settings) {
+    JdbcIndexedSessionRepository partitaSessionTable(LedgerSql ledger, Environment settings) {
         var table =
-                new JdbcIndexedSessionRepository(ledger.forLoginSessions(), TransactionOperations.withoutTransaction());
+                new JdbcIndexedSessionRepository(ledger.own().template(), TransactionOperations.withoutTransaction());
         table.setTableName("partita_session");
         new PostgreSqlJdbcIndexedSessionRepositoryCustomizer().customize(table);
         table.setDefaultMaxInactiveInterval(DurationStyle.detectAndParse(

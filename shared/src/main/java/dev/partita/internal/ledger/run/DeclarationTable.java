@@ -12,7 +12,8 @@ public final class DeclarationTable {
     /**
      * @param status that of the manager's node, and GONE once the node's row has been deleted
      * @param heardAt the manager's last heartbeat
-     * @param since when the first manager that declared this value started
+     * @param since when the first manager that declared this value started, since it last did not hold
+     * @param firstSeen when the first manager that ever declared this value started
      * @param readAt the database's time
      */
     public record Row(
@@ -25,6 +26,7 @@ public final class DeclarationTable {
             String subject,
             String value,
             Instant since,
+            Instant firstSeen,
             Instant readAt) {
 
         public boolean isUp() {
@@ -55,6 +57,7 @@ public final class DeclarationTable {
                         row.getString("subject"),
                         row.getString("value"),
                         Sql.instant(row, "since"),
+                        Sql.instant(row, "first_seen"),
                         Sql.instant(row, "now")))
                 .list());
     }
@@ -62,10 +65,16 @@ public final class DeclarationTable {
     public void add(NodeId node, String subject, String value) {
         // "id > 0" lets the search use the primary key, since the ledger's sessions have sequential scans switched off.
         sql.of("""
-                insert into partita_declaration (node_id, manager, started_at, subject, value, since)
+                with seen as (
+                    insert into partita_declared_value as known
+                    select :subject, encode(sha256(convert_to(:value, 'UTF8')), 'hex'), started_at from partita_node where id = :node
+                    on conflict (subject, digest) do update set first_seen = least(known.first_seen, excluded.first_seen)
+                    returning first_seen)
+                insert into partita_declaration (node_id, manager, started_at, subject, value, since, first_seen)
                 select id, name, started_at, :subject, :value,
-                       least(started_at, (select min(since) from partita_declaration where id > 0 and subject = :subject and value = :value))
-                from partita_node where id = :node
+                       least(started_at, (select min(since) from partita_declaration where id > 0 and subject = :subject and value = :value)),
+                       first_seen
+                from partita_node, seen where id = :node
                 on conflict do nothing
                 """)
                 .param("node", node.value())

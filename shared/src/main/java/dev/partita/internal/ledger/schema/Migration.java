@@ -1,6 +1,5 @@
 package dev.partita.internal.ledger.schema;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -8,7 +7,6 @@ import java.io.UncheckedIOException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
-import java.util.zip.CRC32;
 import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
 
 /**
@@ -43,33 +41,21 @@ record Migration(String folder, String file) {
         return Integer.parseInt(file.substring(1, file.indexOf("__")));
     }
 
-    /** Returns its SQL, and the row that Flyway would add to the history. */
+    /**
+     * Returns its SQL, and a baseline in the history. That is how Flyway is told of a version that was reached without it:
+     * it goes on from there, and compares no checksum.
+     */
     String toSql(String tablePrefix) {
-        String text = SchemaScript.resource(folder + "/" + file);
         return """
                 %s
-                -- Version %d, as Flyway records it.
+                -- Records version %d, as `flyway baseline` does.
                 insert into %s
-                select coalesce(max(installed_rank), 0) + 1, '%2$d', '%s', 'SQL', '%s', %d, current_user, now(), 0, true
+                select coalesce(max(installed_rank), 0) + 1, '%2$d', 'Run by hand', 'BASELINE', '%s', null, current_user, now(), 0, true
                 from %3$s;
                 """.formatted(
-                        text.replace("${prefix}", tablePrefix),
+                        SchemaScript.resource(folder + "/" + file).replace("${prefix}", tablePrefix),
                         version(),
                         SchemaScript.HISTORY,
-                        description(),
-                        file,
-                        checksumOf(text));
-    }
-
-    private String description() {
-        return file.substring(file.indexOf("__") + 2, file.lastIndexOf('.')).replace('_', ' ');
-    }
-
-    // Computes the checksum as Flyway does, so that Flyway accepts the history row. Flyway's own calculator is not
-    // public API, and the command line, which prints this SQL, has no Flyway on its class path.
-    private static int checksumOf(String text) {
-        CRC32 sum = new CRC32();
-        text.lines().forEach(line -> sum.update(line.getBytes(UTF_8)));
-        return (int) sum.getValue();
+                        file);
     }
 }

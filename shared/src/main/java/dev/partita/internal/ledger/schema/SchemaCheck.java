@@ -78,7 +78,7 @@ final class SchemaCheck {
 
     void requireAll() {
         requireLedger(SchemaMode.VALIDATE);
-        requireLaterMigrations();
+        requireAllMigrations();
         List<String> missing = Stream.of(
                         missing("table", TABLE),
                         missing("sequence", TABLE),
@@ -95,40 +95,28 @@ final class SchemaCheck {
                             .formatted(command()));
         }
         requireRights();
-        Migration first = script.migrations().get(0);
-        if (!hasRun(first)) {
-            throw refusal(
-                    SchemaMode.VALIDATE,
-                    "has no version %d in %s".formatted(first.version(), SchemaScript.HISTORY),
-                    "Run what is left of the SQL that `%s` prints".formatted(command()));
-        }
     }
 
-    private void requireLaterMigrations() {
-        List<Migration> migrations = script.migrations();
-        for (int i = 1; i < migrations.size(); i++) {
-            if (!hasRun(migrations.get(i))) {
-                int installed = migrations.get(i - 1).version();
-                throw refusal(
-                        SchemaMode.VALIDATE,
-                        "has version %d of Partita's schema, and lacks %s"
-                                .formatted(installed, migrations.get(i).file()),
-                        "Have the tables' owner run the SQL that `%s --from %d --grant %s` prints"
-                                .formatted(command(), installed, role()));
-            }
-        }
-    }
-
-    private boolean hasRun(Migration migration) {
+    private void requireAllMigrations() {
         if (!isTrue(READABLE, SchemaScript.HISTORY)) {
             throw refusal(
                     SchemaMode.VALIDATE,
                     "has no table %s that the role %s may read".formatted(SchemaScript.HISTORY, role()),
                     "The table and its grant are in what `%s --grant %s` prints".formatted(command(), role()));
         }
-        return isTrue(
-                "select exists (select from " + SchemaScript.HISTORY + " where success and version = :name)",
-                Integer.toString(migration.version()));
+        int reached = sql.of(
+                        "select coalesce(max(version::integer), 0) from " + SchemaScript.HISTORY + " where success")
+                .query(Integer.class)
+                .single();
+        if (reached < script.version()) {
+            throw refusal(
+                    SchemaMode.VALIDATE,
+                    "has version %d of Partita's schema, and this node needs %d".formatted(reached, script.version()),
+                    reached == 0
+                            ? "Run what is left of the SQL that `%s` prints".formatted(command())
+                            : "Have the tables' owner run the SQL that `%s --from %d --grant %s` prints"
+                                    .formatted(command(), reached, role()));
+        }
     }
 
     private void requireRights() {

@@ -101,12 +101,22 @@ class MigrationsIT {
                 .hasMessageContaining("lacks the index partita_later_note");
     }
 
-    /** Flyway would refuse a history whose descriptions or checksums differ from its own. */
+    @Test
+    void aNodeGoesOnFromAScriptThatUpgradedAReleasedDatabase() {
+        new ReleasedDatabase(2).loadLedgerInto(database);
+        jdbc.execute(TODAY.upgradeFrom(2));
+
+        LedgerSchema.prepare(database, LATER, SchemaMode.MIGRATE);
+
+        assertUpToDate();
+    }
+
+    /** Flyway must accept the history, and run no migration a second time. */
     private void assertUpToDate() {
         LedgerSchema.prepare(database, LATER, SchemaMode.VALIDATE);
         LedgerSchema.prepare(database, LATER, SchemaMode.MIGRATE);
         List<String> history = jdbc.queryForList(
-                "select script from partita_schema_history where type = 'SQL' order by installed_rank", String.class);
+                "select script from partita_schema_history where version <> '0' order by installed_rank", String.class);
         assertThat(history)
                 .hasSameSizeAs(LATER.migrations())
                 .startsWith("V1__ledger.sql")

@@ -1,18 +1,16 @@
 package dev.partita.worker.internal.observe;
 
 import dev.partita.internal.background.BackgroundLoop;
-import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.history.LogTable;
 import dev.partita.internal.model.Fault;
 import java.time.Duration;
 import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.context.SmartLifecycle;
 import org.springframework.dao.DataAccessException;
 
 /** Moves log lines from the buffer to the ledger in batches. During a database outage it keeps them and tries again. */
-final class LogShipper implements SmartLifecycle, BackgroundLoop.Owner {
+final class LogShipper implements BackgroundLoop.Owner {
 
     private static final Logger log = LoggerFactory.getLogger(LogShipper.class);
     private static final long BATCH_BYTES = 1 << 20;
@@ -24,8 +22,8 @@ final class LogShipper implements SmartLifecycle, BackgroundLoop.Owner {
     private final BackgroundLoop loop = BackgroundLoop.every(INTERVAL, "log shipper", this::shipOnce);
     private List<LogTable.Excerpt> batch = List.of();
 
-    LogShipper(Ledger ledger, LogBuffer buffer, LogAppender appender) {
-        this.logs = ledger.logs();
+    LogShipper(LogTable logs, LogBuffer buffer, LogAppender appender) {
+        this.logs = logs;
         this.buffer = buffer;
         this.appender = appender;
     }
@@ -41,7 +39,7 @@ final class LogShipper implements SmartLifecycle, BackgroundLoop.Owner {
     @Override
     public void start() {
         appender.attach();
-        loop.start();
+        BackgroundLoop.Owner.super.start();
     }
 
     @Override
@@ -62,11 +60,6 @@ final class LogShipper implements SmartLifecycle, BackgroundLoop.Owner {
     @Override
     public List<BackgroundLoop> loops() {
         return List.of(loop);
-    }
-
-    @Override
-    public boolean isRunning() {
-        return loop.isRunning();
     }
 
     /** Starts before the first attempt, and stops after the last. */

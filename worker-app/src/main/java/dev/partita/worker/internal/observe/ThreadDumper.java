@@ -1,7 +1,6 @@
 package dev.partita.worker.internal.observe;
 
 import dev.partita.internal.background.BackgroundLoop;
-import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.node.DumpTable;
 import dev.partita.internal.ledger.partition.AttemptTable;
 import dev.partita.internal.model.Failure;
@@ -22,7 +21,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** Answers requests for a thread dump. It looks for them only when a heartbeat has said that there are some. */
-public final class ThreadDumper {
+public final class ThreadDumper implements BackgroundLoop.Owner {
 
     private static final int MAX_FRAMES = 200;
     private static final int MAX_LENGTH = 2_000_000;
@@ -33,8 +32,8 @@ public final class ThreadDumper {
     private final AtomicBoolean asked = new AtomicBoolean();
     private final BackgroundLoop loop = BackgroundLoop.every(Duration.ofHours(1), "thread dumper", this::answer);
 
-    ThreadDumper(Ledger ledger, AttemptTable.Claimant worker, Slots slots) {
-        this.dumps = ledger.dumps();
+    ThreadDumper(DumpTable dumps, AttemptTable.Claimant worker, Slots slots) {
+        this.dumps = dumps;
         this.worker = worker;
         this.slots = slots;
     }
@@ -44,8 +43,9 @@ public final class ThreadDumper {
         loop.wake();
     }
 
-    BackgroundLoop loop() {
-        return loop;
+    @Override
+    public List<BackgroundLoop> loops() {
+        return List.of(loop);
     }
 
     private void answer() {

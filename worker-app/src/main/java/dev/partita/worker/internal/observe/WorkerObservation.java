@@ -1,7 +1,6 @@
 package dev.partita.worker.internal.observe;
 
-import dev.partita.internal.background.LoopLifecycle;
-import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.history.TraceTable;
 import dev.partita.internal.ledger.node.NodeTable;
 import dev.partita.internal.ledger.partition.AttemptTable;
 import dev.partita.internal.node.WorkerRole;
@@ -28,11 +27,6 @@ import org.springframework.context.annotation.Import;
 @Import(ThreadDumper.class)
 public class WorkerObservation {
 
-    @Bean
-    LoopLifecycle partitaThreadDumperLoop(ThreadDumper dumper) {
-        return new LoopLifecycle(dumper.loop());
-    }
-
     @Configuration(proxyBeanMethods = false)
     @ConditionalOnClass(name = "ch.qos.logback.classic.LoggerContext")
     @ConditionalOnBooleanProperty(name = "partita.logs.enabled", matchIfMissing = true)
@@ -46,14 +40,14 @@ public class WorkerObservation {
         @Bean
         AttemptObserver partitaAttemptSpans(
                 ObjectProvider<Tracer> tracers,
-                Ledger ledger,
+                TraceTable traces,
                 AttemptTable.Claimant worker,
                 TracingProperties properties,
                 MaskedObservations masks) {
             Tracer tracer = tracers.getIfUnique();
             return tracer == null
                     ? AttemptObserver.NONE
-                    : new AttemptSpans(tracer, ledger.traces(), worker.name(), properties, masks);
+                    : new AttemptSpans(tracer, traces, worker.name(), properties, masks);
         }
     }
 

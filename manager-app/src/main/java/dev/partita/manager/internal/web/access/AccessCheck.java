@@ -1,6 +1,6 @@
 package dev.partita.manager.internal.web.access;
 
-import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.run.RunTable;
 import dev.partita.internal.ledger.run.ScheduleTable;
 import dev.partita.internal.model.Run;
 import dev.partita.internal.standalone.AccessProperties;
@@ -42,12 +42,14 @@ public final class AccessCheck implements HandlerInterceptor {
             "org.springframework.security.core.Authentication", AccessCheck.class.getClassLoader());
 
     private final AccessProperties settings;
-    private final Ledger ledger;
+    private final RunTable runs;
+    private final ScheduleTable schedules;
     private final Supplier<Map<String, JobRules.Authorities>> authoritiesByJob;
 
-    public AccessCheck(AccessProperties settings, JobRules rules, Ledger ledger) {
+    public AccessCheck(AccessProperties settings, JobRules rules, RunTable runs, ScheduleTable schedules) {
         this.settings = settings;
-        this.ledger = ledger;
+        this.runs = runs;
+        this.schedules = schedules;
         this.authoritiesByJob = SingletonSupplier.of(rules::authorities);
     }
 
@@ -115,8 +117,8 @@ public final class AccessCheck implements HandlerInterceptor {
         Optional<Long> id =
                 Optional.of(which).filter(text -> text.matches("\\d{1,18}")).map(Long::valueOf);
         return switch (one.group(1)) {
-            case "runs" -> id.flatMap(ledger.runs()::find).map(Run::job);
-            case "schedules" -> id.flatMap(ledger.schedules()::find).map(ScheduleTable.Row::job);
+            case "runs" -> id.flatMap(runs::find).map(Run::job);
+            case "schedules" -> id.flatMap(schedules::find).map(ScheduleTable.Row::job);
             default -> Optional.of(which);
         };
     }

@@ -1,9 +1,5 @@
 package dev.partita.manager.internal.web.access;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.security.MessageDigest;
-import java.util.Base64;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -14,17 +10,18 @@ import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.security.core.Authentication;
 import org.springframework.security.core.authority.AuthorityUtils;
+import org.springframework.security.core.token.Sha512DigestUtils;
 import org.springframework.security.core.userdetails.UserDetails;
 import org.springframework.security.core.userdetails.UserDetailsService;
 import org.springframework.security.core.userdetails.UsernameNotFoundException;
 import org.springframework.security.crypto.bcrypt.BCrypt;
 import org.springframework.util.ConcurrentLruCache;
-import org.springframework.util.function.ThrowingSupplier;
 
 /** Asks the application's {@link UserDetailsService} beans whether the account behind a login has changed. */
 final class Accounts {
     private static final Logger log = LoggerFactory.getLogger(Accounts.class);
     private static final int SALT_LENGTH = 29;
+    private static final int BCRYPT_MAX_BYTES = 72;
 
     /**
      * An account at one moment. It is stored with the session, so its hash is a slow one.
@@ -118,12 +115,9 @@ final class Accounts {
                 account.isCredentialsNonExpired());
     }
 
-    /** BCrypt takes only 72 bytes, so it is given a digest. */
+    /** BCrypt takes only a short text, so it is given a digest. */
     private String hashOf(UserDetails account, boolean withPassword, String salt) {
         String all = stateOf(account) + (withPassword ? passwordOf(account) : "");
-        byte[] digest = ThrowingSupplier.of(() -> MessageDigest.getInstance("SHA-256"))
-                .get()
-                .digest(all.getBytes(UTF_8));
-        return hashes.get(new Salted(salt, Base64.getEncoder().encodeToString(digest)));
+        return hashes.get(new Salted(salt, Sha512DigestUtils.shaHex(all).substring(0, BCRYPT_MAX_BYTES)));
     }
 }

@@ -1,6 +1,6 @@
 package dev.partita.manager.internal.web.api;
 
-import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.run.DeclarationTable;
 import dev.partita.manager.internal.launch.Refusal;
 import java.time.Instant;
 import java.util.Map;
@@ -16,7 +16,7 @@ import tools.jackson.databind.json.JsonMapper;
 /** The routes for the rules, calendars and receivers that managers have declared. */
 @RestController
 @RequestMapping(ApiAutoConfiguration.BASE + "/declarations")
-record DeclarationsApi(Ledger ledger) {
+record DeclarationsApi(DeclarationTable declarations) {
 
     /** @param status that of the manager */
     record Declaration(
@@ -25,7 +25,7 @@ record DeclarationsApi(Ledger ledger) {
     @GetMapping
     Page<Declaration> declarations() {
         return new Page<>(
-                ledger.declarations().all().stream()
+                declarations.all().stream()
                         .map(row -> new Declaration(
                                 row.id(),
                                 row.manager(),
@@ -46,7 +46,7 @@ record DeclarationsApi(Ledger ledger) {
                 .orElseThrow(() -> Refusal.notFound("There is no declaration " + id));
         Auditor.describe(
                 "End what manager '%s' declared for %s: %s".formatted(found.manager(), found.subject(), found.value()));
-        if (!ledger.declarations().end(id)) {
+        if (!declarations.end(id)) {
             throw Refusal.conflict(
                     "Manager '%s' is up. Change its settings, and restart it.".formatted(found.manager()));
         }

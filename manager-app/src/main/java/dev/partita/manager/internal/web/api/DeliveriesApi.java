@@ -1,6 +1,5 @@
 package dev.partita.manager.internal.web.api;
 
-import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.run.EventTable;
 import dev.partita.manager.internal.launch.Refusal;
 import org.springframework.http.HttpStatus;
@@ -16,26 +15,26 @@ import org.springframework.web.bind.annotation.RestController;
 /** The routes for the events that a receiver has yet to accept. */
 @RestController
 @RequestMapping(ApiAutoConfiguration.BASE + "/deliveries")
-record DeliveriesApi(Ledger ledger) {
+record DeliveriesApi(EventTable events) {
     @GetMapping
     Page<EventTable.Delivery> undelivered(
             @RequestParam(defaultValue = "0") long cursor, @RequestParam(defaultValue = "100") int limit) {
         int size = Page.limit(limit);
-        return Page.of(ledger.events().undelivered(cursor, size + 1), size, delivery -> Long.toString(delivery.id()));
+        return Page.of(events.undelivered(cursor, size + 1), size, delivery -> Long.toString(delivery.id()));
     }
 
     @PostMapping("/{id}/retry")
     @ResponseStatus(HttpStatus.ACCEPTED)
     void retry(@PathVariable long id) {
         Auditor.describe("Send delivery %d now".formatted(id));
-        require(ledger.events().retryNow(id), id);
+        require(events.retryNow(id), id);
     }
 
     @DeleteMapping("/{id}")
     @ResponseStatus(HttpStatus.NO_CONTENT)
     void discard(@PathVariable long id) {
         Auditor.describe("Discard delivery %d".formatted(id));
-        require(ledger.events().remove(id), id);
+        require(events.remove(id), id);
     }
 
     /** For a receiver that has been removed from the settings. */
@@ -43,7 +42,7 @@ record DeliveriesApi(Ledger ledger) {
     @ResponseStatus(HttpStatus.NO_CONTENT)
     void discardAll(@RequestParam String receiver) {
         Auditor.describe("Discard all deliveries to '%s'".formatted(receiver));
-        if (receiver.indexOf(0) >= 0 || !ledger.events().removeAllOf(receiver)) {
+        if (receiver.indexOf(0) >= 0 || !events.removeAllOf(receiver)) {
             throw Refusal.notFound("There is no delivery to that receiver");
         }
     }

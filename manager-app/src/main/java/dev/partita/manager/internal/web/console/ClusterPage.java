@@ -1,9 +1,9 @@
 package dev.partita.manager.internal.web.console;
 
 import dev.partita.internal.PartitaProperties;
-import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.node.NodeTable;
 import dev.partita.internal.ledger.run.DeclarationTable;
+import dev.partita.internal.ledger.run.EventTable;
 import dev.partita.internal.transport.Transport;
 import dev.partita.manager.internal.web.api.ClusterView;
 import java.util.List;
@@ -17,13 +17,19 @@ import org.springframework.web.servlet.View;
 
 /** Workers, managers and queues. */
 @Controller
-record ClusterPage(Ledger ledger, Transport transport, PartitaProperties properties, Templates templates) {
+record ClusterPage(
+        NodeTable nodes,
+        EventTable events,
+        DeclarationTable declarations,
+        Transport transport,
+        PartitaProperties properties,
+        Templates templates) {
 
     private static final int MAX_DELIVERIES = 50;
 
     @GetMapping(ConsoleAutoConfiguration.BASE + "/cluster")
     View cluster(Model model) {
-        ClusterView cluster = ClusterView.of(ledger.nodes(), transport);
+        ClusterView cluster = ClusterView.of(nodes, transport);
         List<NodeTable.WorkerReport> live = cluster.nodes().stream()
                 .filter(node -> node.status().equals("UP") || node.status().equals("DRAINING"))
                 .map(ClusterView.NodeView::worker)
@@ -52,8 +58,8 @@ record ClusterPage(Ledger ledger, Transport transport, PartitaProperties propert
                 .addAttribute(
                         "busy",
                         live.stream().mapToLong(NodeTable.WorkerReport::running).sum())
-                .addAttribute("troubles", ledger.nodes().troubles())
-                .addAttribute("deliveries", ledger.events().undelivered(0, MAX_DELIVERIES))
+                .addAttribute("troubles", nodes.troubles())
+                .addAttribute("deliveries", events.undelivered(0, MAX_DELIVERIES))
                 .addAttribute("declarations", differingDeclarations())
                 .addAttribute("brokered", properties.transport() == PartitaProperties.Transport.AMQP);
         return templates.page("cluster");
@@ -61,7 +67,7 @@ record ClusterPage(Ledger ledger, Transport transport, PartitaProperties propert
 
     /** Returns the declarations for the subjects on which managers differ. */
     private List<DeclarationTable.Row> differingDeclarations() {
-        return ledger.declarations().all().stream()
+        return declarations.all().stream()
                 .collect(Collectors.groupingBy(DeclarationTable.Row::subject, TreeMap::new, Collectors.toList()))
                 .values()
                 .stream()

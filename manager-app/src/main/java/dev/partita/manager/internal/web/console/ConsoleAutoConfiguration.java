@@ -5,6 +5,8 @@ import dev.partita.internal.transport.Transport;
 import dev.partita.manager.internal.web.access.AccessCheck;
 import dev.partita.manager.internal.web.api.ApiAutoConfiguration;
 import dev.partita.manager.internal.web.api.RunRates;
+import java.util.List;
+import java.util.Map;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
@@ -13,18 +15,23 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
+import org.springframework.core.io.ClassPathResource;
+import org.springframework.http.CacheControl;
+import org.springframework.util.DigestUtils;
+import org.springframework.util.function.ThrowingFunction;
 import org.springframework.web.servlet.HandlerInterceptor;
 import org.springframework.web.servlet.handler.MappedInterceptor;
+import org.springframework.web.servlet.handler.SimpleUrlHandlerMapping;
+import org.springframework.web.servlet.resource.ResourceHttpRequestHandler;
 import org.thymeleaf.spring6.SpringTemplateEngine;
 
-/** Serves the console wherever the API is served. It adds no view resolver, template engine or resource handler. */
+/** Serves the console wherever the API is served. The application's settings for views and static files have no effect on it. */
 @AutoConfiguration(after = ApiAutoConfiguration.class)
 @ConditionalOnBooleanProperty(name = "partita.console.enabled", matchIfMissing = true)
 @ConditionalOnClass({SpringTemplateEngine.class, HandlerInterceptor.class})
 @ConditionalOnBean(RunRates.class)
 @EnableConfigurationProperties(ConsoleProperties.class)
 @Import({
-    Assets.class,
     ErrorPages.class,
     LoginPage.class,
     RunsPage.class,
@@ -44,6 +51,23 @@ public class ConsoleAutoConfiguration {
     @Bean
     Templates partitaConsole(BeanFactory beans, Transport transport, Durability durability) {
         return new Templates(beans.containsBean(LoginPage.LOGINS), transport, durability);
+    }
+
+    @Bean
+    ResourceHttpRequestHandler partitaConsoleAssets() {
+        ResourceHttpRequestHandler assets = new ResourceHttpRequestHandler();
+        assets.setLocations(List.of(new ClassPathResource("assets/", ConsoleAutoConfiguration.class)));
+        assets.setCacheControl(CacheControl.noCache());
+        // In a reproducible jar, a file has the same date in every release.
+        assets.setUseLastModified(false);
+        assets.setEtagGenerator(ThrowingFunction.of(file -> DigestUtils.md5DigestAsHex(file.getContentAsByteArray())));
+        return assets;
+    }
+
+    /** It comes before the controllers, one of which answers every other address under the console. */
+    @Bean
+    SimpleUrlHandlerMapping partitaConsoleAssetMapping() {
+        return new SimpleUrlHandlerMapping(Map.of(BASE + "/assets/*", "partitaConsoleAssets"), -1);
     }
 
     @Bean
