@@ -16,7 +16,7 @@ import tools.jackson.databind.json.JsonMapper;
 /** The routes for the rules, calendars and receivers that managers have declared. */
 @RestController
 @RequestMapping(ApiAutoConfiguration.BASE + "/declarations")
-record DeclarationsApi(DeclarationTable declarations) {
+record DeclarationsApi(DeclarationTable table) {
 
     /** @param status that of the manager */
     record Declaration(
@@ -25,7 +25,7 @@ record DeclarationsApi(DeclarationTable declarations) {
     @GetMapping
     Page<Declaration> declarations() {
         return new Page<>(
-                declarations.all().stream()
+                table.all().stream()
                         .map(row -> new Declaration(
                                 row.id(),
                                 row.manager(),
@@ -46,7 +46,7 @@ record DeclarationsApi(DeclarationTable declarations) {
                 .orElseThrow(() -> Refusal.notFound("There is no declaration " + id));
         Auditor.describe(
                 "End what manager '%s' declared for %s: %s".formatted(found.manager(), found.subject(), found.value()));
-        if (!declarations.end(id)) {
+        if (!table.end(id)) {
             throw Refusal.conflict(
                     "Manager '%s' is up. Change its settings, and restart it.".formatted(found.manager()));
         }
