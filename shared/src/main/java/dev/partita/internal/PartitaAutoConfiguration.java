@@ -63,7 +63,13 @@ import org.springframework.core.env.Environment;
 /** What managers and workers share: the wrapped JobRepository, the ledger, the lease, and the broker. */
 @AutoConfiguration
 @EnableConfigurationProperties(PartitaProperties.class)
-@Import({LedgerConfiguration.class, OrphanedCheckpointCloser.class, Durability.class, NodeHealth.class, PartitaEndpoint.class})
+@Import({
+    LedgerConfiguration.class,
+    OrphanedCheckpointCloser.class,
+    Durability.class,
+    NodeHealth.class,
+    PartitaEndpoint.class
+})
 public class PartitaAutoConfiguration {
 
     @Bean

@@ -57,8 +57,7 @@ final class WorkerLossInjector implements StepObserver {
 
     /** Tells each loss what became of its partition, and fails if one did not happen. */
     synchronized void settle(String howTheRunEnded) {
-        hits.forEach(hit ->
-                hit.loss().happenedTo(hit.partitionName(), search.attempts(hit.partition(), Mask.USUAL)));
+        hits.forEach(hit -> hit.loss().happenedTo(hit.partitionName(), search.attempts(hit.partition(), Mask.USUAL)));
         if (!pending.isEmpty()) {
             throw new AssertionError("The run never met %s. No partition committed more than %d chunks. %s"
                     .formatted(

@@ -155,10 +155,11 @@ class RollingSettingsIT {
         cluster.jdbc()
                 .sql("update partita_node set heartbeat_at = heartbeat_at - interval '2 minutes' where status = 'GONE'")
                 .update();
-        cluster.jdbc()
-                .sql(
-                        "update partita_declaration set started_at = started_at - interval '1 hour', since = since - interval '1 hour'")
-                .update();
+        cluster.jdbc().sql("""
+                update partita_declaration set started_at = started_at - interval '1 hour', since = since - interval '1 hour',
+                                               first_seen = first_seen - interval '1 hour';
+                update partita_declared_value set first_seen = first_seen - interval '1 hour'
+                """).update();
 
         await().until(() -> drill("a", 3).status() == 201);
         drill("c", 3).expect(409);
