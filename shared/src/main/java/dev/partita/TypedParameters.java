@@ -44,7 +44,7 @@ import org.springframework.util.ClassUtils;
  *
  * @param <P> the record
  */
-public final class TypedParameters<P extends Record> implements JobParametersValidator {
+public class TypedParameters<P extends Record> implements JobParametersValidator {
 
     private static final ConversionService CONVERSIONS = conversions();
 
@@ -67,7 +67,8 @@ public final class TypedParameters<P extends Record> implements JobParametersVal
         }
     }
 
-    private TypedParameters(Class<P> type, Consumer<P> check) {
+    /** It is not private, so that Spring can make a scoped proxy. */
+    TypedParameters(Class<P> type, Consumer<P> check) {
         this.type = type;
         this.check = check;
         this.constructor = BeanUtils.getResolvableConstructor(type);

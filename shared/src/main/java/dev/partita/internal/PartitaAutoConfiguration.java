@@ -41,6 +41,7 @@ import dev.partita.internal.step.PartitionSerializer;
 import dev.partita.internal.step.PartitionedStep;
 import dev.partita.internal.step.PlanRunner;
 import dev.partita.internal.step.StepDefinition;
+import dev.partita.internal.step.StepNameCheck;
 import dev.partita.internal.step.WorkerStepsToFence;
 import dev.partita.internal.transport.RabbitTransport;
 import dev.partita.internal.transport.Transport;
@@ -52,6 +53,7 @@ import org.springframework.batch.core.step.Step;
 import org.springframework.beans.BeanUtils;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.context.properties.bind.Binder;
@@ -66,11 +68,19 @@ import org.springframework.core.env.Environment;
 @Import({
     LedgerConfiguration.class,
     OrphanedCheckpointCloser.class,
+    MapReduceFactory.class,
+    StepNameCheck.class,
+    WorkerStepsToFence.class,
     Durability.class,
     NodeHealth.class,
     PartitaEndpoint.class
 })
 public class PartitaAutoConfiguration {
+
+    @Bean
+    static AutoProxyRules partitaAutoProxyRules(ConfigurableListableBeanFactory beans) {
+        return new AutoProxyRules(beans);
+    }
 
     @Bean
     static RepositoryWrapper partitaRepositoryWrapper(ObjectProvider<Launches> launches) {
@@ -98,17 +108,6 @@ public class PartitaAutoConfiguration {
                 step -> stepsToFence.note(new PartitionedStep(step, repository, Binder.get(environment), runner));
         // The constructor is not public, because whatever is public in the API stays for good.
         return BeanUtils.instantiateClass(BeanUtils.getResolvableConstructor(Partita.class), steps, mapReduce);
-    }
-
-    @Bean
-    MapReduceFactory partitaMapReduceFactory(
-            JobRepository repository, Ledger ledger, BatchRepository batch, PartitionSerializer serializer) {
-        return new MapReduceFactory(repository, ledger, batch, serializer);
-    }
-
-    @Bean
-    WorkerStepsToFence partitaWorkerStepsToFence() {
-        return new WorkerStepsToFence();
     }
 
     @Bean

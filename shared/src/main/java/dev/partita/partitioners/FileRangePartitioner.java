@@ -24,7 +24,7 @@ import org.springframework.batch.infrastructure.item.ParseException;
  * ASCII does, as UTF-8 and ISO 8859 do and UTF-16 does not. A UTF-8 byte-order mark is passed over, and so are rows of
  * nothing but delimiters, spaces and tabs. A record may take 4 MiB.
  */
-public final class FileRangePartitioner implements StreamingPartitioner, StragglerSplitter {
+public class FileRangePartitioner implements StreamingPartitioner, StragglerSplitter {
 
     private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
 
@@ -36,7 +36,8 @@ public final class FileRangePartitioner implements StreamingPartitioner, Straggl
     /** A part of the file that is still to be read. */
     private record Gap(Position start, long end) {}
 
-    private FileRangePartitioner(Path path, int delimiter, int skipLines, FileProgress progress) {
+    /** It is not private, so that Spring can make a scoped proxy. */
+    FileRangePartitioner(Path path, int delimiter, int skipLines, FileProgress progress) {
         if (skipLines < 0) {
             throw new IllegalArgumentException("skipLines is %d, but cannot be negative".formatted(skipLines));
         }

@@ -15,7 +15,7 @@ import org.springframework.batch.infrastructure.item.ItemStreamReader;
  * is not what the partitioner saw, or if the file is written to while it is open. So a worker may read its own copy of
  * the file, under any path. To go on in a file that has been mended, see {@link FileRangePartitioner#after}.
  */
-public final class FileRangeReader implements ItemStreamReader<FileRecord> {
+public class FileRangeReader implements ItemStreamReader<FileRecord> {
 
     private final Path path;
     private @Nullable SteadyFile file;

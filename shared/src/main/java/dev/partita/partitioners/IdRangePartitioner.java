@@ -24,7 +24,7 @@ import org.springframework.jdbc.core.simple.JdbcClient;
  * partition, so there can be fewer partitions than the grid size. A row whose id is null would be in
  * none, so it is refused.
  */
-public final class IdRangePartitioner implements Partitioner, StragglerSplitter {
+public class IdRangePartitioner implements Partitioner, StragglerSplitter {
 
     /** The context key of a range's first id. */
     public static final String MIN_VALUE = "minValue";

@@ -1,15 +1,23 @@
 package dev.partita.system;
 
 import static com.tngtech.archunit.base.DescribedPredicate.alwaysTrue;
+import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.type;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.name;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
+import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.With.owner;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import dev.partita.internal.springbatch.PrivateFields;
+import java.lang.reflect.Field;
 import org.junit.jupiter.api.Test;
+import org.springframework.beans.DirectFieldAccessor;
 
 /** What each module may know of the others. */
 class ModuleBordersTest {
@@ -93,13 +101,46 @@ class ModuleBordersTest {
     }
 
     @Test
-    void onlyTheSpringBatchPackageReachesIntoSpringBatch() {
+    void nothingWalksTheStack() {
         noClasses()
-                .that()
-                .resideOutsideOfPackage("dev.partita.internal.springbatch..")
                 .should()
                 .dependOnClassesThat()
-                .belongToAnyOf(PrivateFields.class)
+                .belongToAnyOf(StackWalker.class)
                 .check(CLASSES);
+        noClasses()
+                .that(areNoneOf("ThreadDumper|MaskedObservations"))
+                .should()
+                .callMethodWhere(target(name("getStackTrace")))
+                .check(CLASSES);
+    }
+
+    /** The others look only into the application's own objects. */
+    @Test
+    void onlyTheTableOfPrivateMembersOpensThoseOfLibraries() {
+        noClasses()
+                .that(areNoneOf("PrivateMember|Fields|ItemKeys|ParameterValues|LogMasking|Injector"))
+                .should()
+                .callMethodWhere(target(nameMatching("(set|trySet|make)Accessible|privateLookupIn")))
+                .orShould()
+                .dependOnClassesThat()
+                .belongToAnyOf(DirectFieldAccessor.class)
+                .check(CLASSES);
+    }
+
+    @Test
+    void onlyClassesThatLeaveFinalFieldsAloneWriteByReflection() {
+        noClasses()
+                .that(areNoneOf("PrivateMember|Snapshot|Injector"))
+                .should()
+                .callMethodWhere(target(nameMatching("setField|setPropertyValues?")))
+                .orShould()
+                .callMethodWhere(target(owner(type(Field.class))).and(target(nameMatching("set(?!Accessible).*"))))
+                .check(CLASSES);
+    }
+
+    private static DescribedPredicate<JavaClass> areNoneOf(String simpleNames) {
+        return DescribedPredicate.describe(
+                "are none of " + simpleNames,
+                type -> !type.getName().matches(".*\\.(%s)(\\$.*)?".formatted(simpleNames)));
     }
 }

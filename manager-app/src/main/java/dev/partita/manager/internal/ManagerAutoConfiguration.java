@@ -24,6 +24,8 @@ import dev.partita.manager.internal.operator.OperatorLaunches;
 import dev.partita.manager.internal.operator.OperatorWrapper;
 import dev.partita.manager.internal.operator.RunAttacher;
 import dev.partita.manager.internal.operator.RunWaiter;
+import dev.partita.manager.internal.plan.Planner;
+import dev.partita.manager.internal.plan.StockPlanImporter;
 import dev.partita.manager.internal.run.JobCatalog;
 import dev.partita.manager.internal.run.JobRules;
 import dev.partita.manager.internal.run.ManagerStepOwner;
@@ -32,8 +34,7 @@ import dev.partita.manager.internal.run.RunEnder;
 import dev.partita.manager.internal.run.RunWrites;
 import dev.partita.manager.internal.run.StartupLaunches;
 import dev.partita.manager.internal.schedule.Scheduling;
-import dev.partita.manager.internal.split.Planner;
-import dev.partita.manager.internal.split.StockPlanImporter;
+import dev.partita.manager.internal.supervise.OutdatedPlans;
 import dev.partita.manager.internal.supervise.Replies;
 import dev.partita.manager.internal.supervise.Supervisor;
 import dev.partita.manager.internal.view.RunDetails;
@@ -77,6 +78,7 @@ import org.springframework.context.annotation.Import;
     Cluster.class,
     Replies.class,
     Supervisor.class,
+    OutdatedPlans.class,
     Aggregation.class,
     PartitionedSteps.class,
     PartitionRescuer.class,

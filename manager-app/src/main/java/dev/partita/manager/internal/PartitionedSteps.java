@@ -1,6 +1,6 @@
 package dev.partita.manager.internal;
 
-import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.query.PlanResults;
 import dev.partita.internal.model.Plan;
 import dev.partita.internal.model.Policy;
 import dev.partita.internal.model.Tally;
@@ -9,17 +9,23 @@ import dev.partita.internal.step.PlanRunner;
 import dev.partita.internal.step.StepDefinition;
 import dev.partita.manager.internal.aggregate.Aggregation;
 import dev.partita.manager.internal.dispatch.Cluster;
+import dev.partita.manager.internal.plan.Planner;
 import dev.partita.manager.internal.run.ManagerStepOwner;
 import dev.partita.manager.internal.run.OwnedRun;
-import dev.partita.manager.internal.split.Planner;
 import dev.partita.manager.internal.supervise.OutdatedPlans;
 import dev.partita.manager.internal.supervise.PartitionWatch;
 import dev.partita.manager.internal.supervise.Supervisor;
 import org.springframework.batch.core.job.JobExecutionException;
 import org.springframework.batch.core.step.StepExecution;
 
-/** A partitioned step from start to end: split, dispatch and supervise, aggregate. */
-record PartitionedSteps(Planner planner, Supervisor supervisor, Aggregation aggregation, Cluster cluster, Ledger ledger)
+/** A partitioned step from start to end: plan, dispatch and supervise, aggregate. */
+record PartitionedSteps(
+        Planner planner,
+        Supervisor supervisor,
+        Aggregation aggregation,
+        Cluster cluster,
+        OutdatedPlans outdatedPlans,
+        PlanResults results)
         implements PlanRunner {
 
     @Override
@@ -35,7 +41,7 @@ record PartitionedSteps(Planner planner, Supervisor supervisor, Aggregation aggr
         // Only a run that has been restarted can have been corrected.
         if (run.token().epoch() > 1) {
             synchronized (store) {
-                new OutdatedPlans(ledger, supervisor).undoAll(run, execution);
+                outdatedPlans.undoAll(run, execution);
             }
             aggregation.forgetReplacedPlans(execution.getJobExecution());
         }
@@ -46,7 +52,7 @@ record PartitionedSteps(Planner planner, Supervisor supervisor, Aggregation aggr
         store.updateContext(execution.getJobExecution());
         PartitionWatch watch = step.watcher() == null
                 ? null
-                : new PartitionWatch(step.watcher(), ledger.results(), plan, execution.getJobExecution());
+                : new PartitionWatch(step.watcher(), results, plan, execution.getJobExecution());
         Tally tally = supervisor.runToEnd(run, plan, execution.getJobExecution().getId(), step.splitter(), watch);
         if (watch != null) {
             watch.throwIfWatcherFailed();

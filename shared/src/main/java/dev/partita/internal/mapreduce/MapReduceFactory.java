@@ -6,7 +6,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.partita.Partition;
 import dev.partita.PartitionedStepBuilder;
 import dev.partita.SubtaskOutcome;
-import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.partition.PartitionTable;
+import dev.partita.internal.ledger.partition.PlanTable;
 import dev.partita.internal.springbatch.repository.BatchRepository;
 import dev.partita.internal.springbatch.step.FencedStepExecution;
 import dev.partita.internal.step.PartitionSerializer;
@@ -40,7 +41,8 @@ public final class MapReduceFactory {
     private static final String REDUCED = "partita.reduced";
 
     private final JobRepository repository;
-    private final Ledger ledger;
+    private final PlanTable plans;
+    private final PartitionTable partitions;
     private final BatchRepository batch;
     private final PartitionSerializer serializer;
     private final Map<String, WorkerSteps> workerSteps = new ConcurrentHashMap<>();
@@ -49,9 +51,14 @@ public final class MapReduceFactory {
     private record WorkerSteps(MapReduce<?> job, Step split, Step map) {}
 
     public MapReduceFactory(
-            JobRepository repository, Ledger ledger, BatchRepository batch, PartitionSerializer serializer) {
+            JobRepository repository,
+            PlanTable plans,
+            PartitionTable partitions,
+            BatchRepository batch,
+            PartitionSerializer serializer) {
         this.repository = repository;
-        this.ledger = ledger;
+        this.plans = plans;
+        this.partitions = partitions;
         this.batch = batch;
         this.serializer = serializer;
     }
@@ -104,7 +111,7 @@ public final class MapReduceFactory {
                         .formatted(name));
         String workerStep = name + "Subtask";
         Function<PlatformTransactionManager, Step> worker = manager -> new StepBuilder(workerStep, repository)
-                .tasklet(new SubtaskTasklet(job, ledger, serializer), manager)
+                .tasklet(new SubtaskTasklet(job, plans, partitions, serializer), manager)
                 .build();
         WorkerSteps steps = new WorkerSteps(
                 job,

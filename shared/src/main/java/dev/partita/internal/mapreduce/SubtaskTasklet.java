@@ -1,7 +1,7 @@
 package dev.partita.internal.mapreduce;
 
-import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.partition.PartitionTable;
+import dev.partita.internal.ledger.partition.PlanTable;
 import dev.partita.internal.model.Claim;
 import dev.partita.internal.model.PartitionIds;
 import dev.partita.internal.step.PartitionSerializer;
@@ -15,7 +15,8 @@ import org.springframework.batch.core.step.tasklet.Tasklet;
 import org.springframework.batch.infrastructure.repeat.RepeatStatus;
 
 /** Runs one subtask. Its children or its result are stored in the same fenced transaction as its work. */
-record SubtaskTasklet(MapReduce<?> job, Ledger ledger, PartitionSerializer serializer) implements Tasklet {
+record SubtaskTasklet(MapReduce<?> job, PlanTable plans, PartitionTable partitions, PartitionSerializer serializer)
+        implements Tasklet {
 
     @Override
     public RepeatStatus execute(StepContribution contribution, ChunkContext chunk) {
@@ -45,8 +46,8 @@ record SubtaskTasklet(MapReduce<?> job, Ledger ledger, PartitionSerializer seria
     }
 
     private void insert(long plan, List<PartitionTable.Draft> batch) {
-        int first = ledger.plans().takeNumbers(plan, batch.size()).orElseThrow();
+        int first = plans.takeNumbers(plan, batch.size()).orElseThrow();
         serializer.checkPlanSize(first - 1L + batch.size());
-        ledger.partitions().insertInChunk(PartitionIds.of(plan, first), batch);
+        partitions.insertInChunk(PartitionIds.of(plan, first), batch);
     }
 }

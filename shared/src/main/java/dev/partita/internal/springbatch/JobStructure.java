@@ -4,9 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.partita.internal.objects.Fields;
 import dev.partita.internal.objects.Parts;
+import dev.partita.internal.objects.PrivateMember;
 import io.micrometer.observation.ObservationRegistry;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -14,7 +13,6 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -34,32 +32,28 @@ import org.springframework.batch.core.job.flow.support.SimpleFlow;
 import org.springframework.batch.core.job.flow.support.state.SplitState;
 import org.springframework.batch.core.launch.support.TaskExecutorJobOperator;
 import org.springframework.batch.core.listener.StepExecutionListener;
+import org.springframework.batch.core.partition.PartitionHandler;
 import org.springframework.batch.core.partition.PartitionStep;
 import org.springframework.batch.core.scope.context.StepContext;
 import org.springframework.batch.core.scope.context.StepSynchronizationManager;
 import org.springframework.batch.core.step.AbstractStep;
 import org.springframework.batch.core.step.ListableStepLocator;
 import org.springframework.batch.core.step.Step;
-import org.springframework.batch.core.step.StepExecution;
 import org.springframework.batch.core.step.StepHolder;
 import org.springframework.batch.core.step.item.ChunkOrientedStep;
 import org.springframework.batch.core.step.job.JobStep;
 import org.springframework.batch.core.step.tasklet.TaskletStep;
-import org.springframework.batch.infrastructure.item.ExecutionContext;
+import org.springframework.batch.infrastructure.item.ItemStream;
+import org.springframework.batch.infrastructure.item.support.CompositeItemStream;
 import org.springframework.beans.factory.BeanCreationException;
 import org.springframework.core.task.TaskExecutor;
-import org.springframework.util.ReflectionUtils;
 import org.springframework.util.function.ThrowingConsumer;
 import org.springframework.util.function.ThrowingSupplier;
 
 /** What Spring Batch's jobs, steps and operator are made of, as far as they do not say so themselves. */
 public final class JobStructure {
 
-    private static final Method COMPOSITE_LISTENER = protectedMethod("getCompositeListener");
-    private static final Map<String, Method> LIFE_CYCLE = Map.of(
-            "open", protectedMethod("open", ExecutionContext.class),
-            "doExecute", protectedMethod("doExecute", StepExecution.class),
-            "close", protectedMethod("close", ExecutionContext.class));
+    private static final Set<String> LIFE_CYCLE = Set.of("open", "doExecute", "close");
 
     private JobStructure() {}
 
@@ -89,7 +83,7 @@ public final class JobStructure {
 
     /** Returns the states of a flow, and those of the flows inside it, but not those of a FlowStep's flow. */
     public static Stream<State> statesOf(FlowStep step) {
-        return statesOf(PrivateFields.get(step, "flow", Flow.class));
+        return statesOf(PrivateMember.FLOW.<Flow>get(step));
     }
 
     public static Collection<State> ownStatesOf(Flow flow) {
@@ -110,11 +104,11 @@ public final class JobStructure {
     @SuppressWarnings("removal")
     public static Collection<?> partsOf(Object part) {
         if (part instanceof SimpleJob) {
-            return PrivateFields.get(part, "steps", List.class);
+            return PrivateMember.JOB_STEPS.get(part);
         } else if (part instanceof FlowJob || part instanceof FlowStep) {
-            return List.of(PrivateFields.get(part, "flow", Flow.class));
+            return List.of(PrivateMember.FLOW.<Flow>get(part));
         } else if (part instanceof PartitionStep) {
-            return List.of(PrivateFields.get(part, "partitionHandler", Object.class));
+            return List.of(PrivateMember.PARTITION_HANDLER.<PartitionHandler>get(part));
         } else if (part instanceof Flow flow) {
             return ownStatesOf(flow);
         } else if (part instanceof SimpleFlowFactoryBean.DelegateState declaredInXml) {
@@ -155,7 +149,8 @@ public final class JobStructure {
                 .toList();
     }
 
-    private static <T> List<T> partsWithin(Object whole, Class<T> type) {
+    /** Returns the parts of that type in a job or a step, at any depth, but for scoped ones whose scope is not active. */
+    public static <T> List<T> partsWithin(Object whole, Class<T> type) {
         List<T> found = new ArrayList<>();
         Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
         Deque<Object> parts = new ArrayDeque<>(List.of(whole));
@@ -177,14 +172,14 @@ public final class JobStructure {
     }
 
     public static Job jobOf(JobStep step) {
-        return PrivateFields.get(step, "job", Job.class);
+        return PrivateMember.CHILD_JOB.get(step);
     }
 
     /** Returns the class that says what the step does: the lowest that overrides a part of its life cycle. */
     public static Class<?> classThatExecutes(Step step) {
         Class<?> type = step.getClass();
         while (step instanceof AbstractStep
-                && Stream.of(type.getDeclaredMethods()).noneMatch(method -> LIFE_CYCLE.containsKey(method.getName()))) {
+                && Stream.of(type.getDeclaredMethods()).noneMatch(method -> LIFE_CYCLE.contains(method.getName()))) {
             type = type.getSuperclass();
         }
         return type;
@@ -210,32 +205,31 @@ public final class JobStructure {
         return !(step instanceof TaskletStep || step instanceof ChunkOrientedStep<?, ?>);
     }
 
-    /** Returns the step's own list. */
-    public static List<?> listenersOf(AbstractStep step) {
-        return PrivateFields.get(step, "stepExecutionListener.list.list", List.class);
+    /** Returns the composite's own list of its job, step or chunk listeners. */
+    public static <T> List<T> listenersIn(Object composite) {
+        PrivateMember listeners = Stream.of(PrivateMember.JOB_LISTENERS, PrivateMember.STEP_LISTENERS)
+                .filter(field -> field.isIn(composite))
+                .findFirst()
+                .orElse(PrivateMember.CHUNK_LISTENERS);
+        return PrivateMember.LISTENERS_IN_ORDER.get(listeners.get(composite));
+    }
+
+    public static List<ItemStream> streamsOf(CompositeItemStream composite) {
+        return PrivateMember.STREAMS.get(composite);
     }
 
     /** Returns the one listener that calls all of the step's. */
     public static StepExecutionListener compositeListenerOf(AbstractStep step) {
-        return (StepExecutionListener) requireNonNull(ReflectionUtils.invokeMethod(COMPOSITE_LISTENER, step));
-    }
-
-    /** @param method {@code open}, {@code doExecute} or {@code close} */
-    public static void callProtected(AbstractStep step, String method, Object argument) throws Exception {
-        try {
-            requireNonNull(LIFE_CYCLE.get(method)).invoke(step, argument);
-        } catch (InvocationTargetException e) {
-            ReflectionUtils.rethrowException(e.getTargetException());
-        }
+        return (StepExecutionListener) requireNonNull(PrivateMember.STEP_GET_LISTENER.call(step));
     }
 
     /** Spring Batch 6.0 has no getter for it. */
     public static @Nullable ObservationRegistry observationRegistryOf(AbstractStep step) {
-        return (ObservationRegistry) PrivateFields.getOrNull(step, "observationRegistry");
+        return (ObservationRegistry) PrivateMember.STEP_OBSERVATIONS.getOrNull(step);
     }
 
     public static TaskExecutor executorOf(TaskExecutorJobOperator operator) {
-        return PrivateFields.get(operator, "taskExecutor", TaskExecutor.class);
+        return PrivateMember.OPERATOR_EXECUTOR.get(operator);
     }
 
     private static Stream<State> statesOf(Flow flow) {
@@ -244,11 +238,5 @@ public final class JobStructure {
                         ? Stream.concat(
                                 Stream.of(state), holder.getFlows().stream().flatMap(JobStructure::statesOf))
                         : Stream.of(state));
-    }
-
-    private static Method protectedMethod(String name, Class<?>... parameters) {
-        Method method = requireNonNull(ReflectionUtils.findMethod(AbstractStep.class, name, parameters), name);
-        ReflectionUtils.makeAccessible(method);
-        return method;
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.rabbitmq.client.BlockedListener;
 import dev.partita.internal.background.BackgroundLoop;
+import dev.partita.internal.objects.PrivateMember;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
@@ -14,7 +15,6 @@ import org.springframework.amqp.AmqpException;
 import org.springframework.amqp.rabbit.connection.AbstractConnectionFactory;
 import org.springframework.amqp.rabbit.connection.CachingConnectionFactory;
 import org.springframework.amqp.rabbit.connection.ConnectionFactory;
-import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
@@ -64,10 +64,9 @@ public final class RabbitTransport implements Transport, BackgroundLoop.Owner, A
         driver.setConnectionTimeout(5_000);
         driver.setChannelRpcTimeout(10_000);
         CachingConnectionFactory copy = new CachingConnectionFactory(driver);
-        DirectFieldAccessor from = new DirectFieldAccessor(source);
-        DirectFieldAccessor to = new DirectFieldAccessor(copy);
-        for (String field : List.of("addresses", "addressResolver", "addressShuffleMode")) {
-            to.setPropertyValue(field, from.getPropertyValue(field));
+        for (PrivateMember field :
+                List.of(PrivateMember.BROKER_ADDRESSES, PrivateMember.BROKER_RESOLVER, PrivateMember.BROKER_SHUFFLE)) {
+            field.set(copy, field.getOrNull(source));
         }
         CustomizableThreadFactory threads = new CustomizableThreadFactory("partita-amqp-");
         threads.setDaemon(true);

@@ -9,6 +9,7 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -22,7 +23,9 @@ record InjectionPoints(Optional<Constructor<?>> constructor, List<Field> fields,
 
     static InjectionPoints of(Class<?> type) {
         List<Field> fields = new ArrayList<>();
-        ReflectionUtils.doWithFields(type, fields::add, InjectionPoints::isInjected);
+        // As the Jakarta Inject specification says, a final field is not injectable.
+        ReflectionUtils.doWithFields(
+                type, fields::add, field -> isInjected(field) && !Modifier.isFinal(field.getModifiers()));
         return new InjectionPoints(
                 Stream.of(type.getDeclaredConstructors())
                         .filter(InjectionPoints::isInjected)

@@ -12,21 +12,19 @@ import dev.partita.jakarta.internal.xml.JobXml.StepXml;
 import dev.partita.jakarta.internal.xml.JobXml.Transition;
 import dev.partita.jakarta.internal.xml.Scope;
 import jakarta.batch.operations.BatchRuntimeException;
-import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
-import org.springframework.batch.core.job.flow.Flow;
 import org.springframework.batch.core.job.flow.FlowExecution;
 import org.springframework.batch.core.job.flow.FlowExecutionException;
 import org.springframework.batch.core.job.flow.FlowExecutionStatus;
 import org.springframework.batch.core.job.flow.FlowExecutor;
 import org.springframework.batch.core.job.flow.State;
+import org.springframework.batch.core.job.flow.support.SimpleFlow;
 import org.springframework.batch.core.step.StepExecution;
 import org.springframework.batch.infrastructure.support.PatternMatcher;
 
@@ -34,38 +32,27 @@ import org.springframework.batch.infrastructure.support.PatternMatcher;
  * The members of a job or of a flow, as Spring Batch's own states, so that a run's journal resumes them. Only the transitions
  * are not Spring Batch's: they may be substituted for each execution, and the first that matches counts.
  */
-final class XmlFlow implements Flow {
+final class XmlFlow extends SimpleFlow {
     /** An {@code end} transition, which ends the whole job. A split ranks it between COMPLETED and STOPPED. */
     private static final FlowExecutionStatus JOB_ENDED = new FlowExecutionStatus("COMPLETED_JOB");
 
     private final String name;
     private final boolean wholeJob;
     private final Map<String, Member> members = new LinkedHashMap<>();
-    private final Map<String, State> states = new LinkedHashMap<>();
 
     XmlFlow(String name, boolean wholeJob, List<? extends Member> members, Function<Member, State> stateOf) {
+        super(name);
         this.name = name;
         this.wholeJob = wholeJob;
         for (Member member : members) {
             this.members.put(member.id(), member);
-            this.states.put(member.id(), stateOf.apply(member));
+            getStateMap().put(member.id(), stateOf.apply(member));
         }
     }
 
+    /** It has no transitions of Spring Batch's to check. */
     @Override
-    public String getName() {
-        return name;
-    }
-
-    @Override
-    public @Nullable State getState(String stateName) {
-        return states.get(stateName);
-    }
-
-    @Override
-    public Collection<State> getStates() {
-        return states.values();
-    }
+    public void afterPropertiesSet() {}
 
     @Override
     public FlowExecution start(FlowExecutor executor) throws FlowExecutionException {
@@ -101,7 +88,7 @@ final class XmlFlow implements Flow {
                         .formatted(name, at, member == null ? "is none of its own elements" : "would make a loop"));
             }
             job.lastSteps().put(at, lastSteps);
-            FlowExecutionStatus status = requireNonNull(states.get(at)).handle(executor);
+            FlowExecutionStatus status = requireNonNull(getState(at)).handle(executor);
             if ((member instanceof FlowXml || member instanceof SplitXml)
                     && !status.equals(FlowExecutionStatus.COMPLETED)) {
                 return status;

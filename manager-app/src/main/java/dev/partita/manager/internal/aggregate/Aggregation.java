@@ -1,17 +1,16 @@
 package dev.partita.manager.internal.aggregate;
 
-import dev.partita.PartitionSelection;
-import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.partition.Corrections;
+import dev.partita.internal.ledger.partition.PlanTable;
 import dev.partita.internal.ledger.query.PartitionSearch;
 import dev.partita.internal.ledger.query.PlanResults;
-import dev.partita.internal.model.ContextCodec;
 import dev.partita.internal.model.Counts;
 import dev.partita.internal.model.PartitionState;
 import dev.partita.internal.model.Plan;
 import dev.partita.internal.model.Tally;
 import dev.partita.internal.springbatch.repository.BatchRepository;
-import dev.partita.internal.springbatch.step.AggregatorCall;
 import dev.partita.internal.springbatch.step.FencedStepExecution;
+import dev.partita.internal.springbatch.step.PartitionCallbacks;
 import dev.partita.internal.step.StepDefinition;
 import java.util.List;
 import java.util.Map;
@@ -25,26 +24,19 @@ import org.springframework.batch.core.step.StepExecution;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
 
 /** Gives the manager step the counts, the status and the result that its whole plan came to. */
-public final class Aggregation {
-
-    private final Ledger ledger;
-    private final ContextCodec contexts;
-
-    Aggregation(Ledger ledger, BatchRepository batch) {
-        this.ledger = ledger;
-        this.contexts = batch.contexts();
-    }
+public record Aggregation(
+        PlanTable plans, Corrections corrections, PlanResults results, PartitionSearch search, BatchRepository batch) {
 
     /** Undoes what an earlier execution of the step has added up, and what a failed one has given the job's context. */
     public void reset(StepDefinition step, FencedStepExecution execution) {
-        AggregatorCall.prepare(execution, () -> !hasOnlyCompletedPartitions(step, execution));
+        new PartitionCallbacks(execution).beforePartitions(() -> !hasOnlyCompletedPartitions(step, execution));
         Counts.NONE.applyTo(execution);
-        Promotions.undo(step.name(), execution.getJobExecution().getExecutionContext(), contexts);
+        Promotions.undo(step.name(), execution.getJobExecution().getExecutionContext(), batch.contexts());
     }
 
     /** Takes out of the run's result what came from plans that a correction has replaced. */
     public void forgetReplacedPlans(JobExecution job) throws JobExecutionException {
-        for (Plan plan : ledger.plans().replacedOf(job.getJobInstance().getId())) {
+        for (Plan plan : plans.replacedOf(job.getJobInstance().getId())) {
             RunResult.put(plan, Map.of(), job.getExecutionContext());
         }
     }
@@ -56,22 +48,22 @@ public final class Aggregation {
         long unfinished = tally.unfinished() + tally.of(PartitionState.STOPPED);
         boolean overBudget = !plan.policy().budget().covers(failed, tally.total())
                 // What a failed undo was to take back is still there.
-                || (failed > 0 && unfinished == 0 && ledger.corrections().hasUnfinishedUndo(plan.id()));
+                || (failed > 0 && unfinished == 0 && corrections.hasUnfinishedUndo(plan.id()));
         if (unfinished > 0 && (!overBudget || execution.isTerminateOnly())) {
             addUp(plan, execution);
             throw new JobInterruptedException(
                     "%d of %d partitions have not run to their end".formatted(unfinished, tally.total()));
         }
         ExecutionContext job = execution.getJobExecution().getExecutionContext();
-        Promotions promoted = Promotions.of(plan, ledger.results(), contexts);
+        Promotions promoted = Promotions.of(plan, results, batch.contexts());
         if (overBudget) {
-            promoted.applyUndoably(step.name(), job, contexts);
+            promoted.applyUndoably(step.name(), job, batch.contexts());
             JobExecutionException failure = new JobExecutionException(describeFailures(plan, tally));
             execution.setStatus(BatchStatus.FAILED);
             try {
                 inTransaction(step, execution, () -> aggregate(step, plan, tally, execution, false));
                 if (step.aggregator() == null) {
-                    addExitCodes(ledger.results().exitCodesOfFailures(plan.id()), execution);
+                    addExitCodes(results.exitCodesOfFailures(plan.id()), execution);
                 }
             } catch (RuntimeException e) {
                 failure.addSuppressed(e);
@@ -100,10 +92,10 @@ public final class Aggregation {
     }
 
     private boolean hasOnlyCompletedPartitions(StepDefinition step, StepExecution execution) {
-        return ledger.plans().of(execution.getJobExecution().getJobInstance().getId()).stream()
+        return plans.of(execution.getJobExecution().getJobInstance().getId()).stream()
                 .filter(plan ->
                         plan.step().equals(step.name()) && !plan.policy().replanOnRestart())
-                .map(plan -> ledger.plans().tally(plan.id()))
+                .map(plan -> plans.tally(plan.id()))
                 .anyMatch(tally -> tally.of(PartitionState.COMPLETED) == tally.total());
     }
 
@@ -112,7 +104,7 @@ public final class Aggregation {
         if (step.aggregator() == null) {
             work.run();
         } else {
-            AggregatorCall.run(execution, work);
+            new PartitionCallbacks(execution).aggregate(work);
         }
     }
 
@@ -121,12 +113,7 @@ public final class Aggregation {
             step.aggregator()
                     .aggregate(
                             execution,
-                            new PagedExecutions(
-                                    ledger.results(),
-                                    plan,
-                                    execution.getJobExecution(),
-                                    (int) tally.total(),
-                                    withinBudget));
+                            new PagedExecutions(results, plan, execution, (int) tally.total(), withinBudget));
         }
         // An aggregator that has added up the counts itself has seen the same numbers.
         if (execution.getCommitCount() == 0 && execution.getReadCount() == 0 && execution.getWriteCount() == 0) {
@@ -143,7 +130,7 @@ public final class Aggregation {
 
     /** Sums the counts in the database, and returns the exit codes of the completed partitions. */
     private List<String> addUp(Plan plan, StepExecution execution) {
-        List<PlanResults.Subtotal> subtotals = ledger.results().subtotals(plan.id());
+        List<PlanResults.Subtotal> subtotals = results.subtotals(plan.id());
         subtotals.stream()
                 .map(PlanResults.Subtotal::counts)
                 .reduce(Counts::plus)
@@ -157,10 +144,7 @@ public final class Aggregation {
     }
 
     private String describeFailures(Plan plan, Tally tally) {
-
-        PartitionSearch.Item first = ledger.search()
-                .find(plan.id(), PartitionSelection.all().failed(), 0, 1)
-                .get(0);
+        PartitionSearch.Item first = search.firstFailedOf(plan.id());
         return "%d of %d partitions of step '%s' failed. The first, '%s' on worker '%s': %s"
                 .formatted(
                         tally.of(PartitionState.FAILED),

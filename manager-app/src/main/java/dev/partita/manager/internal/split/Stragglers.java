@@ -2,8 +2,8 @@ package dev.partita.manager.internal.split;
 
 import dev.partita.Partition;
 import dev.partita.StragglerSplitter;
-import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.partition.PartitionTable;
+import dev.partita.internal.ledger.partition.PlanTable;
 import dev.partita.internal.ledger.partition.Splits;
 import dev.partita.internal.model.ContextCodec;
 import dev.partita.internal.model.Failure;
@@ -46,7 +46,8 @@ public final class Stragglers {
     private final OwnedRun run;
     private final Plan plan;
     private final StragglerSplitter splitter;
-    private final Ledger ledger;
+    private final PlanTable plans;
+    private final Splits splits;
     private final ContextCodec contexts;
     private final PartitionSerializer serializer;
     private final Map<Long, Reading> firstReadings = new HashMap<>();
@@ -59,13 +60,15 @@ public final class Stragglers {
             OwnedRun run,
             Plan plan,
             StragglerSplitter splitter,
-            Ledger ledger,
+            PlanTable plans,
+            Splits splits,
             ContextCodec contexts,
             PartitionSerializer serializer) {
         this.run = run;
         this.plan = plan;
         this.splitter = splitter;
-        this.ledger = ledger;
+        this.plans = plans;
+        this.splits = splits;
         this.contexts = contexts;
         this.serializer = serializer;
     }
@@ -82,7 +85,7 @@ public final class Stragglers {
             return false;
         }
         lookedAt = System.nanoTime();
-        List<Splits.Candidate> candidates = ledger.splits().candidates(plan.id());
+        List<Splits.Candidate> candidates = splits.candidates(plan.id());
         firstReadings
                 .keySet()
                 .retainAll(candidates.stream().map(Splits.Candidate::id).collect(Collectors.toSet()));
@@ -103,7 +106,7 @@ public final class Stragglers {
             } else if (candidate.requested()) {
                 splitRequested = true;
             } else if (parts.containsKey(candidate.id())) {
-                ledger.splits().request(run.token(), candidate.id());
+                splits.request(run.token(), candidate.id());
                 splitRequested = true;
             }
         }
@@ -145,7 +148,7 @@ public final class Stragglers {
             String finishedMark,
             StragglerSplitter.Split split) {
         int count = split.remainder().size();
-        int first = ledger.plans().takeNumbers(plan.id(), count).orElseThrow(run::ownershipLost);
+        int first = plans.takeNumbers(plan.id(), count).orElseThrow(run::ownershipLost);
         serializer.checkPlanSize(first - 1L + count);
         // A part is named after the planned partition and its own number, so that names do not grow with each split.
         String root = partition.name().replaceFirst(PART_MARK + "\\d+$", "");
@@ -161,15 +164,8 @@ public final class Stragglers {
                 .context();
         // From now on its listeners and an aggregator see only the range that it has done.
         split.done().toMap().forEach(checkpoint::put);
-        return ledger.splits()
-                .split(
-                        run.token(),
-                        partition,
-                        done,
-                        checkpoint,
-                        finishedMark,
-                        PartitionIds.of(plan.id(), first),
-                        drafts);
+        return splits.split(
+                run.token(), partition, done, checkpoint, finishedMark, PartitionIds.of(plan.id(), first), drafts);
     }
 
     /** A splitter knows only its own keys. The others that the partitioner gave, such as a tenant, hold for every part. */

@@ -1,4 +1,4 @@
-/** Turning a partitioner's output into a stored plan, or finding the plan that an earlier execution stored. */
+/** Splitting a running partition that is far behind the others. */
 @NullMarked
 package dev.partita.manager.internal.split;
 

@@ -1,8 +1,10 @@
 package dev.partita.manager.internal.supervise;
 
-import dev.partita.PartitionSelection;
-import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.partition.Corrections;
+import dev.partita.internal.ledger.partition.PartitionTable;
+import dev.partita.internal.ledger.partition.PlanTable;
 import dev.partita.internal.ledger.query.PartitionSearch;
+import dev.partita.internal.ledger.run.StepTable;
 import dev.partita.internal.model.PartitionState;
 import dev.partita.internal.model.Plan;
 import dev.partita.internal.model.Tally;
@@ -17,15 +19,21 @@ import org.springframework.batch.core.step.StepExecution;
  * Undoes the partitioned steps that came after a corrected one. The last goes first, and all go before the corrected step,
  * so that each undo still finds what its step has read.
  */
-public record OutdatedPlans(Ledger ledger, Supervisor supervisor) {
+public record OutdatedPlans(
+        PlanTable plans,
+        PartitionTable partitions,
+        StepTable steps,
+        Corrections corrections,
+        PartitionSearch search,
+        Supervisor supervisor) {
 
     /** Returns normally only if all are undone. The branches of a split must not call it at the same time. */
     public void undoAll(OwnedRun run, StepExecution corrected) throws JobExecutionException {
-        List<Plan> plans = ledger.plans().of(run.token().run()).stream()
+        List<Plan> outdated = plans.of(run.token().run()).stream()
                 .filter(Plan::outdated)
                 .sorted(Comparator.comparingLong(this::placeInFlow).reversed())
                 .toList();
-        for (Plan plan : plans) {
+        for (Plan plan : outdated) {
             Tally tally = supervisor.runToEnd(
                     run,
                     opened(run, plan, corrected),
@@ -33,21 +41,19 @@ public record OutdatedPlans(Ledger ledger, Supervisor supervisor) {
                     null,
                     null);
             if (tally.of(PartitionState.FAILED) > 0 && !corrected.isTerminateOnly()) {
-                PartitionSearch.Item first = ledger.search()
-                        .find(plan.id(), PartitionSelection.all().failed(), 0, 1)
-                        .get(0);
+                PartitionSearch.Item first = search.firstFailedOf(plan.id());
                 throw new JobExecutionException("The later step '%s' could not be undone. Its partition '%s' failed: %s"
                         .formatted(plan.step(), first.name(), first.error()));
             }
             if (tally.of(PartitionState.COMPLETED) < tally.total()) {
                 throw new JobInterruptedException("The later step '%s' is not undone yet".formatted(plan.step()));
             }
-            ledger.corrections().replace(plan.id());
+            corrections.replace(plan.id());
         }
     }
 
     private long placeInFlow(Plan plan) {
-        return ledger.steps().history(plan.run(), plan.step()).get(0).id();
+        return steps.history(plan.run(), plan.step()).get(0).id();
     }
 
     /** After an adoption, it may be open already. */
@@ -55,9 +61,8 @@ public record OutdatedPlans(Ledger ledger, Supervisor supervisor) {
         if (plan.state() != Plan.State.CLOSED) {
             return plan;
         }
-        ledger.partitions().reopen(run.token(), plan.id());
-        return ledger.plans()
-                .open(run.token(), plan.id(), plan.policy(), corrected.getId())
+        partitions.reopen(run.token(), plan.id());
+        return plans.open(run.token(), plan.id(), plan.policy(), corrected.getId())
                 .orElseThrow(run::ownershipLost);
     }
 }

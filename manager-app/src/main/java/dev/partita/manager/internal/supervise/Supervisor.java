@@ -2,8 +2,9 @@ package dev.partita.manager.internal.supervise;
 
 import dev.partita.StragglerSplitter;
 import dev.partita.internal.background.Signal;
-import dev.partita.internal.ledger.Ledger;
-import dev.partita.internal.model.ContextCodec;
+import dev.partita.internal.ledger.partition.PartitionTable;
+import dev.partita.internal.ledger.partition.PlanTable;
+import dev.partita.internal.ledger.partition.Splits;
 import dev.partita.internal.model.Fault;
 import dev.partita.internal.model.PartitionState;
 import dev.partita.internal.model.Plan;
@@ -27,7 +28,16 @@ import org.springframework.dao.DataAccessException;
  * Dispatches a plan's partitions and waits for them to end, on the job's own thread. It decides from the plan's tally
  * alone, and waits out database outages.
  */
-public final class Supervisor implements OwnedRun.Settler {
+public record Supervisor(
+        PlanTable plans,
+        PartitionTable partitions,
+        Splits splits,
+        Cluster cluster,
+        Transport transport,
+        Replies replies,
+        BatchRepository batch,
+        PartitionSerializer serializer)
+        implements OwnedRun.Settler {
 
     private static final Logger log = LoggerFactory.getLogger(Supervisor.class);
 
@@ -39,28 +49,6 @@ public final class Supervisor implements OwnedRun.Settler {
     /** With more plans than this, each is polled less often, so that together they cost the database no more. */
     private static final int PLANS_AT_FULL_RATE = 25;
 
-    private final Ledger ledger;
-    private final Cluster cluster;
-    private final Transport transport;
-    private final Replies replies;
-    private final ContextCodec contexts;
-    private final PartitionSerializer serializer;
-
-    Supervisor(
-            Ledger ledger,
-            Cluster cluster,
-            Transport transport,
-            Replies replies,
-            BatchRepository batch,
-            PartitionSerializer serializer) {
-        this.contexts = batch.contexts();
-        this.serializer = serializer;
-        this.ledger = ledger;
-        this.cluster = cluster;
-        this.transport = transport;
-        this.replies = replies;
-    }
-
     /** Returns the final tally, once nothing of the plan runs or is to run. */
     public Tally runToEnd(
             OwnedRun run,
@@ -68,21 +56,21 @@ public final class Supervisor implements OwnedRun.Settler {
             long jobExecution,
             @Nullable StragglerSplitter splitter,
             @Nullable PartitionWatch watch) {
-        Dispatcher dispatcher = new Dispatcher(
-                run, plan, jobExecution, splitter != null, ledger.partitions(), ledger.plans(), cluster, transport);
+        Dispatcher dispatcher =
+                new Dispatcher(run, plan, jobExecution, splitter != null, partitions, plans, cluster, transport);
         // Without failover, a partition may not move to another worker. An unfenced step may not heed its finished
         // mark.
         Stragglers stragglers = splitter == null
                         || !plan.policy().failover().enabled()
                         || plan.policy().atLeastOnce()
                 ? null
-                : new Stragglers(run, plan, splitter, ledger, contexts, serializer);
+                : new Stragglers(run, plan, splitter, plans, splits, batch.contexts(), serializer);
         return new PlanMonitor(run, plan, dispatcher, stragglers, watch).untilClosed();
     }
 
     @Override
     public void settle(OwnedRun run) {
-        for (Plan plan : ledger.plans().of(run.token().run())) {
+        for (Plan plan : plans.of(run.token().run())) {
             if (plan.state() == Plan.State.OPEN || plan.state() == Plan.State.HALTING) {
                 new PlanMonitor(run, plan, null, null, null).untilClosed();
             }
@@ -145,11 +133,11 @@ public final class Supervisor implements OwnedRun.Settler {
                 if (state == Plan.State.CLOSED) {
                     return true;
                 }
-                if (state == Plan.State.OPEN && shouldHalt() && ledger.plans().halt(run.token(), plan.id())) {
+                if (state == Plan.State.OPEN && shouldHalt() && plans.halt(run.token(), plan.id())) {
                     state = Plan.State.HALTING;
                 }
                 if (state == Plan.State.HALTING) {
-                    ledger.partitions().withdraw(run.token(), plan.id());
+                    partitions.withdraw(run.token(), plan.id());
                     return tally.of(PartitionState.RUNNING) == 0 && close();
                 }
                 if (tally.unfinished() == 0) {
@@ -180,7 +168,7 @@ public final class Supervisor implements OwnedRun.Settler {
          */
         private void readTally() {
             Tally before = tally;
-            tally = ledger.plans().tally(plan.id());
+            tally = plans.tally(plan.id());
             pause = tally.equals(before)
                     ? Duration.ofNanos(Math.min(MAX_PAUSE.toNanos(), pause.toNanos() * 3 / 2))
                     : MIN_PAUSE;
@@ -198,7 +186,7 @@ public final class Supervisor implements OwnedRun.Settler {
         }
 
         private boolean close() {
-            if (!ledger.plans().close(run.token(), plan.id())) {
+            if (!plans.close(run.token(), plan.id())) {
                 return false;
             }
             state = Plan.State.CLOSED;

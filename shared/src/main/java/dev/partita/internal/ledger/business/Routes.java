@@ -1,9 +1,8 @@
 package dev.partita.internal.ledger.business;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import java.lang.reflect.Method;
+import dev.partita.internal.objects.PrivateMember;
 import java.util.Map;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -12,17 +11,9 @@ import org.springframework.aop.support.AopUtils;
 import org.springframework.jdbc.datasource.DelegatingDataSource;
 import org.springframework.jdbc.datasource.LazyConnectionDataSourceProxy;
 import org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource;
-import org.springframework.util.ReflectionUtils;
 
 /** Where a DataSource leads, if it is or wraps an {@link AbstractRoutingDataSource}. A route is a lookup key as text. */
 public final class Routes {
-
-    private static final Method LOOKUP_KEY =
-            requireNonNull(ReflectionUtils.findMethod(AbstractRoutingDataSource.class, "determineCurrentLookupKey"));
-
-    static {
-        ReflectionUtils.makeAccessible(LOOKUP_KEY);
-    }
 
     private final DataSource source;
     private final @Nullable AbstractRoutingDataSource router;
@@ -52,7 +43,7 @@ public final class Routes {
     /** Returns the route that this thread would take now. It is empty if there is none to choose. */
     public String current() {
         Object target = router == null ? null : requireNonNullElse(AopProxyUtils.getSingletonTarget(router), router);
-        return target == null ? "" : nameOf(ReflectionUtils.invokeMethod(LOOKUP_KEY, target));
+        return target == null ? "" : nameOf(PrivateMember.ROUTING_KEY.call(target));
     }
 
     /** Returns a DataSource that takes the route, whichever this thread would take now. */

@@ -222,6 +222,11 @@ public final class PartitionSearch {
                 .param("limit", limit));
     }
 
+    /** Throws if the plan has no failed partition. */
+    public Item firstFailedOf(long plan) {
+        return find(plan, PartitionSelection.all().failed(), 0, 1).get(0);
+    }
+
     public Optional<Item> find(long id) {
         String source = "select *, '' as label from partita_partition where id = :id";
         return items(sql.of(ITEMS.formatted(source, PlanResults.SUMS)).param("id", id)).stream()

@@ -3,6 +3,7 @@ package dev.partita.internal.ledger.sql;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.SQLExceptionOverride;
 import dev.partita.internal.model.Fault;
+import dev.partita.internal.objects.PrivateMember;
 import java.sql.SQLException;
 import java.util.Collections;
 import java.util.List;
@@ -12,9 +13,8 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.batch.core.scope.context.JobSynchronizationManager;
-import org.springframework.beans.BeansException;
-import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.jdbc.datasource.DelegatingDataSource;
 import org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource;
 
@@ -30,7 +30,7 @@ import org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource;
 public final class HikariRepairs {
 
     private static final Logger log = LoggerFactory.getLogger(HikariRepairs.class);
-    private static final String OVERRIDE = "exceptionOverride";
+
     private static final int LEVEL_UNKNOWN = -1;
 
     private static final Set<DataSource> seen =
@@ -44,7 +44,9 @@ public final class HikariRepairs {
     /** Covers the pools that the DataSource is, wraps or routes to. */
     public static void applyTo(DataSource source) {
         try {
-            if (source instanceof AbstractRoutingDataSource router) {
+            if (AopProxyUtils.getSingletonTarget(source) instanceof DataSource advised) {
+                applyTo(advised);
+            } else if (source instanceof AbstractRoutingDataSource router) {
                 router.getResolvedDataSources().values().forEach(HikariRepairs::applyTo);
                 applyToAny(router.getResolvedDefaultDataSource());
             } else if (source instanceof DelegatingDataSource wrapper) {
@@ -63,23 +65,20 @@ public final class HikariRepairs {
     public static synchronized void reviveStuckPools() {
         for (HikariDataSource source : List.copyOf(starting)) {
             Object pool = source.getHikariPoolMXBean();
-            if (pool != null && !isStillStarting(new DirectFieldAccessor(pool))) {
+            if (pool != null && !isStillStarting(pool)) {
                 starting.remove(source);
             }
         }
     }
 
-    private static boolean isStillStarting(DirectFieldAccessor pool) {
-        try {
-            boolean unknown = Integer.valueOf(LEVEL_UNKNOWN).equals(pool.getPropertyValue("transactionIsolation"));
-            if (unknown) {
-                pool.setPropertyValue("isValidChecked", false);
-            }
-            return unknown;
-        } catch (BeansException e) {
-            log.debug("This version of HikariCP is left as it is", e);
-            return false;
+    private static boolean isStillStarting(Object pool) {
+        boolean unknown = PrivateMember.POOL_ISOLATION.isIn(pool)
+                && PrivateMember.POOL_CHECKED.isIn(pool)
+                && PrivateMember.POOL_ISOLATION.<Integer>get(pool) == LEVEL_UNKNOWN;
+        if (unknown) {
+            PrivateMember.POOL_CHECKED.set(pool, false);
         }
+        return unknown;
     }
 
     private static void applyToAny(@Nullable DataSource source) {
@@ -94,10 +93,10 @@ public final class HikariRepairs {
         }
         starting.add(source);
         SQLExceptionOverride override = new KeepOnJobsOwnError(source.getExceptionOverride());
-        new DirectFieldAccessor(source).setPropertyValue(OVERRIDE, override);
+        PrivateMember.POOL_EXCEPTION_OVERRIDE.set(source, override);
         Object started = source.getHikariPoolMXBean();
         if (started != null) {
-            new DirectFieldAccessor(started).setPropertyValue(OVERRIDE, override);
+            PrivateMember.POOL_EXCEPTION_OVERRIDE.set(started, override);
         }
     }
 

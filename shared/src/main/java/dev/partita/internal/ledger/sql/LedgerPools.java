@@ -3,12 +3,12 @@ package dev.partita.internal.ledger.sql;
 import com.zaxxer.hikari.HikariConfigMXBean;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.partita.internal.model.NodeId;
+import dev.partita.internal.objects.PrivateMember;
 import java.time.Duration;
 import java.util.OptionalInt;
 import java.util.Properties;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
-import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.boot.jdbc.DataSourceBuilder;
 import org.springframework.boot.jdbc.DataSourceUnwrapper;
 
@@ -81,7 +81,7 @@ public record LedgerPools(DataSource source, @Nullable String url) {
         // Hikari opens connections on one thread, so a login that gets no answer would hold up all others.
         driver.setProperty("loginTimeout", "10");
         // The copy shares the original pool's Properties object, and the setter would change that for both pools.
-        new DirectFieldAccessor(pool).setPropertyValue("dataSourceProperties", driver);
+        PrivateMember.POOL_PROPERTIES.set(pool, driver);
 
         String applicationSettings = pool.getConnectionInitSql() == null ? "" : pool.getConnectionInitSql() + ";\n";
         pool.setConnectionInitSql(applicationSettings + SESSION_SETTINGS.formatted(session));

@@ -1,5 +1,6 @@
 package dev.partita.internal.springbatch.file;
 
+import dev.partita.internal.objects.Fields;
 import dev.partita.internal.springbatch.JobStructure;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -300,7 +301,7 @@ public final class FileWriters {
             }
             return;
         }
-        for (Object value : StockWriter.valuesOfFields(target)) {
+        for (Object value : Fields.valuesOf(target)) {
             Collection<?> inner = value instanceof Map<?, ?> map
                     ? map.values()
                     : value instanceof Collection<?> many ? many : List.of(value);

@@ -6,7 +6,8 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
 
 import dev.partita.internal.ledger.sql.Sql;
-import dev.partita.internal.springbatch.PrivateFields;
+import dev.partita.internal.objects.Fields;
+import dev.partita.internal.objects.PrivateMember;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.StringWriter;
@@ -296,9 +297,9 @@ final class OnDemandFiles {
             return buffers;
         }
         for (TransactionSynchronization flush : TransactionSynchronizationManager.getSynchronizations()) {
-            if (flush.getClass().getEnclosingClass() == TransactionAwareBufferedWriter.class
-                    && StockWriter.valuesOfFields(flush).get(0) instanceof TransactionAwareBufferedWriter buffer) {
-                Object found = writerBehind(PrivateFields.get(buffer, "closeCallback", Runnable.class));
+            if (PrivateMember.BUFFER_OF_FLUSH.isIn(flush)) {
+                TransactionAwareBufferedWriter buffer = PrivateMember.BUFFER_OF_FLUSH.get(flush);
+                Object found = writerBehind(PrivateMember.BUFFER_CLOSER.get(buffer));
                 StockWriter writer = found == null || isKnown.test(found) ? null : new StockWriter(found);
                 Path file = writer == null ? null : writer.path();
                 if (writer != null && file != null) {
@@ -315,15 +316,13 @@ final class OnDemandFiles {
 
     /** The callback is a method of the writer, or of its inner object for the open file. */
     private static @Nullable Object writerBehind(Runnable closeCallback) {
-        for (Object receiver : StockWriter.valuesOfFields(closeCallback)) {
-            return StockWriter.writesOneFile(receiver)
-                    ? receiver
-                    : StockWriter.valuesOfFields(receiver).stream()
-                            .filter(StockWriter::writesOneFile)
-                            .findFirst()
-                            .orElse(null);
-        }
-        return null;
+        return Fields.valuesOf(closeCallback).stream()
+                .map(receiver -> PrivateMember.WRITER_OF_STATE.isIn(receiver)
+                        ? PrivateMember.WRITER_OF_STATE.<Object>get(receiver)
+                        : receiver)
+                .filter(StockWriter::writesOneFile)
+                .findFirst()
+                .orElse(null);
     }
 
     /** A flat file that has been begun anew gets its committed lines back, in the place of its new header. */
@@ -337,12 +336,12 @@ final class OnDemandFiles {
                 || Files.size(file.file()) > 0) {
             throw begunAnew(file);
         }
-        if (PrivateFields.getOrNull(flat, "headerCallback") instanceof FlatFileHeaderCallback callback) {
+        if (PrivateMember.TEXT_HEADER.getOrNull(flat) instanceof FlatFileHeaderCallback callback) {
             StringWriter header = new StringWriter();
             callback.writeHeader(header);
-            header.write(PrivateFields.get(flat, "lineSeparator", String.class));
-            StringBuilder lines = (StringBuilder) requireNonNull(TransactionSynchronizationManager.getResource(
-                    PrivateFields.get(buffer, "bufferKey", Object.class)));
+            header.write(PrivateMember.TEXT_LINE_SEPARATOR.<String>get(flat));
+            StringBuilder lines = (StringBuilder)
+                    requireNonNull(TransactionSynchronizationManager.getResource(PrivateMember.BUFFER_KEY.get(buffer)));
             if (lines.lastIndexOf(header.toString(), 0) != 0) {
                 throw begunAnew(file);
             }

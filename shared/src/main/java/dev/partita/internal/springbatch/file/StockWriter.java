@@ -1,20 +1,16 @@
 package dev.partita.internal.springbatch.file;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
+import dev.partita.internal.objects.PrivateMember;
 import dev.partita.internal.springbatch.JobStructure;
-import dev.partita.internal.springbatch.PrivateFields;
 import java.io.IOException;
-import java.lang.reflect.Modifier;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -26,10 +22,8 @@ import org.springframework.batch.infrastructure.item.file.ResourceSuffixCreator;
 import org.springframework.batch.infrastructure.item.json.JsonFileItemWriter;
 import org.springframework.batch.infrastructure.item.support.AbstractFileItemWriter;
 import org.springframework.batch.infrastructure.item.xml.StaxEventItemWriter;
-import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.core.io.FileSystemResource;
 import org.springframework.core.io.Resource;
-import org.springframework.util.ReflectionUtils;
 
 /**
  * One of Spring Batch's file writers, seen from the inside: that for flat files, JSON or XML, or a MultiResourceItemWriter
@@ -52,8 +46,7 @@ final class StockWriter {
 
     StockWriter(Object writer) {
         this.outer = (ItemStreamSupport) writer;
-        this.inner =
-                hasParts() ? JobStructure.withoutProxies(PrivateFields.get(writer, "delegate", Object.class)) : writer;
+        this.inner = hasParts() ? JobStructure.withoutProxies(PrivateMember.PARTS_DELEGATE.get(writer)) : writer;
     }
 
     static boolean isOne(Object candidate) {
@@ -78,7 +71,7 @@ final class StockWriter {
 
     @Nullable
     Resource resource() {
-        return (Resource) PrivateFields.getOrNull(outer, "resource");
+        return (Resource) resourceField().getOrNull(outer);
     }
 
     /** Returns null unless it has a resource that is, or will be, an ordinary file. For parts, this is their prefix. */
@@ -107,35 +100,33 @@ final class StockWriter {
 
     /** Returns what follows the prefix in the name of a part, counted from 1. */
     String suffix(int part) {
-        return PrivateFields.get(outer, "suffixCreator", ResourceSuffixCreator.class)
-                .getSuffix(part);
+        return PrivateMember.PARTS_SUFFIX.<ResourceSuffixCreator>get(outer).getSuffix(part);
     }
 
     boolean appends() {
-        return inner instanceof AbstractFileItemWriter<?> && flag("append");
+        return inner instanceof AbstractFileItemWriter<?> && PrivateMember.TEXT_APPENDS.isTrue(inner);
     }
 
     boolean mayReplace() {
-        return !writesOneFile(inner) || flag(isXml() ? "overwriteOutput" : "shouldDeleteIfExists");
+        return !writesOneFile(inner)
+                || (isXml() ? PrivateMember.XML_REPLACES : PrivateMember.TEXT_REPLACES).isTrue(inner);
     }
 
     boolean hasFooter() {
-        return !(inner instanceof AbstractFileItemWriter<?>)
-                || PrivateFields.getOrNull(inner, "footerCallback") != null;
+        return !(inner instanceof AbstractFileItemWriter<?>) || PrivateMember.TEXT_FOOTER.getOrNull(inner) != null;
     }
 
     boolean hasHeader() {
-        return !(inner instanceof AbstractFileItemWriter<?>)
-                || PrivateFields.getOrNull(inner, "headerCallback") != null;
+        return !(inner instanceof AbstractFileItemWriter<?>) || PrivateMember.TEXT_HEADER.getOrNull(inner) != null;
     }
 
     boolean isOpen() {
-        return isXml() ? flag("initialized") : stateFlag("initialized");
+        return flag(PrivateMember.FILE_IS_OPEN);
     }
 
     /** Tells whether it was opened with a position. */
     boolean hasResumed() {
-        return isXml() ? flag("restarted") : stateFlag("restarted");
+        return flag(PrivateMember.FILE_HAS_RESUMED);
     }
 
     /**
@@ -150,10 +141,10 @@ final class StockWriter {
             String name = String.valueOf(stream.getName());
             // A writer and its delegate have different keys, so they may share a name.
             String kind = writer instanceof MultiResourceItemWriter<?> ? "parts " : "";
-            boolean saves = PrivateFields.get(writer, "saveState", Boolean.class);
+            boolean saves = PrivateMember.WRITER_SAVES_STATE.isTrue(writer);
             if (!saves || !names.add(kind + name)) {
                 changed = true;
-                override(writer, "saveState", true);
+                override(writer, PrivateMember.WRITER_SAVES_STATE, true);
                 String unique = (saves || appends() ? name : DISPOSABLE_NAME) + "#" + names.size();
                 names.add(kind + unique);
                 stream.setName(unique);
@@ -183,7 +174,9 @@ final class StockWriter {
         } else {
             boolean empty = context.getLong(key(isXml() ? "record.count" : "written"), 0) == 0;
             // These two rely on what they find out when they first open their file.
-            if (empty && (flag("shouldDeleteIfEmpty") || (inner instanceof JsonFileItemWriter<?> && appends()))) {
+            if (empty
+                    && (PrivateMember.WRITER_DELETES_EMPTY.isTrue(inner)
+                            || (inner instanceof JsonFileItemWriter<?> && appends()))) {
                 context.remove(positionKey());
             }
             return context.containsKey(positionKey());
@@ -199,31 +192,30 @@ final class StockWriter {
     /** An appending JSON writer would cut its file at the last bracket, even when it resumes. */
     void stopAppending() {
         if (!hasParts() && appends()) {
-            override(inner, "append", false);
+            override(inner, PrivateMember.TEXT_APPENDS, false);
         }
     }
 
     void keepEmptyFile() {
         if (writesOneFile(inner)) {
-            override(inner, "shouldDeleteIfEmpty", false);
+            override(inner, PrivateMember.WRITER_DELETES_EMPTY, false);
         }
     }
 
     void writeTo(Path file) {
-        override(outer, "resource", new FileSystemResource(file));
+        override(outer, resourceField(), new FileSystemResource(file));
     }
 
     /** Closes the file under the writer, so that whatever it writes from now on fails. */
     void closeFile() {
-        // The channel is found by its type, because the versions of Spring Batch keep it in different fields.
-        for (Object value : writesOneFile(inner) ? valuesOfFields(requireNonNullElse(state(), inner)) : List.of()) {
-            try {
-                if (value instanceof FileChannel channel) {
-                    channel.close();
-                }
-            } catch (IOException e) {
-                LoggerFactory.getLogger(StockWriter.class).debug("A file could not be closed", e);
+        Object state = state();
+        PrivateMember field = isXml() ? PrivateMember.XML_CHANNEL : PrivateMember.TEXT_CHANNEL;
+        try {
+            if (state != null && field.getOrNull(state) instanceof FileChannel channel) {
+                channel.close();
             }
+        } catch (IOException e) {
+            LoggerFactory.getLogger(StockWriter.class).debug("A file could not be closed", e);
         }
     }
 
@@ -232,8 +224,8 @@ final class StockWriter {
         closeFile();
         if (!writesOneFile(inner)) {
             ((ItemStream) inner).close();
-        } else if (state() != null) {
-            new DirectFieldAccessor(inner).setPropertyValue("state", null);
+        } else {
+            PrivateMember.WRITER_STATE.set(inner, null);
         }
     }
 
@@ -251,28 +243,23 @@ final class StockWriter {
         if (isXml() && !isOpen()) {
             // Its scope closes it once more. If it has written nothing, that would delete the target, perhaps a
             // successor's.
-            PrivateFields.set(inner, "currentRecordCount", 1L);
+            PrivateMember.XML_RECORDS.set(inner, 1L);
         }
     }
 
-    static List<Object> valuesOfFields(Object owner) {
-        List<Object> values = new ArrayList<>();
-        ReflectionUtils.doWithFields(
-                owner.getClass(),
-                field -> Optional.ofNullable(field.get(owner)).ifPresent(values::add),
-                field -> !Modifier.isStatic(field.getModifiers()) && field.trySetAccessible());
-        return values;
-    }
-
     /** A value that the application has set meanwhile stays. */
-    private void override(Object writer, String field, Object value) {
-        Object former = requireNonNull(PrivateFields.getOrNull(writer, field));
-        PrivateFields.set(writer, field, value);
+    private void override(Object writer, PrivateMember field, Object value) {
+        Object former = field.get(writer);
+        field.set(writer, value);
         undo.push(() -> {
-            if (value.equals(PrivateFields.getOrNull(writer, field))) {
-                PrivateFields.set(writer, field, former);
+            if (value.equals(field.getOrNull(writer))) {
+                field.set(writer, former);
             }
         });
+    }
+
+    private PrivateMember resourceField() {
+        return hasParts() ? PrivateMember.PARTS_PREFIX : PrivateMember.WRITER_RESOURCE;
     }
 
     private boolean isXml() {
@@ -288,15 +275,12 @@ final class StockWriter {
     }
 
     private @Nullable Object state() {
-        return PrivateFields.exists(inner, "state") ? PrivateFields.getOrNull(inner, "state") : null;
+        return writesOneFile(inner) ? PrivateMember.WRITER_STATE.getOrNull(inner) : null;
     }
 
-    private boolean flag(String field) {
-        return PrivateFields.get(inner, field, Boolean.class);
-    }
-
-    private boolean stateFlag(String field) {
-        Object state = writesOneFile(inner) ? state() : null;
-        return state != null && PrivateFields.get(state, field, Boolean.class);
+    /** An XML writer keeps its flags itself, and the others keep theirs with the open file. */
+    private boolean flag(PrivateMember field) {
+        Object owner = isXml() ? inner : state();
+        return owner != null && field.isTrue(owner);
     }
 }

@@ -2,10 +2,10 @@ package dev.partita.internal.springbatch.flow;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.partita.internal.objects.Fields;
+import dev.partita.internal.objects.PrivateMember;
 import dev.partita.internal.springbatch.JobStructure;
-import dev.partita.internal.springbatch.PrivateFields;
 import dev.partita.internal.springbatch.step.FencedExecution;
-import dev.partita.internal.springbatch.step.FencedJobExecution;
 import dev.partita.internal.springbatch.step.FencedStepExecution;
 import dev.partita.internal.springbatch.step.StepRunner;
 import java.util.Collections;
@@ -23,7 +23,7 @@ import org.springframework.batch.core.job.StepHandler;
 import org.springframework.batch.core.job.flow.Flow;
 import org.springframework.batch.core.job.flow.FlowJob;
 import org.springframework.batch.core.job.flow.FlowStep;
-import org.springframework.batch.core.job.flow.JobExecutionDecider;
+import org.springframework.batch.core.job.flow.support.SimpleFlow;
 import org.springframework.batch.core.job.flow.support.state.DecisionState;
 import org.springframework.batch.core.job.flow.support.state.SplitState;
 import org.springframework.batch.core.partition.PartitionStep;
@@ -64,31 +64,49 @@ public final class FlowInstrumenter {
     private synchronized void instrument(Object part, String branch) {
         if (part instanceof Advised proxy) {
             instrumentProxy(proxy, branch);
-        } else if (!done.add(part)) {
-            return;
         } else if (part instanceof DecisionState decision) {
-            instrumentDecider(decision, branch);
-        } else if (part instanceof SplitState split) {
-            instrumentSplit(split, branch);
-        } else {
-            JobStructure.partsOf(part).forEach(inner -> instrument(inner, branch));
-            takeOverStepsOf(part);
+            throw new IllegalStateException(
+                    "The decision '%s' is refused, because its flow keeps its states by itself, so Partita cannot repeat its answer after an interruption. Build the flow with a FlowBuilder, or extend SimpleFlow and use its getStateMap()."
+                            .formatted(decision.getName()));
+        } else if (done.add(part)) {
+            try {
+                instrumentOnce(part, branch);
+            } catch (RuntimeException e) {
+                // The next launch must be refused too.
+                done.remove(part);
+                throw e;
+            }
         }
+    }
+
+    private void instrumentOnce(Object part, String branch) {
+        if (part instanceof SplitState split) {
+            instrumentSplit(split, branch);
+            return;
+        }
+        if (part instanceof SimpleFlow flow) {
+            JournalDecision.installIn(flow, branch, runner.jobCallbacks());
+        } else if (part instanceof Flow) {
+            // A class of the application's may wrap another flow, and show that one's states as its own.
+            Fields.valuesOf(part).stream().filter(Flow.class::isInstance).forEach(inner -> instrument(inner, branch));
+        }
+        JobStructure.partsOf(part).forEach(inner -> instrument(inner, branch));
+        takeOverStepsOf(part);
     }
 
     private void takeOverStepsOf(Object part) {
         if (part instanceof AbstractJob job) {
-            JobListeners.installIn(job, runner);
+            runner.jobCallbacks().takeOverListenersOf(job);
         }
         if (part instanceof FlowJob job) {
-            job.setFlow(new JournalFlow(PrivateFields.get(job, "flow", Flow.class), this, false));
+            job.setFlow(new JournalFlow(PrivateMember.FLOW.get(job), this, false));
         } else if (part instanceof AbstractJob job
-                && PrivateFields.getOrNull(job, "stepHandler") instanceof StepHandler stock) {
+                && PrivateMember.JOB_STEP_HANDLER.getOrNull(job) instanceof StepHandler stock) {
             StepHandler journal = new JournalStepHandler(this, null);
-            PrivateFields.set(job, "stepHandler", (StepHandler) (step, execution) ->
+            PrivateMember.JOB_STEP_HANDLER.set(job, (StepHandler) (step, execution) ->
                     (execution instanceof FencedExecution ? journal : stock).handleStep(step, execution));
         } else if (part instanceof FlowStep step) {
-            step.setFlow(new JournalFlow(PrivateFields.get(step, "flow", Flow.class), this, true));
+            step.setFlow(new JournalFlow(PrivateMember.FLOW.get(step), this, true));
         } else if (part instanceof PartitionStep step) {
             LocalPartitions.installIn(step);
         } else if (part instanceof TaskExecutorPartitionHandler handler && !(handler.getStep() instanceof Advised)) {
@@ -115,31 +133,16 @@ public final class FlowInstrumenter {
         }
     }
 
-    /** The name includes the last step's exit code, so that a step which ends differently gets a new answer. */
-    private void instrumentDecider(DecisionState state, String branch) {
-        JobExecutionDecider decider = PrivateFields.get(state, "decider", JobExecutionDecider.class);
-        PrivateFields.set(state, "decider", (JobExecutionDecider) (job, step) -> {
-            if (!(job instanceof FencedJobExecution fenced)) {
-                return decider.decide(job, step);
-            }
-            String after = step == null ? "" : step.getExitStatus().getExitCode();
-            String name = "%s%s(%s)".formatted(branch, state.getName(), after);
-            return fenced.owner()
-                    .journal()
-                    .decide(name, () -> runner.decide(fenced, name, () -> decider.decide(job, step)));
-        });
-    }
-
     /** A split's threads learn of the FlowStep that they work for, because the journal files their steps under it. */
     private void instrumentSplit(SplitState split, String branch) {
         int number = 0;
         for (Flow flow : split.getFlows()) {
             instrument(flow, "%s%s[%d].".formatted(branch, split.getName(), number++));
         }
-        if (PrivateFields.getOrNull(split, "parentSplit") instanceof SplitState parent) {
+        if (PrivateMember.SPLIT_PARENT.getOrNull(split) instanceof SplitState parent) {
             instrument(parent, branch);
         }
-        TaskExecutor executor = PrivateFields.get(split, "taskExecutor", TaskExecutor.class);
+        TaskExecutor executor = PrivateMember.SPLIT_EXECUTOR.get(split);
         split.setTaskExecutor(task -> {
             FencedStepExecution enclosing = FencedStepExecution.current();
             executor.execute(enclosing == null ? task : () -> enclosing.runInScope(task));

@@ -82,10 +82,7 @@ record JournalStepHandler(FlowInstrumenter steps, @Nullable StepExecution enclos
         if (earlier != null
                 && earlier.rule() != EarlierVisit.Rule.START_ANEW
                 && earlier.execution().getStatus() != BatchStatus.COMPLETED) {
-            ExecutionContext checkpoint =
-                    new ExecutionContext(earlier.execution().getExecutionContext());
-            checkpoint.remove(ContextKeys.EXECUTED);
-            return checkpoint;
+            return earlier.checkpoint();
         }
         if (enclosing == null) {
             return new ExecutionContext();

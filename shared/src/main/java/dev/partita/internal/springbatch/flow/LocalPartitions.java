@@ -1,12 +1,10 @@
 package dev.partita.internal.springbatch.flow;
 
 import dev.partita.internal.model.Counts;
-import dev.partita.internal.springbatch.ContextKeys;
-import dev.partita.internal.springbatch.PrivateFields;
-import dev.partita.internal.springbatch.step.AggregatorCall;
+import dev.partita.internal.objects.PrivateMember;
 import dev.partita.internal.springbatch.step.EarlierVisit;
 import dev.partita.internal.springbatch.step.FencedStepExecution;
-import dev.partita.internal.springbatch.step.PartitionCallback;
+import dev.partita.internal.springbatch.step.PartitionCallbacks;
 import dev.partita.internal.springbatch.step.StepMarks;
 import java.util.Collection;
 import java.util.HashMap;
@@ -15,7 +13,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.job.JobExecutionException;
 import org.springframework.batch.core.partition.PartitionStep;
 import org.springframework.batch.core.partition.Partitioner;
@@ -39,9 +36,8 @@ record LocalPartitions(SimpleStepExecutionSplitter stock, StepExecutionAggregato
     private static final String GRID_SIZE = "SimpleStepExecutionSplitter.GRID_SIZE";
 
     static void installIn(PartitionStep step) {
-        if (PrivateFields.getOrNull(step, "stepExecutionSplitter") instanceof SimpleStepExecutionSplitter splitter) {
-            var both = new LocalPartitions(
-                    splitter, PrivateFields.get(step, "stepExecutionAggregator", StepExecutionAggregator.class));
+        if (PrivateMember.PARTITION_SPLITTER.getOrNull(step) instanceof SimpleStepExecutionSplitter splitter) {
+            var both = new LocalPartitions(splitter, PrivateMember.PARTITION_AGGREGATOR.get(step));
             step.setStepExecutionSplitter(both);
             step.setStepExecutionAggregator(both);
         }
@@ -57,7 +53,7 @@ record LocalPartitions(SimpleStepExecutionSplitter stock, StepExecutionAggregato
         if (!(step instanceof FencedStepExecution whole)) {
             return stock.split(step, gridSize);
         }
-        if (AggregatorCall.hasCommittedInThisLaunch(whole)) {
+        if (new PartitionCallbacks(whole).hasAggregatedInThisLaunch()) {
             return Set.of();
         }
         long size = whole.getExecutionContext().getLong(GRID_SIZE, gridSize);
@@ -77,12 +73,12 @@ record LocalPartitions(SimpleStepExecutionSplitter stock, StepExecutionAggregato
                 }
                 partitions.add(whole.owner().journal().createStepExecution(name, context));
             } else if (startsAgain(earlier)) {
-                partitions.add(whole.owner().journal().createStepExecution(name, contextAfter(earlier.execution())));
+                partitions.add(whole.owner().journal().createStepExecution(name, earlier.checkpoint()));
             } else if (earlier.rule() == EarlierVisit.Rule.REPLAY) {
                 whole.replayedPartitions().put(name, earlier.execution());
             }
         }
-        AggregatorCall.prepare(whole, () -> !partitions.isEmpty());
+        new PartitionCallbacks(whole).beforePartitions(() -> !partitions.isEmpty());
         return partitions;
     }
 
@@ -97,19 +93,19 @@ record LocalPartitions(SimpleStepExecutionSplitter stock, StepExecutionAggregato
         executions.forEach(execution -> all.put(execution.getStepName(), execution));
         // An earlier execution may have stored the sums, with the writes of its aggregator or its listeners.
         Counts.NONE.applyTo(whole);
-        AggregatorCall.run(whole, () -> aggregator.aggregate(whole, List.copyOf(all.values())));
+        new PartitionCallbacks(whole).aggregate(() -> aggregator.aggregate(whole, List.copyOf(all.values())));
     }
 
     @SuppressWarnings("unchecked") // It is what asStored has made.
     private Map<String, ExecutionContext> partition(FencedStepExecution whole, int size) {
-        if (PartitionCallback.PARTITIONER.resultIn(whole) instanceof Map<?, ?> committed) {
+        if (new PartitionCallbacks(whole).committedPlan() instanceof Map<?, ?> committed) {
             Map<String, ExecutionContext> planned = new LinkedHashMap<>();
             ((Map<String, Map<String, Object>>) committed)
                     .forEach((name, context) -> planned.put(name, new ExecutionContext(context)));
             return planned;
         }
-        Partitioner partitioner = PrivateFields.get(stock, "partitioner", Partitioner.class);
-        return PartitionCallback.PARTITIONER.call(whole, () -> partitioner.partition(size), LocalPartitions::asStored);
+        Partitioner partitioner = PrivateMember.SPLITTER_PARTITIONER.get(stock);
+        return new PartitionCallbacks(whole).plan(() -> partitioner.partition(size), LocalPartitions::asStored);
     }
 
     private static Object asStored(Map<String, ExecutionContext> planned) {
@@ -139,21 +135,11 @@ record LocalPartitions(SimpleStepExecutionSplitter stock, StepExecutionAggregato
         StepExecution last = earlier.execution();
         return switch (last.getStatus()) {
             case COMPLETED ->
-                earlier.rule() == EarlierVisit.Rule.RESTART
-                        && PrivateFields.get(stock, "allowStartIfComplete", Boolean.class);
+                earlier.rule() == EarlierVisit.Rule.RESTART && PrivateMember.SPLITTER_REPEATS.isTrue(stock);
             case FAILED, STOPPED -> true;
             default ->
                 throw new JobExecutionException("Partition '%s' cannot be restarted, because it has the status %s"
                         .formatted(last.getStepName(), last.getStatus()));
         };
-    }
-
-    private static ExecutionContext contextAfter(StepExecution last) {
-        ExecutionContext context = new ExecutionContext(last.getExecutionContext());
-        context.remove(ContextKeys.EXECUTED);
-        if (last.getStatus() == BatchStatus.COMPLETED) {
-            context.remove(StepMarks.FINISHED);
-        }
-        return context;
     }
 }

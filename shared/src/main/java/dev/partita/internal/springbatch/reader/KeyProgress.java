@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
 import org.springframework.batch.infrastructure.item.ItemReader;
@@ -45,22 +46,6 @@ final class KeyProgress {
             long endedIn,
             boolean behind) {}
 
-    /** What it needs of the step. */
-    interface Step {
-
-        StepRules rules();
-
-        ReaderParts parts();
-
-        long launch();
-
-        /** Closes the reader, and opens it with the state that it has saved. */
-        void reopen();
-
-        /** Returns a test of whether the step's transaction has written since this call. */
-        BooleanSupplier watchWrites();
-    }
-
     @SuppressWarnings("ArrayRecordComponent")
     private record Read(Object item, long[] hashes) {}
 
@@ -69,7 +54,9 @@ final class KeyProgress {
     /** Any further kinds of failed reads are skipped, and counted, once more after an interruption. */
     private static final int MAX_FAILURES = 1_000;
 
-    private final Step step;
+    private final StepReader.Setup step;
+    private final Supplier<ReaderParts> parts;
+    private final Runnable reopen;
     private final ReaderState state;
     private final KeyLog log;
     private final Set<String> positions;
@@ -87,12 +74,20 @@ final class KeyProgress {
     /** Whether the reader must still be put right, if it gives committed items again. See {@link #keepsTotals}. */
     private boolean totalsAtStake;
 
-    KeyProgress(@Nullable Saved saved, ReaderState state, ItemKeyStore store, Step step) {
+    /** @param reopen closes the reader, and opens it with the state that it has saved */
+    KeyProgress(
+            @Nullable Saved saved,
+            ReaderState state,
+            StepReader.Setup step,
+            Supplier<ReaderParts> parts,
+            Runnable reopen) {
+        this.parts = parts;
+        this.reopen = reopen;
         this.step = step;
         this.state = state;
         this.log = saved == null
-                ? new KeyLog(store, List.of(), new byte[0])
-                : new KeyLog(store, saved.segments(), saved.tail());
+                ? new KeyLog(step.keyStore(), List.of(), new byte[0])
+                : new KeyLog(step.keyStore(), saved.segments(), saved.tail());
         this.candidates = saved == null ? List.of() : saved.candidates();
         this.positions = new TreeSet<>(saved == null ? Set.of() : saved.positions());
         this.covered = saved == null ? 0 : saved.covered();
@@ -172,7 +167,7 @@ final class KeyProgress {
     }
 
     private @Nullable Read readPastCommitted(ItemReader<?> reader) throws Exception {
-        BooleanSupplier hasWritten = step.watchWrites();
+        BooleanSupplier hasWritten = step.watchWrites().get();
         boolean first = true;
         for (CatchUp<Read> deciding = catchUp; deciding != null; deciding = catchUp) {
             Read decided = deciding.poll();
@@ -206,7 +201,7 @@ final class KeyProgress {
         if (deciding.committedCameFirst() && !positions.isEmpty()) {
             totalsAtStake = false;
             failuresToPassOver.clear();
-            step.reopen();
+            reopen.run();
             catchUp = catchUpWith(covered, committedItems());
         } else if (deciding.hasPassedOver()
                 && (deciding.hasCaughtUp() || inputEnded)
@@ -251,7 +246,7 @@ final class KeyProgress {
 
     private long[] hashesOf(Object item) {
         long[] hashes = ItemKeys.hashesOf(item, candidates);
-        int delegate = step.parts().presentDelegate();
+        int delegate = parts.get().presentDelegate();
         for (int index = 0; delegate > 0 && index < hashes.length; index++) {
             hashes[index] = ContentHash.append(hashes[index], delegate);
         }
@@ -262,7 +257,7 @@ final class KeyProgress {
         List<String> declared = step.rules().itemKeyProperties();
         if (declared.isEmpty()) {
             return ItemKeys.candidatesFor(
-                    item, step.parts().sortKeys(), step.parts().countsRows());
+                    item, parts.get().sortKeys(), parts.get().countsRows());
         }
         if (!ItemKeys.namesOf(item).containsAll(declared)) {
             throw new CannotResumeException("Step '%s' has the item key %s, but its items have the properties %s"
@@ -295,7 +290,7 @@ final class KeyProgress {
                 new CatchUp.Facts(
                         step.rules().input(),
                         !positions.isEmpty(),
-                        step.parts().savesNoRowCount(),
+                        parts.get().savesNoRowCount(),
                         endedIn != 0 && endedIn != step.launch(),
                         step.rules().isAtLeastOnce()),
                 this::refusal,

@@ -2,7 +2,7 @@ package dev.partita.internal.springbatch.reader;
 
 import dev.partita.internal.objects.Fields;
 import dev.partita.internal.objects.Parts;
-import dev.partita.internal.springbatch.PrivateFields;
+import dev.partita.internal.objects.PrivateMember;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;
@@ -68,7 +68,9 @@ record ReaderParts(List<Object> parts) {
         List<Resource> files = new ArrayList<>();
         for (Object part : parts) {
             if (part instanceof MultiResourceItemReader<?>) {
-                return PrivateFields.getOrNull(part, "resources") instanceof Resource[] all ? List.of(all) : List.of();
+                return PrivateMember.READER_RESOURCES.getOrNull(part) instanceof Resource[] all
+                        ? List.of(all)
+                        : List.of();
             }
             if (isFile(part)) {
                 Fields.valuesOf(part).stream()
@@ -86,7 +88,7 @@ record ReaderParts(List<Object> parts) {
                 .toList();
         return queries.size() == 1
                         && queries.get(0) instanceof JdbcPagingItemReader<?> paging
-                        && PrivateFields.getOrNull(paging, "queryProvider") instanceof PagingQueryProvider query
+                        && PrivateMember.PAGING_QUERY.getOrNull(paging) instanceof PagingQueryProvider query
                 ? query.getSortKeysWithoutAliases().keySet()
                 : List.of();
     }
@@ -95,11 +97,10 @@ record ReaderParts(List<Object> parts) {
     int presentDelegate() {
         for (Object part : parts) {
             if (part instanceof CompositeItemReader<?>) {
-                List<?> delegates = PrivateFields.get(part, "delegates", List.class);
-                return Fields.valuesOf(part).stream()
-                        .mapToInt(delegates::indexOf)
-                        .max()
-                        .orElse(0);
+                List<?> delegates = PrivateMember.READER_DELEGATES.get(part);
+                return PrivateMember.READER_DELEGATE.getOrNull(part) instanceof ItemReader<?> present
+                        ? delegates.indexOf(present)
+                        : 0;
             }
         }
         return 0;

@@ -78,7 +78,7 @@ public final class StepReader implements ItemReader<Object> {
         this.goesByKeys = saved != null;
         this.decided = goesByKeys || scan.isResuming();
         this.savesState = !state.keys().isEmpty();
-        this.keys = scan.isResuming() ? null : new KeyProgress(saved, state, setup.keyStore(), new ForKeys());
+        this.keys = scan.isResuming() ? null : new KeyProgress(saved, state, setup, parts, this::reopen);
     }
 
     /** Tells whether the position that a checkpoint has for the reader is not where the committed items end. */
@@ -310,33 +310,5 @@ public final class StepReader implements ItemReader<Object> {
     /** Any other reader among the step's streams serves its processor, say, and keeps its own position. */
     private boolean isOwn(ItemStream stream) {
         return stream.equals(setup.reader()) || parts.get().contains(JobStructure.withoutProxies(stream));
-    }
-
-    private final class ForKeys implements KeyProgress.Step {
-
-        @Override
-        public StepRules rules() {
-            return setup.rules();
-        }
-
-        @Override
-        public ReaderParts parts() {
-            return parts.get();
-        }
-
-        @Override
-        public long launch() {
-            return setup.launch();
-        }
-
-        @Override
-        public void reopen() {
-            StepReader.this.reopen();
-        }
-
-        @Override
-        public BooleanSupplier watchWrites() {
-            return setup.watchWrites().get();
-        }
     }
 }

@@ -4,9 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.partita.internal.model.ContextCodec;
 import dev.partita.internal.model.UnreadableJobException;
+import dev.partita.internal.objects.PrivateMember;
 import dev.partita.internal.springbatch.JobStructure;
-import dev.partita.internal.springbatch.PrivateFields;
-import java.nio.charset.Charset;
 import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -15,7 +14,6 @@ import org.springframework.aop.Advisor;
 import org.springframework.aop.framework.Advised;
 import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.batch.core.job.JobExecution;
-import org.springframework.batch.core.repository.ExecutionContextSerializer;
 import org.springframework.batch.core.repository.JobRepository;
 import org.springframework.batch.core.repository.dao.ExecutionContextDao;
 import org.springframework.batch.core.repository.dao.JobExecutionDao;
@@ -53,26 +51,25 @@ public record BatchRepository(
         }
         Object target = JobStructure.withoutProxies(wrapped.original());
         if (!(target instanceof SimpleJobRepository plain)
-                || !(PrivateFields.get(plain, "stepExecutionDao", Object.class)
-                        instanceof JdbcStepExecutionDao steps)) {
+                || !(PrivateMember.STEP_EXECUTION_DAO.getOrNull(plain) instanceof JdbcStepExecutionDao steps)) {
             throw new IllegalStateException(("Partita needs a JDBC JobRepository on PostgreSQL, but found a %s."
                             + " Configure a DataSource, or use @EnableJdbcJobRepository.")
                     .formatted(target.getClass().getSimpleName()));
         }
-        var sequence = PrivateFields.get(steps, "stepExecutionIncrementer", AbstractDataFieldMaxValueIncrementer.class);
-        var contexts = PrivateFields.get(plain, "ecDao", ExecutionContextDao.class);
+        AbstractDataFieldMaxValueIncrementer sequence = PrivateMember.STEP_SEQUENCE.get(steps);
+        ExecutionContextDao contexts = PrivateMember.CONTEXT_DAO.get(plain);
         return new BatchRepository(
                 plain,
-                PrivateFields.get(plain, "jobExecutionDao", JobExecutionDao.class),
+                PrivateMember.JOB_EXECUTION_DAO.get(plain),
                 contexts,
                 requireOneDatabase(requireNonNull(sequence.getDataSource())),
                 transactionManagerOf(wrapped.original()),
-                PrivateFields.get(steps, "tablePrefix", String.class),
+                PrivateMember.TABLE_PREFIX.get(steps),
                 requireNonNull(sequence.getIncrementerName()),
                 new ContextCodec(
-                        PrivateFields.get(contexts, "serializer", ExecutionContextSerializer.class),
-                        PrivateFields.get(contexts, "charset", Charset.class),
-                        PrivateFields.get(contexts, "shortContextLength", Integer.class)));
+                        PrivateMember.CONTEXT_SERIALIZER.get(contexts),
+                        PrivateMember.CONTEXT_CHARSET.get(contexts),
+                        PrivateMember.CONTEXT_SHORT_LENGTH.get(contexts)));
     }
 
     /** Loads a job execution and its context, but none of its step executions, of which there may be millions. */

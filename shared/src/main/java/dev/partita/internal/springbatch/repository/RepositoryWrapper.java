@@ -2,9 +2,7 @@ package dev.partita.internal.springbatch.repository;
 
 import dev.partita.internal.springbatch.step.FencedExecution;
 import dev.partita.internal.springbatch.step.StepOwner;
-import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
@@ -12,11 +10,11 @@ import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.job.JobInstance;
 import org.springframework.batch.core.job.parameters.JobParameters;
-import org.springframework.batch.core.launch.support.TaskExecutorJobLauncher;
 import org.springframework.batch.core.repository.JobRepository;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.util.ClassUtils;
 
 /**
  * Wraps the application's JobRepository bean. Calls about fenced executions go to their {@link StepOwner}, launches
@@ -40,8 +38,14 @@ public final class RepositoryWrapper implements BeanPostProcessor {
         }
     }
 
-    private static final Set<String> LAUNCH_CALLS = Set.of(
-            "getJobInstance", "createJobInstance", "createJobExecution", "getLastJobExecution", "getJobExecutions");
+    private static final Set<String> LAUNCH_CALLS =
+            Set.of("getJobInstance", "createJobInstance", "createJobExecution", "getLastJobExecution");
+
+    private static final boolean LAUNCHES_IN_TWO_CALLS =
+            !ClassUtils.hasMethod(JobRepository.class, "createJobExecution", String.class, JobParameters.class);
+
+    /** The parameters for which this thread's last call has found no instance. A launch of Spring Batch 6.0 begins so. */
+    private static final ThreadLocal<@Nullable JobParameters> NOT_FOUND = new ThreadLocal<>();
 
     private final ObjectProvider<Launches> launches;
 
@@ -71,21 +75,30 @@ public final class RepositoryWrapper implements BeanPostProcessor {
         return manager == null ? call.proceed() : toManager(manager, call);
     }
 
-    @SuppressWarnings("removal") // TaskExecutorJobLauncher, which every JobOperator of 6.x extends
     private static @Nullable Object toManager(Launches manager, MethodInvocation call) throws Throwable {
         Object[] arguments = call.getArguments();
         String method = call.getMethod().getName();
-        if (method.equals("getJobInstance")) {
-            return arguments[0] instanceof String name && manager.isLaunching() && manager.covers(name)
-                    ? manager.instanceFor(name, (JobParameters) arguments[1])
-                    : call.proceed();
+        JobParameters notFound = NOT_FOUND.get();
+        NOT_FOUND.remove();
+        String job = arguments[0] instanceof JobInstance instance
+                ? instance.getJobName()
+                : arguments[0] instanceof String name ? name : null;
+        if (job == null) {
+            return call.proceed();
         }
-        String job = arguments[0] instanceof JobInstance instance ? instance.getJobName() : (String) arguments[0];
+        if (method.equals("getJobInstance")) {
+            JobParameters parameters = (JobParameters) arguments[1];
+            Object found = manager.isLaunching() && manager.covers(job)
+                    ? manager.instanceFor(job, parameters)
+                    : call.proceed();
+            NOT_FOUND.set(found == null && LAUNCHES_IN_TWO_CALLS ? parameters : null);
+            return found;
+        }
         if (!manager.covers(job)) {
             return call.proceed();
         }
         if (method.equals("createJobInstance")) {
-            return callerOf(method) == TaskExecutorJobLauncher.class ? new UnsavedInstance(job) : call.proceed();
+            return arguments[1].equals(notFound) ? new UnsavedInstance(job) : call.proceed();
         }
         if (method.equals("createJobExecution")) {
             JobParameters parameters = (JobParameters) arguments[1];
@@ -95,22 +108,6 @@ public final class RepositoryWrapper implements BeanPostProcessor {
         }
         JobExecution last =
                 arguments[0] instanceof JobInstance instance ? manager.lastExecutionForLaunch(instance) : null;
-        if (last != null && method.equals("getJobExecutions")) {
-            // The launcher refuses an instance that has ever completed, but a redo that has failed must be restartable.
-            return callerOf(method) == TaskExecutorJobLauncher.class ? List.of(last) : call.proceed();
-        }
         return last != null ? last : call.proceed();
-    }
-
-    /** Returns the class that called the outermost of the proxies' methods of this name. */
-    private static Class<?> callerOf(String method) {
-        List<StackWalker.StackFrame> frames = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
-                .walk(Stream::toList);
-        for (int i = frames.size() - 2; i >= 0; i--) {
-            if (frames.get(i).getMethodName().equals(method)) {
-                return frames.get(i + 1).getDeclaringClass();
-            }
-        }
-        return Object.class;
     }
 }

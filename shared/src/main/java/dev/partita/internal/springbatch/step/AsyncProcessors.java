@@ -1,8 +1,7 @@
 package dev.partita.internal.springbatch.step;
 
 import dev.partita.internal.objects.Parts;
-import dev.partita.internal.springbatch.JobStructure;
-import dev.partita.internal.springbatch.PrivateFields;
+import dev.partita.internal.objects.PrivateMember;
 import java.util.List;
 import java.util.concurrent.Executors;
 import org.springframework.batch.infrastructure.item.ItemProcessor;
@@ -32,11 +31,11 @@ final class AsyncProcessors {
         List<Object> processors =
                 components.stream().filter(ItemProcessor.class::isInstance).toList();
         for (Object part : Parts.of(processors, ItemProcessor.class::isInstance)) {
-            if (JobStructure.isStock(part, "AsyncItemProcessor")) {
+            if (PrivateMember.ASYNC_EXECUTOR.isIn(part)) {
                 synchronized (part) {
-                    TaskExecutor executor = PrivateFields.get(part, "taskExecutor", TaskExecutor.class);
+                    TaskExecutor executor = PrivateMember.ASYNC_EXECUTOR.get(part);
                     if (!(executor instanceof Guarding)) {
-                        PrivateFields.set(part, "taskExecutor", new Guarding(executor));
+                        PrivateMember.ASYNC_EXECUTOR.set(part, new Guarding(executor));
                     }
                 }
             }

@@ -1,9 +1,11 @@
 package dev.partita.internal.springbatch.step;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.partita.internal.springbatch.step.StepOwner.Progress;
-import dev.partita.internal.writes.WriteGuard;
-import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
@@ -12,20 +14,6 @@ import java.util.function.Supplier;
  * release what it holds in memory, but that transaction is rolled back.
  */
 record CallbackTransaction(StepTransactions transactions) {
-
-    /** @param subject such as "A listener" */
-    static CallbackTransaction ofJob(
-            StepServices services, FencedJobExecution job, String subject, StepObserver observer) {
-        String name = job.getJobInstance().getJobName();
-        return new CallbackTransaction(new StepTransactions(
-                services,
-                FencedStepExecution.standingFor(job),
-                services.rules().ofListenersOfJob(name),
-                new WriteGuard.Owner(subject + " of job '" + name + "'", "partita.jobs." + name),
-                StepDatabase.none(),
-                services.dataSources().ofBeansAnd(List.of()),
-                observer));
-    }
 
     /** @param putMarks notes in the context that the callback has run; it is called only if that has written */
     void call(Runnable callback, Runnable putMarks) {
@@ -56,6 +44,13 @@ record CallbackTransaction(StepTransactions transactions) {
             transactions.rollBackAfter(e);
             throw e;
         }
+    }
+
+    /** Returns the callback's answer. If that has written, it commits with the marks that are made of the answer. */
+    <T> T ask(Supplier<T> callback, Consumer<T> putMarks) {
+        AtomicReference<T> answer = new AtomicReference<>();
+        call(() -> answer.set(callback.get()), () -> putMarks.accept(requireNonNull(answer.get())));
+        return requireNonNull(answer.get());
     }
 
     void callAndRollBack(Runnable callback) {

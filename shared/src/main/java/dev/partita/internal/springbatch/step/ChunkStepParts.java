@@ -1,6 +1,7 @@
 package dev.partita.internal.springbatch.step;
 
-import dev.partita.internal.springbatch.PrivateFields;
+import dev.partita.internal.objects.PrivateMember;
+import dev.partita.internal.springbatch.JobStructure;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -48,25 +49,22 @@ record ChunkStepParts(
     record Tolerance(
             RetryPolicy retries, RetryListener retryListener, SkipPolicy skips, boolean processorIsTransactional) {}
 
-    private static final String TRANSACTIONAL = "processorTransactional";
-
-    @SuppressWarnings("unchecked")
     static ChunkStepParts of(ChunkOrientedStep<?, ?> step) {
         return new ChunkStepParts(
-                PrivateFields.get(step, "chunkSize", Integer.class),
-                PrivateFields.get(step, "itemReader", ItemReader.class),
-                PrivateFields.get(step, "itemProcessor", ItemProcessor.class),
-                PrivateFields.get(step, "itemWriter", ItemWriter.class),
-                List.copyOf(PrivateFields.get(step, "compositeItemStream.streams", List.class)),
+                PrivateMember.CHUNK_SIZE.get(step),
+                PrivateMember.CHUNK_READER.get(step),
+                PrivateMember.CHUNK_PROCESSOR.get(step),
+                PrivateMember.CHUNK_WRITER.get(step),
+                List.copyOf(JobStructure.streamsOf(PrivateMember.CHUNK_STREAM.get(step))),
                 new Listeners(
-                        PrivateFields.get(step, "compositeChunkListener", ChunkListener.class),
-                        PrivateFields.get(step, "compositeItemReadListener", ItemReadListener.class),
-                        PrivateFields.get(step, "compositeItemProcessListener", ItemProcessListener.class),
-                        PrivateFields.get(step, "compositeItemWriteListener", ItemWriteListener.class),
-                        PrivateFields.get(step, "compositeSkipListener", SkipListener.class)),
-                PrivateFields.get(step, "faultTolerant", Boolean.class) ? toleranceOf(step) : null,
-                (AsyncTaskExecutor) PrivateFields.getOrNull(step, "taskExecutor"),
-                PrivateFields.get(step, "interruptionPolicy", StepInterruptionPolicy.class));
+                        PrivateMember.CHUNK_LISTENER.get(step),
+                        PrivateMember.READ_LISTENER.get(step),
+                        PrivateMember.PROCESS_LISTENER.get(step),
+                        PrivateMember.WRITE_LISTENER.get(step),
+                        PrivateMember.SKIP_LISTENER.get(step)),
+                PrivateMember.FAULT_TOLERANT.isTrue(step) ? toleranceOf(step) : null,
+                (AsyncTaskExecutor) PrivateMember.CHUNK_EXECUTOR.getOrNull(step),
+                PrivateMember.INTERRUPTION_POLICY.get(step));
     }
 
     List<Object> components() {
@@ -77,10 +75,10 @@ record ChunkStepParts(
 
     private static Tolerance toleranceOf(ChunkOrientedStep<?, ?> step) {
         return new Tolerance(
-                PrivateFields.get(step, "retryPolicy", RetryPolicy.class),
-                PrivateFields.get(step, "compositeRetryListener", RetryListener.class),
-                PrivateFields.get(step, "skipPolicy", SkipPolicy.class),
-                // Spring Batch 6.0 has no such option.
-                !PrivateFields.exists(step, TRANSACTIONAL) || PrivateFields.get(step, TRANSACTIONAL, Boolean.class));
+                PrivateMember.RETRY_POLICY.get(step),
+                PrivateMember.RETRY_LISTENER.get(step),
+                PrivateMember.SKIP_POLICY.get(step),
+                !PrivateMember.PROCESSOR_TRANSACTIONAL.isIn(step)
+                        || PrivateMember.PROCESSOR_TRANSACTIONAL.isTrue(step));
     }
 }

@@ -1,6 +1,7 @@
 package dev.partita.internal.springbatch.step;
 
-import dev.partita.internal.springbatch.PrivateFields;
+import dev.partita.internal.objects.PrivateMember;
+import dev.partita.internal.springbatch.JobStructure;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -8,7 +9,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.batch.core.listener.StepListener;
 import org.springframework.batch.core.scope.context.ChunkContext;
 import org.springframework.batch.core.step.StepContribution;
 import org.springframework.batch.core.step.item.ChunkMonitor;
@@ -31,29 +31,26 @@ record ChunkTaskletParts(
     static final String SCAN_OFFSET_KEY = new ChunkMonitor().getExecutionContextKey("OFFSET");
 
     /** Returns null for any other tasklet. */
-    @SuppressWarnings("unchecked")
     static @Nullable ChunkTaskletParts of(Tasklet tasklet) {
-        if (!(tasklet instanceof ChunkOrientedTasklet<?>)
-                || !(PrivateFields.get(tasklet, "chunkProvider", Object.class)
-                        instanceof SimpleChunkProvider<?> provider)) {
+        if (!(tasklet instanceof ChunkOrientedTasklet<?>
+                && PrivateMember.TASKLET_PROVIDER.getOrNull(tasklet) instanceof SimpleChunkProvider<?> provider)) {
             return null;
         }
-        if (PrivateFields.get(tasklet, "chunkProcessor", Object.class)
-                instanceof SimpleChunkProcessor<?, ?> processor) {
-            ChunkTaskletListener.installIn(processor);
+        ChunkProcessor<Object> processor = PrivateMember.TASKLET_PROCESSOR.get(tasklet);
+        if (processor instanceof SimpleChunkProcessor<?, ?> stock) {
+            ChunkTaskletListener.installIn(stock);
         }
         return new ChunkTaskletParts(
-                PrivateFields.get(provider, "itemReader", ItemReader.class),
+                PrivateMember.PROVIDER_READER.get(provider),
                 provider,
-                PrivateFields.get(tasklet, "chunkProcessor", ChunkProcessor.class),
-                PrivateFields.get(tasklet, "buffering", Boolean.class));
+                processor,
+                PrivateMember.TASKLET_BUFFERING.isTrue(tasklet));
     }
 
     /** The builder puts a fault-tolerant step's readers inside a ChunkMonitor, whose work the StepReader does. */
-    @SuppressWarnings("unchecked")
     static Stream<ItemStream> withoutMonitor(ItemStream stream) {
         return stream instanceof ChunkMonitor
-                ? ((List<ItemStream>) PrivateFields.get(stream, "stream.streams", List.class)).stream()
+                ? JobStructure.streamsOf(PrivateMember.MONITOR_STREAM.get(stream)).stream()
                 : Stream.of(stream);
     }
 
@@ -63,7 +60,7 @@ record ChunkTaskletParts(
             return List.of();
         }
         // The skip listeners have just heard of these read errors, and would hear of them again for each item.
-        PrivateFields.get(inputs, "errors", List.class).clear();
+        PrivateMember.CHUNK_ERRORS.<List<?>>get(inputs).clear();
         return inputs.getItems();
     }
 
@@ -71,8 +68,8 @@ record ChunkTaskletParts(
         return processor instanceof SimpleChunkProcessor<?, ?>
                 ? Stream.of(
                                 reader,
-                                PrivateFields.getOrNull(processor, "itemProcessor"),
-                                PrivateFields.getOrNull(processor, "itemWriter"))
+                                PrivateMember.PROCESSOR_PROCESSOR.getOrNull(processor),
+                                PrivateMember.PROCESSOR_WRITER.getOrNull(processor))
                         .filter(Objects::nonNull)
                         .toList()
                 : List.of(reader, processor);
@@ -85,19 +82,22 @@ record ChunkTaskletParts(
      * @param dropped is given the items that are filtered or skipped
      */
     Tasklet reading(ItemReader<Object> items, Runnable beforeProcessing, List<Object> dropped) {
-        RepeatOperations untilFull = PrivateFields.get(provider, "repeatOperations", RepeatOperations.class);
+        RepeatOperations untilFull = PrivateMember.PROVIDER_LOOP.get(provider);
         SimpleChunkProvider<Object> copy;
         if (provider instanceof FaultTolerantChunkProvider<?>) {
-            copy = new FaultTolerantChunkProvider<>(items, untilFull);
-            Stream.of("skipPolicy", "rollbackClassifier", "maxSkipsOnRead")
-                    .forEach(setting -> PrivateFields.copy(setting, provider, copy));
+            var tolerant = new FaultTolerantChunkProvider<>(items, untilFull);
+            tolerant.setSkipPolicy(PrivateMember.PROVIDER_SKIP_POLICY.get(provider));
+            tolerant.setMaxSkipsOnRead(PrivateMember.PROVIDER_MAX_SKIPS.get(provider));
+            // Its setter needs Spring Retry, which Partita does not depend on.
+            PrivateMember.PROVIDER_ROLLBACKS.set(tolerant, PrivateMember.PROVIDER_ROLLBACKS.getOrNull(provider));
+            copy = tolerant;
             // The processor keeps a count for each thread in the monitor, which warns if it finds none.
             new ChunkMonitor().resetOffset();
         } else {
             copy = new SimpleChunkProvider<>(items, untilFull);
         }
-        PrivateFields.copy("meterRegistry", provider, copy);
-        copy.registerListener(PrivateFields.get(provider, "listener", StepListener.class));
+        copy.setMeterRegistry(PrivateMember.PROVIDER_METERS.get(provider));
+        copy.registerListener(PrivateMember.PROVIDER_LISTENER.get(provider));
         ChunkTaskletListener.installBy(copy::registerListener);
         ChunkOrientedTasklet<Object> tasklet = new ChunkOrientedTasklet<>(copy, (inputs, contribution) -> {
             if (!inputs.isEmpty()) {

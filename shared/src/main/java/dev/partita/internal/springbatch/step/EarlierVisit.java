@@ -1,6 +1,9 @@
 package dev.partita.internal.springbatch.step;
 
+import dev.partita.internal.springbatch.ContextKeys;
+import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.step.StepExecution;
+import org.springframework.batch.infrastructure.item.ExecutionContext;
 
 /**
  * What an earlier execution made of the visit that a flow has come to.
@@ -18,5 +21,15 @@ public record EarlierVisit(StepExecution execution, Rule rule) {
         START_ANEW,
         /** It starts again, or not, by Spring Batch's rules for a restart. */
         RESTART
+    }
+
+    /** Returns the context with which the visit starts again where it was. */
+    public ExecutionContext checkpoint() {
+        ExecutionContext context = new ExecutionContext(execution.getExecutionContext());
+        context.remove(ContextKeys.EXECUTED);
+        if (execution.getStatus() == BatchStatus.COMPLETED) {
+            context.remove(StepMarks.FINISHED);
+        }
+        return context;
     }
 }

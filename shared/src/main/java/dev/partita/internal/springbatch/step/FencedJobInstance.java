@@ -2,7 +2,7 @@ package dev.partita.internal.springbatch.step;
 
 import org.springframework.batch.core.job.JobInstance;
 
-/** Routes the repository's questions about earlier step executions to a store. */
+/** The instance of a running execution. The JobRepository refuses any write that names it, such as its deletion. */
 public final class FencedJobInstance extends JobInstance implements FencedExecution {
 
     private final transient StepOwner owner;

@@ -1,7 +1,7 @@
 package dev.partita.internal.springbatch.step;
 
+import dev.partita.internal.objects.PrivateMember;
 import dev.partita.internal.springbatch.JobStructure;
-import dev.partita.internal.springbatch.PrivateFields;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -11,8 +11,6 @@ import org.springframework.batch.core.step.AbstractStep;
 import org.springframework.batch.core.step.Step;
 import org.springframework.batch.core.step.item.ChunkOrientedStep;
 import org.springframework.batch.core.step.tasklet.TaskletStep;
-import org.springframework.transaction.PlatformTransactionManager;
-import org.springframework.transaction.TransactionDefinition;
 
 /**
  * What Partita needs to know of a step, found out once.
@@ -52,8 +50,7 @@ public record StepParts(
         Function<StepRun, StepWork> work = WholeStep::new;
         if (stock) {
             database = services.databaseOf(
-                    PrivateFields.get(step, "transactionManager", PlatformTransactionManager.class),
-                    PrivateFields.get(step, "transactionAttribute", TransactionDefinition.class));
+                    PrivateMember.TRANSACTION_MANAGER.get(step), PrivateMember.TRANSACTION_ATTRIBUTE.get(step));
             components.add(database.manager());
         }
         if (stock && step instanceof ChunkOrientedStep<?, ?> chunks) {
@@ -68,7 +65,9 @@ public record StepParts(
             components.add(step);
         }
         Kind kind = stock ? Kind.STOCK : JobStructure.runsOnlyOtherSteps(step) ? Kind.CONTAINER : Kind.CUSTOM;
-        List<?> listeners = step instanceof AbstractStep standard ? JobStructure.listenersOf(standard) : List.of();
+        List<?> listeners = step instanceof AbstractStep
+                ? JobStructure.listenersIn(PrivateMember.STEP_LISTENER.get(step))
+                : List.of();
         List<Object> code = new ArrayList<>(components);
         code.addAll(listeners);
         return new StepParts(

@@ -1,7 +1,6 @@
 package dev.partita.internal.springbatch.step;
 
 import dev.partita.ContextPropagator;
-import dev.partita.PartitionAttempt;
 import dev.partita.internal.objects.Parts;
 import dev.partita.internal.springbatch.reader.StepReader;
 import io.micrometer.observation.Observation;
@@ -9,11 +8,9 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Supplier;
 import org.springframework.aop.framework.Advised;
 import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.job.JobInterruptedException;
-import org.springframework.batch.core.job.flow.FlowExecutionStatus;
 import org.springframework.batch.core.scope.context.JobSynchronizationManager;
 import org.springframework.batch.core.scope.context.StepSynchronizationManager;
 import org.springframework.batch.core.step.AbstractStep;
@@ -53,20 +50,8 @@ public final class StepRunner {
         }
     }
 
-    /** Runs a job's listeners, so that what they write counts once in each launch. */
-    public void runJobListeners(FencedJobExecution job, String callback, Runnable listeners) {
-        new JobListenerCall(services, job, this::notify).run(callback, listeners);
-    }
-
-    /** Asks a decider, so that what it writes commits with its answer. */
-    public FlowExecutionStatus decide(FencedJobExecution job, String name, Supplier<FlowExecutionStatus> decider) {
-        FencedStepExecution enclosing = FencedStepExecution.current();
-        if (enclosing instanceof PartitionAttempt) {
-            return new DeciderCall(enclosing.callbackTransaction(), enclosing.getExecutionContext()).run(name, decider);
-        }
-        return new DeciderCall(
-                        CallbackTransaction.ofJob(services, job, "A decider", this::notify), job.getExecutionContext())
-                .run(enclosing == null ? name : enclosing.visit() + "/" + name, decider);
+    public JobCallbacks jobCallbacks() {
+        return new JobCallbacks(services, this::notify);
     }
 
     public List<StepObserver> observers() {

@@ -2,8 +2,8 @@ package dev.partita.internal.springbatch.step;
 
 import dev.partita.StepRules;
 import dev.partita.internal.model.Counts;
+import dev.partita.internal.objects.PrivateMember;
 import dev.partita.internal.springbatch.JobStructure;
-import dev.partita.internal.springbatch.PrivateFields;
 import dev.partita.internal.springbatch.file.FileWriters;
 import dev.partita.internal.springbatch.reader.CannotResumeException;
 import dev.partita.internal.springbatch.reader.StepReader;
@@ -23,8 +23,6 @@ import org.springframework.batch.infrastructure.item.ItemProcessor;
 import org.springframework.batch.infrastructure.item.ItemReader;
 import org.springframework.batch.infrastructure.item.ItemStream;
 import org.springframework.batch.infrastructure.item.ItemWriter;
-import org.springframework.batch.infrastructure.item.file.MultiResourceItemWriter;
-import org.springframework.batch.infrastructure.item.file.ResourceAwareItemWriterItemStream;
 import org.springframework.batch.infrastructure.item.support.CompositeItemStream;
 import org.springframework.batch.infrastructure.item.support.CompositeItemWriter;
 
@@ -267,14 +265,11 @@ final class StepStreams {
     private static boolean mayNotResume(Object writer) {
         Object target = JobStructure.withoutProxies(writer);
         if (target instanceof CompositeItemWriter<?>) {
-            List<?> delegates = PrivateFields.get(target, "delegates", List.class);
+            List<?> delegates = PrivateMember.WRITER_DELEGATES.get(target);
             return delegates.stream().anyMatch(StepStreams::mayNotResume);
         }
-        boolean file =
-                target instanceof ResourceAwareItemWriterItemStream<?> || target instanceof MultiResourceItemWriter<?>;
-        boolean resumes = file
-                && PrivateFields.exists(target, "saveState")
-                && PrivateFields.get(target, "saveState", Boolean.class);
+        boolean resumes =
+                PrivateMember.WRITER_SAVES_STATE.isIn(target) && PrivateMember.WRITER_SAVES_STATE.isTrue(target);
         return target instanceof ItemStream && !resumes;
     }
 

@@ -1,6 +1,7 @@
 package dev.partita.internal.springbatch.step;
 
-import dev.partita.internal.springbatch.PrivateFields;
+import dev.partita.internal.objects.PrivateMember;
+import dev.partita.internal.springbatch.JobStructure;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -10,10 +11,7 @@ import org.springframework.batch.core.step.StepInterruptionPolicy;
 import org.springframework.batch.core.step.tasklet.Tasklet;
 import org.springframework.batch.core.step.tasklet.TaskletStep;
 import org.springframework.batch.infrastructure.item.ItemStream;
-import org.springframework.batch.infrastructure.repeat.CompletionPolicy;
-import org.springframework.batch.infrastructure.repeat.RepeatListener;
 import org.springframework.batch.infrastructure.repeat.RepeatOperations;
-import org.springframework.batch.infrastructure.repeat.exception.ExceptionHandler;
 import org.springframework.batch.infrastructure.repeat.support.RepeatTemplate;
 import org.springframework.batch.infrastructure.repeat.support.TaskExecutorRepeatTemplate;
 import org.springframework.transaction.interceptor.TransactionAttribute;
@@ -33,19 +31,17 @@ record TaskletStepParts(
         TransactionAttribute attribute,
         StepInterruptionPolicy interruption) {
 
-    @SuppressWarnings("unchecked")
     static TaskletStepParts of(TaskletStep step) {
-        List<ItemStream> streams = PrivateFields.get(step, "stream.streams", List.class);
-        boolean hasListeners = !PrivateFields.get(step, "chunkListener.listeners.list", List.class)
-                .isEmpty();
+        List<ItemStream> streams = JobStructure.streamsOf(PrivateMember.TASKLET_STREAM.get(step));
+        ChunkListener<?, ?> listener = PrivateMember.TASKLET_LISTENER.get(step);
         return new TaskletStepParts(
                 step.getTasklet(),
                 ChunkTaskletParts.of(step.getTasklet()),
                 streams.stream().flatMap(ChunkTaskletParts::withoutMonitor).toList(),
-                hasListeners ? PrivateFields.get(step, "chunkListener", ChunkListener.class) : null,
-                inTurn(PrivateFields.get(step, "stepOperations", RepeatOperations.class), step.getName()),
-                PrivateFields.get(step, "transactionAttribute", TransactionAttribute.class),
-                PrivateFields.get(step, "interruptionPolicy", StepInterruptionPolicy.class));
+                JobStructure.listenersIn(listener).isEmpty() ? null : listener,
+                inTurn(PrivateMember.TASKLET_LOOP.get(step), step.getName()),
+                PrivateMember.TRANSACTION_ATTRIBUTE.get(step),
+                PrivateMember.INTERRUPTION_POLICY.get(step));
     }
 
     List<Object> components() {
@@ -68,9 +64,9 @@ record TaskletStepParts(
                         "Step '{}' has a task executor for whole chunks. Under Partita they run one at a time; use more partitions instead.",
                         step);
         RepeatTemplate plain = new RepeatTemplate();
-        plain.setExceptionHandler(PrivateFields.get(loop, "exceptionHandler", ExceptionHandler.class));
-        plain.setCompletionPolicy(PrivateFields.get(loop, "completionPolicy", CompletionPolicy.class));
-        plain.setListeners(PrivateFields.get(loop, "listeners", RepeatListener[].class));
+        plain.setExceptionHandler(PrivateMember.LOOP_EXCEPTIONS.get(loop));
+        plain.setCompletionPolicy(PrivateMember.LOOP_COMPLETION.get(loop));
+        plain.setListeners(PrivateMember.LOOP_LISTENERS.get(loop));
         return plain;
     }
 }

@@ -1,6 +1,6 @@
 package dev.partita.internal.springbatch.step;
 
-import dev.partita.internal.springbatch.JobStructure;
+import dev.partita.internal.objects.PrivateMember;
 import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.ExitStatus;
 import org.springframework.batch.core.step.AbstractStep;
@@ -14,8 +14,7 @@ record WholeStep(StepRun step) implements StepWork {
 
     @Override
     public void open() throws Exception {
-        JobStructure.callProtected(
-                (AbstractStep) target(), "open", step.execution().getExecutionContext());
+        PrivateMember.STEP_OPEN.call(target(), step.execution().getExecutionContext());
     }
 
     @Override
@@ -52,13 +51,12 @@ record WholeStep(StepRun step) implements StepWork {
 
     @Override
     public void close() throws Exception {
-        JobStructure.callProtected(
-                (AbstractStep) target(), "close", step.execution().getExecutionContext());
+        PrivateMember.STEP_CLOSE.call(target(), step.execution().getExecutionContext());
     }
 
     private void execute() throws Exception {
         if (target() instanceof AbstractStep standard) {
-            JobStructure.callProtected(standard, "doExecute", step.execution());
+            PrivateMember.STEP_EXECUTE.call(standard, step.execution());
         } else {
             target().execute(step.execution());
         }

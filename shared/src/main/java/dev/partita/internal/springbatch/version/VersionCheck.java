@@ -1,5 +1,6 @@
 package dev.partita.internal.springbatch.version;
 
+import dev.partita.internal.objects.PrivateMember;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -22,7 +23,7 @@ final class VersionCheck implements ApplicationContextInitializer<ConfigurableAp
 
     @Override
     public void initialize(ConfigurableApplicationContext context) {
-        check(SpringBootVersion.getVersion(), SpringBatchVersion.getVersion(), RequiredFields::missing);
+        check(SpringBootVersion.getVersion(), SpringBatchVersion.getVersion(), PrivateMember::missing);
     }
 
     static void check(@Nullable String boot, String batch, Supplier<List<String>> missingFields) {

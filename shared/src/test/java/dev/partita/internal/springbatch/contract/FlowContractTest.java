@@ -2,10 +2,13 @@ package dev.partita.internal.springbatch.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.partita.internal.springbatch.ContextKeys;
+import dev.partita.internal.springbatch.flow.FlowInstrumenter;
 import dev.partita.internal.springbatch.flow.Journal;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +22,11 @@ import org.springframework.batch.core.job.builder.FlowBuilder;
 import org.springframework.batch.core.job.builder.JobBuilder;
 import org.springframework.batch.core.job.flow.Flow;
 import org.springframework.batch.core.job.flow.FlowExecutionStatus;
+import org.springframework.batch.core.job.flow.FlowJob;
 import org.springframework.batch.core.job.flow.JobExecutionDecider;
+import org.springframework.batch.core.job.flow.State;
+import org.springframework.batch.core.job.flow.support.SimpleFlow;
+import org.springframework.batch.core.job.flow.support.state.DecisionState;
 import org.springframework.batch.core.job.parameters.JobParameters;
 import org.springframework.batch.core.repository.JobRepository;
 import org.springframework.batch.core.scope.context.ChunkContext;
@@ -94,6 +101,26 @@ class FlowContractTest {
         execute(new JobBuilder("job", repository).start(flow).end().build(), store);
 
         assertThat(executed).containsExactly("a", "old");
+    }
+
+    @Test
+    void aDeciderThatTheJournalCannotReachIsRefusedAtEachLaunch() {
+        State decision = new DecisionState((job, step) -> FlowExecutionStatus.COMPLETED, "choice");
+        FlowJob job = new FlowJob("job");
+        job.setFlow(new SimpleFlow("own") {
+            @Override
+            public void afterPropertiesSet() {}
+
+            @Override
+            public Collection<State> getStates() {
+                return List.of(decision);
+            }
+        });
+        FlowInstrumenter flows = new MemoryStore().flows();
+
+        for (int launch = 1; launch <= 2; launch++) {
+            assertThatThrownBy(() -> flows.instrument(job)).hasMessageStartingWith("The decision 'choice' is refused");
+        }
     }
 
     @Test

@@ -76,7 +76,7 @@ final class MemoryStore implements StepOwner, JournalStore {
         return job;
     }
 
-    private FlowInstrumenter flows() {
+    FlowInstrumenter flows() {
         // Nothing connects to it.
         var database = new HikariDataSource();
         var connections =

@@ -1,16 +1,9 @@
 package dev.partita.internal.springbatch.version;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -44,17 +37,5 @@ class VersionCheckTest {
     void aPatchThatRenamesAFieldIsRefused() {
         assertThatThrownBy(() -> VersionCheck.check("4.2.9", "6.1.9", () -> List.of("JobStep.job")))
                 .hasMessageEndingWith("Spring Batch 6.1.9, which lacks JobStep.job.");
-    }
-
-    @Test
-    void everyFieldThatTheSourceNamesIsCheckedAtStart() throws IOException {
-        Pattern access = Pattern.compile("PrivateFields\\s*\\.(?:get|getOrNull|set)\\(\\s*[\\w.()]+,\\s*\"(\\w+)");
-        List<String> named = new ArrayList<>();
-        try (Stream<Path> files = Files.walk(Path.of("src/main/java"))) {
-            for (Path file : files.filter(Files::isRegularFile).toList()) {
-                access.matcher(Files.readString(file)).results().forEach(match -> named.add(match.group(1)));
-            }
-        }
-        assertThat(named).hasSizeGreaterThan(20).isSubsetOf(RequiredFields.TABLE.split("\\s"));
     }
 }

@@ -1,8 +1,9 @@
-package dev.partita.manager.internal.split;
+package dev.partita.manager.internal.plan;
 
-import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.partition.PlanTable;
 import dev.partita.internal.ledger.partition.StockPartitions;
 import dev.partita.internal.ledger.run.StepTable;
+import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.model.PartitionIds;
 import dev.partita.internal.model.Plan;
 import dev.partita.internal.step.PartitionSerializer;
@@ -18,21 +19,11 @@ import org.slf4j.LoggerFactory;
 import org.springframework.batch.core.BatchStatus;
 
 /** Makes a plan of the partitions that a step had under stock Spring Batch. */
-public final class StockPlanImporter {
+public record StockPlanImporter(LedgerSql sql, PlanTable plans, PartitionSerializer serializer, JobCatalog catalog) {
 
     private static final Logger log = LoggerFactory.getLogger(StockPlanImporter.class);
 
     private static final int BATCH = 5_000;
-
-    private final Ledger ledger;
-    private final PartitionSerializer serializer;
-    private final JobCatalog catalog;
-
-    StockPlanImporter(Ledger ledger, PartitionSerializer serializer, JobCatalog catalog) {
-        this.ledger = ledger;
-        this.serializer = serializer;
-        this.catalog = catalog;
-    }
 
     /**
      * Returns the partitions of the step's unfinished stock executions, if any of them has started. Stock Spring Batch
@@ -50,7 +41,7 @@ public final class StockPlanImporter {
                 unfinished.add(entry.id());
             }
         }
-        StockPartitions stock = ledger.stockPartitions(run.token(), unfinished);
+        StockPartitions stock = new StockPartitions(sql.own(), run.token(), unfinished);
         if (stock.haveStarted(step.workerStep())) {
             return Optional.of(stock);
         }
@@ -71,7 +62,7 @@ public final class StockPlanImporter {
             if (run.wantsStop()) {
                 throw new CancellationException();
             }
-            int first = ledger.plans().takeNumbers(plan.id(), names.size()).orElseThrow(run::ownershipLost);
+            int first = plans.takeNumbers(plan.id(), names.size()).orElseThrow(run::ownershipLost);
             serializer.checkPlanSize(first - 1L + names.size());
             if (!stock.insert(plan, PartitionIds.of(plan.id(), first), names)) {
                 throw run.ownershipLost();

@@ -1,8 +1,8 @@
-package dev.partita.manager.internal.split;
+package dev.partita.manager.internal.plan;
 
 import dev.partita.Partition;
-import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.partition.PartitionTable;
+import dev.partita.internal.ledger.partition.PlanTable;
 import dev.partita.internal.ledger.partition.StockPartitions;
 import dev.partita.internal.ledger.run.StepTable;
 import dev.partita.internal.model.OwnershipToken;
@@ -10,7 +10,7 @@ import dev.partita.internal.model.PartitionIds;
 import dev.partita.internal.model.Plan;
 import dev.partita.internal.model.Policy;
 import dev.partita.internal.springbatch.step.FencedStepExecution;
-import dev.partita.internal.springbatch.step.PartitionCallback;
+import dev.partita.internal.springbatch.step.PartitionCallbacks;
 import dev.partita.internal.springbatch.step.StepObserver;
 import dev.partita.internal.step.PartitionSerializer;
 import dev.partita.internal.step.StepDefinition;
@@ -25,32 +25,20 @@ import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.job.JobInterruptedException;
 
 /** Gives a step its plan. A plan outlives job executions: a restart reopens it, and an adoption finds it as it is. */
-public final class Planner {
-
-    private final Ledger ledger;
-    private final PartitionSerializer serializer;
-    private final Cluster cluster;
-    private final StockPlanImporter stockPlans;
-    private final RunKeys keys;
-
-    Planner(
-            Ledger ledger,
-            PartitionSerializer serializer,
-            Cluster cluster,
-            StockPlanImporter stockPlans,
-            RunKeys keys) {
-        this.ledger = ledger;
-        this.serializer = serializer;
-        this.cluster = cluster;
-        this.stockPlans = stockPlans;
-        this.keys = keys;
-    }
+public record Planner(
+        PlanTable plans,
+        PartitionTable partitions,
+        StepTable steps,
+        PartitionSerializer serializer,
+        Cluster cluster,
+        StockPlanImporter stockPlans,
+        RunKeys keys) {
 
     public Plan planFor(OwnedRun run, StepDefinition step, Policy policy, FencedStepExecution execution)
             throws JobInterruptedException {
         OwnershipToken token = run.token();
-        List<StepTable.Entry> history = ledger.steps().history(token.run(), step.name());
-        Plan stored = ledger.plans().of(token.run()).stream()
+        List<StepTable.Entry> history = steps.history(token.run(), step.name());
+        Plan stored = plans.of(token.run()).stream()
                 .filter(plan -> plan.step().equals(step.name()))
                 .findFirst()
                 .orElse(null);
@@ -59,7 +47,7 @@ public final class Planner {
                 // The partitioner's writes commit only when the plan is whole.
                 return openNew(run, stored, policy, history);
             }
-            ledger.plans().discard(token, stored.id());
+            plans.discard(token, stored.id());
             return make(run, step, policy, history, execution);
         }
         if (stored == null || hasCompleted(stored, history) || isReplaced(stored, token, policy)) {
@@ -69,7 +57,7 @@ public final class Planner {
             return stored;
         }
         if (!stored.selective()) {
-            ledger.partitions().reopen(token, stored.id());
+            partitions.reopen(token, stored.id());
         }
         return open(run, stored, policy, history);
     }
@@ -81,9 +69,7 @@ public final class Planner {
 
     private Plan open(OwnedRun run, Plan plan, Policy policy, List<StepTable.Entry> history) {
         long currentExecution = history.get(history.size() - 1).id();
-        return ledger.plans()
-                .open(run.token(), plan.id(), policy, currentExecution)
-                .orElseThrow(run::ownershipLost);
+        return plans.open(run.token(), plan.id(), policy, currentExecution).orElseThrow(run::ownershipLost);
     }
 
     /**
@@ -99,7 +85,7 @@ public final class Planner {
     }
 
     private static boolean hasCommittedWith(Plan plan, FencedStepExecution execution) {
-        return String.valueOf(plan.id()).equals(PartitionCallback.PARTITIONER.resultIn(execution));
+        return String.valueOf(plan.id()).equals(new PartitionCallbacks(execution).committedPlan());
     }
 
     private static boolean hasCompleted(Plan plan, List<StepTable.Entry> history) {
@@ -120,30 +106,29 @@ public final class Planner {
             throws JobInterruptedException {
         boolean replans = policy.replanOnRestart()
                 || (history.size() > 1
-                        && ledger.plans().replacedOf(run.token().run()).stream()
+                        && plans.replacedOf(run.token().run()).stream()
                                 .anyMatch(replaced -> replaced.step().equals(step.name())));
         Optional<StockPartitions> stock = replans ? Optional.empty() : stockPlans.find(run, step, history);
-        Plan plan = ledger.plans()
-                .create(run.token(), step.name(), history.size(), step.workerStep(), policy)
+        Plan plan = plans.create(run.token(), step.name(), history.size(), step.workerStep(), policy)
                 .orElseThrow(run::ownershipLost);
         try {
             if (stock.isPresent()) {
                 stockPlans.fill(run, plan, stock.get());
             } else if (step.partitionsInTransaction()) {
-                PartitionCallback.PARTITIONER.call(
-                        execution,
-                        () -> {
-                            split(run, step, plan);
-                            return plan.id();
-                        },
-                        String::valueOf);
+                new PartitionCallbacks(execution)
+                        .plan(
+                                () -> {
+                                    partition(run, step, plan);
+                                    return plan.id();
+                                },
+                                String::valueOf);
             } else {
-                split(run, step, plan);
+                partition(run, step, plan);
             }
             execution.reached(StepObserver.Point.BEFORE_PLAN);
         } catch (RuntimeException e) {
             if (!run.releaseIfInfrastructureFailure(e) && !hasCommittedWith(plan, execution)) {
-                ledger.plans().discard(run.token(), plan.id());
+                plans.discard(run.token(), plan.id());
             }
             if (e instanceof CancellationException && run.wantsStop()) {
                 throw new JobInterruptedException("Stopped while planning");
@@ -153,24 +138,24 @@ public final class Planner {
         return openNew(run, plan, policy, history);
     }
 
-    private void split(OwnedRun run, StepDefinition step, Plan plan) {
+    private void partition(OwnedRun run, StepDefinition step, Plan plan) {
         Policy policy = plan.policy();
         int gridSize = policy.gridSize() != null ? policy.gridSize() : Math.max(1, cluster.slotsFor(plan));
-        try (Stream<Partition> partitions = step.partitioner().partition(gridSize)) {
+        try (Stream<Partition> made = step.partitioner().partition(gridSize)) {
             serializer.store(
                     plan.workerStep(),
-                    partitions.map(partition -> unlessStopped(run, partition)),
+                    made.map(partition -> unlessStopped(run, partition)),
                     batch -> insert(run, plan, batch));
-            ledger.partitions().repeatedName(plan.id()).ifPresent(name -> {
+            partitions.repeatedName(plan.id()).ifPresent(name -> {
                 throw new IllegalArgumentException("The partitioner made two partitions named '%s'".formatted(name));
             });
         }
     }
 
     private void insert(OwnedRun run, Plan plan, List<PartitionTable.Draft> batch) {
-        int first = ledger.plans().takeNumbers(plan.id(), batch.size()).orElseThrow(run::ownershipLost);
+        int first = plans.takeNumbers(plan.id(), batch.size()).orElseThrow(run::ownershipLost);
         serializer.checkPlanSize(first - 1L + batch.size());
-        if (!ledger.partitions().insert(run.token(), PartitionIds.of(plan.id(), first), batch)) {
+        if (!partitions.insert(run.token(), PartitionIds.of(plan.id(), first), batch)) {
             throw run.ownershipLost();
         }
     }
