@@ -9,6 +9,7 @@ import org.springframework.batch.core.job.parameters.JobParameters;
  *
  * <p>An application may have several. Their values are merged into one map of at most 100 entries and 8,192 characters,
  * keys included, which is stored as plain text. They are restored in the beans' order, and closed in reverse.
+ * Threads that your own code starts do not get them, nor do those of a step's task executor on a manager.
  */
 public interface ContextPropagator {
 

@@ -61,7 +61,11 @@ public final class MapReduceBuilder<P extends Record> {
 
     /**
      * Lets up to so many short subtasks commit together, from 1 to 1,000. Each stays a partition of its own. If one of them
-     * fails, all roll back and run again, each in its own transaction.
+     * fails or keeps the others waiting for 5 seconds, all roll back and run again, each in its own transaction.
+     *
+     * <p>A transaction is shared for up to 100 ms, and only while the worker finishes more than 20 partitions a second.
+     * Its subtasks see each other's writes, locks and {@code SET LOCAL}. A retry, a subtask with an output file and a step
+     * without failover never share one.
      */
     public MapReduceBuilder<P> subtasksPerTransaction(int most) {
         Assert.isTrue(

@@ -14,6 +14,24 @@ import org.jspecify.annotations.Nullable;
  *     return StepRules.of("accrueLoans").itemKey("branch", "number");
  * }
  * }</pre>
+ *
+ * <p><b>Resuming.</b> Without a sure key, Partita records up to four likely ones, and goes by the one that the resumed
+ * input bears out. It stores only hashes, and deletes them when the step completes. A writer of your own that opens a
+ * file must save its position in the context. A singleton reader or file writer that has state serves one execution at a
+ * time in each process. If a reader saves no position:
+ *
+ * <ul>
+ *   <li>The step starts over if it has written only to a stream or a listener of your own, which may build its output anew.
+ *   <li>A restart that passes over its items rolls back what {@code beforeStep} writes, since that may clear their output.
+ *   <li>A restart after its last item tries again the filtered and skipped items that a shrinking input still has.
+ * </ul>
+ *
+ * <p><b>Writes.</b> Partita sees what goes through Spring to a DataSource that is a bean, or that belongs to a JDBC
+ * template bean, a step's transaction manager, or the step's writer or tasklet. It sees any other from the step's second
+ * transaction on. A {@code Step} class of your own runs in one transaction. In an application with JPA, a step's
+ * listeners write on the step's database, and a job's listeners on JPA's.
+ *
+ * <p><b>Retries.</b> An item is restored with up to 2,000 objects that it leads to, and an entity is loaded anew.
  */
 public final class StepRules {
 

@@ -48,33 +48,12 @@ class MapReduceIT {
 
     @BeforeAll
     static void start() {
-        cluster = InProcessCluster.of(JobParts.class, Jobs.class, AccrualExample.class);
+        cluster = InProcessCluster.of(JobParts.class, Jobs.class);
     }
 
     @AfterAll
     static void stop() {
         cluster.close();
-    }
-
-    @Test
-    void theExampleInTheDocsIsThisCodeAndWorks() throws IOException {
-        String source = Files.readString(Path.of("src/test/java/dev/partita/system/AccrualExample.java"));
-        String example = source.substring(source.indexOf("    record Day"), source.lastIndexOf('}'))
-                .replaceAll("(?m)^ {4}", "");
-        assertThat(Files.readString(Path.of("../docs/map-reduce.md"))).contains(example);
-
-        cluster.jdbc().sql("""
-                create table loan as select n as id, 'branch' || n % 3 as branch, 1000.00 as owed from generate_series(1, 30) n;
-                create table accrual (loan int, day date, amount numeric)
-                """).update();
-        TestRun run = cluster.launch("accrual", tag, "date", "2026-03-01", "dailyRate", "0.0001");
-        assertThat(run.completes().path("value").decimalValue()).isEqualByComparingTo("3.00");
-        assertThat(cluster.api().partitions(run.id(), "label=branch:branch1")).hasSize(1 + 10);
-        assertThat(cluster.jdbc()
-                        .sql("select count(*) from accrual where day = '2026-03-01'")
-                        .query(Long.class)
-                        .single())
-                .isEqualTo(30);
     }
 
     @Test

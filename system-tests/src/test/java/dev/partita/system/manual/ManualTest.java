@@ -36,7 +36,11 @@ class ManualTest {
     @Test
     void everySnippetCompiles(@TempDir Path output) throws IOException {
         assertThat(snippets).isNotEmpty();
-        assertThat(SnippetCompiler.errors(snippets, output)).isEmpty();
+        assertThat(SnippetCompiler.errors(
+                        Stream.concat(snippets.stream(), pages.stream().flatMap(Page::replacedCode))
+                                .toList(),
+                        output))
+                .isEmpty();
     }
 
     @Test
@@ -90,14 +94,11 @@ class ManualTest {
     }
 
     @Test
-    void theIndexListsEveryPage() {
-        Page index = Page.read(Page.ROOT.resolve("docs/README.md"));
-
-        assertThat(index.relativeLinks())
+    void theReadmeListsEveryPage() {
+        assertThat(Page.read(Page.ROOT.resolve("README.md")).relativeLinks())
                 .containsAll(pages.stream()
-                        .map(Page::path)
-                        .filter(path -> path.startsWith(index.path().getParent()) && !path.equals(index.path()))
-                        .map(path -> path.getFileName().toString())
+                        .map(page -> Page.ROOT.relativize(page.path()).toString())
+                        .filter(path -> path.startsWith("docs"))
                         .toList());
     }
 

@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -14,7 +15,7 @@ record Page(Path path, String text) {
 
     static final Path ROOT = Path.of("..");
 
-    private static final Pattern JAVA = Pattern.compile("(?ms)^```java\n(.*?)^```$");
+    private static final Pattern JAVA = Pattern.compile("(?ms)^```(java|diff)\n(.*?)^```$");
     private static final Pattern FENCED = Pattern.compile("(?ms)^```.*?^```$");
     private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)]+)\\)");
     private static final Pattern HEADING = Pattern.compile("(?m)^#+ (.+)$");
@@ -32,16 +33,31 @@ record Page(Path path, String text) {
 
     static List<Page> all() throws IOException {
         try (Stream<Path> docs = Files.list(ROOT.resolve("docs"))) {
-            Stream<Path> others =
-                    Stream.of("README.md", "CONTRIBUTING.md", "CHANGELOG.md").map(ROOT::resolve);
+            Stream<Path> others = Stream.of("README.md", "CONTRIBUTING.md", "CHANGELOG.md", "SECURITY.md")
+                    .map(ROOT::resolve);
             return Stream.concat(others, docs.filter(file -> file.toString().endsWith(".md")))
                     .map(Page::read)
                     .toList();
         }
     }
 
+    /** Returns the blocks of Java, and the new side of each diff. */
     Stream<Snippet> snippets() {
-        return JAVA.matcher(text).results().map(block -> new Snippet(path, lineAt(block.start(1)), block.group(1)));
+        return JAVA.matcher(text).results().map(block -> snippet(block, "(?m)^-.*|^\\+"));
+    }
+
+    /** Returns the old side of each diff. */
+    Stream<Snippet> replacedCode() {
+        return JAVA.matcher(text).results().filter(Page::isDiff).map(block -> snippet(block, "(?m)^\\+.*|^-"));
+    }
+
+    private Snippet snippet(MatchResult block, String otherSide) {
+        String code = block.group(2);
+        return new Snippet(path, lineAt(block.start(2)), isDiff(block) ? code.replaceAll(otherSide, "") : code);
+    }
+
+    private static boolean isDiff(MatchResult block) {
+        return block.group(1).equals("diff");
     }
 
     Stream<String> relativeLinks() {
