@@ -33,6 +33,7 @@ import org.springframework.boot.jdbc.autoconfigure.DataSourceTransactionManagerA
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 import org.springframework.core.env.Environment;
+import org.springframework.core.task.SyncTaskExecutor;
 import org.springframework.integration.channel.DirectChannel;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.transaction.PlatformTransactionManager;
@@ -141,6 +142,18 @@ final class Loans {
                     .build();
         }
 
+        /** Runs the partitions in its own process. */
+        @Bean
+        Job local(JobRepository repository, @Qualifier("loanWorker") Step worker) {
+            return new JobBuilder("local", repository)
+                    .start(new StepBuilder("late", repository)
+                            .partitioner("loanWorker", gridSize -> late())
+                            .step(worker)
+                            .taskExecutor(new SyncTaskExecutor())
+                            .build())
+                    .build();
+        }
+
         /** The splitter stores partitions one by one, and fails at a context that it cannot serialize. */
         private static Map<String, ExecutionContext> late() {
             Map<String, ExecutionContext> partitions = range(2, PARTITIONS);
@@ -177,6 +190,11 @@ final class Loans {
         @Bean
         Job renamed(JobParts parts) {
             return parts.job("renamed", late(parts));
+        }
+
+        @Bean
+        Job local(JobParts parts) {
+            return parts.job("local", late(parts));
         }
 
         @Bean

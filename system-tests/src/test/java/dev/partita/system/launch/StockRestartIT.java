@@ -32,7 +32,7 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.util.function.ThrowingSupplier;
 import tools.jackson.databind.JsonNode;
 
-/** Jobs that really ran under stock remote partitioning, restarted under Partita. */
+/** Jobs that really ran under stock partitioning, restarted under Partita. */
 class StockRestartIT {
 
     private static final int ROWS = Loans.PARTITIONS * Loans.ITEMS;
@@ -79,6 +79,17 @@ class StockRestartIT {
         assertThat(run.outcomes("p3")).containsExactly("FAILED", "FAILED", "COMPLETED");
         assertThat(Loans.partitioned).doesNotContain(tag);
         assertThat(stepsUpTo(failed)).isEqualTo(history);
+    }
+
+    @Test
+    void aJobThatFailedUnderLocalPartitioningGoesOnToo() throws Exception {
+        failOnce("loan-3-15");
+        TestRun run = runOf(runUnder(stock, "local"));
+
+        run.restart().completes();
+
+        assertThat(run.rowsByWorker()).isEqualTo(Map.of("stock", 3L * Loans.ITEMS + 10, "worker", 20L));
+        assertThat(Loans.partitioned).doesNotContain(tag);
     }
 
     @Test

@@ -147,10 +147,15 @@ public final class ReadersCode {
     }
 
     @Bean
-    Step scoreRange(Tasklet closeLoans) {
+    Step scoreRange(Tasklet closeRange) {
         return new StepBuilder("scoreRange", repository)
-                .tasklet(closeLoans, transactions)
+                .tasklet(closeRange, transactions)
                 .build();
+    }
+
+    @Bean
+    Step closeLoansWorker() {
+        return noting("closeLoansWorker");
     }
 
     @Bean
