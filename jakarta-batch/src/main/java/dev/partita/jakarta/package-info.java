@@ -38,6 +38,12 @@
  * takeovers, and from zero after a restart. A lost connection and a failed commit are never skipped or retried. A chunk
  * that outlasts its {@code checkpointTimeout} fails when it ends.
  *
+ * <h2>Stored data</h2>
+ *
+ * <p>Stored data is deserialized through an allow-list: {@code java.lang}, {@code java.util}, {@code
+ * java.util.concurrent.atomic}, {@code java.math}, {@code java.time}, the {@code java.sql} dates, the packages of the
+ * artifacts that the job names without substitution, and {@code partita.jakarta-batch.allowed-classes}.
+ *
  * <h2>Restarts</h2>
  *
  * <ul>
