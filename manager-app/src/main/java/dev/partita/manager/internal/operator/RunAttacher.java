@@ -94,7 +94,7 @@ public record RunAttacher(
     @EventListener(ApplicationReadyEvent.class)
     void outcomesAreKnown() {
         // A shutdown ends the wait without an outcome.
-        if (startup.isMainThread() && owned.isOpen()) {
+        if (startup.isMainThread() && startup.hasRuns() && owned.isOpen()) {
             try {
                 table.forgetLauncher(node);
             } catch (DataAccessException e) {

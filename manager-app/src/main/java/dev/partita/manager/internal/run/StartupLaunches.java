@@ -69,6 +69,10 @@ public final class StartupLaunches {
         return runs.contains(run);
     }
 
+    public boolean hasRuns() {
+        return !runs.isEmpty();
+    }
+
     public void end() {
         otherWorkAllowedAt = System.nanoTime() + TIME_TO_EXIT.toNanos();
         pending = false;
