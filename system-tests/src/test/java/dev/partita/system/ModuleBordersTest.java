@@ -138,6 +138,17 @@ class ModuleBordersTest {
                 .check(CLASSES);
     }
 
+    /** AutoProxyRules keeps the post-processors that act on these away from Partita's beans. */
+    @Test
+    void noAnnotationNeedsAProxyOrALatePostProcessor() {
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching(
+                        "org\\.springframework\\..*\\.annotation\\.(Transactional|Scheduled|Async|Retryable|Cacheable|Validated)|.*\\.PreAuthorize")
+                .check(CLASSES);
+    }
+
     private static DescribedPredicate<JavaClass> areNoneOf(String simpleNames) {
         return DescribedPredicate.describe(
                 "are none of " + simpleNames,

@@ -81,11 +81,6 @@ public final class JobStructure {
                 : bean;
     }
 
-    /** Returns the states of a flow, and those of the flows inside it, but not those of a FlowStep's flow. */
-    public static Stream<State> statesOf(FlowStep step) {
-        return statesOf(PrivateMember.FLOW.<Flow>get(step));
-    }
-
     public static Collection<State> ownStatesOf(Flow flow) {
         if (withoutProxies(flow) instanceof SimpleFlow lazy) {
             // Until then it says that it has no states.
@@ -96,8 +91,11 @@ public final class JobStructure {
 
     /** Returns the steps of the step's flow, without their proxies. */
     public static Stream<Step> stepsOf(FlowStep step) {
-        return statesOf(step).filter(StepHolder.class::isInstance).map(state ->
-                (Step) withoutProxies(((StepHolder) state).getStep()));
+        return downToSteps(step).filter(Step.class::isInstance).map(Step.class::cast);
+    }
+
+    public static boolean hasSplit(FlowStep step) {
+        return downToSteps(step).anyMatch(SplitState.class::isInstance);
     }
 
     /** Returns the steps, flows and states that are directly inside a job or one of its parts. */
@@ -113,6 +111,11 @@ public final class JobStructure {
             return ownStatesOf(flow);
         } else if (part instanceof SimpleFlowFactoryBean.DelegateState declaredInXml) {
             return List.of(declaredInXml.getState());
+        } else if (part instanceof SplitState split
+                && PrivateMember.SPLIT_PARENT.getOrNull(split) instanceof SplitState parent) {
+            // A builder that splits twice in a row keeps the earlier branches there.
+            return Stream.<Object>concat(split.getFlows().stream(), Stream.of(parent))
+                    .toList();
         } else if (part instanceof FlowHolder holder) {
             return holder.getFlows();
         } else if (part instanceof StepHolder holder) {
@@ -142,7 +145,7 @@ public final class JobStructure {
     public static List<String> stepsBeside(String name, Job job) {
         return partsWithin(job, SplitState.class).stream()
                 .filter(split -> !stepsNamed(name, split).isEmpty())
-                .flatMap(split -> split.getFlows().stream())
+                .<Object>flatMap(split -> partsOf(split).stream())
                 .filter(branch -> stepsNamed(name, branch).isEmpty())
                 .flatMap(branch -> partsWithin(branch, Step.class).stream())
                 .map(Step::getName)
@@ -232,11 +235,10 @@ public final class JobStructure {
         return PrivateMember.OPERATOR_EXECUTOR.get(operator);
     }
 
-    private static Stream<State> statesOf(Flow flow) {
-        return ownStatesOf(flow).stream()
-                .flatMap(state -> state instanceof FlowHolder holder
-                        ? Stream.concat(
-                                Stream.of(state), holder.getFlows().stream().flatMap(JobStructure::statesOf))
-                        : Stream.of(state));
+    private static Stream<Object> downToSteps(Object whole) {
+        return partsOf(whole).stream()
+                .map(JobStructure::withoutProxies)
+                .flatMap(part ->
+                        part instanceof Step ? Stream.of(part) : Stream.concat(Stream.of(part), downToSteps(part)));
     }
 }

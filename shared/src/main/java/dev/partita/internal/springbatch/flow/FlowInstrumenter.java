@@ -136,11 +136,8 @@ public final class FlowInstrumenter {
     /** A split's threads learn of the FlowStep that they work for, because the journal files their steps under it. */
     private void instrumentSplit(SplitState split, String branch) {
         int number = 0;
-        for (Flow flow : split.getFlows()) {
-            instrument(flow, "%s%s[%d].".formatted(branch, split.getName(), number++));
-        }
-        if (PrivateMember.SPLIT_PARENT.getOrNull(split) instanceof SplitState parent) {
-            instrument(parent, branch);
+        for (Object part : JobStructure.partsOf(split)) {
+            instrument(part, part instanceof Flow ? "%s%s[%d].".formatted(branch, split.getName(), number++) : branch);
         }
         TaskExecutor executor = PrivateMember.SPLIT_EXECUTOR.get(split);
         split.setTaskExecutor(task -> {

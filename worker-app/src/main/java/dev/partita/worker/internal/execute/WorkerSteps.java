@@ -15,7 +15,6 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 import org.springframework.batch.core.job.flow.FlowStep;
-import org.springframework.batch.core.job.flow.support.state.SplitState;
 import org.springframework.batch.core.partition.PartitionStep;
 import org.springframework.batch.core.step.Step;
 import org.springframework.batch.core.step.job.JobStep;
@@ -104,7 +103,7 @@ public final class WorkerSteps implements SmartInitializingSingleton {
     }
 
     private void prepareInnerSteps(String name, FlowStep flow, boolean atLeastOnce) {
-        if (JobStructure.statesOf(flow).anyMatch(SplitState.class::isInstance)) {
+        if (JobStructure.hasSplit(flow)) {
             throw new IllegalStateException(
                     "Step '%s' is refused, because its flow has a split. Run those steps in sequence, or partition each."
                             .formatted(name));
