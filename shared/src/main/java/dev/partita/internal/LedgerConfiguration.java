@@ -6,9 +6,7 @@ import dev.partita.internal.ledger.fence.ItemKeyTable;
 import dev.partita.internal.ledger.fence.OpenCheckpointTable;
 import dev.partita.internal.ledger.fence.RunFence;
 import dev.partita.internal.ledger.file.FileTable;
-import dev.partita.internal.ledger.history.AuditTable;
 import dev.partita.internal.ledger.history.LogTable;
-import dev.partita.internal.ledger.history.Purge;
 import dev.partita.internal.ledger.history.TraceTable;
 import dev.partita.internal.ledger.node.DumpTable;
 import dev.partita.internal.ledger.node.NodeTable;
@@ -19,21 +17,12 @@ import dev.partita.internal.ledger.partition.Corrections;
 import dev.partita.internal.ledger.partition.PartitionTable;
 import dev.partita.internal.ledger.partition.PlanTable;
 import dev.partita.internal.ledger.partition.Splits;
-import dev.partita.internal.ledger.query.ClusterCounts;
 import dev.partita.internal.ledger.query.PartitionSearch;
-import dev.partita.internal.ledger.query.PlanMap;
 import dev.partita.internal.ledger.query.PlanResults;
-import dev.partita.internal.ledger.query.PlanTimeline;
 import dev.partita.internal.ledger.query.StoredValues;
-import dev.partita.internal.ledger.run.DeclarationTable;
-import dev.partita.internal.ledger.run.EventTable;
-import dev.partita.internal.ledger.run.JournalTable;
-import dev.partita.internal.ledger.run.RunKeyTable;
 import dev.partita.internal.ledger.run.RunOwnership;
 import dev.partita.internal.ledger.run.RunTable;
-import dev.partita.internal.ledger.run.ScheduleTable;
 import dev.partita.internal.ledger.run.StepTable;
-import dev.partita.internal.ledger.run.StockExecutions;
 import dev.partita.internal.ledger.run.WarningTable;
 import dev.partita.internal.ledger.schema.LedgerId;
 import dev.partita.internal.ledger.schema.LedgerSchema;
@@ -59,34 +48,23 @@ import org.springframework.context.annotation.Import;
 @Import({
     AttemptFence.class,
     AttemptTable.class,
-    AuditTable.class,
-    ClusterCounts.class,
     Corrections.class,
-    DeclarationTable.class,
     DumpTable.class,
-    EventTable.class,
     FileTable.class,
     ItemKeyTable.class,
-    JournalTable.class,
     Ledger.class,
     LogTable.class,
     NodeTable.class,
     OpenCheckpointTable.class,
     PartitionSearch.class,
     PartitionTable.class,
-    PlanMap.class,
     PlanResults.class,
     PlanTable.class,
-    PlanTimeline.class,
-    Purge.class,
     RunFence.class,
-    RunKeyTable.class,
     RunOwnership.class,
     RunTable.class,
-    ScheduleTable.class,
     Splits.class,
     StepTable.class,
-    StockExecutions.class,
     StoredValues.class,
     TraceTable.class,
     WarningTable.class

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatException;
 
 import dev.partita.Partita;
 import dev.partita.PartitionAttempt;
-import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.partition.AttemptTable;
 import dev.partita.internal.model.Claim;
 import dev.partita.system.rehearsal.Audit;
 import dev.partita.system.rehearsal.Gates;
@@ -177,7 +177,7 @@ class MapReduceIT {
 
         /** The first subtask that finds another's row in its transaction has the trouble, from then on. */
         @Bean
-        Job sharing(Partita partita, JobParts parts, JdbcClient jdbc, Ledger ledger) {
+        Job sharing(Partita partita, JobParts parts, JdbcClient jdbc, AttemptTable attempts) {
             return partita.mapReduce("sharing", Trouble.class)
                     .subtasksPerTransaction(10)
                     .split(Integer.class, run -> IntStream.range(0, SHARING).boxed())
@@ -190,7 +190,7 @@ class MapReduceIT {
                         }
                         parts.write(number, 0);
                         if (number.equals(victims.get(run.tag()))) {
-                            cause(run, task.attempt(), jdbc, ledger);
+                            cause(run, task.attempt(), jdbc, attempts);
                         }
                         return 1;
                     })
@@ -201,7 +201,7 @@ class MapReduceIT {
                     .build();
         }
 
-        private static void cause(Trouble run, PartitionAttempt attempt, JdbcClient jdbc, Ledger ledger)
+        private static void cause(Trouble run, PartitionAttempt attempt, JdbcClient jdbc, AttemptTable attempts)
                 throws IOException {
             switch (run.trouble()) {
                 case "exception" -> throw new IllegalStateException("As the test asked");
@@ -226,7 +226,7 @@ class MapReduceIT {
                 case "takeover" -> {
                     Claim claim = ((Claim.Holder) attempt).claim();
                     if (attempt.number() == 1) {
-                        ledger.attempts().end(List.of(new Attempt(claim).lost("As the test asked")));
+                        attempts.end(List.of(new Attempt(claim).lost("As the test asked")));
                     }
                 }
                 default -> assertThat(run.trouble()).isEqualTo("nothing");

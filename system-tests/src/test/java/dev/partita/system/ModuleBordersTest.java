@@ -2,6 +2,7 @@ package dev.partita.system;
 
 import static com.tngtech.archunit.base.DescribedPredicate.alwaysTrue;
 import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
+import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.type;
 import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.name;
@@ -16,6 +17,7 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.lang.reflect.Field;
+import dev.partita.internal.ledger.sql.Sql;
 import org.junit.jupiter.api.Test;
 import org.springframework.beans.DirectFieldAccessor;
 
@@ -67,12 +69,16 @@ class ModuleBordersTest {
     }
 
     @Test
-    void onlyTheLedgerSpeaksSql() {
+    void onlyTheLedgersTablesSpeakSql() {
         noClasses()
                 .that()
                 .resideInAnyPackage("dev.partita.internal..", "dev.partita.manager..", "dev.partita.worker..")
                 .and()
                 .resideOutsideOfPackage("dev.partita.internal.ledger..")
+                .and(describe(
+                        "are no table classes",
+                        type -> type.getFields().stream()
+                                .noneMatch(field -> field.getRawType().isEquivalentTo(Sql.class))))
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.springframework.jdbc.core..")

@@ -3,9 +3,8 @@ package dev.partita.system;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.partita.internal.ledger.Ledger;
-import dev.partita.internal.ledger.history.Purge;
 import dev.partita.internal.model.NodeId;
+import dev.partita.manager.internal.schedule.Purge;
 import dev.partita.system.rehearsal.Gates;
 import dev.partita.system.support.InProcessCluster;
 import dev.partita.system.support.TestRun;
@@ -41,7 +40,7 @@ class RetentionIT {
                     .update();
             jdbc.sql("update partita_audit set at = now() - interval '2 days'").update();
 
-            Purge purge = cluster.manager().getBean(Ledger.class).purge();
+            Purge purge = cluster.manager().getBean(Purge.class);
             assertThat(purge.markForPurge(Duration.ofDays(1), new NodeId("dead"), Set.of()))
                     .contains(halfPurged.id());
             assertThat(purge.deletionsOf(halfPurged.id(), 1).get(0).getAsInt()).isEqualTo(1);

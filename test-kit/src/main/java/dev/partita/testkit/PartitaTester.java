@@ -7,7 +7,6 @@ import dev.partita.Runs;
 import dev.partita.internal.ledger.partition.AttemptTable;
 import dev.partita.internal.ledger.partition.PlanTable;
 import dev.partita.internal.ledger.query.PartitionSearch;
-import dev.partita.internal.ledger.run.RunKeyTable;
 import dev.partita.internal.ledger.run.RunTable;
 import dev.partita.internal.model.Run;
 import dev.partita.internal.springbatch.repository.Launches;
@@ -31,7 +30,6 @@ public final class PartitaTester {
 
     private final RunTable runTable;
     private final PlanTable plans;
-    private final RunKeyTable keys;
     private final PartitionSearch search;
     private final AttemptTable.Claimant worker;
     private final JobOperator operator;
@@ -47,7 +45,6 @@ public final class PartitaTester {
         requireRole(beans, AttemptTable.Claimant.class, "worker");
         this.runTable = beans.getBean(RunTable.class);
         this.plans = beans.getBean(PlanTable.class);
-        this.keys = beans.getBean(RunKeyTable.class);
         this.search = beans.getBean(PartitionSearch.class);
         this.worker = beans.getBean(AttemptTable.Claimant.class);
         this.operator = beans.getBean(JobOperator.class);
@@ -119,8 +116,7 @@ public final class PartitaTester {
             JobExecution last =
                     run == null ? execution : requireNonNull(repository.getJobExecution(run.jobExecutionId()));
             // The proof runs the same day again and again.
-            keys.setVersions(job.getName(), execution.getJobInstance().getId(), List.of());
-            keys.scrambleJobKey(execution.getJobInstance().getId());
+            launches.releaseKeyOf(execution.getJobInstance());
             return new LossProof.End(
                     last.getStatus(),
                     last.getExitStatus().getExitCode(),

@@ -49,6 +49,7 @@ import org.springframework.context.annotation.Import;
 @ConditionalOnBooleanProperty(name = "partita.manager.enabled", matchIfMissing = true)
 @EnableConfigurationProperties(ManagerProperties.class)
 @Import({
+    ManagerTables.class,
     JobCatalog.class,
     Declarations.class,
     JobRules.class,

@@ -4,9 +4,7 @@ import dev.partita.internal.ledger.fence.AttemptFence;
 import dev.partita.internal.ledger.fence.OpenCheckpointTable;
 import dev.partita.internal.ledger.fence.RunFence;
 import dev.partita.internal.ledger.file.FileTable;
-import dev.partita.internal.ledger.history.AuditTable;
 import dev.partita.internal.ledger.history.LogTable;
-import dev.partita.internal.ledger.history.Purge;
 import dev.partita.internal.ledger.history.TraceTable;
 import dev.partita.internal.ledger.node.DumpTable;
 import dev.partita.internal.ledger.node.NodeTable;
@@ -18,21 +16,12 @@ import dev.partita.internal.ledger.partition.PartitionTable;
 import dev.partita.internal.ledger.partition.PlanTable;
 import dev.partita.internal.ledger.partition.Splits;
 import dev.partita.internal.ledger.partition.StockPartitions;
-import dev.partita.internal.ledger.query.ClusterCounts;
 import dev.partita.internal.ledger.query.PartitionSearch;
-import dev.partita.internal.ledger.query.PlanMap;
 import dev.partita.internal.ledger.query.PlanResults;
-import dev.partita.internal.ledger.query.PlanTimeline;
 import dev.partita.internal.ledger.query.StoredValues;
-import dev.partita.internal.ledger.run.DeclarationTable;
-import dev.partita.internal.ledger.run.EventTable;
-import dev.partita.internal.ledger.run.JournalTable;
-import dev.partita.internal.ledger.run.RunKeyTable;
 import dev.partita.internal.ledger.run.RunOwnership;
 import dev.partita.internal.ledger.run.RunTable;
-import dev.partita.internal.ledger.run.ScheduleTable;
 import dev.partita.internal.ledger.run.StepTable;
-import dev.partita.internal.ledger.run.StockExecutions;
 import dev.partita.internal.ledger.run.WarningTable;
 import dev.partita.internal.ledger.schema.LedgerId;
 import dev.partita.internal.ledger.sql.LedgerConnections;
@@ -110,11 +99,6 @@ public final class Ledger {
         return new StepTable(sql);
     }
 
-    /** These statements join the caller's transaction on the JobRepository's DataSource. */
-    public JournalTable journal() {
-        return new JournalTable(sql);
-    }
-
     public RunFence runFence() {
         return new RunFence(sql);
     }
@@ -125,11 +109,6 @@ public final class Ledger {
 
     public PartitionTable partitions() {
         return new PartitionTable(sql);
-    }
-
-    /** These statements join the caller's transaction on the JobRepository's DataSource. */
-    public StockExecutions stock() {
-        return new StockExecutions(sql);
     }
 
     public StockPartitions stockPartitions(OwnershipToken token, List<Long> managerStepExecutions) {
@@ -156,25 +135,12 @@ public final class Ledger {
         return new Corrections(sql);
     }
 
-    /** These statements join the caller's transaction on the JobRepository's DataSource. */
-    public RunKeyTable keys() {
-        return new RunKeyTable(sql);
-    }
-
     public WarningTable warnings() {
         return new WarningTable(sql);
     }
 
     public FileTable files() {
         return new FileTable(sql);
-    }
-
-    public PlanMap map() {
-        return new PlanMap(sql);
-    }
-
-    public PlanTimeline timeline() {
-        return new PlanTimeline(sql);
     }
 
     public StoredValues values() {
@@ -201,32 +167,8 @@ public final class Ledger {
         return new TraceTable(sql);
     }
 
-    public ScheduleTable schedules() {
-        return new ScheduleTable(sql);
-    }
-
-    public EventTable events() {
-        return new EventTable(sql);
-    }
-
-    public DeclarationTable declarations() {
-        return new DeclarationTable(sql);
-    }
-
     /** For Spring Session, which has its own statements. */
     public JdbcOperations forLoginSessions() {
         return own.template();
-    }
-
-    public AuditTable audit() {
-        return new AuditTable(sql);
-    }
-
-    public Purge purge() {
-        return new Purge(sql);
-    }
-
-    public ClusterCounts clusterCounts() {
-        return new ClusterCounts(sql);
     }
 }

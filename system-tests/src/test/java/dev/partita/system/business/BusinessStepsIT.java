@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.business.Dialect;
+import dev.partita.internal.ledger.partition.AttemptTable;
 import dev.partita.internal.ledger.partition.Ending;
 import dev.partita.internal.model.NodeId;
 import dev.partita.manager.internal.run.OwnedRuns;
@@ -265,14 +265,12 @@ class BusinessStepsIT {
     }
 
     private static void takeOver(TestRun run) {
-        Ledger ledger = cluster.manager().getBean(Ledger.class);
+        AttemptTable attemptTable = cluster.manager().getBean(AttemptTable.class);
         List<Ending> endings = cluster.jdbc().sql("select id from partita_node").query(String.class).list().stream()
-                .flatMap(node -> ledger.attempts().openOn(new NodeId(node)).stream())
+                .flatMap(node -> attemptTable.openOn(new NodeId(node)).stream())
                 .map(open -> Ending.lost(open, "Its worker was lost, as the test asked"))
                 .toList();
-        assertThat(ledger.attempts().end(endings))
-                .as("attempts of run %d", run.id())
-                .isPositive();
+        assertThat(attemptTable.end(endings)).as("attempts of run %d", run.id()).isPositive();
     }
 
     private static long count(DataSource database, String from) {

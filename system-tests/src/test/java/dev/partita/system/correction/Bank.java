@@ -2,9 +2,8 @@ package dev.partita.system.correction;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.partita.internal.ledger.Ledger;
-import dev.partita.internal.ledger.history.Purge;
 import dev.partita.internal.model.NodeId;
+import dev.partita.manager.internal.schedule.Purge;
 import dev.partita.system.rehearsal.Gates;
 import dev.partita.system.support.InProcessCluster;
 import dev.partita.system.support.TestRun;
@@ -98,7 +97,7 @@ record Bank(InProcessCluster cluster) {
                 .sql("update partita_run set ended_at = '2001-01-01Z' where id = ? and ended_at is not null")
                 .param(run.id())
                 .update();
-        Purge purge = bean(Ledger.class).purge();
+        Purge purge = bean(Purge.class);
         purge.markForPurge(Duration.ofDays(365), bean(NodeId.class), Set.of())
                 .ifPresent(marked -> purge.deletionsOf(marked, 1_000)
                         .forEach(deletion -> assertThat(deletion.getAsInt()).isLessThan(1_000)));

@@ -3,7 +3,7 @@ package dev.partita.system.generated;
 import static org.awaitility.Awaitility.await;
 
 import dev.partita.PartitionAttempt;
-import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.partition.AttemptTable;
 import dev.partita.internal.ledger.partition.Ending;
 import dev.partita.internal.model.NodeId;
 import dev.partita.internal.springbatch.step.FencedExecution;
@@ -107,18 +107,18 @@ final class Interrupter {
 
     /** Ends the attempt in the ledger, as a manager does for a dead worker. */
     private boolean takeOver(PartitionAttempt attempt) {
-        Ledger ledger = cluster.manager().getBean(Ledger.class);
+        AttemptTable attemptTable = cluster.manager().getBean(AttemptTable.class);
         String node = jdbc.sql("select id from partita_node where name = ? and status = 'UP'")
                 .param(attempt.workerName())
                 .query(String.class)
                 .single();
-        List<Ending> endings = ledger.attempts().openOn(new NodeId(node)).stream()
+        List<Ending> endings = attemptTable.openOn(new NodeId(node)).stream()
                 .filter(open ->
                         attempt.idempotencyKey().endsWith("/" + open.key().partition())
                                 && open.key().number() == attempt.number())
                 .map(open -> Ending.lost(open, "Its worker was lost, as the test asked"))
                 .toList();
-        return !endings.isEmpty() && ledger.attempts().end(endings) == 1;
+        return !endings.isEmpty() && attemptTable.end(endings) == 1;
     }
 
     /** The manager asks for a split only while slots are idle, and other cases may keep them busy. */

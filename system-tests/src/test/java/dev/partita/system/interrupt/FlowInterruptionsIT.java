@@ -3,7 +3,7 @@ package dev.partita.system.interrupt;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.run.RunTable;
 import dev.partita.manager.internal.run.OwnedRuns;
 import dev.partita.system.rehearsal.Audit;
 import dev.partita.system.rehearsal.Gates;
@@ -232,8 +232,8 @@ class FlowInterruptionsIT {
         TestRun run = cluster.launch("slowSplits", tag, "count", 4);
         gates.forEach(Gates.Gate::awaitArrival);
 
-        Ledger workers = worker.getBean(Ledger.class);
-        assertThat(workers.runs().find(run.id())).isPresent();
+        RunTable workers = worker.getBean(RunTable.class);
+        assertThat(workers.find(run.id())).isPresent();
 
         gates.forEach(Gates.Gate::open);
         run.fails();

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.partita.PartitionAttempt;
-import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.partition.AttemptTable;
 import dev.partita.internal.model.Claim;
 import dev.partita.system.jakarta.FaultyItems.Fault;
 import dev.partita.system.support.InProcessCluster;
@@ -160,8 +160,7 @@ class GeneratedFaultsIT {
         if (due) {
             Claim claim = ((Claim.Holder) PartitionAttempt.current()).claim();
             CompletableFuture.runAsync(() -> cluster.manager()
-                            .getBean(Ledger.class)
-                            .attempts()
+                            .getBean(AttemptTable.class)
                             .end(List.of(new Attempt(claim).lost("As the test asked"))))
                     .join();
         }

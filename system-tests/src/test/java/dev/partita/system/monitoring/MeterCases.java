@@ -3,7 +3,6 @@ package dev.partita.system.monitoring;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.node.NodeTable;
 import dev.partita.internal.ledger.partition.AttemptTable;
 import dev.partita.internal.ledger.schema.SchemaScript;
@@ -74,22 +73,21 @@ abstract class MeterCases {
                 .get("partita.takeovers")
                 .functionCounter();
         double before = takeovers.count();
-        Ledger ledger = cluster.manager().getBean(Ledger.class);
+        NodeTable nodeTable = cluster.manager().getBean(NodeTable.class);
+        AttemptTable attemptTable = cluster.manager().getBean(AttemptTable.class);
         AttemptTable.Claimant ghost = new AttemptTable.Claimant(
                 NodeId.random(SchemaScript.latestVersion()), "ghost", null, "ghosts", () -> List.of("talk"));
         TestRun run = cluster.launch("haunted", tag);
 
         await().until(() -> {
-            ledger.nodes()
-                    .renew(
-                            ghost.node(),
-                            ghost.name(),
-                            null,
-                            Duration.ofSeconds(1),
-                            false,
-                            new NodeTable.WorkerReport(
-                                    ghost.pool(), ghost.steps().get(), 1, 0, false));
-            return !ledger.attempts().claimDue(ghost, UUID.randomUUID(), 1).isEmpty();
+            nodeTable.renew(
+                    ghost.node(),
+                    ghost.name(),
+                    null,
+                    Duration.ofSeconds(1),
+                    false,
+                    new NodeTable.WorkerReport(ghost.pool(), ghost.steps().get(), 1, 0, false));
+            return !attemptTable.claimDue(ghost, UUID.randomUUID(), 1).isEmpty();
         });
 
         await().until(() -> takeovers.count() == before + 1);

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.zaxxer.hikari.HikariDataSource;
-import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.node.Heartbeat;
+import dev.partita.manager.internal.schedule.Purge;
 import dev.partita.system.support.InProcessCluster;
 import dev.partita.system.support.TestRun;
 import org.junit.jupiter.api.AfterAll;
@@ -83,8 +83,7 @@ class DatabaseSetupIT {
         run.completesExactly(2, 1);
 
         cluster.manager()
-                .getBean(Ledger.class)
-                .purge()
+                .getBean(Purge.class)
                 .deletionsOf(run.id(), 1_000)
                 .forEach(deletion -> assertThat(deletion.getAsInt()).isLessThan(1_000));
 

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.zaxxer.hikari.HikariDataSource;
-import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.sql.LedgerConnections;
 import dev.partita.internal.node.Heartbeat;
 import dev.partita.system.rehearsal.Audit;
@@ -311,7 +310,7 @@ class DatabaseTroubleIT {
     }
 
     private static LedgerConnections connections() {
-        return cluster.manager().getBean(Ledger.class).connections();
+        return cluster.manager().getBean(LedgerConnections.class);
     }
 
     private TestRun launch(Object... parameters) {

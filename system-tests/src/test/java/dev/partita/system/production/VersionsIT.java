@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.partita.Runs;
-import dev.partita.internal.ledger.Ledger;
+import dev.partita.manager.internal.view.ClusterCounts;
 import dev.partita.system.rehearsal.Audit;
 import dev.partita.system.support.InProcessCluster;
 import dev.partita.system.support.TestRun;
@@ -28,12 +28,8 @@ class VersionsIT {
             old.close();
 
             await().until(() -> run.view().path("waitingFor").asString("").endsWith("the version '1.0'"));
-            await().until(() -> cluster.manager()
-                            .getBean(Ledger.class)
-                            .clusterCounts()
-                            .runs()
-                            .withoutVersion()
-                    == 1);
+            await().until(() ->
+                    cluster.manager().getBean(ClusterCounts.class).runs().withoutVersion() == 1);
             TestRun unpinned = cluster.launch("chunkRehearsal", TestRun.newTag(), "partitions", 4, "items", 1);
             unpinned.completes();
             assertThat(run.rowsByWorker()).containsOnlyKeys("old");

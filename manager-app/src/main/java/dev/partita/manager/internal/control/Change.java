@@ -1,8 +1,8 @@
 package dev.partita.manager.internal.control;
 
-import dev.partita.internal.ledger.history.AuditTable;
 import dev.partita.internal.model.Encoding;
 import dev.partita.internal.secret.Mask;
+import dev.partita.manager.internal.audit.AuditTable;
 import dev.partita.manager.internal.launch.Refusal;
 import dev.partita.manager.internal.launch.Secrets;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.partita.manager.internal.control;
 
-import dev.partita.internal.ledger.run.JournalTable;
+import dev.partita.manager.internal.run.JournalTable;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -5,10 +5,9 @@ import static java.util.stream.Collectors.groupingBy;
 
 import dev.partita.internal.background.BackgroundLoop;
 import dev.partita.internal.background.Signal;
-import dev.partita.internal.ledger.run.DeclarationTable;
-import dev.partita.internal.ledger.run.DeclarationTable.Row;
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.model.NodeId;
+import dev.partita.manager.internal.declaration.DeclarationTable.Row;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

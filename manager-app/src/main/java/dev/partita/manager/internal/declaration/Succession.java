@@ -1,6 +1,6 @@
 package dev.partita.manager.internal.declaration;
 
-import dev.partita.internal.ledger.run.DeclarationTable.Row;
+import dev.partita.manager.internal.declaration.DeclarationTable.Row;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;

@@ -2,7 +2,6 @@ package dev.partita.manager.internal.event;
 
 import dev.partita.internal.background.BackgroundLoop;
 import dev.partita.internal.background.Signal;
-import dev.partita.internal.ledger.run.EventTable;
 import dev.partita.internal.ledger.run.RunTable;
 import dev.partita.internal.ledger.sql.LedgerConnections;
 import dev.partita.internal.model.NodeId;

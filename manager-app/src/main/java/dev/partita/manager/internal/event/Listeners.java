@@ -1,7 +1,6 @@
 package dev.partita.manager.internal.event;
 
 import dev.partita.PartitaEvent;
-import dev.partita.internal.ledger.run.EventTable;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -1,6 +1,5 @@
 package dev.partita.manager.internal.event;
 
-import dev.partita.internal.ledger.run.EventTable;
 import java.util.List;
 
 /** Takes events, one at a time. */

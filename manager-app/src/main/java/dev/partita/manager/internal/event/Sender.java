@@ -3,7 +3,6 @@ package dev.partita.manager.internal.event;
 import static java.util.Objects.requireNonNull;
 
 import dev.partita.internal.background.BackgroundLoop;
-import dev.partita.internal.ledger.run.EventTable;
 import dev.partita.internal.model.Failure;
 import dev.partita.internal.model.NodeId;
 import java.time.Duration;

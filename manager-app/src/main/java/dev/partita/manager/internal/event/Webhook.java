@@ -2,7 +2,6 @@ package dev.partita.manager.internal.event;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.partita.internal.ledger.run.EventTable;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;

@@ -1,7 +1,7 @@
 package dev.partita.manager.internal.launch;
 
-import dev.partita.internal.ledger.run.RunKeyTable.State;
 import dev.partita.internal.model.Run;
+import dev.partita.manager.internal.launch.RunKeyTable.State;
 import java.util.HashSet;
 import java.util.Set;
 

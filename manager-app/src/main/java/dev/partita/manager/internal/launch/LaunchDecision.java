@@ -1,7 +1,7 @@
 package dev.partita.manager.internal.launch;
 
-import dev.partita.internal.ledger.run.RunKeyTable.State;
 import dev.partita.manager.internal.launch.EarlierRun.Fact;
+import dev.partita.manager.internal.launch.RunKeyTable.State;
 import org.jspecify.annotations.Nullable;
 
 /** What a launch comes to, given who asks and the earlier run that it may mean. It reads and stores nothing. */

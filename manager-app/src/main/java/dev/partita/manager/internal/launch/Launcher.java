@@ -6,7 +6,6 @@ import dev.partita.Runs;
 import dev.partita.internal.context.RunContexts;
 import dev.partita.internal.ledger.run.RunOwnership;
 import dev.partita.internal.ledger.run.RunTable;
-import dev.partita.internal.ledger.run.StockExecutions;
 import dev.partita.internal.model.Fault;
 import dev.partita.internal.model.NodeId;
 import dev.partita.internal.model.Run;

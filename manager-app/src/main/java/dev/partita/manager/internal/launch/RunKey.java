@@ -3,12 +3,12 @@ package dev.partita.manager.internal.launch;
 import static java.util.Objects.requireNonNull;
 
 import dev.partita.TypedParameters;
-import dev.partita.internal.ledger.run.RunKeyTable.Digests;
-import dev.partita.internal.ledger.run.RunKeyTable.Recorded;
-import dev.partita.internal.ledger.run.RunKeyTable.State;
-import dev.partita.internal.ledger.run.RunKeyTable.Version;
 import dev.partita.manager.internal.launch.EarlierRun.Fact;
 import dev.partita.manager.internal.launch.EarlierRun.FoundBy;
+import dev.partita.manager.internal.launch.RunKeyTable.Digests;
+import dev.partita.manager.internal.launch.RunKeyTable.Recorded;
+import dev.partita.manager.internal.launch.RunKeyTable.State;
+import dev.partita.manager.internal.launch.RunKeyTable.Version;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;

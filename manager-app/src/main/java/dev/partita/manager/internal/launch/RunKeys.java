@@ -2,10 +2,6 @@ package dev.partita.manager.internal.launch;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.partita.internal.ledger.run.RunKeyTable;
-import dev.partita.internal.ledger.run.RunKeyTable.Recorded;
-import dev.partita.internal.ledger.run.RunKeyTable.State;
-import dev.partita.internal.ledger.run.RunKeyTable.Version;
 import dev.partita.internal.ledger.run.RunOwnership;
 import dev.partita.internal.ledger.run.RunTable;
 import dev.partita.internal.springbatch.repository.BatchRepository;
@@ -13,6 +9,9 @@ import dev.partita.internal.springbatch.step.RepositoryTransactions;
 import dev.partita.manager.internal.launch.EarlierRun.Fact;
 import dev.partita.manager.internal.launch.EarlierRun.FoundBy;
 import dev.partita.manager.internal.launch.LaunchDecision.Caller;
+import dev.partita.manager.internal.launch.RunKeyTable.Recorded;
+import dev.partita.manager.internal.launch.RunKeyTable.State;
+import dev.partita.manager.internal.launch.RunKeyTable.Version;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -166,6 +165,12 @@ public record RunKeys(
         JobInstance instance = batch.plain().createJobInstance(job, stored);
         table.add(job, Map.of(instance.getId(), key.versions()));
         return instance;
+    }
+
+    /** No later launch finds this instance, by its key or by its parameters. */
+    public void release(JobInstance instance) {
+        table.setVersions(instance.getJobName(), instance.getId(), List.of());
+        table.scrambleJobKey(instance.getId());
     }
 
     /** A run from before contents were compared may have read the same, though its file has been written since. */

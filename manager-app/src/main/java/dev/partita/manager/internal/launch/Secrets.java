@@ -1,10 +1,10 @@
 package dev.partita.manager.internal.launch;
 
-import dev.partita.internal.ledger.history.AuditTable;
 import dev.partita.internal.ledger.query.StoredValues;
 import dev.partita.internal.secret.Mask;
 import dev.partita.internal.secret.SecretNames;
 import dev.partita.internal.standalone.AccessProperties;
+import dev.partita.manager.internal.audit.AuditTable;
 import dev.partita.manager.internal.run.JobCatalog;
 import dev.partita.manager.internal.run.JobRules;
 import java.util.Collection;

@@ -1,12 +1,12 @@
 package dev.partita.manager.internal.observe;
 
 import dev.partita.internal.background.BackgroundLoop;
-import dev.partita.internal.ledger.Ledger;
-import dev.partita.internal.ledger.query.ClusterCounts;
+import dev.partita.internal.ledger.node.NodeTable;
 import dev.partita.internal.node.Heartbeat;
 import dev.partita.internal.transport.Transport;
 import dev.partita.manager.internal.failover.PartitionRescuer;
 import dev.partita.manager.internal.run.JobCatalog;
+import dev.partita.manager.internal.view.ClusterCounts;
 import dev.partita.manager.internal.view.PoolView;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
@@ -28,7 +28,8 @@ final class ClusterGauges implements MeterBinder, BackgroundLoop.Owner {
 
     private record Series(String name, Tags tags) {}
 
-    private final Ledger ledger;
+    private final ClusterCounts counts;
+    private final NodeTable nodes;
     private final Transport transport;
     private final PartitionRescuer rescuer;
     private final JobCatalog catalog;
@@ -38,10 +39,16 @@ final class ClusterGauges implements MeterBinder, BackgroundLoop.Owner {
     private volatile @Nullable Map<Series, Long> values;
 
     ClusterGauges(
-            Ledger ledger, Transport transport, PartitionRescuer rescuer, JobCatalog catalog, Heartbeat heartbeat) {
+            ClusterCounts counts,
+            NodeTable nodes,
+            Transport transport,
+            PartitionRescuer rescuer,
+            JobCatalog catalog,
+            Heartbeat heartbeat) {
         this.catalog = catalog;
         this.heartbeat = heartbeat;
-        this.ledger = ledger;
+        this.counts = counts;
+        this.nodes = nodes;
         this.transport = transport;
         this.rescuer = rescuer;
     }
@@ -98,8 +105,8 @@ final class ClusterGauges implements MeterBinder, BackgroundLoop.Owner {
     private Map<Series, Long> read() {
         Map<Series, Long> read = new HashMap<>();
 
-        ClusterCounts.Runs runs = ledger.clusterCounts().runs();
-        for (PoolView pool : PoolView.all(ledger.clusterCounts(), ledger.nodes())) {
+        ClusterCounts.Runs runs = counts.runs();
+        for (PoolView pool : PoolView.all(counts, nodes)) {
             Map.of(
                             "partita.partitions.waiting",
                             pool.waiting(),
@@ -113,8 +120,8 @@ final class ClusterGauges implements MeterBinder, BackgroundLoop.Owner {
                             pool.slotsWanted())
                     .forEach((name, value) -> read.put(new Series(name, Tags.of("pool", pool.name())), value));
         }
-        for (ClusterCounts.Job job : ledger.clusterCounts()
-                .jobs(catalog.all().stream().map(Job::getName).toList())) {
+        for (ClusterCounts.Job job :
+                counts.jobs(catalog.all().stream().map(Job::getName).toList())) {
             Tags tags = Tags.of("batch_job", job.name());
             read.put(new Series("partita.run.age.seconds", tags), job.ageSeconds());
             read.put(

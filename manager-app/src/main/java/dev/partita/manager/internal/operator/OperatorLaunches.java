@@ -49,6 +49,11 @@ public record OperatorLaunches(
     }
 
     @Override
+    public void releaseKeyOf(JobInstance instance) {
+        keys.release(instance);
+    }
+
+    @Override
     public JobExecution start(String job, JobParameters parameters) {
         JobParameters chosen = chosen(job, parameters);
         return launched(launcher.create(job, chosen, chosen, inLaunchTransaction()));

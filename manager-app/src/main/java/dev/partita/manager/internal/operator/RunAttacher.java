@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.partita.internal.background.Signal;
 import dev.partita.internal.ledger.node.NodeTable;
-import dev.partita.internal.ledger.run.RunKeyTable;
-import dev.partita.internal.ledger.run.RunKeyTable.State;
 import dev.partita.internal.ledger.run.RunTable;
 import dev.partita.internal.model.NodeId;
 import dev.partita.internal.model.Run;
@@ -16,6 +14,8 @@ import dev.partita.manager.internal.launch.LaunchDecision;
 import dev.partita.manager.internal.launch.LaunchDecision.Caller;
 import dev.partita.manager.internal.launch.Refusal;
 import dev.partita.manager.internal.launch.RunKey;
+import dev.partita.manager.internal.launch.RunKeyTable;
+import dev.partita.manager.internal.launch.RunKeyTable.State;
 import dev.partita.manager.internal.launch.RunKeys;
 import dev.partita.manager.internal.run.JobCatalog;
 import dev.partita.manager.internal.run.OwnedRuns;

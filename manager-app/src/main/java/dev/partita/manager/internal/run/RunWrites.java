@@ -1,7 +1,6 @@
 package dev.partita.manager.internal.run;
 
 import dev.partita.internal.ledger.fence.RunFence;
-import dev.partita.internal.ledger.run.JournalTable;
 import dev.partita.internal.springbatch.repository.BatchRepository;
 import dev.partita.internal.springbatch.step.JobContextTracker;
 import dev.partita.internal.springbatch.step.RepositoryTransactions;

@@ -1,8 +1,8 @@
 package dev.partita.manager.internal.schedule;
 
-import dev.partita.internal.ledger.run.ScheduleTable.Kind;
-import dev.partita.internal.ledger.run.ScheduleTable.LeftOut;
-import dev.partita.internal.ledger.run.ScheduleTable.Row;
+import dev.partita.manager.internal.schedule.ScheduleTable.Kind;
+import dev.partita.manager.internal.schedule.ScheduleTable.LeftOut;
+import dev.partita.manager.internal.schedule.ScheduleTable.Row;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -1,11 +1,10 @@
 package dev.partita.manager.internal.schedule;
 
 import dev.partita.internal.background.BackgroundLoop;
-import dev.partita.internal.ledger.history.AuditTable;
-import dev.partita.internal.ledger.history.Purge;
 import dev.partita.internal.ledger.run.RunTable;
 import dev.partita.internal.model.Fault;
 import dev.partita.internal.model.NodeId;
+import dev.partita.manager.internal.audit.AuditTable;
 import dev.partita.manager.internal.launch.RunKeys;
 import java.time.Duration;
 import java.util.ArrayDeque;

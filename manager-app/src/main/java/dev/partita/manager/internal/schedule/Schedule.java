@@ -1,6 +1,5 @@
 package dev.partita.manager.internal.schedule;
 
-import dev.partita.internal.ledger.run.ScheduleTable;
 import dev.partita.internal.secret.Mask;
 import java.time.Duration;
 import java.time.Instant;

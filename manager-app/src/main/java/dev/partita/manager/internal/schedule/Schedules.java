@@ -1,15 +1,14 @@
 package dev.partita.manager.internal.schedule;
 
 import dev.partita.BusinessCalendar;
-import dev.partita.internal.ledger.run.ScheduleTable;
-import dev.partita.internal.ledger.run.ScheduleTable.Kind;
-import dev.partita.internal.ledger.run.ScheduleTable.LeftOut;
 import dev.partita.internal.secret.Mask;
 import dev.partita.manager.internal.launch.LaunchParameters;
 import dev.partita.manager.internal.launch.Launcher;
 import dev.partita.manager.internal.launch.Refusal;
 import dev.partita.manager.internal.launch.RunKey;
 import dev.partita.manager.internal.launch.Secrets;
+import dev.partita.manager.internal.schedule.ScheduleTable.Kind;
+import dev.partita.manager.internal.schedule.ScheduleTable.LeftOut;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.LinkedHashMap;

@@ -1,7 +1,6 @@
 package dev.partita.manager.internal.view;
 
 import dev.partita.internal.ledger.node.NodeTable;
-import dev.partita.internal.ledger.query.ClusterCounts;
 import java.util.List;
 import java.util.Objects;
 import java.util.TreeMap;

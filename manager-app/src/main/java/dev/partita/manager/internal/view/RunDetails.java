@@ -4,8 +4,6 @@ import dev.partita.PartitionSelection;
 import dev.partita.internal.ledger.history.LogTable;
 import dev.partita.internal.ledger.partition.PlanTable;
 import dev.partita.internal.ledger.query.PartitionSearch;
-import dev.partita.internal.ledger.query.PlanMap;
-import dev.partita.internal.ledger.query.PlanTimeline;
 import dev.partita.internal.ledger.query.StoredValues;
 import dev.partita.internal.ledger.run.WarningTable;
 import dev.partita.internal.model.PartitionIds;
@@ -52,6 +50,14 @@ public record RunDetails(
         private OfRun(Run run, Mask mask) {
             this.run = run;
             this.mask = mask;
+        }
+
+        public List<String> namesOfTextParameters() {
+            return values.namesOfTextParameters(run);
+        }
+
+        public List<String> namesOfNonIdentifyingParameters() {
+            return values.namesOfNonIdentifyingParameters(run);
         }
 
         public Map<String, String> parameters() {

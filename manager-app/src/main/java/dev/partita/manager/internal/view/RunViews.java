@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.LongFunction;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -46,6 +47,18 @@ public record RunViews(
 
     public Run run(long id) {
         return table.find(id).orElseThrow(() -> Refusal.noRun(id));
+    }
+
+    public Optional<Run> lastOf(String job) {
+        return table.page(Set.of(job), null, Long.MAX_VALUE, 1).stream().findFirst();
+    }
+
+    public Optional<Long> parentOf(long id) {
+        return table.parentOf(id);
+    }
+
+    public List<OpenCheckpointTable.Missing> missingCheckpointsOf(Run run) {
+        return run.endedAt() == null ? checkpoints.missingOf(run.id()) : List.of();
     }
 
     public RunView of(Run run) {

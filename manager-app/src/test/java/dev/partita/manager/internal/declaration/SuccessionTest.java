@@ -2,8 +2,8 @@ package dev.partita.manager.internal.declaration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.partita.internal.ledger.run.DeclarationTable.Row;
 import dev.partita.internal.model.NodeId;
+import dev.partita.manager.internal.declaration.DeclarationTable.Row;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Collectors;

@@ -2,10 +2,10 @@ package dev.partita.manager.internal.launch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.partita.internal.ledger.run.RunKeyTable.State;
 import dev.partita.manager.internal.launch.EarlierRun.Fact;
 import dev.partita.manager.internal.launch.EarlierRun.FoundBy;
 import dev.partita.manager.internal.launch.LaunchDecision.Caller;
+import dev.partita.manager.internal.launch.RunKeyTable.State;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.partita.TypedParameters;
-import dev.partita.internal.ledger.run.RunKeyTable.Recorded;
-import dev.partita.internal.ledger.run.RunKeyTable.State;
 import dev.partita.internal.ledger.sql.Sql;
+import dev.partita.manager.internal.launch.RunKeyTable.Recorded;
+import dev.partita.manager.internal.launch.RunKeyTable.State;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Instant;

@@ -2,7 +2,7 @@ package dev.partita.manager.internal.schedule;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.partita.internal.ledger.run.ScheduleTable.Row;
+import dev.partita.manager.internal.schedule.ScheduleTable.Row;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;

@@ -1,4 +1,4 @@
-/** Log lines, traces and the audit record, and the purge of old runs. */
+/** Log lines and traces, which workers write and managers show. */
 @NullMarked
 package dev.partita.internal.ledger.history;
 

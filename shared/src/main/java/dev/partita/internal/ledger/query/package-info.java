@@ -1,4 +1,4 @@
-/** Read-only queries for aggregators, metrics and operators. */
+/** Read-only queries that both roles use. */
 @NullMarked
 package dev.partita.internal.ledger.query;
 

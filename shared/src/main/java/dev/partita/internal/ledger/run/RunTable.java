@@ -162,7 +162,7 @@ public final class RunTable {
                 .update();
     }
 
-    static Run run(ResultSet row, int number) throws SQLException {
+    public static Run run(ResultSet row, int number) throws SQLException {
         return new Run(
                 new OwnershipToken(row.getLong("id"), row.getInt("epoch"), row.getLong("launch")),
                 row.getString("job"),

@@ -171,11 +171,14 @@ public final class LedgerSchema {
     /** A migration of large tables may take any time. */
     private static final class UntimedMigrations extends BaseCallback {
         @Override
+        public boolean supports(Event event, Context context) {
+            return event == Event.BEFORE_EACH_MIGRATE;
+        }
+
+        @Override
         public void handle(Event event, Context context) {
             try {
-                if (event == Event.BEFORE_EACH_MIGRATE) {
-                    context.getConnection().setNetworkTimeout(Runnable::run, 0);
-                }
+                context.getConnection().setNetworkTimeout(Runnable::run, 0);
             } catch (SQLException e) {
                 throw notPrepared(e);
             }

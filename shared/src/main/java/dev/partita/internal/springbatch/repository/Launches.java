@@ -25,6 +25,9 @@ public interface Launches {
     /** Creates a further execution of an instance, as a run that this manager owns. */
     JobExecution restart(JobInstance instance, JobParameters parameters, ExecutionContext context);
 
+    /** Makes the key of this instance free for a new one. The test kit runs the same day again and again. */
+    void releaseKeyOf(JobInstance instance);
+
     /** Returns the last execution without its partitions, if it is a launch that asks; otherwise null. */
     @Nullable
     JobExecution lastExecutionForLaunch(JobInstance instance);

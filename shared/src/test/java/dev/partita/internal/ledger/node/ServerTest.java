@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.partita.internal.ledger.fixture.IdleNode;
 import dev.partita.internal.ledger.fixture.LedgerTest;
+import dev.partita.internal.ledger.schema.LedgerId;
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.model.Encoding;
 import java.sql.Connection;
@@ -26,7 +27,8 @@ class ServerTest extends LedgerTest {
     void beTheOriginal() {
         jdbc.sql("update partita_home set place = partita_place(), server = null, copy_id = null")
                 .update();
-        assertThat(ledger.server().claimQueueId()).isEqualTo(ledger.id());
+        assertThat(ledger.server().claimQueueId())
+                .isEqualTo(IdleNode.bean(LedgerId.class).value());
     }
 
     @ParameterizedTest
@@ -37,7 +39,7 @@ class ServerTest extends LedgerTest {
 
         UUID own = ledger.server().claimQueueId();
 
-        assertThat(own).isNotEqualTo(ledger.id());
+        assertThat(own).isNotEqualTo(IdleNode.bean(LedgerId.class).value());
         assertThat(ledger.server().claimQueueId()).isEqualTo(own);
     }
 
@@ -51,7 +53,8 @@ class ServerTest extends LedgerTest {
     void aPromotedStandbyOrANewUrlIsTheSameLedger(String history) {
         jdbc.sql(history).update();
 
-        assertThat(ledger.server().claimQueueId()).isEqualTo(ledger.id());
+        assertThat(ledger.server().claimQueueId())
+                .isEqualTo(IdleNode.bean(LedgerId.class).value());
     }
 
     @Test

@@ -5,6 +5,7 @@ import static dev.partita.internal.model.PartitionState.RUNNING;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.partita.Distribution;
+import dev.partita.internal.ledger.fixture.IdleNode;
 import dev.partita.internal.ledger.fixture.LedgerTest;
 import dev.partita.internal.ledger.fixture.OpenTransaction;
 import dev.partita.internal.ledger.fixture.StoredPlan;
@@ -138,7 +139,7 @@ class ClaimTest extends LedgerTest {
         end(plan.startOn(worker("a")), Outcome.FAILED);
 
         try (OpenTransaction rerun = new OpenTransaction()) {
-            rerun.get(() -> ledger.corrections().rerun(plan.row, plan.partitions()));
+            rerun.get(() -> IdleNode.bean(Corrections.class).rerun(plan.row, plan.partitions()));
             var close = rerun.blocks(() -> joinedPlans.close(plan.token, plan.id));
             rerun.commit();
             assertThat(close.join()).isFalse();

@@ -9,6 +9,7 @@ import static dev.partita.internal.model.PartitionState.STOPPED;
 import static dev.partita.internal.model.PartitionState.WAITING;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.partita.internal.ledger.fixture.IdleNode;
 import dev.partita.internal.ledger.fixture.LedgerTest;
 import dev.partita.internal.ledger.fixture.StoredPlan;
 import dev.partita.internal.ledger.partition.AttemptTable.Claimant;
@@ -253,6 +254,6 @@ class PartitionStatesTest extends LedgerTest {
     }
 
     private int rerun(StoredPlan plan) {
-        return ledger.corrections().rerun(plan.row, plan.partitions());
+        return IdleNode.bean(Corrections.class).rerun(plan.row, plan.partitions());
     }
 }

@@ -79,6 +79,11 @@ class RepositoryContractTest {
     private final class Manager implements Launches {
 
         @Override
+        public void releaseKeyOf(JobInstance instance) {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
         public boolean covers(String job) {
             return true;
         }

@@ -1,10 +1,10 @@
 package dev.partita.manager.internal.web.access;
 
 import dev.partita.internal.ledger.run.RunTable;
-import dev.partita.internal.ledger.run.ScheduleTable;
 import dev.partita.internal.model.Run;
 import dev.partita.internal.standalone.AccessProperties;
 import dev.partita.manager.internal.run.JobRules;
+import dev.partita.manager.internal.schedule.ScheduleTable;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.HashSet;

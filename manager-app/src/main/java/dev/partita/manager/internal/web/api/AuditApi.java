@@ -2,7 +2,7 @@ package dev.partita.manager.internal.web.api;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.partita.internal.ledger.history.AuditTable;
+import dev.partita.manager.internal.audit.AuditTable;
 import dev.partita.manager.internal.launch.Secrets;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.GetMapping;

@@ -1,6 +1,6 @@
 package dev.partita.manager.internal.web.api;
 
-import dev.partita.internal.ledger.run.DeclarationTable;
+import dev.partita.manager.internal.declaration.DeclarationTable;
 import dev.partita.manager.internal.launch.Refusal;
 import java.time.Instant;
 import java.util.Map;

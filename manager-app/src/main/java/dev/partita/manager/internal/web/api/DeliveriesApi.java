@@ -1,6 +1,6 @@
 package dev.partita.manager.internal.web.api;
 
-import dev.partita.internal.ledger.run.EventTable;
+import dev.partita.manager.internal.event.EventTable;
 import dev.partita.manager.internal.launch.Refusal;
 import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.DeleteMapping;

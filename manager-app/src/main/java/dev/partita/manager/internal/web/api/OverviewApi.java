@@ -1,15 +1,15 @@
 package dev.partita.manager.internal.web.api;
 
 import dev.partita.internal.ledger.node.NodeTable;
-import dev.partita.internal.ledger.query.ClusterCounts;
-import dev.partita.internal.ledger.query.PlanMap;
-import dev.partita.internal.ledger.query.PlanTimeline;
 import dev.partita.internal.model.Policy;
 import dev.partita.internal.transport.Transport;
 import dev.partita.manager.internal.launch.Launcher;
 import dev.partita.manager.internal.launch.Refusal;
 import dev.partita.manager.internal.launch.Secrets;
 import dev.partita.manager.internal.run.JobCatalog;
+import dev.partita.manager.internal.view.ClusterCounts;
+import dev.partita.manager.internal.view.PlanMap;
+import dev.partita.manager.internal.view.PlanTimeline;
 import dev.partita.manager.internal.view.PoolView;
 import dev.partita.manager.internal.view.RunDetails;
 import dev.partita.manager.internal.view.RunView;

@@ -2,9 +2,9 @@ package dev.partita.manager.internal.web.api;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.partita.internal.ledger.run.ScheduleTable;
 import dev.partita.manager.internal.launch.Refusal;
 import dev.partita.manager.internal.schedule.Schedule;
+import dev.partita.manager.internal.schedule.ScheduleTable;
 import dev.partita.manager.internal.schedule.Schedules;
 import dev.partita.manager.internal.web.access.Rights;
 import io.swagger.v3.oas.annotations.media.Content;

@@ -1,6 +1,6 @@
 package dev.partita.manager.internal.web.console;
 
-import dev.partita.internal.ledger.history.AuditTable;
+import dev.partita.manager.internal.audit.AuditTable;
 import dev.partita.manager.internal.launch.Secrets;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -2,9 +2,9 @@ package dev.partita.manager.internal.web.console;
 
 import dev.partita.internal.PartitaProperties;
 import dev.partita.internal.ledger.node.NodeTable;
-import dev.partita.internal.ledger.run.DeclarationTable;
-import dev.partita.internal.ledger.run.EventTable;
 import dev.partita.internal.transport.Transport;
+import dev.partita.manager.internal.declaration.DeclarationTable;
+import dev.partita.manager.internal.event.EventTable;
 import dev.partita.manager.internal.web.api.ClusterView;
 import java.util.List;
 import java.util.Objects;

@@ -32,6 +32,7 @@ import org.thymeleaf.spring6.SpringTemplateEngine;
 @ConditionalOnBean(RunRates.class)
 @EnableConfigurationProperties(ConsoleProperties.class)
 @Import({
+    CorrectionPrompts.Source.class,
     ErrorPages.class,
     LoginPage.class,
     RunsPage.class,

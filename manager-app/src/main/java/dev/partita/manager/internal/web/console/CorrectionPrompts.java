@@ -1,6 +1,6 @@
 package dev.partita.manager.internal.web.console;
 
-import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.partition.PlanTable;
 import dev.partita.internal.model.PartitionState;
 import dev.partita.internal.model.Plan;
 import dev.partita.internal.model.Run;
@@ -10,13 +10,16 @@ import org.springframework.batch.core.BatchStatus;
 /** What the console tells an operator before partitions of one step run again. Templates call its public methods. */
 public record CorrectionPrompts(boolean canRerun, boolean canRedo, long othersThatStart, boolean stepHasCompleted) {
 
-    static CorrectionPrompts of(Run run, Plan plan, Ledger ledger, PartitionControl partitions) {
-        boolean open = partitions.obstacleToRerun(run, plan).isEmpty();
-        return new CorrectionPrompts(
-                open,
-                open && plan.hasUndo(),
-                run.endedAt() != null ? ledger.plans().tally(plan.id()).of(PartitionState.WAITING) : 0,
-                partitions.statusOfStep(plan) == BatchStatus.COMPLETED);
+    record Source(PlanTable plans, PartitionControl partitions) {
+
+        CorrectionPrompts of(Run run, Plan plan) {
+            boolean open = partitions.obstacleToRerun(run, plan).isEmpty();
+            return new CorrectionPrompts(
+                    open,
+                    open && plan.hasUndo(),
+                    run.endedAt() != null ? plans.tally(plan.id()).of(PartitionState.WAITING) : 0,
+                    partitions.statusOfStep(plan) == BatchStatus.COMPLETED);
+        }
     }
 
     /** Returns what else will happen, as sentences that follow a question. It is empty if nothing will. */

@@ -2,7 +2,6 @@ package dev.partita.manager.internal.web.console;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.model.Run;
 import dev.partita.manager.internal.launch.Launcher;
 import dev.partita.manager.internal.launch.RunKey;
@@ -20,7 +19,6 @@ import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +36,6 @@ record JobPages(
         Launcher launcher,
         RunViews views,
         RunDetails details,
-        Ledger ledger,
         Schedules schedules,
         Calendars calendars,
         Secrets secrets,
@@ -79,7 +76,7 @@ record JobPages(
         Map<String, ?> given =
                 edited != null ? edited.parameters() : like == null ? Map.of() : parametersLike(views.run(like));
         List<String> texts = edited == null && like != null
-                ? ledger.values().namesOfTextParameters(views.run(like))
+                ? details.of(like).namesOfTextParameters()
                 : given.keySet().stream()
                         .filter(key -> given.get(key) instanceof String)
                         .toList();
@@ -96,7 +93,7 @@ record JobPages(
     /** Every value in the form identifies the new run, so one that only named a firing would let its date run twice. */
     private Map<String, ?> parametersLike(Run run) {
         Map<String, ?> parameters = new LinkedHashMap<>(details.of(run).parameters());
-        ledger.values().namesOfNonIdentifyingParameters(run).stream()
+        details.of(run).namesOfNonIdentifyingParameters().stream()
                 .filter(RunKey.OF_A_FIRING::contains)
                 .forEach(parameters::remove);
         return parameters;
@@ -114,9 +111,6 @@ record JobPages(
     }
 
     private @Nullable RunView lastRunOf(String job) {
-        return ledger.runs().page(Set.of(job), null, Long.MAX_VALUE, 1).stream()
-                .findFirst()
-                .map(views::of)
-                .orElse(null);
+        return views.lastOf(job).map(views::of).orElse(null);
     }
 }

@@ -1,6 +1,5 @@
 package dev.partita.manager.internal.web.console;
 
-import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.history.LogTable;
 import dev.partita.internal.ledger.history.TraceTable;
 import dev.partita.internal.ledger.query.PartitionSearch;
@@ -8,7 +7,6 @@ import dev.partita.internal.model.Failure;
 import dev.partita.internal.model.PartitionIds;
 import dev.partita.internal.model.Plan;
 import dev.partita.internal.model.Run;
-import dev.partita.manager.internal.control.PartitionControl;
 import dev.partita.manager.internal.view.RunDetails;
 import dev.partita.manager.internal.view.RunViews;
 import java.util.List;
@@ -30,10 +28,10 @@ import org.springframework.web.servlet.View;
 /** The page of one partition: its context, attempts, errors and log lines. */
 @Controller
 record PartitionPage(
-        Ledger ledger,
+        TraceTable traces,
         RunViews views,
         RunDetails runs,
-        PartitionControl partitions,
+        CorrectionPrompts.Source prompts,
         Templates templates,
         ConsoleProperties properties) {
 
@@ -69,7 +67,7 @@ record PartitionPage(
                 .findFirst()
                 .orElseThrow();
         model.addAttribute("run", run)
-                .addAttribute("prompts", CorrectionPrompts.of(run, plan, ledger, partitions))
+                .addAttribute("prompts", prompts.of(run, plan))
                 .addAttribute("origin", item.splitFrom() == null ? null : details.partition(item.splitFrom()))
                 .addAttribute(
                         "parts",
@@ -82,8 +80,7 @@ record PartitionPage(
                 .addAttribute("subtask", subtask)
                 .addAttribute("result", result)
                 .addAttribute("context", context);
-        String traceId =
-                ledger.traces().ofRun(runId).map(TraceTable.Origin::traceId).orElse(null);
+        String traceId = traces.ofRun(runId).map(TraceTable.Origin::traceId).orElse(null);
         model.addAttribute("traceId", traceId)
                 .addAttribute("traceUrl", traceId == null ? null : properties.linkTo(traceId));
         addLog(details, item, attempt == null ? item.attempts() : attempt, after, model);

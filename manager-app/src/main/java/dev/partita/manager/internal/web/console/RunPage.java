@@ -1,12 +1,10 @@
 package dev.partita.manager.internal.web.console;
 
 import dev.partita.PartitionSelection;
-import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.node.NodeTable;
 import dev.partita.internal.ledger.query.PartitionSearch;
-import dev.partita.internal.ledger.query.PlanTimeline;
 import dev.partita.internal.model.Run;
-import dev.partita.manager.internal.control.PartitionControl;
+import dev.partita.manager.internal.view.PlanTimeline;
 import dev.partita.manager.internal.view.RunDetails;
 import dev.partita.manager.internal.view.RunDetails.Step;
 import dev.partita.manager.internal.view.RunView;
@@ -24,11 +22,11 @@ import org.springframework.web.servlet.View;
 /** One run: its progress, and the map, timeline and partitions of one of its steps. */
 @Controller
 record RunPage(
-        Ledger ledger,
+        NodeTable nodes,
         RunViews views,
         RunDetails runs,
         RunRates rates,
-        PartitionControl partitions,
+        CorrectionPrompts.Source prompts,
         Templates templates) {
 
     private static final int PAGE = 20;
@@ -54,16 +52,14 @@ record RunPage(
         model.addAttribute("run", view)
                 .addAttribute("pace", rates.of(view))
                 .addAttribute("parameters", details.parameters())
-                .addAttribute("parent", ledger.runs().parentOf(id).orElse(null))
-                .addAttribute(
-                        "missing",
-                        run.endedAt() == null ? ledger.openCheckpoints().missingOf(id) : List.of())
+                .addAttribute("parent", views.parentOf(id).orElse(null))
+                .addAttribute("missing", views.missingCheckpointsOf(run))
                 .addAttribute("warnings", details.warnings())
                 .addAttribute("steps", steps);
         Search search = new Search(q.strip(), status, worker, after);
         choose(steps, step).ifPresent(chosen -> {
             describe(chosen, details, model);
-            model.addAttribute("prompts", CorrectionPrompts.of(run, chosen.plan(), ledger, partitions));
+            model.addAttribute("prompts", prompts.of(run, chosen.plan()));
             list(chosen.plan().id(), search, details, model);
         });
         return templates.page("run");
@@ -99,7 +95,7 @@ record RunPage(
                 new PartitionFinder(details, plan, keys).selectionFor(search.q(), search.status(), search.worker());
 
         List<PartitionSearch.Item> found = details.partitions(plan, selection, search.after(), PAGE + 1);
-        List<String> workers = ledger.nodes().all().stream()
+        List<String> workers = nodes.all().stream()
                 .filter(node -> node.worker() != null)
                 .map(NodeTable.Node::name)
                 .distinct()

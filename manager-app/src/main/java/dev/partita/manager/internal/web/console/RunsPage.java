@@ -1,6 +1,6 @@
 package dev.partita.manager.internal.web.console;
 
-import dev.partita.internal.ledger.Ledger;
+import dev.partita.internal.ledger.run.RunTable;
 import dev.partita.internal.model.Run;
 import dev.partita.manager.internal.run.JobCatalog;
 import dev.partita.manager.internal.view.RunDetails;
@@ -23,7 +23,12 @@ import org.springframework.web.servlet.View;
 /** The list of runs, newest first. */
 @Controller
 record RunsPage(
-        Ledger ledger, RunViews views, RunDetails details, RunRates rates, JobCatalog catalog, Templates templates) {
+        RunTable runTable,
+        RunViews views,
+        RunDetails details,
+        RunRates rates,
+        JobCatalog catalog,
+        Templates templates) {
 
     private static final int PAGE = 25;
 
@@ -40,12 +45,11 @@ record RunsPage(
             @RequestParam(required = false) @Nullable BatchStatus status,
             @RequestParam(required = false) @Nullable Long before,
             Model model) {
-        List<Run> found = ledger.runs()
-                .page(
-                        Rights.current().visibleJobs(job.isEmpty() ? null : job),
-                        status,
-                        before == null ? Long.MAX_VALUE : before,
-                        PAGE + 1);
+        List<Run> found = runTable.page(
+                Rights.current().visibleJobs(job.isEmpty() ? null : job),
+                status,
+                before == null ? Long.MAX_VALUE : before,
+                PAGE + 1);
         model.addAttribute("rows", rows(found.stream().limit(PAGE).toList()))
                 .addAttribute(
                         "next", found.size() > PAGE ? (Long) found.get(PAGE - 1).id() : null)

@@ -1,6 +1,6 @@
 package dev.partita.manager.internal.web.console;
 
-import dev.partita.internal.ledger.run.ScheduleTable;
+import dev.partita.manager.internal.schedule.ScheduleTable;
 import dev.partita.manager.internal.schedule.Schedules;
 import dev.partita.manager.internal.web.access.Rights;
 import java.util.List;

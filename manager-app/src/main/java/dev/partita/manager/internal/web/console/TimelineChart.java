@@ -1,8 +1,8 @@
 package dev.partita.manager.internal.web.console;
 
-import dev.partita.internal.ledger.query.PlanTimeline;
-import dev.partita.internal.ledger.query.PlanTimeline.Span;
 import dev.partita.internal.model.Outcome;
+import dev.partita.manager.internal.view.PlanTimeline;
+import dev.partita.manager.internal.view.PlanTimeline.Span;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

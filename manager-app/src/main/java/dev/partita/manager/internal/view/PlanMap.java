@@ -1,4 +1,4 @@
-package dev.partita.internal.ledger.query;
+package dev.partita.manager.internal.view;
 
 import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;

@@ -1,4 +1,4 @@
-package dev.partita.internal.ledger.history;
+package dev.partita.manager.internal.schedule;
 
 import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;

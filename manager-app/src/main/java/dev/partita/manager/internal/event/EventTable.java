@@ -1,6 +1,7 @@
-package dev.partita.internal.ledger.run;
+package dev.partita.manager.internal.event;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import dev.partita.internal.ledger.run.RunTable;
 import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.model.NodeId;

@@ -1,4 +1,4 @@
-package dev.partita.internal.ledger.run;
+package dev.partita.manager.internal.schedule;
 
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;

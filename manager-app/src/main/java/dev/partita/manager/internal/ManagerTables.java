@@ -1,0 +1,32 @@
+package dev.partita.manager.internal;
+
+import dev.partita.manager.internal.audit.AuditTable;
+import dev.partita.manager.internal.declaration.DeclarationTable;
+import dev.partita.manager.internal.event.EventTable;
+import dev.partita.manager.internal.launch.RunKeyTable;
+import dev.partita.manager.internal.launch.StockExecutions;
+import dev.partita.manager.internal.run.JournalTable;
+import dev.partita.manager.internal.schedule.Purge;
+import dev.partita.manager.internal.schedule.ScheduleTable;
+import dev.partita.manager.internal.view.ClusterCounts;
+import dev.partita.manager.internal.view.PlanMap;
+import dev.partita.manager.internal.view.PlanTimeline;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
+
+/** The tables of the ledger that only managers use. Each lies beside its feature. */
+@Configuration(proxyBeanMethods = false)
+@Import({
+    AuditTable.class,
+    ClusterCounts.class,
+    DeclarationTable.class,
+    EventTable.class,
+    JournalTable.class,
+    PlanMap.class,
+    PlanTimeline.class,
+    Purge.class,
+    RunKeyTable.class,
+    ScheduleTable.class,
+    StockExecutions.class
+})
+class ManagerTables {}
