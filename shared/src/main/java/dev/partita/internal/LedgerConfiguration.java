@@ -1,6 +1,5 @@
 package dev.partita.internal;
 
-import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.fence.AttemptFence;
 import dev.partita.internal.ledger.fence.ItemKeyTable;
 import dev.partita.internal.ledger.fence.OpenCheckpointTable;
@@ -13,16 +12,12 @@ import dev.partita.internal.ledger.node.NodeTable;
 import dev.partita.internal.ledger.node.Server;
 import dev.partita.internal.ledger.node.Sessions;
 import dev.partita.internal.ledger.partition.AttemptTable;
-import dev.partita.internal.ledger.partition.Corrections;
 import dev.partita.internal.ledger.partition.PartitionTable;
 import dev.partita.internal.ledger.partition.PlanTable;
-import dev.partita.internal.ledger.partition.Splits;
 import dev.partita.internal.ledger.query.PartitionSearch;
-import dev.partita.internal.ledger.query.PlanResults;
 import dev.partita.internal.ledger.query.StoredValues;
 import dev.partita.internal.ledger.run.RunOwnership;
 import dev.partita.internal.ledger.run.RunTable;
-import dev.partita.internal.ledger.run.StepTable;
 import dev.partita.internal.ledger.run.WarningTable;
 import dev.partita.internal.ledger.schema.LedgerId;
 import dev.partita.internal.ledger.schema.LedgerSchema;
@@ -48,23 +43,18 @@ import org.springframework.context.annotation.Import;
 @Import({
     AttemptFence.class,
     AttemptTable.class,
-    Corrections.class,
     DumpTable.class,
     FileTable.class,
     ItemKeyTable.class,
-    Ledger.class,
     LogTable.class,
     NodeTable.class,
     OpenCheckpointTable.class,
     PartitionSearch.class,
     PartitionTable.class,
-    PlanResults.class,
     PlanTable.class,
     RunFence.class,
     RunOwnership.class,
     RunTable.class,
-    Splits.class,
-    StepTable.class,
     StoredValues.class,
     TraceTable.class,
     WarningTable.class

@@ -7,13 +7,14 @@ import dev.partita.Partita;
 import dev.partita.StepRules;
 import dev.partita.internal.business.OrphanedCheckpointCloser;
 import dev.partita.internal.context.RunContexts;
-import dev.partita.internal.ledger.Ledger;
 import dev.partita.internal.ledger.business.BusinessDatabases;
 import dev.partita.internal.ledger.node.NodeTable;
 import dev.partita.internal.ledger.node.Server;
 import dev.partita.internal.ledger.node.Sessions;
 import dev.partita.internal.ledger.query.StoredValues;
+import dev.partita.internal.ledger.run.WarningTable;
 import dev.partita.internal.ledger.schema.ApplicationFlyway;
+import dev.partita.internal.ledger.schema.LedgerId;
 import dev.partita.internal.ledger.schema.SchemaMode;
 import dev.partita.internal.ledger.schema.SchemaScript;
 import dev.partita.internal.ledger.sql.LedgerConnections;
@@ -133,20 +134,24 @@ public class PartitaAutoConfiguration {
     }
 
     @Bean
+    BusinessDatabases partitaBusinessDatabases(BatchRepository batch, LedgerId ledger, PartitaProperties properties) {
+        return new BusinessDatabases(batch.dataSource(), ledger.value(), properties.schema() == SchemaMode.MIGRATE);
+    }
+
+    @Bean
     StepServices partitaStepServices(
             TransactionWatch transactions,
-            BatchRepository batch,
-            Ledger ledger,
+            BusinessDatabases databases,
+            WarningTable warnings,
             ListableBeanFactory beans,
             ObjectProvider<StepRules> rules,
-            Environment settings,
-            PartitaProperties properties) {
+            Environment settings) {
         return new StepServices(
                 transactions,
-                new BusinessDatabases(batch.dataSource(), ledger.id(), properties.schema() == SchemaMode.MIGRATE),
+                databases,
                 new KnownDataSources(beans),
                 new DeclaredRules(rules, Binder.get(settings)),
-                new StepWarnings(ledger.warnings()::add));
+                new StepWarnings(warnings::add));
     }
 
     @Bean

@@ -1,13 +1,17 @@
 package dev.partita.manager.internal;
 
 import dev.partita.manager.internal.audit.AuditTable;
+import dev.partita.manager.internal.control.Corrections;
 import dev.partita.manager.internal.declaration.DeclarationTable;
 import dev.partita.manager.internal.event.EventTable;
 import dev.partita.manager.internal.launch.RunKeyTable;
 import dev.partita.manager.internal.launch.StockExecutions;
+import dev.partita.manager.internal.plan.PlanResults;
 import dev.partita.manager.internal.run.JournalTable;
+import dev.partita.manager.internal.run.StepTable;
 import dev.partita.manager.internal.schedule.Purge;
 import dev.partita.manager.internal.schedule.ScheduleTable;
+import dev.partita.manager.internal.split.Splits;
 import dev.partita.manager.internal.view.ClusterCounts;
 import dev.partita.manager.internal.view.PlanMap;
 import dev.partita.manager.internal.view.PlanTimeline;
@@ -19,14 +23,18 @@ import org.springframework.context.annotation.Import;
 @Import({
     AuditTable.class,
     ClusterCounts.class,
+    Corrections.class,
     DeclarationTable.class,
     EventTable.class,
     JournalTable.class,
     PlanMap.class,
+    PlanResults.class,
     PlanTimeline.class,
     Purge.class,
     RunKeyTable.class,
     ScheduleTable.class,
+    Splits.class,
+    StepTable.class,
     StockExecutions.class
 })
 class ManagerTables {}

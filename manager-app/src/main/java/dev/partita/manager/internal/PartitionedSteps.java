@@ -1,6 +1,5 @@
 package dev.partita.manager.internal;
 
-import dev.partita.internal.ledger.query.PlanResults;
 import dev.partita.internal.model.Plan;
 import dev.partita.internal.model.Policy;
 import dev.partita.internal.model.Tally;
@@ -9,6 +8,7 @@ import dev.partita.internal.step.PlanRunner;
 import dev.partita.internal.step.StepDefinition;
 import dev.partita.manager.internal.aggregate.Aggregation;
 import dev.partita.manager.internal.dispatch.Cluster;
+import dev.partita.manager.internal.plan.PlanResults;
 import dev.partita.manager.internal.plan.Planner;
 import dev.partita.manager.internal.run.ManagerStepOwner;
 import dev.partita.manager.internal.run.OwnedRun;

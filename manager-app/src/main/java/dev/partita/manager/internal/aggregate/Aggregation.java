@@ -1,9 +1,7 @@
 package dev.partita.manager.internal.aggregate;
 
-import dev.partita.internal.ledger.partition.Corrections;
 import dev.partita.internal.ledger.partition.PlanTable;
 import dev.partita.internal.ledger.query.PartitionSearch;
-import dev.partita.internal.ledger.query.PlanResults;
 import dev.partita.internal.model.Counts;
 import dev.partita.internal.model.PartitionState;
 import dev.partita.internal.model.Plan;
@@ -12,6 +10,8 @@ import dev.partita.internal.springbatch.repository.BatchRepository;
 import dev.partita.internal.springbatch.step.FencedStepExecution;
 import dev.partita.internal.springbatch.step.PartitionCallbacks;
 import dev.partita.internal.step.StepDefinition;
+import dev.partita.manager.internal.control.Corrections;
+import dev.partita.manager.internal.plan.PlanResults;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

@@ -1,7 +1,7 @@
 package dev.partita.manager.internal.aggregate;
 
-import dev.partita.internal.ledger.query.PlanResults;
 import dev.partita.internal.model.Plan;
+import dev.partita.manager.internal.plan.PlanResults;
 import java.util.AbstractCollection;
 import java.util.Iterator;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.partita.manager.internal.aggregate;
 
-import dev.partita.internal.ledger.query.PlanResults;
 import dev.partita.internal.model.ContextCodec;
 import dev.partita.internal.model.Failure;
 import dev.partita.internal.model.Plan;
+import dev.partita.manager.internal.plan.PlanResults;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

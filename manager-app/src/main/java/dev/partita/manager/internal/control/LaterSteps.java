@@ -1,11 +1,8 @@
 package dev.partita.manager.internal.control;
 
-import dev.partita.internal.ledger.partition.Corrections;
 import dev.partita.internal.ledger.partition.PlanTable;
-import dev.partita.internal.ledger.query.PlanResults;
 import dev.partita.internal.ledger.run.RunOwnership;
 import dev.partita.internal.ledger.run.RunTable;
-import dev.partita.internal.ledger.run.StepTable;
 import dev.partita.internal.model.PartitionState;
 import dev.partita.internal.model.Plan;
 import dev.partita.internal.model.Run;
@@ -14,8 +11,10 @@ import dev.partita.internal.springbatch.flow.Journal;
 import dev.partita.internal.springbatch.repository.BatchRepository;
 import dev.partita.manager.internal.control.Visits.Visit;
 import dev.partita.manager.internal.launch.Refusal;
+import dev.partita.manager.internal.plan.PlanResults;
 import dev.partita.manager.internal.run.JobCatalog;
 import dev.partita.manager.internal.run.JournalTable;
+import dev.partita.manager.internal.run.StepTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

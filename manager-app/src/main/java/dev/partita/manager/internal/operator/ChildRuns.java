@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.partita.internal.ledger.fence.RunFence;
 import dev.partita.internal.ledger.run.RunTable;
-import dev.partita.internal.ledger.run.StepTable;
 import dev.partita.internal.model.Run;
 import dev.partita.internal.springbatch.ContextKeys;
 import dev.partita.internal.springbatch.repository.BatchRepository;
@@ -20,6 +19,7 @@ import dev.partita.manager.internal.run.ManagerStepOwner;
 import dev.partita.manager.internal.run.OwnedRun;
 import dev.partita.manager.internal.run.OwnedRuns;
 import dev.partita.manager.internal.run.StartupLaunches;
+import dev.partita.manager.internal.run.StepTable;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executor;

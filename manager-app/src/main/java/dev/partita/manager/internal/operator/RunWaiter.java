@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.partita.internal.background.Signal;
 import dev.partita.internal.ledger.run.RunTable;
-import dev.partita.internal.ledger.run.StepTable;
 import dev.partita.internal.model.Fault;
 import dev.partita.internal.model.Run;
 import dev.partita.internal.springbatch.repository.BatchRepository;
 import dev.partita.manager.internal.launch.Refusal;
 import dev.partita.manager.internal.run.OwnedRuns;
+import dev.partita.manager.internal.run.StepTable;
 import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicReference;

@@ -1,8 +1,6 @@
 package dev.partita.manager.internal.plan;
 
 import dev.partita.internal.ledger.partition.PlanTable;
-import dev.partita.internal.ledger.partition.StockPartitions;
-import dev.partita.internal.ledger.run.StepTable;
 import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.model.PartitionIds;
 import dev.partita.internal.model.Plan;
@@ -10,6 +8,7 @@ import dev.partita.internal.step.PartitionSerializer;
 import dev.partita.internal.step.StepDefinition;
 import dev.partita.manager.internal.run.JobCatalog;
 import dev.partita.manager.internal.run.OwnedRun;
+import dev.partita.manager.internal.run.StepTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -7,7 +7,6 @@ import dev.partita.internal.context.RunContexts;
 import dev.partita.internal.ledger.fence.ItemKeyTable;
 import dev.partita.internal.ledger.fence.OpenCheckpointTable;
 import dev.partita.internal.ledger.file.FileTable;
-import dev.partita.internal.ledger.run.StepTable;
 import dev.partita.internal.model.Checkpoint;
 import dev.partita.internal.model.ContextCodec;
 import dev.partita.internal.model.LedgerCheckpointStore;

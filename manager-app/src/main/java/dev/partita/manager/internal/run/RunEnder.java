@@ -2,7 +2,6 @@ package dev.partita.manager.internal.run;
 
 import dev.partita.internal.ledger.partition.PlanTable;
 import dev.partita.internal.ledger.run.RunOwnership;
-import dev.partita.internal.ledger.run.StepTable;
 import dev.partita.internal.model.Encoding;
 import dev.partita.internal.model.Failure;
 import dev.partita.internal.model.OwnershipToken;

@@ -2,7 +2,6 @@ package dev.partita.manager.internal.run;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.partita.internal.ledger.run.StepTable;
 import dev.partita.internal.model.Counts;
 import dev.partita.internal.model.OwnershipToken;
 import dev.partita.internal.springbatch.flow.Journal;

@@ -4,7 +4,6 @@ import dev.partita.Partition;
 import dev.partita.StragglerSplitter;
 import dev.partita.internal.ledger.partition.PartitionTable;
 import dev.partita.internal.ledger.partition.PlanTable;
-import dev.partita.internal.ledger.partition.Splits;
 import dev.partita.internal.model.ContextCodec;
 import dev.partita.internal.model.Failure;
 import dev.partita.internal.model.LedgerException;

@@ -1,14 +1,14 @@
 package dev.partita.manager.internal.supervise;
 
-import dev.partita.internal.ledger.partition.Corrections;
 import dev.partita.internal.ledger.partition.PartitionTable;
 import dev.partita.internal.ledger.partition.PlanTable;
 import dev.partita.internal.ledger.query.PartitionSearch;
-import dev.partita.internal.ledger.run.StepTable;
 import dev.partita.internal.model.PartitionState;
 import dev.partita.internal.model.Plan;
 import dev.partita.internal.model.Tally;
+import dev.partita.manager.internal.control.Corrections;
 import dev.partita.manager.internal.run.OwnedRun;
+import dev.partita.manager.internal.run.StepTable;
 import java.util.Comparator;
 import java.util.List;
 import org.springframework.batch.core.job.JobExecutionException;

@@ -1,8 +1,8 @@
 package dev.partita.manager.internal.supervise;
 
-import dev.partita.internal.ledger.query.PlanResults;
 import dev.partita.internal.model.PartitionState;
 import dev.partita.internal.model.Plan;
+import dev.partita.manager.internal.plan.PlanResults;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;

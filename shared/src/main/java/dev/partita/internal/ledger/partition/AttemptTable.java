@@ -32,6 +32,16 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 /** Starts attempts, by claiming partitions for a worker, and records how they end. */
 public final class AttemptTable {
 
+    /** The token of every attempt that is imported from stock Spring Batch. */
+    public static final UUID STOCK_TOKEN = new UUID(0, 0);
+
+    /** Makes a partition as it was before its first dispatch, so that the next gives it a new step execution. */
+    public static final String BACK_TO_PLAN = """
+            due_at = now(), failures = 0, takeovers = 0, finished = null, split = false, split_requested = false, context = planned_context, step_execution_id = null, job_execution_id = null
+            """;
+
+    public static final String NO_COUNTS = "'{0,0,0,0,0,0,0}'";
+
     /** The worker that makes a claim, with the pool and the steps that decide which partitions it may take. */
     public record Claimant(
             NodeId node, String name, @Nullable String version, String pool, Supplier<List<String>> steps) {}
@@ -313,10 +323,41 @@ public final class AttemptTable {
                 .update();
     }
 
+    /** Ends an attempt whose undo has completed, and returns its partition for the new work, unless its plan is outdated. Does nothing if it has been ended. */
+    public void finishUndo(Claim claim, Counts totals) {
+        sql.of("""
+                with ended as (
+                    update partita_attempt
+                    set outcome = 'COMPLETED', exit_code = 'COMPLETED', ended_at = greatest(now(), started_at),
+                        undone_counts = :own, counts = %1$s
+                    where partition_id = :partition and number = :number and token = :token and outcome is null
+                    returning partition_id),
+                earlier as (
+                    update partita_attempt set undone_counts = counts, counts = %1$s
+                    where partition_id = (select partition_id from ended) and number < :number and undone_counts is null),
+                reset as (
+                    update partita_partition set %2$s, undoing = false,
+                        state = case when (select outdated from partita_plan where id = plan_id) then 'COMPLETED'
+                                     when stop_requested then 'STOPPED' else 'RETURNED' end
+                    where id = (select partition_id from ended))
+                update BATCH_STEP_EXECUTION
+                set status = 'COMPLETED', exit_code = 'UNDONE', version = version + 1,
+                    end_time = greatest(now() at time zone :zone, start_time)
+                where step_execution_id = :execution and exists (select from ended)
+                """.formatted(NO_COUNTS, BACK_TO_PLAN))
+                .param("partition", claim.key().partition())
+                .param("number", claim.key().number())
+                .param("token", claim.key().token())
+                .param("own", totals.minus(claim.checkpoint().totals()).toArray())
+                .param("execution", claim.stepExecutionId())
+                .param("zone", claim.settings().timeZone())
+                .update();
+    }
+
     public boolean startedUnderStock(long partition) {
         return sql.of("select exists (select from partita_attempt where partition_id = ? and number = 1 and token = ?)")
                 .param(partition)
-                .param(StockPartitions.TOKEN)
+                .param(STOCK_TOKEN)
                 .query(Boolean.class)
                 .single();
     }

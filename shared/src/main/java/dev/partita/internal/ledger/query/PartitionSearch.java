@@ -22,6 +22,14 @@ import tools.jackson.core.type.TypeReference;
 /** Finds partitions for operators. Each query walks one index, and ends when its page is full. */
 public final class PartitionSearch {
 
+    /** The columns that add up the counts and rollbacks of several attempts. */
+    public static final String SUMS = """
+            array[coalesce(sum(counts[1]), 0), coalesce(sum(counts[2]), 0), coalesce(sum(counts[3]), 0),
+                  coalesce(sum(counts[4]), 0), coalesce(sum(counts[5]), 0), coalesce(sum(counts[6]), 0),
+                  coalesce(sum(counts[7]), 0)]::bigint[] as counts,
+            coalesce(sum(rollbacks), 0) as rollbacks
+            """;
+
     /** @param prefix whether the value is only the start of those to find */
     public record Label(String key, String value, boolean prefix) {
 
@@ -202,7 +210,7 @@ public final class PartitionSearch {
                 ? ""
                 : find(after).map(last -> last.labels().get(label.key())).orElse("");
         String low = label == null ? "" : label.value();
-        return items(sql.ofPlan(plan, ITEMS.formatted(source, PlanResults.SUMS))
+        return items(sql.ofPlan(plan, ITEMS.formatted(source, SUMS))
                 .param(
                         "states",
                         Stream.of(PartitionState.values())
@@ -229,7 +237,7 @@ public final class PartitionSearch {
 
     public Optional<Item> find(long id) {
         String source = "select *, '' as label from partita_partition where id = :id";
-        return items(sql.of(ITEMS.formatted(source, PlanResults.SUMS)).param("id", id)).stream()
+        return items(sql.of(ITEMS.formatted(source, SUMS)).param("id", id)).stream()
                 .findFirst();
     }
 

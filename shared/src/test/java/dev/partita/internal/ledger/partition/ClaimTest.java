@@ -5,7 +5,6 @@ import static dev.partita.internal.model.PartitionState.RUNNING;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.partita.Distribution;
-import dev.partita.internal.ledger.fixture.IdleNode;
 import dev.partita.internal.ledger.fixture.LedgerTest;
 import dev.partita.internal.ledger.fixture.OpenTransaction;
 import dev.partita.internal.ledger.fixture.StoredPlan;
@@ -131,22 +130,6 @@ class ClaimTest extends LedgerTest {
         assertThat(plan.states()).containsExactly(RUNNING);
         assertThat(plan.stepStatuses()).containsExactly("STARTED");
         assertThat(ledger.attempts().openOn(worker.node())).singleElement().matches(AttemptTable.Open::shouldStop);
-    }
-
-    @Test
-    void aPlanDoesNotCloseOverARerunThatItHadToWaitFor() {
-        StoredPlan plan = plan(1);
-        end(plan.startOn(worker("a")), Outcome.FAILED);
-
-        try (OpenTransaction rerun = new OpenTransaction()) {
-            rerun.get(() -> IdleNode.bean(Corrections.class).rerun(plan.row, plan.partitions()));
-            var close = rerun.blocks(() -> joinedPlans.close(plan.token, plan.id));
-            rerun.commit();
-            assertThat(close.join()).isFalse();
-        }
-
-        end(plan.startOn(worker("a")), Outcome.COMPLETED);
-        assertThat(ledger.plans().close(plan.token, plan.id)).isTrue();
     }
 
     @Test

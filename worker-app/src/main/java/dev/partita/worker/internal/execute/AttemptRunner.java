@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.partita.ContextPropagator;
 import dev.partita.internal.ledger.partition.AttemptTable;
-import dev.partita.internal.ledger.partition.Corrections;
 import dev.partita.internal.ledger.partition.Ending;
 import dev.partita.internal.model.AttemptKey;
 import dev.partita.internal.model.Claim;
@@ -39,7 +38,6 @@ public final class AttemptRunner {
     private final WorkerStepOwner.Services services;
     private final OutputFiles.Services fileServices;
     private final AttemptTable attempts;
-    private final Corrections corrections;
     private final WorkerSteps steps;
     private final StepRunner runner;
     private final JobScopes jobs;
@@ -50,7 +48,6 @@ public final class AttemptRunner {
             WorkerStepOwner.Services services,
             OutputFiles.Services fileServices,
             AttemptTable attempts,
-            Corrections corrections,
             WorkerSteps steps,
             StepRunner runner,
             JobScopes jobs,
@@ -59,7 +56,6 @@ public final class AttemptRunner {
         this.services = services;
         this.fileServices = fileServices;
         this.attempts = attempts;
-        this.corrections = corrections;
         this.steps = steps;
         this.runner = runner;
         this.jobs = jobs;
@@ -270,7 +266,7 @@ public final class AttemptRunner {
     private Ending completed(Attempt attempt, PartitionExecution execution, WorkerStepOwner owner) {
         Ending.Report report = owner.completed(execution);
         if (attempt.claim().undoing()) {
-            corrections.finishUndo(attempt.claim(), Counts.of(execution));
+            attempts.finishUndo(attempt.claim(), Counts.of(execution));
         }
         return attempt.ending(Outcome.COMPLETED, execution.getRollbackCount(), null, report);
     }

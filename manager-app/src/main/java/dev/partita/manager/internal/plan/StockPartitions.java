@@ -1,13 +1,13 @@
-package dev.partita.internal.ledger.partition;
+package dev.partita.manager.internal.plan;
 
 import dev.partita.internal.ledger.fence.RunFence;
+import dev.partita.internal.ledger.partition.AttemptTable;
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.model.OwnershipToken;
 import dev.partita.internal.model.Plan;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** The partitions that stock Spring Batch made for some executions of a manager step. */
@@ -18,9 +18,6 @@ public final class StockPartitions {
      * consecutive steps may use the same worker step name, so the range ends where the next step begins.
      */
     private record Span(long job, long after, long before) {}
-
-    /** The token of every attempt that is imported from stock Spring Batch. */
-    static final UUID TOKEN = new UUID(0, 0);
 
     // "step_execution_id + 0", here and in IN_SPAN, prevents a walk along the primary key through the step executions
     // of all other jobs. The index on (job_execution_id, step_name) is used instead.
@@ -149,7 +146,7 @@ public final class StockPartitions {
                 .param("plan", plan.id())
                 .param("prefix", plan.workerStep() + ":")
                 .param("firstId", firstId)
-                .param("token", TOKEN)
+                .param("token", AttemptTable.STOCK_TOKEN)
                 .param("names", names.toArray(String[]::new))
                 .query(Boolean.class)
                 .single();

@@ -1,4 +1,4 @@
-package dev.partita.internal.ledger.run;
+package dev.partita.manager.internal.run;
 
 import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;

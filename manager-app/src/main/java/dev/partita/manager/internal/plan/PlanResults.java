@@ -1,7 +1,8 @@
-package dev.partita.internal.ledger.query;
+package dev.partita.manager.internal.plan;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.partita.internal.ledger.query.PartitionSearch;
 import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.model.ContextCodec;
@@ -22,13 +23,6 @@ import org.springframework.batch.infrastructure.item.ExecutionContext;
 
 /** The results of a plan's partitions. Counts are summed over all attempts, including those before a restart. */
 public final class PlanResults {
-
-    static final String SUMS = """
-            array[coalesce(sum(counts[1]), 0), coalesce(sum(counts[2]), 0), coalesce(sum(counts[3]), 0),
-                  coalesce(sum(counts[4]), 0), coalesce(sum(counts[5]), 0), coalesce(sum(counts[6]), 0),
-                  coalesce(sum(counts[7]), 0)]::bigint[] as counts,
-            coalesce(sum(rollbacks), 0) as rollbacks
-            """;
 
     /** @param exitCode null for the attempts that did not complete */
     public record Subtotal(@Nullable String exitCode, Counts counts, long rollbacks) {}
@@ -54,7 +48,7 @@ public final class PlanResults {
         return sql.ofPlan(plan, """
                 select case when outcome = 'COMPLETED' and undone_counts is null then exit_code end as code, %s
                 from partita_attempt where partition_id between :first and :last group by code
-                """.formatted(SUMS))
+                """.formatted(PartitionSearch.SUMS))
                 .query((row, n) ->
                         new Subtotal(row.getString("code"), Sql.counts(row, "counts"), row.getLong("rollbacks")))
                 .list();
@@ -101,7 +95,7 @@ public final class PlanResults {
                 cross join lateral (select %s, max(error) filter (where number = part.attempts) as error
                                     from partita_attempt where partition_id = part.id) attempts
                 order by part.id
-                """.formatted(SUMS))
+                """.formatted(PartitionSearch.SUMS))
                 .param("after", after)
                 .param("limit", limit)
                 .query((row, n) -> new Result(

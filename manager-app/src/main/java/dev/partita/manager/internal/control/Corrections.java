@@ -1,10 +1,9 @@
-package dev.partita.internal.ledger.partition;
+package dev.partita.manager.internal.control;
 
+import dev.partita.internal.ledger.partition.AttemptTable;
 import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
-import dev.partita.internal.model.Claim;
 import dev.partita.internal.model.ContextCodec;
-import dev.partita.internal.model.Counts;
 import dev.partita.internal.model.Plan;
 import java.util.HashMap;
 import java.util.List;
@@ -22,11 +21,6 @@ public final class Corrections {
 
     private static final String PLAN =
             "plan as (update partita_plan set state = state where id = :plan and state = :state returning id)";
-
-    /** Makes a partition as it was before its first dispatch, so that the next gives it a new step execution. */
-    private static final String BACK_TO_PLAN = """
-            due_at = now(), failures = 0, takeovers = 0, finished = null, split = false, split_requested = false, context = planned_context, step_execution_id = null, job_execution_id = null
-            """;
 
     /** Nobody knows how far it has come, even if that was in its undo. It is not dispatched meanwhile. */
     private static final String MISSES_CHECKPOINT =
@@ -47,8 +41,6 @@ public final class Corrections {
         and planned_context is not null
         and not exists (select from partita_open_checkpoint where partition_id = partita_partition.id and not missing)
         """.formatted(MISSES_CHECKPOINT);
-
-    private static final String NO_COUNTS = "'{0,0,0,0,0,0,0}'";
 
     private final Sql sql;
     private final Sql joined;
@@ -117,7 +109,8 @@ public final class Corrections {
                     where partition_id = any (array(select id from reset)) and undone_counts is null),
                 checkpoints as (delete from partita_open_checkpoint where partition_id = any (array(select id from reset)))
                 select count(*) from reset
-                """.formatted(PLAN, BACK_TO_PLAN, NEEDS_UNDO, CAN_REDO, NO_COUNTS))
+                """.formatted(
+                                PLAN, AttemptTable.BACK_TO_PLAN, NEEDS_UNDO, CAN_REDO, AttemptTable.NO_COUNTS))
                 .query(Integer.class)
                 .single();
     }
@@ -179,37 +172,6 @@ public final class Corrections {
                 .param("ids", ids.toArray(Long[]::new))
                 .query((RowCallbackHandler) row -> found.put(row.getLong(1), contexts.read(row.getString(2))));
         return found;
-    }
-
-    /** Ends an attempt whose undo has completed, and returns its partition for the new work, unless its plan is outdated. Does nothing if it has been ended. */
-    public void finishUndo(Claim claim, Counts totals) {
-        sql.of("""
-                with ended as (
-                    update partita_attempt
-                    set outcome = 'COMPLETED', exit_code = 'COMPLETED', ended_at = greatest(now(), started_at),
-                        undone_counts = :own, counts = %1$s
-                    where partition_id = :partition and number = :number and token = :token and outcome is null
-                    returning partition_id),
-                earlier as (
-                    update partita_attempt set undone_counts = counts, counts = %1$s
-                    where partition_id = (select partition_id from ended) and number < :number and undone_counts is null),
-                reset as (
-                    update partita_partition set %2$s, undoing = false,
-                        state = case when (select outdated from partita_plan where id = plan_id) then 'COMPLETED'
-                                     when stop_requested then 'STOPPED' else 'RETURNED' end
-                    where id = (select partition_id from ended))
-                update BATCH_STEP_EXECUTION
-                set status = 'COMPLETED', exit_code = 'UNDONE', version = version + 1,
-                    end_time = greatest(now() at time zone :zone, start_time)
-                where step_execution_id = :execution and exists (select from ended)
-                """.formatted(NO_COUNTS, BACK_TO_PLAN))
-                .param("partition", claim.key().partition())
-                .param("number", claim.key().number())
-                .param("token", claim.key().token())
-                .param("own", totals.minus(claim.checkpoint().totals()).toArray())
-                .param("execution", claim.stepExecutionId())
-                .param("zone", claim.settings().timeZone())
-                .update();
     }
 
     private JdbcClient.StatementSpec of(Plan plan, List<Long> ids, String statement) {

@@ -1,4 +1,4 @@
-package dev.partita.internal.ledger.partition;
+package dev.partita.manager.internal.control;
 
 import static dev.partita.internal.model.PartitionState.COMPLETED;
 import static dev.partita.internal.model.PartitionState.FAILED;
@@ -11,7 +11,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.partita.internal.ledger.fixture.IdleNode;
 import dev.partita.internal.ledger.fixture.LedgerTest;
+import dev.partita.internal.ledger.fixture.OpenTransaction;
 import dev.partita.internal.ledger.fixture.StoredPlan;
+import dev.partita.internal.ledger.partition.AttemptTable;
 import dev.partita.internal.ledger.partition.AttemptTable.Claimant;
 import dev.partita.internal.model.Claim;
 import dev.partita.internal.model.Outcome;
@@ -28,6 +30,22 @@ import org.springframework.batch.core.job.JobExecution;
 
 /** Each arrow in the diagram of a partition's states. */
 class PartitionStatesTest extends LedgerTest {
+
+    @Test
+    void aPlanDoesNotCloseOverARerunThatItHadToWaitFor() {
+        StoredPlan plan = plan(1);
+        end(plan.startOn(worker("a")), Outcome.FAILED);
+
+        try (OpenTransaction rerun = new OpenTransaction()) {
+            rerun.get(() -> IdleNode.bean(Corrections.class).rerun(plan.row, plan.partitions()));
+            var close = rerun.blocks(() -> joinedPlans.close(plan.token, plan.id));
+            rerun.commit();
+            assertThat(close.join()).isFalse();
+        }
+
+        end(plan.startOn(worker("a")), Outcome.COMPLETED);
+        assertThat(ledger.plans().close(plan.token, plan.id)).isTrue();
+    }
 
     @Test
     void aPlannedPartitionWaitsAndCannotBeClaimed() {

@@ -1,6 +1,7 @@
-package dev.partita.internal.ledger.partition;
+package dev.partita.manager.internal.split;
 
 import dev.partita.internal.ledger.fence.RunFence;
+import dev.partita.internal.ledger.partition.PartitionTable;
 import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.model.ContextCodec;
