@@ -57,6 +57,11 @@ abstract class ListCases {
 
     @Test
     void theRunListIsPagedAndKeepsItsFilters() {
+        int ofOtherTests = console.api()
+                .get("/runs?job=drill&status=COMPLETED")
+                .expect(200)
+                .path("items")
+                .size();
         List<TestRun> runs = IntStream.range(0, 26)
                 .mapToObj(n -> console.launch("drill", "partitions", 1))
                 .toList();
@@ -69,8 +74,8 @@ abstract class ListCases {
         assertThat(rows.first()).hasId("run-" + runs.get(25).id());
 
         page.getByText("Older").click();
-        assertThat(rows).hasCount(1);
-        assertThat(rows).hasId("run-" + runs.get(0).id());
+        assertThat(rows).hasCount(ofOtherTests + 1);
+        assertThat(rows.first()).hasId("run-" + runs.get(0).id());
         page.getByText("Newest").click();
         assertThat(rows).hasCount(25);
         page.navigate(console.root() + "/partita/?job=drill&status=FAILED");
