@@ -1,5 +1,7 @@
 package dev.partita.manager.internal.run;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.partita.internal.background.Signal;
 import dev.partita.internal.ledger.run.RunTable;
 import dev.partita.internal.model.Failure;
@@ -178,7 +180,7 @@ public final class OwnedRun {
     }
 
     RunState state() {
-        return state.get();
+        return requireNonNull(state.get());
     }
 
     ManagerStepOwner owner() {
