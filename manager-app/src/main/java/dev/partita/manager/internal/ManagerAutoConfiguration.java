@@ -25,13 +25,12 @@ import dev.partita.manager.internal.operator.OperatorWrapper;
 import dev.partita.manager.internal.operator.RunAttacher;
 import dev.partita.manager.internal.operator.RunWaiter;
 import dev.partita.manager.internal.plan.Planner;
-import dev.partita.manager.internal.plan.StockPlanImporter;
 import dev.partita.manager.internal.run.JobCatalog;
 import dev.partita.manager.internal.run.JobRules;
-import dev.partita.manager.internal.run.ManagerStepOwner;
+import dev.partita.manager.internal.run.ManagerProperties;
+import dev.partita.manager.internal.run.OwnedRun;
 import dev.partita.manager.internal.run.OwnedRuns;
 import dev.partita.manager.internal.run.RunEnder;
-import dev.partita.manager.internal.run.RunWrites;
 import dev.partita.manager.internal.run.StartupLaunches;
 import dev.partita.manager.internal.schedule.Scheduling;
 import dev.partita.manager.internal.supervise.OutdatedPlans;
@@ -54,9 +53,8 @@ import org.springframework.context.annotation.Import;
     Declarations.class,
     JobRules.class,
     Secrets.class,
-    RunWrites.class,
     RunEnder.class,
-    ManagerStepOwner.Services.class,
+    OwnedRun.Services.class,
     OwnedRuns.class,
     StartupLaunches.class,
     KeyDefinitions.class,
@@ -74,7 +72,6 @@ import org.springframework.context.annotation.Import;
     RunViews.class,
     RunDetails.class,
     OperatorWrapper.class,
-    StockPlanImporter.class,
     Planner.class,
     Cluster.class,
     Replies.class,
@@ -85,10 +82,9 @@ import org.springframework.context.annotation.Import;
     PartitionRescuer.class,
     LockWatch.class,
     Adopter.class,
-    Sweeper.class,
     ManagerObservation.class,
     Scheduling.class,
     Events.class,
-    Manager.class
+    Sweeper.class
 })
 public class ManagerAutoConfiguration {}

@@ -11,7 +11,7 @@ import dev.partita.manager.internal.run.JournalTable;
 import dev.partita.manager.internal.run.StepTable;
 import dev.partita.manager.internal.schedule.Purge;
 import dev.partita.manager.internal.schedule.ScheduleTable;
-import dev.partita.manager.internal.split.Splits;
+import dev.partita.manager.internal.supervise.Splits;
 import dev.partita.manager.internal.view.ClusterCounts;
 import dev.partita.manager.internal.view.PlanMap;
 import dev.partita.manager.internal.view.PlanTimeline;

@@ -169,7 +169,7 @@ class BusinessStepsIT {
         post(run, "/abandon", Map.of("reason", "nobody knows")).expect(202);
 
         run.post("/restart").expect(409);
-        await().until(() -> cluster.manager().getBean(OwnedRuns.class).count() == 0);
+        await().until(() -> cluster.manager().getBean(OwnedRuns.class).all().isEmpty());
         assertThat(run.status()).isEqualTo("ABANDONED");
         assertThat(run.rows()).isEqualTo(20);
     }

@@ -313,7 +313,7 @@ class RunAndExitIT {
         gate.awaitArrival();
         proxy.cut();
         gate.open();
-        await().until(() -> manager.getBean(OwnedRuns.class).count() == 0);
+        await().until(() -> manager.getBean(OwnedRuns.class).all().isEmpty());
         proxy.restore();
 
         JobExecution outcome = call.get(PATIENCE.toSeconds(), TimeUnit.SECONDS);

@@ -6,8 +6,6 @@ import java.util.AbstractCollection;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;
-import org.springframework.batch.core.BatchStatus;
-import org.springframework.batch.core.job.JobExecutionException;
 import org.springframework.batch.core.step.StepExecution;
 
 /** The step executions of a closed plan, in the plan's order. Each iteration reads them anew, a page at a time. */
@@ -39,7 +37,7 @@ final class PagedExecutions extends AbstractCollection<StepExecution> {
                                 ? List.of()
                                 : page(page.get(PAGE - 1).partition()))
                 .flatMap(List::stream)
-                .map(PagedExecutions::execution)
+                .map(PlanResults.Result::execution)
                 .iterator();
         return withinBudget ? new CoveredFailures(partitions, step) : partitions;
     }
@@ -51,12 +49,5 @@ final class PagedExecutions extends AbstractCollection<StepExecution> {
 
     private List<PlanResults.Result> page(long after) {
         return results.page(plan, step.getJobExecution(), after, PAGE);
-    }
-
-    private static StepExecution execution(PlanResults.Result result) {
-        if (result.error() != null && result.execution().getStatus() == BatchStatus.FAILED) {
-            result.execution().addFailureException(new JobExecutionException(result.error()));
-        }
-        return result.execution();
     }
 }

@@ -9,11 +9,11 @@ import dev.partita.internal.model.Run;
 import dev.partita.internal.springbatch.JobStructure;
 import dev.partita.internal.springbatch.flow.Journal;
 import dev.partita.internal.springbatch.repository.BatchRepository;
-import dev.partita.manager.internal.control.Visits.Visit;
 import dev.partita.manager.internal.launch.Refusal;
 import dev.partita.manager.internal.plan.PlanResults;
 import dev.partita.manager.internal.run.JobCatalog;
 import dev.partita.manager.internal.run.JournalTable;
+import dev.partita.manager.internal.run.JournalTable.Visit;
 import dev.partita.manager.internal.run.StepTable;
 import java.util.ArrayList;
 import java.util.List;
@@ -87,7 +87,7 @@ public record LaterSteps(
      */
     Optional<Run> reopenFrom(Correction correction, List<String> changed, List<String> acceptedStale) {
         try (RunFlow flow = new RunFlow(correction.run(), correction)) {
-            List<Visit> origins = changed.stream().map(flow.visits::lastTo).toList();
+            List<Visit> origins = changed.stream().map(flow::lastTo).toList();
             for (Visit origin : origins) {
                 if (origin.isOver() && !flow.canReach(origin)) {
                     throw Refusal.conflict(
@@ -121,7 +121,7 @@ public record LaterSteps(
         for (Run parent = parentOf(child); parent != null; parent = parentOf(child)) {
             try (RunFlow flow = new RunFlow(parent, correction)) {
                 Optional<Long> launched = Optional.of(child.id());
-                Visit jobStep = flow.visits.all().stream()
+                Visit jobStep = flow.visits.stream()
                         .filter(visit -> visit.childRun().equals(launched))
                         .reduce((first, last) -> last)
                         .orElse(null);
@@ -133,7 +133,7 @@ public record LaterSteps(
                 // A JobStep finds only the child of its last visit.
                 mayRun &= flow.lockIfRestartable()
                         && flow.canReach(jobStep)
-                        && jobStep.equals(flow.visits.lastTo(jobStep.name()));
+                        && jobStep.equals(flow.lastTo(jobStep.name()));
                 if (mayRun) {
                     ownership.markUnfinished(parent.id());
                 }
@@ -159,13 +159,16 @@ public record LaterSteps(
         private final Run run;
         private final Correction correction;
         private final @Nullable Job job;
-        private final Visits visits;
+        private final List<Visit> visits;
 
         RunFlow(Run run, Correction correction) {
             this.run = run;
             this.correction = correction;
             this.job = catalog.find(run.job()).orElse(null);
-            this.visits = Visits.in(journal.of(run.id()));
+            this.visits = journal.of(run.id()).stream()
+                    .filter(Visit.class::isInstance)
+                    .map(Visit.class::cast)
+                    .toList();
 
             JobExecution last = batch.jobExecution(run.jobExecutionId());
             // Spring Batch finds a scope by its execution's id, so this one gets an id that no running work has.
@@ -207,16 +210,24 @@ public record LaterSteps(
                     steps.correctFrom(run.id(), origin.key());
                 }
             }
-            List<Visit> later = origins.stream()
-                    .flatMap(origin ->
-                            visits
-                                    .after(
-                                            origin,
-                                            job == null ? List.of() : JobStructure.stepsBeside(origin.name(), job))
-                                    .stream())
-                    .distinct()
-                    .toList();
-            settle(later, origins, mayRun);
+            settle(origins.stream().flatMap(this::after).distinct().toList(), origins, mayRun);
+        }
+
+        /** Leaves out the steps in other branches of a split. One that was visited again may also stand after the split. */
+        private Stream<Visit> after(Visit origin) {
+            List<String> beside = job == null ? List.of() : JobStructure.stepsBeside(origin.name(), job);
+            return visits.stream()
+                    .filter(visit -> visit.cameAfter(origin))
+                    .filter(visit ->
+                            !beside.contains(visit.name()) || to(visit.name()).count() > 1);
+        }
+
+        Visit lastTo(String step) {
+            return to(step).reduce((first, last) -> last).orElseThrow();
+        }
+
+        private Stream<Visit> to(String step) {
+            return visits.stream().filter(visit -> visit.name().equals(step));
         }
 
         private void settle(List<Visit> later, List<Visit> origins, boolean mayRun) {
@@ -229,8 +240,7 @@ public record LaterSteps(
                                 .findFirst()
                                 .orElse(null);
                 boolean onlyEncloses = step instanceof FlowStep
-                        || (!(step instanceof PartitionStep)
-                                && !visits.inside(visit).isEmpty());
+                        || (!(step instanceof PartitionStep) && visits.stream().anyMatch(visit::encloses));
                 if (onlyEncloses || wholes.stream().anyMatch(whole -> whole.encloses(visit))) {
                     continue;
                 }
@@ -257,7 +267,8 @@ public record LaterSteps(
                     .filter(one -> one.step().equals(visit.name()) && one.state() == Plan.State.CLOSED)
                     .findFirst()
                     .orElse(null);
-            List<Visit> localPartitions = visits.inside(visit);
+            List<Visit> localPartitions =
+                    visits.stream().filter(visit::encloses).toList();
             boolean leftResults = visit.leftResults()
                     || visit.childRun().isPresent()
                     || localPartitions.stream().anyMatch(Visit::leftResults)
@@ -292,16 +303,15 @@ public record LaterSteps(
                 boolean mayRun = flow.lockIfRestartable()
                         && step != null
                         && !(correction.correctsParameters() && child.status() == BatchStatus.COMPLETED);
-                flow.settle(flow.visits.all(), List.of(), mayRun);
+                flow.settle(flow.visits, List.of(), mayRun);
                 boolean runsAgain =
                         found.subList(before, found.size()).stream().anyMatch(later -> later.fate() != Fate.STALE);
                 if (runsAgain) {
                     ownership.markUnfinished(child.id());
-                    steps.correctFrom(child.id(), flow.visits.all().get(0).key());
+                    steps.correctFrom(child.id(), flow.visits.get(0).key());
                 }
                 // An outdated child cannot be restarted before its JobStep comes to it. A step that allows a start if
-                // complete
-                // would launch a second child, by the rules of a restart.
+                // complete would launch a second child, by the rules of a restart.
                 boolean outdated = runsAgain || (mayRun && child.isHalted());
                 if (outdated || (step != null && step.isAllowStartIfComplete())) {
                     steps.reopen(run.id(), visit.key(), outdated);

@@ -98,7 +98,7 @@ public final class Adopter {
     private void adopt(Run orphan) {
         boolean counts = !owned.interruptions().include(orphan.token());
         try {
-            acquire(orphan, counts, token -> replaceJobExecution(orphan, token)).ifPresent(run -> {
+            acquire(orphan, counts, token -> replaceJobExecution(orphan, token)).forEach(run -> {
                 log.info("Adopted run {} of job '{}'", orphan.id(), orphan.job());
                 owned.execute(jobFor(orphan, counts), run);
             });
@@ -108,16 +108,17 @@ public final class Adopter {
                     orphan.jobExecutionId(), new JobInstance(orphan.id(), orphan.job()), new JobParameters());
             unread.setVersion(0);
             acquire(orphan, counts, token -> new OwnedRuns.Acquisition(token, unread))
-                    .ifPresent(run -> {
+                    .forEach(run -> {
                         log.error("Run {} fails, because it cannot be adopted", orphan.id(), e);
                         owned.failWithoutExecuting(run, Failure.of(e).summary());
                     });
         }
     }
 
-    private Optional<OwnedRun> acquire(
+    private List<OwnedRun> acquire(
             Run orphan, boolean counts, Function<OwnershipToken, OwnedRuns.Acquisition> execution) {
-        return owned.acquire(() -> ownership.adopt(orphan.token(), node, counts).map(execution));
+        return owned.acquire(() -> ownership.adopt(orphan.token(), node, counts).map(execution).stream()
+                .toList());
     }
 
     /**

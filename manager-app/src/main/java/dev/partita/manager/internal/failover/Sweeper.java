@@ -2,12 +2,16 @@ package dev.partita.manager.internal.failover;
 
 import dev.partita.internal.background.BackgroundLoop;
 import dev.partita.manager.internal.dispatch.Cluster;
+import dev.partita.manager.internal.run.ManagerProperties;
 import dev.partita.manager.internal.run.OwnedRuns;
 import java.time.Duration;
 import java.util.List;
 
-/** Looks for lost nodes and their work: often while a run is active, and seldom while none is. */
-public final class Sweeper {
+/**
+ * Looks for lost nodes and their work: often while a run is active, and seldom while none is. The manager takes runs from
+ * its start, and hands them over at its stop.
+ */
+public final class Sweeper implements BackgroundLoop.Owner {
 
     private static final Duration AFTER_DISCONNECTION = Duration.ofMillis(100);
     private static final Duration WHILE_BUSY = Duration.ofMillis(250);
@@ -21,25 +25,53 @@ public final class Sweeper {
     private final LockWatch locks;
     private final Cluster cluster;
     private final OwnedRuns owned;
+    private final Duration drainTimeout;
     private final BackgroundLoop adoptions;
+    private final List<BackgroundLoop> loops;
     private volatile boolean busy = true;
     private long fullSweepAt;
     private boolean disconnection;
 
-    Sweeper(PartitionRescuer rescuer, LockWatch locks, Cluster cluster, OwnedRuns owned, Adopter adopter) {
+    Sweeper(
+            PartitionRescuer rescuer,
+            LockWatch locks,
+            Cluster cluster,
+            OwnedRuns owned,
+            Adopter adopter,
+            ManagerProperties properties) {
         this.rescuer = rescuer;
         this.locks = locks;
         this.cluster = cluster;
         this.owned = owned;
+        this.drainTimeout = properties.drainTimeout();
+        // An adoption may wait long for a connection of the application's pool, so it has a thread of its own.
         this.adoptions = BackgroundLoop.every(UNTIL_WOKEN, "adopter", adopter::sweep);
-    }
-
-    /** An adoption may wait long for a connection of the application's pool, so it has a thread of its own. */
-    public List<BackgroundLoop> loops() {
-        return List.of(
+        this.loops = List.of(
                 new BackgroundLoop("sweeper", this::sweep),
                 new BackgroundLoop("run watch", this::watchRuns),
                 adoptions);
+    }
+
+    @Override
+    public void start() {
+        owned.open();
+        BackgroundLoop.Owner.super.start();
+    }
+
+    @Override
+    public void stop() {
+        BackgroundLoop.Owner.super.stop();
+        owned.handOver(drainTimeout);
+    }
+
+    @Override
+    public List<BackgroundLoop> loops() {
+        return loops;
+    }
+
+    @Override
+    public boolean runsNeedIt() {
+        return true;
     }
 
     /** Passes operators' orders to this manager's runs. */

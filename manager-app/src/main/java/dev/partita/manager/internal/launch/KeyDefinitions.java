@@ -1,6 +1,5 @@
 package dev.partita.manager.internal.launch;
 
-import dev.partita.RunRules;
 import dev.partita.TypedParameters;
 import dev.partita.manager.internal.run.JobCatalog;
 import dev.partita.manager.internal.run.JobRules;
@@ -20,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.job.Job;
 import org.springframework.batch.core.job.parameters.JobParameters;
 import org.springframework.batch.core.job.parameters.JobParametersIncrementer;
-import org.springframework.beans.factory.ObjectProvider;
 
 /** Knows what makes a run of each job, from its rules, its declared parameters and its incrementer. */
 public final class KeyDefinitions {
@@ -30,14 +28,13 @@ public final class KeyDefinitions {
 
     private final JobCatalog catalog;
     private final JobRules rules;
-    private final ObjectProvider<RunRules> ruleBeans;
+
     private final FileContents contents = new FileContents();
     private final Map<String, JobParameters> firstIncrements = new ConcurrentHashMap<>();
 
-    KeyDefinitions(JobCatalog catalog, JobRules rules, ObjectProvider<RunRules> ruleBeans) {
+    KeyDefinitions(JobCatalog catalog, JobRules rules) {
         this.catalog = catalog;
         this.rules = rules;
-        this.ruleBeans = ruleBeans;
     }
 
     RunKey.Definition of(String job) {
@@ -50,7 +47,7 @@ public final class KeyDefinitions {
         Map<String, String> old = ParameterValues.meaningOf(before, typed);
         Map<String, String> next = ParameterValues.meaningOf(after, typed);
         for (Map<String, String> values : List.of(old, next)) {
-            contents.read(ownRulesOf(job).files(), values, Instant.MIN)
+            contents.read(rules.beanOf(job).files(), values, Instant.MIN)
                     .forEach((name, file) -> values.put(name, file.path().toString()));
         }
         return Stream.concat(old.keySet().stream(), next.keySet().stream())
@@ -61,7 +58,7 @@ public final class KeyDefinitions {
     /** @param asOf the time at which their content matters */
     Map<String, FileContents.File> filesOf(RunKey.Definition definition, JobParameters parameters, Instant asOf) {
         Map<String, Function<String, Path>> locators =
-                ownRulesOf(definition.job()).files();
+                rules.beanOf(definition.job()).files();
         Map<String, String> values = new HashMap<>();
         if (!locators.isEmpty()) {
             parameters.forEach(
@@ -70,14 +67,6 @@ public final class KeyDefinitions {
                     .forEach((name, value) -> values.put(name, value.toString()));
         }
         return contents.read(locators, values, asOf);
-    }
-
-    /** What no setting overrides is part of the job's code, and so comes from this manager's own bean. */
-    RunRules ownRulesOf(String job) {
-        return ruleBeans.stream()
-                .filter(bean -> bean.job().equals(job))
-                .findFirst()
-                .orElseGet(() -> RunRules.of(job));
     }
 
     @Nullable

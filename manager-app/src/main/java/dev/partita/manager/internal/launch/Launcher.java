@@ -66,7 +66,7 @@ public record Launcher(
         JobParameters checked = LaunchParameters.checked(job.getJobParametersValidator(), chosen);
         OwnedRun run = create(job.getName(), checked, chosen, inLaunchTransaction);
         owned.execute(job, run);
-        return run.token().run();
+        return run.id();
     }
 
     /** Launches, restarts or finds the run that these parameters mean, and returns its id. */
@@ -115,8 +115,7 @@ public record Launcher(
                 () -> Stream.concat(
                                 Stream.of(restart.get()), inLaunchTransaction.get().map(this::restartParent).stream())
                         .toList());
-        restarted.forEach(
-                one -> owned.execute(job(one.execution().getJobInstance().getJobName()), one));
+        restarted.forEach(one -> owned.execute(job(one.job()), one));
     }
 
     /**
@@ -279,10 +278,10 @@ public record Launcher(
     }
 
     private List<OwnedRun> acquire(String job, Supplier<List<Acquisition>> transaction) {
-        if (owned.count() >= MAX_RUNS) {
+        if (owned.all().size() >= MAX_RUNS) {
             throw Refusal.conflict("This manager is executing %d runs, which is its limit".formatted(MAX_RUNS));
         }
-        return owned.acquireAll(() -> {
+        return owned.acquire(() -> {
             ownership.lockLaunchesOf(job);
             return transaction.get();
         });

@@ -12,6 +12,7 @@ import dev.partita.manager.internal.launch.LaunchDecision.Caller;
 import dev.partita.manager.internal.launch.RunKeyTable.Recorded;
 import dev.partita.manager.internal.launch.RunKeyTable.State;
 import dev.partita.manager.internal.launch.RunKeyTable.Version;
+import dev.partita.manager.internal.run.JobRules;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -38,7 +39,8 @@ public record RunKeys(
         RunOwnership ownership,
         BatchRepository batch,
         RepositoryTransactions transactions,
-        KeyDefinitions definitions) {
+        KeyDefinitions definitions,
+        JobRules rules) {
 
     private static final int PAGE = 2_000;
 
@@ -122,7 +124,7 @@ public record RunKeys(
     /** Records what the run's files hold now that it has planned its work, which is what it will read. */
     public void confirmFiles(JobExecution execution) {
         JobInstance run = execution.getJobInstance();
-        if (!definitions.ownRulesOf(run.getJobName()).files().isEmpty()) {
+        if (!rules.beanOf(run.getJobName()).files().isEmpty()) {
             RunKey key = keyOf(run.getJobName(), execution.getJobParameters());
             transactions.inNew(() -> {
                 ownership.lockLaunchesOf(run.getJobName());
@@ -191,7 +193,7 @@ public record RunKeys(
         String job = key.definition().job();
         long run = last.getJobInstance().getId();
         Set<String> fixed = definitions.differences(job, last.getJobParameters(), key.parameters());
-        fixed.retainAll(definitions.ownRulesOf(job).fixedParameters());
+        fixed.retainAll(rules.beanOf(job).fixedParameters());
         if (!fixed.isEmpty() && table.hasCommitted(run)) {
             throw Refusal.invalid(
                     "Run %d has committed work with its present %s, which therefore cannot be corrected any more. Restart it as it is; or take back what it has written, abandon it, and launch a replacement."
@@ -199,7 +201,7 @@ public record RunKeys(
         }
         // Without its file, a run cannot be told from others that have had the same path.
         if (last.getStatus() != BatchStatus.COMPLETED
-                && (key.hasContent() || definitions.ownRulesOf(job).files().isEmpty())) {
+                && (key.hasContent() || rules.beanOf(job).files().isEmpty())) {
             requireNoOtherHolder(key, run);
         }
         // The file may be another one altogether, which the run will refuse to read.

@@ -69,7 +69,7 @@ public class ManagerObservation {
         HealthIndicator partitaManagerHealthIndicator(OwnedRuns runs, NodeId node) {
             return () -> Health.up()
                     .withDetail("id", node.value())
-                    .withDetail("runs", runs.count())
+                    .withDetail("runs", runs.all().size())
                     .build();
         }
     }

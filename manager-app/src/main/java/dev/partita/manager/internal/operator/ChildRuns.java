@@ -2,7 +2,6 @@ package dev.partita.manager.internal.operator;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.partita.internal.ledger.fence.RunFence;
 import dev.partita.internal.ledger.run.RunTable;
 import dev.partita.internal.model.Run;
 import dev.partita.internal.springbatch.ContextKeys;
@@ -37,7 +36,6 @@ import org.springframework.batch.core.scope.context.JobSynchronizationManager;
 public record ChildRuns(
         RunTable runs,
         StepTable steps,
-        RunFence fence,
         BatchRepository batch,
         JobCatalog catalog,
         OwnedRuns owned,
@@ -68,7 +66,7 @@ public record ChildRuns(
         Run child = earlier == null ? null : runs.find(earlier.id()).orElseThrow(() -> Refusal.noRun(earlier.id()));
         JobExecution outcome;
         if (child != null && decision != LaunchDecision.RESTART) {
-            if (startup.include(parent.run().token().run())) {
+            if (startup.include(parent.run().id())) {
                 startup.add(child.id());
             }
             outcome = waiter.outcomeOf(child, executor);
@@ -77,7 +75,9 @@ public record ChildRuns(
                 call.replaceParameters(
                         batch.jobExecution(child.jobExecutionId()).getJobParameters());
             }
-            outcome = (JobExecution) requireNonNull(call.proceed(run -> link(parent, run)));
+            // The write throws, and so undoes the child's launch, if another manager has adopted the parent.
+            outcome = (JobExecution) requireNonNull(call.proceed(launched -> parent.run()
+                    .write(() -> steps.setChild(parent.run().id(), parent.step().getId(), launched))));
         }
         // A shutdown ends the wait early, and a JobStep would treat a child that is still running as a success.
         if (outcome.isRunning() && !owned.isOpen()) {
@@ -86,20 +86,12 @@ public record ChildRuns(
         return outcome;
     }
 
-    /** Throws, and so undoes the child's launch, if another manager has adopted the parent. */
-    private void link(Parent parent, long child) {
-        if (!fence.holds(parent.run().token())) {
-            throw parent.run().ownershipLost();
-        }
-        steps.setChild(parent.run().token(), parent.step().getId(), child);
-    }
-
     /**
      * Finds the child of this step's earlier, unfinished executions. In a loop, each visit launches a child of its own.
      */
     private Optional<EarlierRun> earlierChild(Parent parent) {
         List<StepTable.Entry> history =
-                steps.history(parent.run().token().run(), parent.step().getStepName());
+                steps.history(parent.run().id(), parent.step().getStepName());
         boolean onlyHandedOver = true;
         for (int i = history.size() - 2; i >= 0; i--) {
             StepTable.Entry entry = history.get(i);

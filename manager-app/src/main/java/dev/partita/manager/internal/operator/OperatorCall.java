@@ -2,8 +2,11 @@ package dev.partita.manager.internal.operator;
 
 import dev.partita.manager.internal.launch.Refusal;
 import dev.partita.manager.internal.run.OwnedRun;
+import dev.partita.manager.internal.run.OwnedRuns;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.function.Function;
 import java.util.function.LongConsumer;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +15,8 @@ import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.job.parameters.JobParameters;
 import org.springframework.batch.core.launch.JobExecutionAlreadyRunningException;
 import org.springframework.batch.core.launch.JobRestartException;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.core.task.TaskRejectedException;
 
 /**
  * One call of a JobOperator that may launch a job. While it proceeds it is kept in a thread local, where the wrapped
@@ -40,11 +45,42 @@ final class OperatorCall {
         return Optional.ofNullable(CURRENT.get()).filter(call -> call.run == null);
     }
 
-    /** Returns the call and removes it from the thread, because the same thread may execute the job next. */
-    static Optional<OperatorCall> take() {
+    /** Creates a run, for this thread's call if it has one. {@code create} is given what to do in the launch's transaction. */
+    static JobExecution launch(Function<LongConsumer, OwnedRun> create) {
+        OperatorCall call = launching().orElse(null);
+        OwnedRun run = create.apply(call == null ? id -> {} : call.inLaunchTransaction);
+        if (call != null) {
+            call.run = run;
+        }
+        return run.execution();
+    }
+
+    /**
+     * Stands in for the JobOperator's executor. A run's job still executes on the original, but with the same handling as on
+     * the manager's own threads.
+     */
+    static void execute(Runnable job, Executor original, BeanFactory beans) {
         OperatorCall call = CURRENT.get();
+        // The same thread may execute the job next.
         CURRENT.remove();
-        return Optional.ofNullable(call);
+        OwnedRun run = call == null ? null : call.run;
+        if (call == null || run == null) {
+            original.execute(job);
+            return;
+        }
+        Runnable work = beans.getBean(OwnedRuns.class).work(run, execution -> job.run());
+        RunWaiter waiter = beans.getBean(RunWaiter.class);
+        try {
+            original.execute(() -> {
+                work.run();
+                if (!run.hasEnded()) {
+                    call.outcome = waiter.follow(run.execution());
+                }
+            });
+        } catch (TaskRejectedException e) {
+            run.failToStart(e);
+            throw e;
+        }
     }
 
     static long executionIdIn(MethodInvocation call) {
@@ -83,10 +119,6 @@ final class OperatorCall {
         return Optional.ofNullable(executionToRestart);
     }
 
-    LongConsumer inLaunchTransaction() {
-        return inLaunchTransaction;
-    }
-
     /** Lets the JobOperator do its work. After an adoption, the result is the run's last job execution. */
     @Nullable
     Object proceed(LongConsumer inLaunchTransaction) throws Throwable {
@@ -101,18 +133,6 @@ final class OperatorCall {
         } finally {
             CURRENT.remove();
         }
-    }
-
-    void launched(OwnedRun launched) {
-        run = launched;
-    }
-
-    Optional<OwnedRun> run() {
-        return Optional.ofNullable(run);
-    }
-
-    void endsWith(JobExecution last) {
-        outcome = last;
     }
 
     private boolean is(String method) {

@@ -8,9 +8,7 @@ import dev.partita.manager.internal.launch.RestartParameters;
 import dev.partita.manager.internal.launch.RunKeys;
 import dev.partita.manager.internal.run.JobCatalog;
 import dev.partita.manager.internal.run.JobRules;
-import dev.partita.manager.internal.run.OwnedRun;
 import java.util.Optional;
-import java.util.function.LongConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.job.JobExecution;
@@ -56,7 +54,7 @@ public record OperatorLaunches(
     @Override
     public JobExecution start(String job, JobParameters parameters) {
         JobParameters chosen = chosen(job, parameters);
-        return launched(launcher.create(job, chosen, chosen, inLaunchTransaction()));
+        return OperatorCall.launch(inTransaction -> launcher.create(job, chosen, chosen, inTransaction));
     }
 
     @Override
@@ -71,7 +69,7 @@ public record OperatorLaunches(
         JobParameters next = callIs(OperatorCall::isIncremented)
                 ? last.getJobParameters()
                 : restartParameters.found(last, parameters);
-        return launched(launcher.createRestart(last, next, inLaunchTransaction()));
+        return OperatorCall.launch(inTransaction -> launcher.createRestart(last, next, inTransaction));
     }
 
     @Override
@@ -85,14 +83,5 @@ public record OperatorLaunches(
 
     private static boolean callIs(Predicate<OperatorCall> kind) {
         return OperatorCall.launching().filter(kind).isPresent();
-    }
-
-    private static LongConsumer inLaunchTransaction() {
-        return OperatorCall.launching().map(OperatorCall::inLaunchTransaction).orElse(run -> {});
-    }
-
-    private static JobExecution launched(OwnedRun run) {
-        OperatorCall.launching().ifPresent(call -> call.launched(run));
-        return run.execution();
     }
 }

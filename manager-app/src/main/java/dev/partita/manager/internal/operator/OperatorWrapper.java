@@ -14,7 +14,6 @@ import dev.partita.manager.internal.control.RunService;
 import dev.partita.manager.internal.launch.Launcher;
 import dev.partita.manager.internal.run.JobCatalog;
 import dev.partita.manager.internal.run.JobRules;
-import dev.partita.manager.internal.run.OwnedRuns;
 import java.lang.reflect.Modifier;
 import java.util.Optional;
 import java.util.concurrent.Executor;
@@ -67,8 +66,7 @@ public final class OperatorWrapper implements BeanPostProcessor {
             return Runnable::run;
         }
         TaskExecutor original = JobStructure.executorOf(operator);
-        operator.setTaskExecutor(new RunExecutor(
-                original, beans.getBeanProvider(OwnedRuns.class), beans.getBeanProvider(RunWaiter.class)));
+        operator.setTaskExecutor(job -> OperatorCall.execute(job, original, beans));
         return original;
     }
 

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.ExitStatus;
 import org.springframework.batch.core.job.JobExecution;
+import org.springframework.batch.core.job.JobExecutionException;
 import org.springframework.batch.core.step.StepExecution;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
 
@@ -27,12 +28,7 @@ public final class PlanResults {
     /** @param exitCode null for the attempts that did not complete */
     public record Subtotal(@Nullable String exitCode, Counts counts, long rollbacks) {}
 
-    /** @param error what the last attempt failed with */
-    public record Result(
-            long partition,
-            PartitionState state,
-            StepExecution execution,
-            @Nullable String error) {}
+    public record Result(long partition, PartitionState state, StepExecution execution) {}
 
     public record JobContextChange(long partition, ExecutionContext values) {}
 
@@ -99,10 +95,7 @@ public final class PlanResults {
                 .param("after", after)
                 .param("limit", limit)
                 .query((row, n) -> new Result(
-                        row.getLong("id"),
-                        PartitionState.valueOf(row.getString("state")),
-                        execution(row, plan, job),
-                        row.getString("error")))
+                        row.getLong("id"), PartitionState.valueOf(row.getString("state")), execution(row, plan, job)))
                 .list());
     }
 
@@ -123,6 +116,9 @@ public final class PlanResults {
         time(row, "start_time").ifPresent(execution::setStartTime);
         time(row, "end_time").ifPresent(execution::setEndTime);
         time(row, "last_updated").ifPresent(execution::setLastUpdated);
+        if (execution.getStatus() == BatchStatus.FAILED && row.getString("error") != null) {
+            execution.addFailureException(new JobExecutionException(row.getString("error")));
+        }
         Sql.counts(row, "counts").applyTo(execution);
         execution.setRollbackCount(row.getLong("rollbacks"));
         execution.setExecutionContext(contexts.read(row.getString("context")));

@@ -3,6 +3,7 @@ package dev.partita.manager.internal.plan;
 import dev.partita.Partition;
 import dev.partita.internal.ledger.partition.PartitionTable;
 import dev.partita.internal.ledger.partition.PlanTable;
+import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.model.OwnershipToken;
 import dev.partita.internal.model.PartitionIds;
 import dev.partita.internal.model.Plan;
@@ -14,12 +15,16 @@ import dev.partita.internal.step.PartitionSerializer;
 import dev.partita.internal.step.StepDefinition;
 import dev.partita.manager.internal.dispatch.Cluster;
 import dev.partita.manager.internal.launch.RunKeys;
+import dev.partita.manager.internal.run.JobCatalog;
 import dev.partita.manager.internal.run.OwnedRun;
 import dev.partita.manager.internal.run.StepTable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.job.JobInterruptedException;
 
@@ -30,8 +35,12 @@ public record Planner(
         StepTable steps,
         PartitionSerializer serializer,
         Cluster cluster,
-        StockPlanImporter stockPlans,
+        LedgerSql sql,
+        JobCatalog catalog,
         RunKeys keys) {
+
+    private static final Logger log = LoggerFactory.getLogger(Planner.class);
+    private static final int STOCK_BATCH = 5_000;
 
     public Plan planFor(OwnedRun run, StepDefinition step, Policy policy, FencedStepExecution execution)
             throws JobInterruptedException {
@@ -105,14 +114,14 @@ public record Planner(
             throws JobInterruptedException {
         boolean replans = policy.replanOnRestart()
                 || (history.size() > 1
-                        && plans.replacedOf(run.token().run()).stream()
+                        && plans.replacedOf(run.id()).stream()
                                 .anyMatch(replaced -> replaced.step().equals(step.name())));
-        Optional<StockPartitions> stock = replans ? Optional.empty() : stockPlans.find(run, step, history);
+        Optional<StockPartitions> stock = replans ? Optional.empty() : partitionsUnderStock(run, step, history);
         Plan plan = plans.create(run.token(), step.name(), history.size(), step.workerStep(), policy)
                 .orElseThrow(run::ownershipLost);
         try {
             if (stock.isPresent()) {
-                stockPlans.fill(run, plan, stock.get());
+                inherit(run, plan, stock.get());
             } else if (step.partitionsInTransaction()) {
                 new PartitionCallbacks(execution)
                         .plan(
@@ -142,9 +151,7 @@ public record Planner(
         int gridSize = policy.gridSize() != null ? policy.gridSize() : Math.max(1, cluster.slotsFor(plan));
         try (Stream<Partition> made = step.partitioner().partition(gridSize)) {
             serializer.store(
-                    plan.workerStep(),
-                    made.map(partition -> unlessStopped(run, partition)),
-                    batch -> insert(run, plan, batch));
+                    plan.workerStep(), made.peek(partition -> cancelIfStopped(run)), batch -> insert(run, plan, batch));
             partitions.repeatedName(plan.id()).ifPresent(name -> {
                 throw new IllegalArgumentException("The partitioner made two partitions named '%s'".formatted(name));
             });
@@ -152,17 +159,63 @@ public record Planner(
     }
 
     private void insert(OwnedRun run, Plan plan, List<PartitionTable.Draft> batch) {
-        int first = plans.takeNumbers(plan.id(), batch.size()).orElseThrow(run::ownershipLost);
-        serializer.checkPlanSize(first - 1L + batch.size());
-        if (!partitions.insert(run.token(), PartitionIds.of(plan.id(), first), batch)) {
+        if (!partitions.insert(run.token(), takeIds(run, plan, batch.size()), batch)) {
             throw run.ownershipLost();
         }
     }
 
-    private static Partition unlessStopped(OwnedRun run, Partition partition) {
+    /**
+     * Returns the partitions of the step's unfinished stock executions, if any of them has started. Stock Spring Batch
+     * starts no partition until it has created them all, so the set is then complete. If none has started it may be
+     * incomplete, and no work is lost by asking the partitioner again.
+     *
+     * @param history the step's executions, the present one last
+     */
+    private Optional<StockPartitions> partitionsUnderStock(
+            OwnedRun run, StepDefinition step, List<StepTable.Entry> history) {
+        List<Long> unfinished = new ArrayList<>();
+        for (StepTable.Entry entry : history.subList(0, history.size() - 1)) {
+            if (entry.status() == BatchStatus.COMPLETED) {
+                unfinished.clear();
+            } else {
+                unfinished.add(entry.id());
+            }
+        }
+        StockPartitions stock = new StockPartitions(sql.own(), run.token(), unfinished);
+        if (stock.haveStarted(step.workerStep())) {
+            return Optional.of(stock);
+        }
+        stock.startedOutside(catalog.workerStepsOf(run.job())).ifPresent(name -> {
+            throw new IllegalStateException(
+                    ("Step '%s' ran without Partita as partitions such as '%s', but its worker step"
+                                    + " is now '%s'. Give the worker step its former name, or set replan-on-restart to run all again.")
+                            .formatted(step.name(), name, step.workerStep()));
+        });
+        return Optional.empty();
+    }
+
+    private void inherit(OwnedRun run, Plan plan, StockPartitions stock) {
+        log.info("Step '{}' of run {} inherits the partitions that it had without Partita", plan.step(), plan.run());
+        List<String> names = stock.names(plan.workerStep(), "", STOCK_BATCH);
+        while (!names.isEmpty()) {
+            cancelIfStopped(run);
+            if (!stock.insert(plan, takeIds(run, plan, names.size()), names)) {
+                throw run.ownershipLost();
+            }
+            names = stock.names(plan.workerStep(), names.get(names.size() - 1), STOCK_BATCH);
+        }
+    }
+
+    /** Reserves consecutive ids, and returns the first. */
+    private long takeIds(OwnedRun run, Plan plan, int count) {
+        int first = plans.takeNumbers(plan.id(), count).orElseThrow(run::ownershipLost);
+        serializer.checkPlanSize(first - 1L + count);
+        return PartitionIds.of(plan.id(), first);
+    }
+
+    private static void cancelIfStopped(OwnedRun run) {
         if (run.wantsStop()) {
             throw new CancellationException();
         }
-        return partition;
     }
 }

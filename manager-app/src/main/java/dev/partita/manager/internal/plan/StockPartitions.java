@@ -11,7 +11,7 @@ import java.util.Optional;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** The partitions that stock Spring Batch made for some executions of a manager step. */
-public final class StockPartitions {
+final class StockPartitions {
 
     /**
      * The range of ids in a job execution that can belong to the partitions of one manager step execution. Two
@@ -44,7 +44,7 @@ public final class StockPartitions {
     private final List<Span> spans;
 
     /** @param executions of the manager step; those that ran under Partita are left out */
-    public StockPartitions(Sql sql, OwnershipToken token, List<Long> executions) {
+    StockPartitions(Sql sql, OwnershipToken token, List<Long> executions) {
         this.sql = sql;
         this.token = token;
         this.spans = executions.isEmpty()
@@ -59,13 +59,13 @@ public final class StockPartitions {
     }
 
     /** Tells whether some partition of this worker step has started. */
-    public boolean haveStarted(String workerStep) {
+    boolean haveStarted(String workerStep) {
         return startedOf("starts_with(step_name, :prefix)", workerStep + ":", List.of())
                 .isPresent();
     }
 
     /** Returns the name of a started partition that belongs to none of these worker steps, if there is one. */
-    public Optional<String> startedOutside(Collection<String> workerSteps) {
+    Optional<String> startedOutside(Collection<String> workerSteps) {
         return startedOf(
                 "strpos(step_name, :prefix) > 0 and not step_name ^@ any (:known::text[])",
                 ":",
@@ -88,7 +88,7 @@ public final class StockPartitions {
     }
 
     /** Returns a page of the distinct step names of a worker step's partitions, in order. */
-    public List<String> names(String workerStep, String after, int limit) {
+    List<String> names(String workerStep, String after, int limit) {
         return inSpans("""
                 select distinct step_name
                 from %s, lateral (select distinct step_name %s and step_name > :after and strpos(step_name, :prefix) = 1
@@ -109,7 +109,7 @@ public final class StockPartitions {
      * <p>Each partition points at its latest step execution, which has its checkpoint. Each execution that started
      * becomes an attempt, with its counts.
      */
-    public boolean insert(Plan plan, long firstId, List<String> names) {
+    boolean insert(Plan plan, long firstId, List<String> names) {
         // "offset 0" keeps the subquery a lookup by job execution and name, and prevents a join that reads all of the
         // job's step executions for each batch of names.
         return inSpans("""

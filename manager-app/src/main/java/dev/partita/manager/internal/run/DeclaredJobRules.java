@@ -1,6 +1,5 @@
 package dev.partita.manager.internal.run;
 
-import dev.partita.RunRules;
 import dev.partita.manager.internal.declaration.Declarations;
 import java.time.Duration;
 import java.util.Comparator;
@@ -10,20 +9,12 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One manager's rules for one job, as the ledger stores them. */
-record DeclaredJobRules(
+/** The rules for one job that the whole cluster follows: one manager's as the ledger stores them, or those of all combined. */
+public record DeclaredJobRules(
         List<String> key, boolean oneAtATime, @Nullable Duration deadline, List<String> secretParameters)
         implements Declarations.Protective {
 
     static final DeclaredJobRules NONE = new DeclaredJobRules(List.of(), false, null, List.of());
-
-    static DeclaredJobRules of(RunRules rules) {
-        return new DeclaredJobRules(
-                rules.key(),
-                rules.isOneAtATime(),
-                rules.deadline(),
-                rules.secretParameters().stream().sorted().toList());
-    }
 
     @Override
     public Set<String> safeguards() {
@@ -37,20 +28,19 @@ record DeclaredJobRules(
     }
 
     /** Returns rules that break none of the declared ones. Their key is the first of {@link #keysOf}. */
-    static RunRules combine(String job, List<DeclaredJobRules> declared) {
-        RunRules rules = RunRules.of(job)
-                .keyedBy(keysOf(declared).stream().findFirst().orElse(List.of()).toArray(String[]::new))
-                .secret(declared.stream()
+    static DeclaredJobRules combine(List<DeclaredJobRules> declared) {
+        return new DeclaredJobRules(
+                keysOf(declared).stream().findFirst().orElse(List.of()),
+                declared.stream().anyMatch(DeclaredJobRules::oneAtATime),
+                declared.stream()
+                        .map(DeclaredJobRules::deadline)
+                        .filter(Objects::nonNull)
+                        .min(Comparator.naturalOrder())
+                        .orElse(null),
+                declared.stream()
                         .flatMap(one -> one.secretParameters().stream())
                         .distinct()
-                        .toArray(String[]::new));
-        RunRules inTurn = declared.stream().anyMatch(DeclaredJobRules::oneAtATime) ? rules.oneAtATime() : rules;
-        return declared.stream()
-                .map(DeclaredJobRules::deadline)
-                .filter(Objects::nonNull)
-                .min(Comparator.naturalOrder())
-                .map(inTurn::lateAfter)
-                .orElse(inTurn);
+                        .toList());
     }
 
     /** Returns the different keys, in the order of their declarations. */

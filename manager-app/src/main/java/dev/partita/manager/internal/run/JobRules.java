@@ -85,13 +85,18 @@ public final class JobRules implements SmartInitializingSingleton {
     }
 
     /** Returns the rules of all managers, combined. It is cheap, and has every rule of every manager that has started. */
-    public RunRules of(String job) {
-        return DeclaredJobRules.combine(job, declaredFor(job));
+    public DeclaredJobRules of(String job) {
+        return DeclaredJobRules.combine(declaredFor(job));
     }
 
     /** Returns all keys that managers have declared, beginning with that of {@link #of}. Each of them holds. */
     public List<List<String>> keysOf(String job) {
         return DeclaredJobRules.keysOf(declaredFor(job));
+    }
+
+    /** What no setting overrides is part of the job's code, and so comes from this manager's own bean. */
+    public RunRules beanOf(String job) {
+        return beans.get().getOrDefault(job, RunRules.of(job));
     }
 
     /** Returns the secret parameters of all jobs, those that this manager lacks included. */
@@ -104,7 +109,7 @@ public final class JobRules implements SmartInitializingSingleton {
     }
 
     public boolean anyFor(String job) {
-        return of(job).isOneAtATime() || !of(job).key().isEmpty();
+        return of(job).oneAtATime() || !of(job).key().isEmpty();
     }
 
     /** Returns the authorities of the jobs that have any. */
@@ -133,27 +138,25 @@ public final class JobRules implements SmartInitializingSingleton {
 
     /** A manager that has neither the job nor rules for it declares nothing, and so replaces no other manager's rules. */
     private void declare(String job) {
-        DeclaredJobRules rules = own.computeIfAbsent(job, name -> DeclaredJobRules.of(read(name)));
+        DeclaredJobRules rules = own.computeIfAbsent(job, this::read);
         if (!rules.equals(DeclaredJobRules.NONE) || catalog.find(job).isPresent()) {
             declarations.declare(SUBJECT + job, rules);
         }
     }
 
-    private RunRules read(String job) {
-        RunRules declared = beans.get().getOrDefault(job, RunRules.of(job));
+    private DeclaredJobRules read(String job) {
+        RunRules bean = beanOf(job);
         Settings set = settings.bindOrCreate(
                 nameOf(job),
                 Bindable.of(Settings.class),
                 new NoUnboundElementsBindHandler(BindHandler.DEFAULT, new UnboundElementsSourceFilter()));
-        RunRules rules = RunRules.of(job)
-                .keyedBy(requireNonNullElse(set.key(), declared.key()).toArray(String[]::new))
-                .secret(requireNonNullElse(set.secretParameters(), declared.secretParameters())
-                        .toArray(String[]::new));
-        Duration deadline = set.deadline() != null ? set.deadline() : declared.deadline();
-        if (deadline != null) {
-            rules = rules.lateAfter(deadline);
-        }
-        return requireNonNullElse(set.oneAtATime(), declared.isOneAtATime()) ? rules.oneAtATime() : rules;
+        return new DeclaredJobRules(
+                requireNonNullElse(set.key(), bean.key()),
+                requireNonNullElse(set.oneAtATime(), bean.isOneAtATime()),
+                (set.deadline() == null ? bean : bean.lateAfter(set.deadline())).deadline(),
+                requireNonNullElse(set.secretParameters(), bean.secretParameters()).stream()
+                        .sorted()
+                        .toList());
     }
 
     private static ConfigurationPropertyName nameOf(String job) {

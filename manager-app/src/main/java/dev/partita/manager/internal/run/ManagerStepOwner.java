@@ -4,14 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.partita.ContextPropagator;
 import dev.partita.internal.context.RunContexts;
-import dev.partita.internal.ledger.fence.ItemKeyTable;
 import dev.partita.internal.ledger.fence.OpenCheckpointTable;
 import dev.partita.internal.ledger.file.FileTable;
 import dev.partita.internal.model.Checkpoint;
 import dev.partita.internal.model.ContextCodec;
 import dev.partita.internal.model.LedgerCheckpointStore;
 import dev.partita.internal.springbatch.reader.ItemKeyStore;
-import dev.partita.internal.springbatch.repository.BatchRepository;
 import dev.partita.internal.springbatch.step.FencedJobExecution;
 import dev.partita.internal.springbatch.step.FencedStepExecution;
 import dev.partita.internal.springbatch.step.JobContextTracker;
@@ -40,22 +38,11 @@ import org.springframework.batch.infrastructure.item.ExecutionContext;
  */
 public final class ManagerStepOwner implements StepOwner {
 
-    /** What an owner, its {@link RunCheckpointStore} and its {@link RunJournalStore} write with. */
-    public record Services(
-            RunWrites writes,
-            RunEnder ender,
-            StepTable steps,
-            OpenCheckpointTable openCheckpoints,
-            ItemKeyTable itemKeys,
-            FileTable files,
-            BatchRepository batch,
-            RunContexts contexts) {}
-
     private static final Logger log = LoggerFactory.getLogger(ManagerStepOwner.class);
 
     private final OwnedRun run;
-    private final Services services;
-    private final RunWrites writes;
+    private final OwnedRun.Services services;
+
     private final JobRepository plain;
     private final ContextCodec contexts;
     private final FencedJobExecution execution;
@@ -69,10 +56,10 @@ public final class ManagerStepOwner implements StepOwner {
 
     private volatile boolean inAfterJob;
 
-    ManagerStepOwner(OwnedRun run, JobExecution created, Services services) {
+    ManagerStepOwner(OwnedRun run, JobExecution created, OwnedRun.Services services) {
         this.run = run;
         this.services = services;
-        this.writes = services.writes();
+
         this.plain = services.batch().plain();
         this.contexts = services.batch().contexts();
         this.runContext = RunContexts.storedIn(created);
@@ -118,18 +105,18 @@ public final class ManagerStepOwner implements StepOwner {
             contexts.read(last.jobChanges().put()).toMap().forEach(jobContext::put);
             last.jobChanges().removed().forEach(jobContext::remove);
         }
-        writes.writeWithJobContext(
-                run, Thread.currentThread(), () -> services.openCheckpoints().close(orphan.id(), last));
+        run.writeWithJobContext(
+                Thread.currentThread(), () -> services.openCheckpoints().close(orphan.id(), last));
     }
 
     @Override
     public ExecutionContext committedContextOf(FencedStepExecution step) {
-        return writes.read(run, () -> services.batch().executionContexts().getExecutionContext(step));
+        return run.read(() -> services.batch().executionContexts().getExecutionContext(step));
     }
 
     @Override
     public ItemKeyStore itemKeysOf(FencedStepExecution step) {
-        return services.itemKeys().of(run.token().run(), writes.transactions()::isActive, null);
+        return services.itemKeys().of(run.id(), services.transactions()::isActive, null);
     }
 
     @Override
@@ -169,7 +156,7 @@ public final class ManagerStepOwner implements StepOwner {
     @Override
     public boolean isStillOwner() {
         if (run.state() != RunState.RELEASED
-                && !run.releasingOnInfrastructureFailure(() -> writes.fence().isStillOwner(run.token()))) {
+                && !run.releasingOnInfrastructureFailure(() -> services.fence().isStillOwner(run.token()))) {
             run.release();
         }
         return run.state() != RunState.RELEASED;
@@ -197,7 +184,7 @@ public final class ManagerStepOwner implements StepOwner {
 
     @Override
     public void stepStarts(FencedStepExecution step) {
-        writes.write(run, () -> plain.update(step));
+        run.write(() -> plain.update(step));
     }
 
     @Override
@@ -232,7 +219,7 @@ public final class ManagerStepOwner implements StepOwner {
         }
         step.setExitStatus(services.ender().storable(step.getExitStatus()));
         try {
-            writes.writeWithJobContext(run, step, () -> {
+            run.writeWithJobContext(step, () -> {
                 plain.update(step);
                 if (completed) {
                     plain.updateExecutionContext(step);
@@ -261,7 +248,7 @@ public final class ManagerStepOwner implements StepOwner {
     @Override
     public void update(FencedStepExecution step) {
         if (step.getEndTime() == null) {
-            writes.write(run, () -> plain.update(step));
+            run.write(() -> plain.update(step));
         } else if (!step.hasRunner()) {
             stepEnds(step);
         }
@@ -270,7 +257,7 @@ public final class ManagerStepOwner implements StepOwner {
     @Override
     public void updateContext(FencedStepExecution step) {
         if (step.getEndTime() == null) {
-            writes.write(run, () -> plain.updateExecutionContext(step));
+            run.write(() -> plain.updateExecutionContext(step));
         }
     }
 
@@ -281,7 +268,7 @@ public final class ManagerStepOwner implements StepOwner {
         // A job that has been released stops at its next step. An exception here would be logged as a fatal error.
         if (!isBeingReplaced() && !commitsLater) {
             jobContext.release(step);
-            writes.writeWithJobContext(run, Thread.currentThread(), () -> {});
+            run.writeWithJobContext(Thread.currentThread(), () -> {});
         }
     }
 
@@ -294,11 +281,11 @@ public final class ManagerStepOwner implements StepOwner {
             }
             if (job.getEndTime() == null) {
                 run.requireOwned();
-                writes.write(run, () -> plain.update(job));
+                run.write(() -> plain.update(job));
             } else if (!inAfterJob && services.ender().hasAfterJob(job)) {
                 run.requireOwned();
                 services.ender().stopPartitions(run);
-                writes.write(run, () -> {});
+                run.write(() -> {});
                 inAfterJob = true;
             } else {
                 endIfOpen();
@@ -330,7 +317,7 @@ public final class ManagerStepOwner implements StepOwner {
     /** The context in memory may be ahead of what has committed. The flow sees it, but no restart resumes from it. */
     private void storeFailedContext(FencedStepExecution step) {
         Optional.ofNullable(contexts.writeIfReadable(step.getExecutionContext()))
-                .ifPresent(context -> services.steps().setFailedContext(run.token(), step.getId(), context));
+                .ifPresent(context -> services.steps().setFailedContext(run.id(), step.getId(), context));
         if (step.hasReadAllItems()) {
             StepExecution committed = requireNonNull(plain.getStepExecution(step.getId()));
             committed.getExecutionContext().remove(StepMarks.FINISHED);

@@ -3,13 +3,21 @@ package dev.partita.manager.internal.run;
 import static java.util.Objects.requireNonNull;
 
 import dev.partita.internal.background.Signal;
+import dev.partita.internal.context.RunContexts;
+import dev.partita.internal.ledger.fence.ItemKeyTable;
+import dev.partita.internal.ledger.fence.OpenCheckpointTable;
+import dev.partita.internal.ledger.fence.RunFence;
+import dev.partita.internal.ledger.file.FileTable;
 import dev.partita.internal.ledger.run.RunTable;
 import dev.partita.internal.model.Failure;
 import dev.partita.internal.model.Fault;
 import dev.partita.internal.model.OwnershipToken;
 import dev.partita.internal.model.Run;
 import dev.partita.internal.node.Heartbeat;
+import dev.partita.internal.springbatch.repository.BatchRepository;
 import dev.partita.internal.springbatch.step.FencedStepExecution;
+import dev.partita.internal.springbatch.step.JobContextTracker;
+import dev.partita.internal.springbatch.step.RepositoryTransactions;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -26,11 +34,26 @@ import org.springframework.batch.core.ExitStatus;
 import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.step.StepExecution;
 import org.springframework.dao.DataAccessException;
+import org.springframework.util.function.SingletonSupplier;
 
 /**
- * A run that this manager owns: its token, the orders that operators have given, and its {@link RunState}.
+ * A run that this manager owns: its token, the orders that operators have given, and its {@link RunState}. Each write
+ * about it checks, in its transaction, that this manager still owns it. A failure that is not the job's releases it.
  */
 public final class OwnedRun {
+
+    /** What a run, its {@link ManagerStepOwner} and their stores write with. */
+    public record Services(
+            RunFence fence,
+            RepositoryTransactions transactions,
+            RunEnder ender,
+            StepTable steps,
+            JournalTable journal,
+            OpenCheckpointTable openCheckpoints,
+            ItemKeyTable itemKeys,
+            FileTable files,
+            BatchRepository batch,
+            RunContexts contexts) {}
 
     /** Stops the partitions that a run still has queued or running, and waits for them to end. */
     public interface Settler {
@@ -43,6 +66,7 @@ public final class OwnedRun {
     private final RunTable table;
     private final Heartbeat heartbeat;
     private final Consumer<OwnedRun> onRelease;
+    private final Services services;
     private final ManagerStepOwner owner;
     private final long acquiredAt = System.nanoTime();
 
@@ -63,16 +87,25 @@ public final class OwnedRun {
             Heartbeat heartbeat,
             Consumer<OwnedRun> onRelease,
             JobExecution created,
-            ManagerStepOwner.Services services) {
+            Services services) {
         this.token = token;
         this.table = table;
         this.heartbeat = heartbeat;
         this.onRelease = onRelease;
+        this.services = services;
         this.owner = new ManagerStepOwner(this, created, services);
     }
 
     public OwnershipToken token() {
         return token;
+    }
+
+    public long id() {
+        return token.run();
+    }
+
+    public String job() {
+        return execution().getJobInstance().getJobName();
     }
 
     public JobExecution execution() {
@@ -139,21 +172,62 @@ public final class OwnedRun {
 
     public void requireOwned() {
         if (state() != RunState.OWNED) {
-            throw new RunHandedOverException(token.run());
+            throw new RunHandedOverException(id());
         }
     }
 
     /** Releases the run, because this manager can no longer write to it, and returns the exception to throw. */
     public RunHandedOverException ownershipLost() {
         release();
-        return new RunHandedOverException(token.run());
+        return new RunHandedOverException(id());
+    }
+
+    /** Joins this thread's transaction on the JobRepository's DataSource, if it has one. */
+    public void write(Runnable writes) {
+        if (state() == RunState.RELEASED) {
+            throw ownershipLost();
+        }
+        read(() -> {
+            if (!services.fence().holds(token)) {
+                throw ownershipLost();
+            }
+            writes.run();
+            return true;
+        });
+    }
+
+    /**
+     * Also stores the job's context, except for keys that only other steps are changing. See {@link JobContextTracker}.
+     *
+     * @param author the step execution, or the thread of a decider, whose changes are to be stored
+     */
+    void writeWithJobContext(Object author, Runnable writes) {
+        BatchRepository batch = services.batch();
+        write(() -> {
+            // Lock the context's row first. Spring Batch's DAOs hold a JVM-wide lock while they wait for a row.
+            JobExecution job = execution();
+            String stored = services.journal().lockJobContext(job.getId());
+            JobExecution copy = new JobExecution(job.getId(), job.getJobInstance(), job.getJobParameters());
+            copy.setExecutionContext(
+                    job.getExecutionContext() instanceof JobContextTracker tracker
+                            ? tracker.toStore(
+                                    author,
+                                    SingletonSupplier.of(() -> batch.contexts().read(stored)))
+                            : job.getExecutionContext());
+            batch.plain().updateExecutionContext(copy);
+            writes.run();
+        });
+    }
+
+    <T> T read(Supplier<T> query) {
+        return releasingOnInfrastructureFailure(() -> services.transactions().join(query));
     }
 
     /** Resets the count of adoptions, since a run that makes progress does not crash every manager. */
     public void noteProgress() {
         try {
             if (!progressed && wasAdopted()) {
-                table.resetAdoptions(List.of(token.run()));
+                table.resetAdoptions(List.of(id()));
             }
             progressed = true;
         } catch (DataAccessException e) {
@@ -217,7 +291,7 @@ public final class OwnedRun {
         if (state() != RunState.RELEASED) {
             log.warn(
                     "Run {} is interrupted, and will go on from what is stored: {}",
-                    token.run(),
+                    id(),
                     Failure.of(failure).summary());
             interruptedByPlatform = fault == Fault.PLATFORM;
             noteInterruption(failure);

@@ -9,7 +9,6 @@ import dev.partita.internal.model.OwnershipToken;
 import dev.partita.internal.model.Run;
 import dev.partita.internal.node.Heartbeat;
 import dev.partita.internal.node.NodeCondition;
-import dev.partita.internal.springbatch.step.RepositoryTransactions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -47,14 +46,14 @@ public final class OwnedRuns implements AutoCloseable {
     private final Signal released = new Signal();
     private final ExecutorService threads;
     private final PlatformInterruptions interruptions = new PlatformInterruptions();
-    private final RepositoryTransactions transactions;
+
     private final RunTable table;
     private final Heartbeat heartbeat;
     private final NodeCondition condition;
     private final JobCatalog catalog;
     private final JobRules rules;
     private final OrphanedCheckpointCloser orphans;
-    private final ManagerStepOwner.Services services;
+    private final OwnedRun.Services services;
     private final List<RunObserver> observers;
     private volatile List<Run> active = List.of();
     private volatile boolean opened;
@@ -62,16 +61,15 @@ public final class OwnedRuns implements AutoCloseable {
 
     OwnedRuns(
             RunTable table,
-            RepositoryTransactions transactions,
             Heartbeat heartbeat,
             NodeCondition condition,
             JobCatalog catalog,
-            ManagerStepOwner.Services services,
+            OwnedRun.Services services,
             OrphanedCheckpointCloser orphans,
             JobRules rules,
             List<RunObserver> observers) {
         this.table = table;
-        this.transactions = transactions;
+
         this.heartbeat = heartbeat;
         this.condition = condition;
         this.catalog = catalog;
@@ -88,18 +86,13 @@ public final class OwnedRuns implements AutoCloseable {
     public record Acquisition(OwnershipToken token, JobExecution execution) {}
 
     /**
-     * Runs a transaction that may launch or adopt a run. The run is added here before the commit, so that this manager
-     * never sees it in the ledger and mistakes it for one that nobody is executing.
+     * Runs a transaction that may launch or adopt runs. They are added here before the commit, so that this manager
+     * never sees one in the ledger and mistakes it for one that nobody is executing.
      */
-    public Optional<OwnedRun> acquire(Supplier<Optional<Acquisition>> transaction) {
-        return acquireAll(() -> transaction.get().stream().toList()).stream().findFirst();
-    }
-
-    /** Like {@link #acquire}, for any number of runs. */
-    public List<OwnedRun> acquireAll(Supplier<List<Acquisition>> transaction) {
+    public List<OwnedRun> acquire(Supplier<List<Acquisition>> transaction) {
         List<OwnedRun> acquired = new ArrayList<>(1);
         try {
-            transactions.inNew(() -> {
+            services.transactions().inNew(() -> {
                 transaction.get().forEach(acquisition -> {
                     catalog.instrument(acquisition.execution().getJobInstance().getJobName());
                     OwnedRun run = new OwnedRun(
@@ -186,10 +179,7 @@ public final class OwnedRuns implements AutoCloseable {
         } catch (Throwable e) {
             if (!run.releaseIfInfrastructureFailure(e)) {
                 run.noteInterruption(e);
-                log.error(
-                        "Run {} ended abnormally on this manager, and will be adopted",
-                        run.token().run(),
-                        e);
+                log.error("Run {} ended abnormally on this manager, and will be adopted", run.id(), e);
             }
         } finally {
             run.release();
@@ -201,12 +191,12 @@ public final class OwnedRuns implements AutoCloseable {
      * starts.
      */
     private synchronized void readOrders(OwnedRun run) {
-        table.find(run.token().run()).ifPresent(run::observe);
+        table.find(run.id()).ifPresent(run::observe);
     }
 
     /** Returns the run that has to end before this one may start, among the given runs that have not ended. */
     public Optional<Run> ahead(String job, OwnershipToken run, Supplier<List<Run>> going) {
-        return !rules.of(job).isOneAtATime()
+        return !rules.of(job).oneAtATime()
                 ? Optional.empty()
                 : going.get().stream()
                         .filter(other -> other.job().equals(job)
@@ -218,17 +208,17 @@ public final class OwnedRuns implements AutoCloseable {
     /** Tells whether a run of this manager cannot have its turn until that one has ended. */
     public boolean awaits(Run other) {
         return all().stream()
-                .anyMatch(run -> ahead(run.execution().getJobInstance().getJobName(), run.token(), () -> List.of(other))
-                        .isPresent());
+                .anyMatch(run ->
+                        ahead(run.job(), run.token(), () -> List.of(other)).isPresent());
     }
 
     /** Returns false if the run has been stopped before its turn came. It has then ended. */
     private boolean awaitTurn(OwnedRun run) {
-        String job = run.execution().getJobInstance().getJobName();
+
         // The adopter refreshes the list from then on.
-        for (boolean waits = ahead(job, run.token(), this::refresh).isPresent();
+        for (boolean waits = ahead(run.job(), run.token(), this::refresh).isPresent();
                 waits;
-                waits = ahead(job, run.token(), () -> active).isPresent()) {
+                waits = ahead(run.job(), run.token(), () -> active).isPresent()) {
             if (run.stopRequested()) {
                 run.execution().setStatus(BatchStatus.STOPPED);
                 run.execution().setExitStatus(ExitStatus.STOPPED);
@@ -242,9 +232,8 @@ public final class OwnedRuns implements AutoCloseable {
 
     /** Until these are closed, the run's former manager may still commit, and the ledger may not know what it has committed. */
     private void closeOrphanedCheckpoints(OwnedRun run) {
-        String job = run.execution().getJobInstance().getJobName();
-        while (!orphans.closeThoseOfRun(
-                run.token().run(), () -> catalog.find(job).orElseThrow(), run.owner()::close)) {
+
+        while (!orphans.closeThoseOfRun(run.id(), () -> catalog.find(run.job()).orElseThrow(), run.owner()::close)) {
             pause(run, ORPHAN_POLL);
         }
     }
@@ -261,7 +250,7 @@ public final class OwnedRuns implements AutoCloseable {
         try {
             context = run.owner().enterContext();
         } catch (RuntimeException e) {
-            log.error("Run {} cannot execute without its context", run.token().run(), e);
+            log.error("Run {} cannot execute without its context", run.id(), e);
             run.failToStart(e);
             return;
         }
@@ -273,10 +262,6 @@ public final class OwnedRuns implements AutoCloseable {
 
     public Collection<OwnedRun> all() {
         return runs.values();
-    }
-
-    public int count() {
-        return runs.size();
     }
 
     public boolean holds(OwnershipToken token) {
@@ -291,10 +276,11 @@ public final class OwnedRuns implements AutoCloseable {
         active = table.active();
         Map<Long, Run> byId = active.stream().collect(Collectors.toMap(Run::id, run -> run));
         interruptions.keepOnly(byId.keySet());
-        BackgroundLoop.forEach(all(), run -> {
-            long id = run.token().run();
-            Optional.ofNullable(byId.get(id)).or(() -> table.find(id)).ifPresent(run::observe);
-        });
+        BackgroundLoop.forEach(
+                all(),
+                run -> Optional.ofNullable(byId.get(run.id()))
+                        .or(() -> table.find(run.id()))
+                        .ifPresent(run::observe));
         return active;
     }
 
@@ -305,7 +291,7 @@ public final class OwnedRuns implements AutoCloseable {
 
     /** Returns why the platform has interrupted the run on this manager, unless the run has made progress since. */
     public Optional<String> interruptionOf(long id) {
-        return all().stream().anyMatch(run -> run.token().run() == id && run.isUnderWay())
+        return all().stream().anyMatch(run -> run.id() == id && run.isUnderWay())
                 ? Optional.empty()
                 : interruptions.causeFor(id);
     }
@@ -327,10 +313,8 @@ public final class OwnedRuns implements AutoCloseable {
     /** Releases every run, once its steps on this manager have reached a checkpoint or the time is up. */
     public void handOver(Duration timeout) {
         closed = true;
-        List<Long> adopted = all().stream()
-                .filter(OwnedRun::wasAdopted)
-                .map(run -> run.token().run())
-                .toList();
+        List<Long> adopted =
+                all().stream().filter(OwnedRun::wasAdopted).map(OwnedRun::id).toList();
         all().forEach(OwnedRun::beginHandover);
         resetAdoptions(adopted);
         long deadline = System.nanoTime() + timeout.toNanos();

@@ -30,12 +30,11 @@ public final class PlatformInterruptions {
     private final Map<Long, String> lastCauses = new ConcurrentHashMap<>();
 
     void note(OwnedRun run) {
-        Optional.ofNullable(run.interruption())
-                .ifPresent(cause -> lastCauses.put(run.token().run(), cause));
+        Optional.ofNullable(run.interruption()).ifPresent(cause -> lastCauses.put(run.id(), cause));
         if (!run.wasInterruptedByPlatform()) {
             return;
         }
-        lastOfRun.compute(run.token().run(), (id, last) -> {
+        lastOfRun.compute(run.id(), (id, last) -> {
             int earlier = last == null || run.heldFor().compareTo(RECOVERED_AFTER) > 0 ? 0 : last.number();
             return new Interruption(run.token(), earlier + 1, System.nanoTime(), run.interruption());
         });

@@ -14,7 +14,7 @@ import org.springframework.batch.core.step.StepExecution;
 
 /** Stores the checkpoints of a manager's step in the ledger, behind the {@link RunFence}. */
 record RunCheckpointStore(
-        OwnedRun run, FencedStepExecution step, JobContextTracker jobContext, ManagerStepOwner.Services services)
+        OwnedRun run, FencedStepExecution step, JobContextTracker jobContext, OwnedRun.Services services)
         implements LedgerCheckpointStore {
 
     /** Returns whose changes to the job's context commit with the step. */
@@ -24,18 +24,14 @@ record RunCheckpointStore(
 
     @Override
     public Runnable store(Checkpoint checkpoint) {
-        return services.writes().transactions().isActive()
+        return services.transactions().isActive()
                 ? write(checkpoint, () -> {})
                 : () -> write(checkpoint, () -> {}).run();
     }
 
     @Override
     public void openRow(UUID id, String name, String route) {
-        services.writes()
-                .write(
-                        run,
-                        () -> services.openCheckpoints()
-                                .add(id, name, route, run.token().run(), step.getId()));
+        run.write(() -> services.openCheckpoints().add(id, name, route, run.id(), step.getId()));
     }
 
     @Override
@@ -84,9 +80,9 @@ record RunCheckpointStore(
 
     private void write(boolean withJobContext, Runnable writes) {
         if (withJobContext) {
-            services.writes().writeWithJobContext(run, authorOf(step), writes);
+            run.writeWithJobContext(authorOf(step), writes);
         } else {
-            services.writes().write(run, writes);
+            run.write(writes);
         }
     }
 }

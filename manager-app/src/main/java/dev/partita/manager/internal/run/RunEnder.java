@@ -7,6 +7,7 @@ import dev.partita.internal.model.Failure;
 import dev.partita.internal.model.OwnershipToken;
 import dev.partita.internal.model.Plan;
 import dev.partita.internal.springbatch.JobStructure;
+import dev.partita.internal.springbatch.repository.BatchRepository;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.Comparator;
@@ -21,7 +22,8 @@ import org.springframework.batch.core.step.StepExecution;
 
 /** Stores how a run ends, given how its job execution did. */
 public record RunEnder(
-        RunWrites writes,
+        BatchRepository batch,
+        JournalTable journal,
         StepTable steps,
         PlanTable plans,
         RunOwnership ownership,
@@ -48,16 +50,16 @@ public record RunEnder(
         String error = status == BatchStatus.FAILED ? errorOf(job) : null;
         OwnershipToken token = run.token();
         try {
-            writes.writeWithJobContext(run, Thread.currentThread(), () -> {
+            run.writeWithJobContext(Thread.currentThread(), () -> {
                 if (status != BatchStatus.COMPLETED && !run.stopRequested()) {
-                    writes.journal().forgetAnswers(token, decisionsToAskAgain.get());
+                    journal.forgetAnswers(run.id(), decisionsToAskAgain.get());
                 }
                 if (status == BatchStatus.COMPLETED && token.epoch() > 1) {
                     // The flow has taken another way after a correction.
-                    steps.addStale(token.run(), steps.stillOutdated(token.run()));
+                    steps.addStale(run.id(), steps.stillOutdated(run.id()));
                 }
-                steps.failRunningSteps(token.run(), "Its end could not be stored", false);
-                writes.batch().plain().update(job);
+                steps.failRunningSteps(run.id(), "Its end could not be stored", false);
+                batch.plain().update(job);
                 ownership.end(token, status, result, error);
             });
         } catch (RuntimeException e) {
@@ -82,8 +84,8 @@ public record RunEnder(
     /** Fails the run. Its job's stored context is neither read nor changed. */
     void fail(OwnedRun run, String error) {
         run.execution().setStatus(BatchStatus.FAILED);
-        writes.write(run, () -> {
-            steps.failRunningSteps(run.token().run(), "Its end could not be stored", false);
+        run.write(() -> {
+            steps.failRunningSteps(run.id(), "Its end could not be stored", false);
             steps.failJobExecution(run.execution().getId(), error);
             ownership.end(run.token(), BatchStatus.FAILED, null, error);
         });

@@ -3,7 +3,6 @@ package dev.partita.manager.internal.run;
 import static java.util.Objects.requireNonNull;
 
 import dev.partita.internal.model.Counts;
-import dev.partita.internal.model.OwnershipToken;
 import dev.partita.internal.springbatch.flow.Journal;
 import dev.partita.internal.springbatch.repository.BatchRepository;
 import dev.partita.internal.springbatch.step.EarlierVisit;
@@ -11,8 +10,6 @@ import dev.partita.internal.springbatch.step.FencedJobExecution;
 import dev.partita.internal.springbatch.step.FencedStepExecution;
 import dev.partita.internal.springbatch.step.JobContextTracker;
 import dev.partita.internal.springbatch.step.JournalStore;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,8 +17,8 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.job.flow.FlowExecutionStatus;
 import org.springframework.batch.core.step.StepExecution;
@@ -32,11 +29,11 @@ import org.springframework.util.function.SingletonSupplier;
 final class RunJournalStore implements JournalStore {
 
     private final OwnedRun run;
-    private final OwnershipToken token;
+
     private final FencedJobExecution job;
     private final JobContextTracker jobContext;
     private final BiConsumer<StepExecution, ExecutionContext> onCreate;
-    private final RunWrites writes;
+    private final OwnedRun.Services services;
     private final StepTable steps;
     private final BatchRepository batch;
     private final Supplier<Journal> journal;
@@ -52,13 +49,13 @@ final class RunJournalStore implements JournalStore {
             FencedJobExecution job,
             JobContextTracker jobContext,
             BiConsumer<StepExecution, ExecutionContext> onCreate,
-            ManagerStepOwner.Services services) {
+            OwnedRun.Services services) {
         this.run = run;
-        this.token = run.token();
+
         this.job = job;
         this.jobContext = jobContext;
         this.onCreate = onCreate;
-        this.writes = services.writes();
+        this.services = services;
         this.steps = services.steps();
         this.batch = services.batch();
         this.journal = SingletonSupplier.of(() -> new Journal(job, run.releasingOnInfrastructureFailure(this::visits)));
@@ -79,7 +76,7 @@ final class RunJournalStore implements JournalStore {
     /** An execution that an adoption ended does not count. */
     @Override
     public long startsOf(String step) {
-        return run.releasingOnInfrastructureFailure(() -> steps.history(token.run(), step)).stream()
+        return run.releasingOnInfrastructureFailure(() -> steps.history(run.id(), step)).stream()
                 .filter(entry -> !entry.handedOver())
                 .count();
     }
@@ -91,9 +88,9 @@ final class RunJournalStore implements JournalStore {
         jobContext.release(FencedStepExecution.current());
         String visit = journal.get().begin(name);
         JobExecution scratch = new JobExecution(job.getId(), job.getJobInstance(), job.getJobParameters());
-        writes.write(run, () -> {
+        run.write(() -> {
             StepExecution created = batch.createStepExecution(name, scratch, context);
-            steps.add(token, created.getId(), visit);
+            steps.add(run.id(), created.getId(), visit);
             Long interrupted = handedOver.remove(visit);
             if (interrupted != null) {
                 Counts.of(stored(interrupted)).applyTo(created);
@@ -127,7 +124,7 @@ final class RunJournalStore implements JournalStore {
     @Override
     public void markAbandoned(StepExecution step) {
         if (run.state() == RunState.OWNED) {
-            writes.write(run, () -> batch.plain().update(step));
+            run.write(() -> batch.plain().update(step));
         }
     }
 
@@ -137,81 +134,67 @@ final class RunJournalStore implements JournalStore {
     }
 
     private void store(Journal.Decision decision) {
-        var answer = new JournalTable.Answer(decision.name(), decision.key(), decision.answer());
-        writes.writeWithJobContext(
-                run, Thread.currentThread(), () -> writes.journal().add(token, answer));
+        run.writeWithJobContext(Thread.currentThread(), () -> services.journal().add(run.id(), decision));
     }
 
     private @Nullable StepExecution lastUnderStock(String step) {
-        List<StepTable.Entry> history = steps.history(token.run(), step);
+        List<StepTable.Entry> history = steps.history(run.id(), step);
         StepTable.Entry last = history.isEmpty() ? null : history.get(history.size() - 1);
-        return last != null && last.underStock() ? stored(last.id()) : null;
+        return last != null && last.visit() == null ? stored(last.id()) : null;
+    }
+
+    private List<Journal.Visit> visits() {
+        List<JournalTable.Row> rows = services.journal().of(run.id());
+        int correctedFrom = IntStream.range(0, rows.size())
+                .filter(place -> rows.get(place) instanceof JournalTable.Visit visit
+                        && visit.executions().stream().anyMatch(JournalTable.Execution::beginsCorrection))
+                .findFirst()
+                .orElse(0);
+        return IntStream.range(0, rows.size())
+                .mapToObj(place -> visit(rows.get(place), place < correctedFrom))
+                .toList();
     }
 
     /**
-     * Returns the visits in order. One that was executed several times has the position of its first execution, and the
-     * outcome of its last.
+     * A visit to a step has the outcome of its last execution.
+     *
+     * @param beforeCorrection whether it came before a step that an operator has reopened, and so must not start again
      */
-    private List<Journal.Visit> visits() {
-        List<JournalTable.Row> latest = new ArrayList<>();
-        Map<String, Integer> placeOfKey = new HashMap<>();
-        int correctedFrom = 0;
-        for (JournalTable.Row row : writes.journal().of(token.run())) {
-            if (!(row instanceof JournalTable.Execution execution)) {
-                latest.add(row);
-                continue;
-            }
-            int place = placeOfKey.computeIfAbsent(execution.visit(), key -> latest.size());
-            if (place == latest.size()) {
-                latest.add(execution);
-            } else {
-                latest.set(place, execution);
-            }
-            if (execution.beginsCorrection()) {
-                correctedFrom = place;
-            }
-        }
-        List<Journal.Visit> visits = new ArrayList<>();
-        for (JournalTable.Row row : latest) {
-            visits.add(visit(row, visits.size() < correctedFrom));
-        }
-        return visits;
-    }
-
-    /** @param beforeCorrection whether it came before a step that an operator has reopened, and so must not start again */
     private Journal.Visit visit(JournalTable.Row row, boolean beforeCorrection) {
-        if (row instanceof JournalTable.Answer answer) {
-            return new Journal.Decision(answer.name(), answer.visit(), answer.answer());
+        if (!(row instanceof JournalTable.Visit visit)) {
+            return ((JournalTable.Answer) row).decision();
         }
-        JournalTable.Execution execution = (JournalTable.Execution) row;
-        if (execution.reopened()) {
-            return new Journal.StepVisit(
-                    execution.name(), execution.visit(), Journal.Stage.REOPENED, () -> stored(execution.id()));
+        JournalTable.Execution last = visit.latest();
+        boolean ofThisLaunch = last.jobExecutionId() >= run.token().launch();
+        Journal.Stage stage;
+        if (last.reopened()) {
+            stage = Journal.Stage.REOPENED;
+        } else if (last.handedOver()) {
+            stage = Journal.Stage.INTERRUPTED;
+        } else if (ofThisLaunch || (beforeCorrection && visit.isOver())) {
+            stage = Journal.Stage.ENDED;
+        } else {
+            stage = Journal.Stage.ENDED_BEFORE_RESTART;
         }
-        boolean ofThisLaunch = execution.jobExecutionId() >= token.launch();
-        if (execution.handedOver() && ofThisLaunch) {
-            handedOver.put(execution.visit(), execution.id());
+        if (stage == Journal.Stage.INTERRUPTED && ofThisLaunch) {
+            handedOver.put(visit.key(), last.id());
         }
-        boolean over = execution.status() == BatchStatus.COMPLETED || execution.status() == BatchStatus.ABANDONED;
-        Journal.Stage ended =
-                ofThisLaunch || (beforeCorrection && over) ? Journal.Stage.ENDED : Journal.Stage.ENDED_BEFORE_RESTART;
-        Journal.Stage stage = execution.handedOver() ? Journal.Stage.INTERRUPTED : ended;
         return new Journal.StepVisit(
-                execution.name(),
-                execution.visit(),
+                visit.name(),
+                visit.key(),
                 stage,
-                () -> stage == Journal.Stage.ENDED ? asItEnded(execution.id()) : stored(execution.id()));
+                () -> stage == Journal.Stage.ENDED ? asItEnded(last.id()) : stored(last.id()));
     }
 
     private StepExecution asItEnded(long id) {
         StepExecution execution = stored(id);
         if (execution.getStatus().isUnsuccessful()) {
-            steps.failedContext(token, id).map(batch.contexts()::read).ifPresent(execution::setExecutionContext);
+            steps.failedContext(run.id(), id).map(batch.contexts()::read).ifPresent(execution::setExecutionContext);
         }
         return execution;
     }
 
     private StepExecution stored(long id) {
-        return writes.transactions().join(() -> requireNonNull(batch.plain().getStepExecution(id)));
+        return services.transactions().join(() -> requireNonNull(batch.plain().getStepExecution(id)));
     }
 }

@@ -19,8 +19,7 @@ public final class StepTable {
      *
      * @param handedOver whether it was cut off because its manager was lost or shut down, or has been reopened
      * @param childRun the run that it launched, if it is a JobStep
-     * @param visit its key in the journal; null if stock Spring Batch executed it
-     * @param underStock whether stock Spring Batch executed it, before its job instance became a run
+     * @param visit its key in the journal; null if stock Spring Batch executed it, before its job instance became a run
      */
     public record Entry(
             long id,
@@ -28,8 +27,7 @@ public final class StepTable {
             BatchStatus status,
             boolean handedOver,
             @Nullable Long childRun,
-            @Nullable String visit,
-            boolean underStock) {}
+            @Nullable String visit) {}
 
     private final Sql sql;
     private final ContextCodec contexts;
@@ -39,9 +37,9 @@ public final class StepTable {
         this.contexts = ledger.contexts();
     }
 
-    public void add(OwnershipToken token, long stepExecution, String visit) {
+    public void add(long run, long stepExecution, String visit) {
         sql.of("insert into partita_step (run_id, step_execution_id, visit) values (:run, :execution, :visit)")
-                .param("run", token.run())
+                .param("run", run)
                 .param("execution", stepExecution)
                 .param("visit", visit)
                 .update();
@@ -110,26 +108,26 @@ public final class StepTable {
         }
     }
 
-    public void setFailedContext(OwnershipToken token, long stepExecution, String context) {
+    public void setFailedContext(long run, long stepExecution, String context) {
         sql.of(
                         "update partita_step set failed_context = :context where run_id = :run and step_execution_id = :execution")
-                .param("run", token.run())
+                .param("run", run)
                 .param("execution", stepExecution)
                 .param("context", context)
                 .update();
     }
 
-    public Optional<String> failedContext(OwnershipToken token, long stepExecution) {
+    public Optional<String> failedContext(long run, long stepExecution) {
         return sql.of("select failed_context from partita_step where run_id = :run and step_execution_id = :execution")
-                .param("run", token.run())
+                .param("run", run)
                 .param("execution", stepExecution)
                 .query(String.class)
                 .optional();
     }
 
-    public void setChild(OwnershipToken token, long stepExecution, long childRun) {
+    public void setChild(long run, long stepExecution, long childRun) {
         sql.of("update partita_step set child_run = :child where run_id = :run and step_execution_id = :execution")
-                .param("run", token.run())
+                .param("run", run)
                 .param("execution", stepExecution)
                 .param("child", childRun)
                 .update();
@@ -150,7 +148,7 @@ public final class StepTable {
         return sql.of("""
                 select step.step_execution_id as id, job.job_execution_id,
                        case when reopened then 'STOPPED' else step.status end as status,
-                       coalesce(handed_over or reopened, false) as handed_over, child_run, visit, handed_over is null as under_stock
+                       coalesce(handed_over or reopened, false) as handed_over, child_run, visit
                 from BATCH_JOB_EXECUTION job,
                      lateral (select step_execution_id, status from BATCH_STEP_EXECUTION
                               where job_execution_id = job.job_execution_id and step_name = :step offset 0) step

@@ -104,7 +104,7 @@ final class Scheduler implements BackgroundLoop.Owner {
         }
         try {
             Timetable timetable = Timetable.of(due.cron(), due.zone());
-            Advance.of(due, timetable, calendar, rules.of(due.job()).isOneAtATime())
+            Advance.of(due, timetable, calendar, rules.of(due.job()).oneAtATime())
                     .ifPresentOrElse(
                             advance -> apply(advance, due, job, timetable, calendar),
                             () -> reportIfOverdue(

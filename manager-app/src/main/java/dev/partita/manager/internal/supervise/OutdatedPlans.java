@@ -29,7 +29,7 @@ public record OutdatedPlans(
 
     /** Returns normally only if all are undone. The branches of a split must not call it at the same time. */
     public void undoAll(OwnedRun run, StepExecution corrected) throws JobExecutionException {
-        List<Plan> outdated = plans.of(run.token().run()).stream()
+        List<Plan> outdated = plans.of(run.id()).stream()
                 .filter(Plan::outdated)
                 .sorted(Comparator.comparingLong(this::placeInFlow).reversed())
                 .toList();

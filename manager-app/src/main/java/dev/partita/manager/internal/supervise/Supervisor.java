@@ -16,8 +16,6 @@ import dev.partita.internal.transport.Transport;
 import dev.partita.manager.internal.dispatch.Cluster;
 import dev.partita.manager.internal.dispatch.Dispatcher;
 import dev.partita.manager.internal.run.OwnedRun;
-import dev.partita.manager.internal.split.Splits;
-import dev.partita.manager.internal.split.Stragglers;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -70,7 +68,7 @@ public record Supervisor(
 
     @Override
     public void settle(OwnedRun run) {
-        for (Plan plan : plans.of(run.token().run())) {
+        for (Plan plan : plans.of(run.id())) {
             if (plan.state() == Plan.State.OPEN || plan.state() == Plan.State.HALTING) {
                 new PlanMonitor(run, plan, null, null, null).untilClosed();
             }

@@ -1,4 +1,4 @@
-/** Keeping a plan's partitions running until all have ended. */
+/** Keeping a plan's partitions running until all have ended, and splitting those that are far behind the others. */
 @NullMarked
 package dev.partita.manager.internal.supervise;
 

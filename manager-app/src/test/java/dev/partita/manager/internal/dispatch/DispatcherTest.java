@@ -21,7 +21,6 @@ import dev.partita.manager.internal.run.OwnedRun;
 import dev.partita.manager.internal.run.OwnedRuns;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 
@@ -235,8 +234,8 @@ class DispatcherTest extends LedgerTest {
     }
 
     private Dispatcher dispatcher(StoredPlan plan, Transport transport) {
-        OwnedRun run = runs.acquire(() -> Optional.of(new OwnedRuns.Acquisition(plan.token, plan.execution)))
-                .orElseThrow();
+        OwnedRun run = runs.acquire(() -> List.of(new OwnedRuns.Acquisition(plan.token, plan.execution)))
+                .get(0);
         runs.refresh();
         cluster.refresh();
         return new Dispatcher(

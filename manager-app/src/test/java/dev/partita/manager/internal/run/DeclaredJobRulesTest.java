@@ -13,15 +13,13 @@ class DeclaredJobRulesTest {
 
     @Test
     void theCombinedRulesBreakNoManagersOwn() {
-        RunRules rules = DeclaredJobRules.combine(
-                "close",
-                declared(
-                        NONE,
-                        NONE.keyedBy("date").secret("pin").lateAfter(Duration.ofHours(2)),
-                        NONE.oneAtATime().secret("iban", "pin").lateAfter(Duration.ofHours(1))));
+        DeclaredJobRules rules = DeclaredJobRules.combine(declared(
+                NONE,
+                NONE.keyedBy("date").secret("pin").lateAfter(Duration.ofHours(2)),
+                NONE.oneAtATime().secret("iban", "pin").lateAfter(Duration.ofHours(1))));
 
         assertThat(rules.key()).containsExactly("date");
-        assertThat(rules.isOneAtATime()).isTrue();
+        assertThat(rules.oneAtATime()).isTrue();
         assertThat(rules.deadline()).hasHours(1);
         assertThat(rules.secretParameters()).containsExactlyInAnyOrder("pin", "iban");
     }
@@ -34,6 +32,8 @@ class DeclaredJobRulesTest {
     }
 
     private static List<DeclaredJobRules> declared(RunRules... rules) {
-        return Stream.of(rules).map(DeclaredJobRules::of).toList();
+        return Stream.of(rules)
+                .map(one -> new DeclaredJobRules(one.key(), one.isOneAtATime(), one.deadline(), one.secretParameters()))
+                .toList();
     }
 }

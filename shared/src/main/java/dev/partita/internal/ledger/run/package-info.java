@@ -1,4 +1,4 @@
-/** Runs: their owners, their steps and journals, and their schedules. */
+/** Runs, their owners and their warnings. */
 @NullMarked
 package dev.partita.internal.ledger.run;
 

@@ -1,4 +1,4 @@
-package dev.partita.manager.internal.split;
+package dev.partita.manager.internal.supervise;
 
 import dev.partita.internal.ledger.fence.RunFence;
 import dev.partita.internal.ledger.partition.PartitionTable;

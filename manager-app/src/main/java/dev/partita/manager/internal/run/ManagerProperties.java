@@ -1,4 +1,4 @@
-package dev.partita.manager.internal;
+package dev.partita.manager.internal.run;
 
 import java.time.Duration;
 import org.springframework.boot.context.properties.ConfigurationProperties;

@@ -1,4 +1,4 @@
-package dev.partita.manager.internal.split;
+package dev.partita.manager.internal.supervise;
 
 import dev.partita.Partition;
 import dev.partita.StragglerSplitter;
@@ -33,7 +33,7 @@ import org.springframework.batch.infrastructure.item.ExecutionContext;
  * Splits the stragglers of one plan, once nothing of it waits for a slot. It asks a partition to stop at its next
  * checkpoint, and cuts it there. If anything comes between, the partition simply goes on.
  */
-public final class Stragglers {
+final class Stragglers {
 
     /** How much a partition had left at some time. */
     private record Reading(long left, long at) {}
@@ -55,7 +55,7 @@ public final class Stragglers {
     private long lookedAt = System.nanoTime();
     private boolean splitRequested;
 
-    public Stragglers(
+    Stragglers(
             OwnedRun run,
             Plan plan,
             StragglerSplitter splitter,
@@ -78,7 +78,7 @@ public final class Stragglers {
      * @param slots how many the plan may use
      * @return whether it has added partitions
      */
-    public boolean advance(Tally tally, int slots) {
+    boolean advance(Tally tally, int slots) {
         boolean requestedMayHaveStopped = splitRequested && tally.of(PartitionState.RETURNED) > 0;
         if (!requestedMayHaveStopped && (tally.notStarted() > 0 || System.nanoTime() - lookedAt < INTERVAL.toNanos())) {
             return false;

@@ -1,4 +1,4 @@
-package dev.partita.manager.internal.split;
+package dev.partita.manager.internal.supervise;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

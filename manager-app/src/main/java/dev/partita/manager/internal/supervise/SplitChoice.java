@@ -1,4 +1,4 @@
-package dev.partita.manager.internal.split;
+package dev.partita.manager.internal.supervise;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
