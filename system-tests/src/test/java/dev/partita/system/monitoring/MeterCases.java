@@ -10,7 +10,7 @@ import dev.partita.internal.model.NodeId;
 import dev.partita.system.rehearsal.Gates;
 import dev.partita.system.support.InProcessCluster;
 import dev.partita.system.support.TestRun;
-import dev.partita.worker.internal.execute.Slots;
+import dev.partita.worker.internal.Slots;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;

@@ -15,7 +15,7 @@ import dev.partita.system.support.Services;
 import dev.partita.system.support.TestRun;
 import dev.partita.testkit.PartitaClient;
 import dev.partita.testkit.internal.TcpProxy;
-import dev.partita.worker.internal.execute.Slots;
+import dev.partita.worker.internal.Slots;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;

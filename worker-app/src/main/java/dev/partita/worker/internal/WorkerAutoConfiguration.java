@@ -6,21 +6,13 @@ import dev.partita.internal.mapreduce.MapReduceFactory;
 import dev.partita.internal.model.NodeId;
 import dev.partita.internal.node.Heartbeat;
 import dev.partita.internal.step.PlanRunner;
-import dev.partita.worker.internal.checkpoint.FinishedMarkWriter;
-import dev.partita.worker.internal.checkpoint.WorkerStepOwner;
-import dev.partita.worker.internal.claim.PartitionClaimer;
-import dev.partita.worker.internal.execute.AttemptRunner;
-import dev.partita.worker.internal.execute.JobScopes;
-import dev.partita.worker.internal.execute.Slots;
-import dev.partita.worker.internal.execute.WorkerSteps;
-import dev.partita.worker.internal.files.OutputFiles;
-import dev.partita.worker.internal.heartbeat.Membership;
-import dev.partita.worker.internal.heartbeat.Reconciler;
-import dev.partita.worker.internal.heartbeat.Watchdog;
+import dev.partita.worker.internal.attempt.AttemptRunner;
+import dev.partita.worker.internal.attempt.FinishedMarkWriter;
+import dev.partita.worker.internal.attempt.JobScopes;
+import dev.partita.worker.internal.attempt.OutputFiles;
+import dev.partita.worker.internal.attempt.WorkerStepOwner;
+import dev.partita.worker.internal.attempt.WorkerSteps;
 import dev.partita.worker.internal.observe.WorkerObservation;
-import dev.partita.worker.internal.report.HeldClaims;
-import dev.partita.worker.internal.report.OutcomeRecorder;
-import dev.partita.worker.internal.settings.WorkerProperties;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -53,6 +45,7 @@ import org.springframework.core.env.Environment;
     Membership.class,
     Watchdog.class,
     Reconciler.class,
+    ThreadDumper.class,
     WorkerObservation.class,
     Worker.class
 })

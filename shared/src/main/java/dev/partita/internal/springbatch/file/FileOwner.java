@@ -3,7 +3,6 @@ package dev.partita.internal.springbatch.file;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.partita.PartitionAttempt;
-import dev.partita.internal.ledger.file.FileTable;
 import dev.partita.internal.model.Claim;
 import java.nio.file.Path;
 import java.util.function.Supplier;

@@ -2,9 +2,8 @@ package dev.partita.internal.springbatch.file;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.partita.internal.ledger.file.FileTable;
-import dev.partita.internal.ledger.file.FileTable.Stage;
 import dev.partita.internal.ledger.sql.Sql;
+import dev.partita.internal.springbatch.file.FileTable.Stage;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;

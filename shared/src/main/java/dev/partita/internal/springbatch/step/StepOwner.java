@@ -1,11 +1,11 @@
 package dev.partita.internal.springbatch.step;
 
 import dev.partita.ContextPropagator;
-import dev.partita.internal.ledger.file.FileTable;
 import dev.partita.internal.model.Checkpoint;
 import dev.partita.internal.model.CheckpointStore;
 import dev.partita.internal.model.Counts;
 import dev.partita.internal.model.LedgerCheckpointStore;
+import dev.partita.internal.springbatch.file.FileTable;
 import dev.partita.internal.springbatch.reader.ItemKeyStore;
 import java.sql.Connection;
 import org.jspecify.annotations.Nullable;

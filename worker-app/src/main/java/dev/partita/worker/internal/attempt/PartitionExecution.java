@@ -4,14 +4,13 @@ import dev.partita.PartitionAttempt;
 import dev.partita.internal.model.Claim;
 import dev.partita.internal.springbatch.step.FencedJobExecution;
 import dev.partita.internal.springbatch.step.FencedStepExecution;
-import dev.partita.worker.internal.files.OutputFiles;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.job.JobInterruptedException;
 import org.springframework.core.io.WritableResource;
 
 /** A partition's step execution during one attempt, or that of a step in its flow. */
-public final class PartitionExecution extends FencedStepExecution implements PartitionAttempt, Claim.Holder {
+final class PartitionExecution extends FencedStepExecution implements PartitionAttempt, Claim.Holder {
 
     private final transient Claim claim;
     private final String workerName;
@@ -19,7 +18,7 @@ public final class PartitionExecution extends FencedStepExecution implements Par
     private final transient OutputFiles files;
     private transient volatile @Nullable Throwable firstFailure;
 
-    public PartitionExecution(
+    PartitionExecution(
             String step,
             @Nullable String visit,
             Claim claim,
@@ -36,11 +35,15 @@ public final class PartitionExecution extends FencedStepExecution implements Par
     }
 
     /** Returns an execution for a step of this one's flow. */
-    public PartitionExecution inner(String step, String visit) {
+    PartitionExecution inner(String step, String visit) {
         return new PartitionExecution(step, visit, claim, job(), workerName, idempotencyKey, files);
     }
 
-    public FencedJobExecution job() {
+    OutputFiles files() {
+        return files;
+    }
+
+    FencedJobExecution job() {
         return (FencedJobExecution) getJobExecution();
     }
 
@@ -55,7 +58,8 @@ public final class PartitionExecution extends FencedStepExecution implements Par
         }
     }
 
-    public @Nullable Throwable firstFailure() {
+    @Nullable
+    Throwable firstFailure() {
         return firstFailure;
     }
 

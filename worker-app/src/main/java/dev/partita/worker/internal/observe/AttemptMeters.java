@@ -5,14 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.partita.internal.ledger.partition.Ending;
 import dev.partita.internal.model.Outcome;
 import dev.partita.worker.internal.attempt.Attempt;
-import dev.partita.worker.internal.execute.AttemptObserver;
+import dev.partita.worker.internal.attempt.AttemptObserver;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -31,9 +31,9 @@ final class AttemptMeters implements AttemptObserver {
     }
 
     @Override
-    public Ending observe(Attempt attempt, Function<Attempt, Ending> work) {
+    public Ending observe(Attempt attempt, Supplier<Ending> work) {
         long start = System.nanoTime();
-        Ending ending = work.apply(attempt);
+        Ending ending = work.get();
         requireNonNull(timers.computeIfAbsent(attempt.claim().settings().workerStep(), this::timersOf)
                         .get(attempt.outcomeName(ending)))
                 .record(System.nanoTime() - start, TimeUnit.NANOSECONDS);

@@ -7,12 +7,11 @@ import dev.partita.internal.model.PartitionIds;
 import dev.partita.internal.observe.MaskedObservations;
 import dev.partita.internal.secret.Mask;
 import dev.partita.worker.internal.attempt.Attempt;
-import dev.partita.worker.internal.execute.AttemptObserver;
+import dev.partita.worker.internal.attempt.AttemptObserver;
 import io.micrometer.tracing.Span;
 import io.micrometer.tracing.Tracer;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -31,13 +30,10 @@ final class AttemptSpans implements AttemptObserver {
 
     private record Trace(TraceTable.Origin origin, Mask mask) {}
 
-    private record CachedOrigin(Key key, Optional<Trace> trace) {}
-
     private final Tracer tracer;
     private final String worker;
     private final int maxPartitions;
-    private final ConcurrentLruCache<Key, Supplier<CachedOrigin>> origins;
-    private volatile @Nullable CachedOrigin last;
+    private final ConcurrentLruCache<Key, Supplier<Optional<Trace>>> origins;
 
     AttemptSpans(
             Tracer tracer, TraceTable traces, String worker, TracingProperties properties, MaskedObservations masks) {
@@ -46,56 +42,44 @@ final class AttemptSpans implements AttemptObserver {
         this.maxPartitions = properties.maxPartitions();
         this.origins = new ConcurrentLruCache<>(
                 256,
-                key -> SingletonSupplier.of(() -> new CachedOrigin(
-                        key,
-                        traces.ofPlan(key.plan())
-                                .map(origin -> new Trace(origin, masks.maskOf(origin.run(), key.jobExecution()))))));
+                key -> SingletonSupplier.of(() -> traces.ofPlan(key.plan())
+                        .map(origin -> new Trace(origin, masks.maskOf(origin.run(), key.jobExecution())))));
     }
 
     @Override
-    public Ending observe(Attempt attempt, Function<Attempt, Ending> work) {
+    public Ending observe(Attempt attempt, Supplier<Ending> work) {
         Claim claim = attempt.claim();
         Trace trace = traceOf(claim);
         if (trace == null) {
-            return work.apply(attempt);
+            return work.get();
         }
         long number = claim.key().partition() - PartitionIds.of(claim.settings().plan(), 0);
-        Ending ending;
         if (number <= maxPartitions || claim.key().number() > 1) {
             Span span = spanOf(claim, trace).start();
+            Ending ending;
             try (Tracer.SpanInScope ignored = tracer.withSpan(span)) {
-                ending = work.apply(attempt);
+                ending = work.get();
             }
             end(span, attempt, ending, trace.mask());
-        } else {
-            long start = System.currentTimeMillis();
-            ending = work.apply(attempt);
-            if (ending.failure() != null) {
-                end(
-                        spanOf(claim, trace)
-                                .startTimestamp(start, TimeUnit.MILLISECONDS)
-                                .start(),
-                        attempt,
-                        ending,
-                        trace.mask());
-            }
+            return ending;
+        }
+        long start = System.currentTimeMillis();
+        Ending ending = work.get();
+        if (ending.failure() != null) {
+            Span.Builder late = spanOf(claim, trace).startTimestamp(start, TimeUnit.MILLISECONDS);
+            end(late.start(), attempt, ending, trace.mask());
         }
         return ending;
     }
 
     private @Nullable Trace traceOf(Claim claim) {
         Key key = new Key(claim.settings().plan(), claim.jobExecutionId());
-        CachedOrigin cached = last;
-        if (cached == null || !cached.key().equals(key)) {
-            try {
-                cached = origins.get(key).get();
-            } catch (DataAccessException e) {
-                log.debug("Partition {} runs without a span", claim.key().partition(), e);
-                return null;
-            }
-            last = cached;
+        try {
+            return origins.get(key).get().orElse(null);
+        } catch (DataAccessException e) {
+            log.debug("Partition {} runs without a span", claim.key().partition(), e);
+            return null;
         }
-        return cached.trace().orElse(null);
     }
 
     private Span.Builder spanOf(Claim claim, Trace trace) {

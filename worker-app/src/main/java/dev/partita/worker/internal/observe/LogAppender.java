@@ -8,8 +8,8 @@ import ch.qos.logback.classic.spi.ThrowableProxyUtil;
 import ch.qos.logback.core.UnsynchronizedAppenderBase;
 import dev.partita.internal.ledger.partition.Ending;
 import dev.partita.worker.internal.attempt.Attempt;
-import dev.partita.worker.internal.execute.AttemptObserver;
-import java.util.function.Function;
+import dev.partita.worker.internal.attempt.AttemptObserver;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -27,11 +27,11 @@ final class LogAppender extends UnsynchronizedAppenderBase<ILoggingEvent> implem
     }
 
     @Override
-    public Ending observe(Attempt attempt, Function<Attempt, Ending> work) {
+    public Ending observe(Attempt attempt, Supplier<Ending> work) {
         LogBuffer.AttemptLog log = new LogBuffer.AttemptLog(attempt.claim().key(), attempt.linesLogged());
         current.set(log);
         try {
-            return work.apply(attempt);
+            return work.get();
         } finally {
             current.set(null);
             attempt.noteLinesLogged(log.numbered());

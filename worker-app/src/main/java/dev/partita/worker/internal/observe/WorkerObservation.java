@@ -5,8 +5,7 @@ import dev.partita.internal.ledger.node.NodeTable;
 import dev.partita.internal.ledger.partition.AttemptTable;
 import dev.partita.internal.node.WorkerRole;
 import dev.partita.internal.observe.MaskedObservations;
-import dev.partita.worker.internal.execute.AttemptObserver;
-import dev.partita.worker.internal.execute.Slots;
+import dev.partita.worker.internal.attempt.AttemptObserver;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
@@ -24,7 +23,6 @@ import org.springframework.context.annotation.Import;
 /** Each way of observing a worker is set up only if its library is present. */
 @Configuration(proxyBeanMethods = false)
 @EnableConfigurationProperties({LogProperties.class, TracingProperties.class})
-@Import(ThreadDumper.class)
 public class WorkerObservation {
 
     @Configuration(proxyBeanMethods = false)
@@ -62,15 +60,12 @@ public class WorkerObservation {
         }
 
         @Bean
-        MeterBinder partitaSlotMeters(Slots slots) {
+        MeterBinder partitaSlotMeters(WorkerRole worker) {
             return registry -> {
-                Gauge.builder("partita.worker.slots", slots, Slots::size)
+                Gauge.builder("partita.worker.slots", () -> worker.report().slots())
                         .description("How many partitions this worker runs at once")
                         .register(registry);
-                Gauge.builder(
-                                "partita.worker.running",
-                                slots,
-                                these -> these.running().size())
+                Gauge.builder("partita.worker.running", () -> worker.report().running())
                         .description("Partitions that this worker is running")
                         .register(registry);
             };

@@ -1,4 +1,4 @@
-/** What a worker shows of its attempts: their log lines, spans, meters and threads. */
+/** What a worker shows of its attempts: their log lines, spans and meters. */
 @NullMarked
 package dev.partita.worker.internal.observe;
 
