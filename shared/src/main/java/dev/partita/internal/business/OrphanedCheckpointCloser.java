@@ -126,11 +126,7 @@ public final class OrphanedCheckpointCloser implements BackgroundLoop.Owner {
         } catch (RuntimeException e) {
             log.debug("Checkpoint {} cannot be closed yet", orphan.id(), e);
             if (!Fault.isTemporary(e)) {
-                table.noteWait(
-                        orphan.id(),
-                        "the checkpoint of step '%s': %s"
-                                .formatted(orphan.step(), Failure.of(e).summary()),
-                        false);
+                table.noteWait(orphan.id(), troubleWith("checkpoint", orphan, e), false);
             }
         } finally {
             underWay.remove(orphan.id());
@@ -161,19 +157,15 @@ public final class OrphanedCheckpointCloser implements BackgroundLoop.Owner {
             if (unreachable != null) {
                 throw unreachable;
             }
-            table.noteWait(
-                    orphan.id(), waitForOperator(orphan, job.getJobInstance().getId()), true);
-            return !table.isOpen(orphan.id());
+            return noteWaitUnlessClosed(
+                    orphan, waitForOperator(orphan, job.getJobInstance().getId()), true);
         } catch (LocksHeldException e) {
-            return noteWaitUnlessClosed(orphan, String.valueOf(e.getMessage()));
+            return noteWaitUnlessClosed(orphan, String.valueOf(e.getMessage()), false);
         } catch (LedgerException e) {
             throw e;
         } catch (RuntimeException e) {
             log.debug("Checkpoint {} cannot be closed yet", orphan.id(), e);
-            return noteWaitUnlessClosed(
-                    orphan,
-                    "the database of step '%s': %s"
-                            .formatted(orphan.step(), Failure.of(e).summary()));
+            return noteWaitUnlessClosed(orphan, troubleWith("database", orphan, e), false);
         }
     }
 
@@ -198,6 +190,11 @@ public final class OrphanedCheckpointCloser implements BackgroundLoop.Owner {
         return row.isPresent();
     }
 
+    private static String troubleWith(String what, Orphan orphan, RuntimeException cause) {
+        return "the %s of step '%s': %s"
+                .formatted(what, orphan.step(), Failure.of(cause).summary());
+    }
+
     private static String waitForOperator(Orphan orphan, long run) {
         return "an operator, because the checkpoint of step '%s'%s is not in the database that the step uses. See that the step leads to the same database on every node. Then count what it has written there, and give that to `partita resume-checkpoint %d %s --written N`. Or %sstop and abandon the run"
                 .formatted(
@@ -209,8 +206,8 @@ public final class OrphanedCheckpointCloser implements BackgroundLoop.Owner {
     }
 
     /** Tells whether another node has closed it meanwhile. */
-    private boolean noteWaitUnlessClosed(Orphan orphan, String reason) {
-        table.noteWait(orphan.id(), reason, false);
+    private boolean noteWaitUnlessClosed(Orphan orphan, String reason, boolean missing) {
+        table.noteWait(orphan.id(), reason, missing);
         return !table.isOpen(orphan.id());
     }
 

@@ -49,19 +49,19 @@ public final class BusinessCheckpointStore implements CheckpointStore {
     }
 
     public void transactionBegins() {
-        announced = database.maySendFirstStatement() ? statements.announce(id, ++begun) : null;
+        announced = database.maySendFirstStatement() ? statements.announce(++begun) : null;
     }
 
     @Override
     public Runnable store(Checkpoint checkpoint) {
         Checkpoint next = checkpoint.numbered(++sent);
-        if (statements.store(id, next, announced)) {
+        if (statements.store(next, announced)) {
             return () -> {
                 confirmed = next;
                 ledger.copyRow(id, next);
             };
         }
-        StepCheckpointTable.InTransaction.Stage stage = statements.stageOf(id);
+        StepCheckpointTable.InTransaction.Stage stage = statements.stage();
         if (stage == StepCheckpointTable.InTransaction.Stage.OPEN) {
             throw BusinessDatabaseException.rolledBack(
                     new IllegalStateException("The start of the transaction has been undone"));

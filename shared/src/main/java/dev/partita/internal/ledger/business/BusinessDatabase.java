@@ -55,12 +55,9 @@ public final class BusinessDatabase {
         return new StepCheckpointTable(() -> routes.taking(route), settings.ledger());
     }
 
-    /** Returns the connection of this thread's transaction, if it has one here. */
-    private @Nullable Connection connection() {
+    private boolean isInTransaction() {
         return TransactionSynchronizationManager.isActualTransactionActive()
-                        && TransactionSynchronizationManager.getResource(source) instanceof ConnectionHolder holder
-                ? holder.getConnection()
-                : null;
+                && TransactionSynchronizationManager.getResource(source) instanceof ConnectionHolder;
     }
 
     /**
@@ -71,7 +68,7 @@ public final class BusinessDatabase {
         try {
             if (!routes.exist()) {
                 UUID row = UUID.randomUUID();
-                tableAt("").add(row, false);
+                tableAt("").add(row, false, jdbc);
                 tableAt("").closeAndRead(row);
                 tableAt("").delete(row);
             }
@@ -117,11 +114,11 @@ public final class BusinessDatabase {
         StepCheckpointTable table = idle == null
                 ? tableAt(route)
                 : new StepCheckpointTable(() -> new SingleConnectionDataSource(idle, true), settings.ledger());
-        var statements = new StepCheckpointTable.InTransaction(jdbc, table.add(row, settings.createsTable()));
+        var statements = table.add(row, settings.createsTable(), jdbc);
         if (!tried && manager != null) {
             TransactionStatus trial = manager.getTransaction(TransactionDefinition.withDefaults());
             try {
-                tried = connection() != null && statements.stageOf(row) == StepCheckpointTable.InTransaction.Stage.OPEN;
+                tried = isInTransaction() && statements.stage() == StepCheckpointTable.InTransaction.Stage.OPEN;
             } finally {
                 manager.rollback(trial);
             }

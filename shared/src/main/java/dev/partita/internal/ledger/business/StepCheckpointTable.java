@@ -50,11 +50,12 @@ public final class StepCheckpointTable {
         this.ledger = ledger;
     }
 
-    /** @param table its name with its schema, because a step may change its connection's */
-    record Location(Dialect dialect, String table) {}
-
-    /** The statements that are part of a step's own transaction. */
-    record InTransaction(JdbcTemplate jdbc, Location location) {
+    /**
+     * The statements on one row that are part of a step's own transaction.
+     *
+     * @param table its name with its schema, because a step may change its connection's
+     */
+    record InTransaction(UUID row, JdbcTemplate jdbc, Dialect dialect, String table) {
 
         enum Stage {
             MISSING,
@@ -62,17 +63,11 @@ public final class StepCheckpointTable {
             CLOSED
         }
 
-        Stage stageOf(UUID row) {
+        Stage stage() {
             try {
-                return jdbc
-                        .query(
-                                sql("select closed from %1$s where id = ?"),
-                                (found, n) -> found.getInt(1),
-                                row.toString())
-                        .stream()
-                        .map(closed -> closed == 0 ? Stage.OPEN : Stage.CLOSED)
-                        .findFirst()
-                        .orElse(Stage.MISSING);
+                List<Integer> closed =
+                        jdbc.queryForList(sql("select closed from %1$s where id = ?"), Integer.class, row.toString());
+                return closed.isEmpty() ? Stage.MISSING : closed.contains(0) ? Stage.OPEN : Stage.CLOSED;
             } catch (BadSqlGrammarException noTableThere) {
                 return Stage.MISSING;
             }
@@ -84,8 +79,8 @@ public final class StepCheckpointTable {
          * @return the number if it has been written to the row, or else null
          */
         @Nullable
-        Long announce(UUID row, long number) {
-            if (location.dialect() == Dialect.POSTGRESQL) {
+        Long announce(long number) {
+            if (dialect == Dialect.POSTGRESQL) {
                 // Unlike a query, this lets the step's own first statement set the isolation level.
                 jdbc.execute("set local application_name = '%s'; set local client_min_messages = warning"
                         .formatted(sessionName(row)));
@@ -99,7 +94,7 @@ public final class StepCheckpointTable {
          * The fence. Returns false if the row has been closed, or has lost the announced number. The latter shows that the
          * database has rolled the transaction back and silently begun another, as InnoDB does after a deadlock.
          */
-        boolean store(UUID row, Checkpoint state, @Nullable Long announced) {
+        boolean store(Checkpoint state, @Nullable Long announced) {
             String update =
                     sql("update %1$s set state = ?, written_at = ?, session_id = %2$s where id = ? and closed = 0");
             String json = Sql.JSON.writeValueAsString(state);
@@ -112,17 +107,19 @@ public final class StepCheckpointTable {
 
         /** Whoever locks the row sets its session_id, so that a read of uncommitted data tells who holds the lock. */
         private String sql(String template) {
-            return template.formatted(
-                    location.table(), location.dialect().isMysqlFamily() ? "connection_id()" : "null");
+            return template.formatted(table, dialect.isMysqlFamily() ? "connection_id()" : "null");
         }
     }
 
-    /** @throws CannotFenceException if the table is missing or may not be written */
-    Location add(UUID row, boolean createTable) {
+    /**
+     * @param ofStep joins the step's transactions
+     * @throws CannotFenceException if the table is missing or may not be written
+     */
+    InTransaction add(UUID row, boolean createTable, JdbcTemplate ofStep) {
         return Session.on(source.get(), session -> {
             try {
                 insertOrCreate(session, row, createTable);
-                return new Location(session.dialect(), qualifiedName(session));
+                return new InTransaction(row, ofStep, session.dialect(), qualifiedName(session));
             } catch (DataAccessException e) {
                 if (Failure.causes(e).stream().anyMatch(Fault::isReadOnly)) {
                     throw new CannotFenceException(
@@ -151,26 +148,14 @@ public final class StepCheckpointTable {
         if (!tryToClose(row)) {
             DataAccessException refusal = endTransactionsOf(row);
             if (!tryToClose(row)) {
-                throw Session.withoutQueueing(
-                        source.get(),
-                        session -> waitsForStandby(session)
-                                ? LocksHeldException.untilStandbyAnswers()
-                                : new LocksHeldException(sessionsOf(session, row), refusal));
+                throw new LocksHeldException(withoutQueueing(session -> whatHoldsUp(session, row, refusal)));
             }
         }
-        return Session.withoutQueueing(
-                source.get(),
-                session -> session
-                        .jdbc()
-                        .query(
-                                "select state from partita_step_checkpoint where id = ?",
-                                (found, n) -> new Row(
-                                        found.getString(1) == null
-                                                ? null
-                                                : Sql.JSON.readValue(found.getString(1), Checkpoint.class)),
-                                row.toString())
-                        .stream()
-                        .findFirst());
+        List<String> states = withoutQueueing(session -> session.jdbc()
+                .queryForList("select state from partita_step_checkpoint where id = ?", String.class, row.toString()));
+        return states.stream()
+                .map(json -> new Row(json == null ? null : Sql.JSON.readValue(json, Checkpoint.class)))
+                .findFirst();
     }
 
     public void delete(UUID row) {
@@ -181,17 +166,15 @@ public final class StepCheckpointTable {
 
     /** Deletes the rows that crashed nodes have left, just before the ledger learned of them or after it had let go. */
     public void deleteOrphans(Predicate<UUID> isOpen) {
-        Session.on(
-                        source.get(),
-                        session -> session.jdbc()
-                                .query(
-                                        "select id from partita_step_checkpoint where ledger_id = ? and written_at < ?",
-                                        (found, n) -> UUID.fromString(found.getString(1)),
-                                        ledger.toString(),
-                                        System.currentTimeMillis() - ORPHANED_AFTER.toMillis()))
-                .stream()
-                .filter(isOpen.negate())
-                .forEach(this::delete);
+        String query = "select id from partita_step_checkpoint where ledger_id = ? and written_at < ?";
+        long before = System.currentTimeMillis() - ORPHANED_AFTER.toMillis();
+        List<String> old = Session.on(
+                source.get(), session -> session.jdbc().queryForList(query, String.class, ledger.toString(), before));
+        old.stream().map(UUID::fromString).filter(isOpen.negate()).forEach(this::delete);
+    }
+
+    private <T> T withoutQueueing(Session.Work<T> work) {
+        return Session.withoutQueueing(source.get(), work);
     }
 
     private static String qualifiedName(Session session) {
@@ -235,7 +218,7 @@ public final class StepCheckpointTable {
 
     /** Tells whether the row is closed, and no transaction of its is open. */
     private boolean tryToClose(UUID row) {
-        return Session.withoutQueueing(source.get(), session -> {
+        return withoutQueueing(session -> {
             try {
                 return session.dialect() == Dialect.POSTGRESQL
                         ? closeWithLockTimeout(session, row)
@@ -268,6 +251,20 @@ public final class StepCheckpointTable {
         return System.nanoTime() - start < LOCK_WAIT.toNanos();
     }
 
+    /** Completes "The run is waiting for". */
+    private static String whatHoldsUp(Session session, UUID row, @Nullable DataAccessException refusal)
+            throws SQLException {
+        if (waitsForStandby(session)) {
+            return "the synchronous standby of the step's database to confirm a commit";
+        }
+        List<Long> sessions = sessionsOf(session, row);
+        String where = sessions.isEmpty() ? "" : ", in session " + sessions.get(0);
+        String why = refusal == null
+                ? ""
+                : ". Ending it was refused: " + refusal.getMostSpecificCause().getMessage();
+        return "the locks that a lost node holds in the step's database" + where + why;
+    }
+
     private static boolean waitsForStandby(Session session) {
         return session.dialect() == Dialect.POSTGRESQL
                 && Boolean.TRUE.equals(session.jdbc()
@@ -281,7 +278,7 @@ public final class StepCheckpointTable {
     /** Returns the database's refusal, if it refuses. */
     private @Nullable DataAccessException endTransactionsOf(UUID row) {
         try {
-            Session.withoutQueueing(source.get(), session -> {
+            withoutQueueing(session -> {
                 String statement = session.dialect().isMysqlFamily()
                         ? "kill %d"
                         : "select pg_terminate_backend(pid) from pg_stat_activity where pid = %d and "
@@ -298,9 +295,9 @@ public final class StepCheckpointTable {
     private static List<Long> sessionsOf(Session session, UUID row) throws SQLException {
         if (session.dialect() == Dialect.POSTGRESQL) {
             return session.jdbc()
-                    .query(
+                    .queryForList(
                             "select pid from pg_stat_activity where application_name = ?",
-                            (found, n) -> found.getLong(1),
+                            Long.class,
                             sessionName(row));
         }
         if (!session.dialect().isMysqlFamily()) {
@@ -310,9 +307,9 @@ public final class StepCheckpointTable {
         session.connection().setTransactionIsolation(Connection.TRANSACTION_READ_UNCOMMITTED);
         try {
             return session.jdbc()
-                    .query(
+                    .queryForList(
                             "select session_id from partita_step_checkpoint where id = ? and session_id is not null",
-                            (found, n) -> found.getLong(1),
+                            Long.class,
                             row.toString());
         } finally {
             session.connection().setTransactionIsolation(usual);

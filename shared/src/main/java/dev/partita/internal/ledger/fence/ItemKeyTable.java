@@ -1,7 +1,6 @@
 package dev.partita.internal.ledger.fence;
 
 import dev.partita.internal.ledger.sql.LedgerSql;
-import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.springbatch.reader.ItemKeyStore;
 import dev.partita.internal.springbatch.reader.ItemKeyStore.Piece;
 import java.util.List;
@@ -22,59 +21,50 @@ public record ItemKeyTable(LedgerSql ledger) {
      * @param sendWithCheckpoint takes the keys of such a transaction; null to have them sent at once
      */
     public ItemKeyStore of(long run, BooleanSupplier inTransaction, @Nullable Consumer<Piece> sendWithCheckpoint) {
-        return new OfRun(ledger.own(), ledger.joined(), run, inTransaction, sendWithCheckpoint);
+        return new ItemKeyStore() {
+            @Override
+            public void append(Piece piece) {
+                if (sendWithCheckpoint != null && inTransaction.getAsBoolean()) {
+                    sendWithCheckpoint.accept(piece);
+                } else {
+                    update(INSERT, run, piece.segment(), piece.offset(), piece.keys());
+                }
+            }
+
+            @Override
+            public void read(long segment, long end, Consumer<byte[]> pieces) {
+                for (long next = 0; next < end; ) {
+                    List<Piece> page = page(run, segment, next, end);
+                    page.forEach(piece -> pieces.accept(piece.keys()));
+                    next = page.isEmpty() ? end : page.get(page.size() - 1).offset() + 1;
+                }
+            }
+
+            @Override
+            public void delete(long segment) {
+                update("delete from partita_item_keys where run_id = ? and segment = ?", run, segment);
+            }
+
+            private void update(String statement, Object... values) {
+                if (inTransaction.getAsBoolean()) {
+                    ledger.joined().of(statement).params(values).update();
+                } else {
+                    ledger.own()
+                            .releasingConnection(
+                                    once -> once.of(statement).params(values).update());
+                }
+            }
+        };
     }
 
-    private record OfRun(
-            Sql sql,
-            Sql joined,
-            long run,
-            BooleanSupplier inTransaction,
-            @Nullable Consumer<Piece> sendWithCheckpoint) implements ItemKeyStore {
-
-        @Override
-        public void append(Piece piece) {
-            if (sendWithCheckpoint != null && inTransaction.getAsBoolean()) {
-                sendWithCheckpoint.accept(piece);
-            } else {
-                run(on -> on.of(INSERT)
-                        .params(run, piece.segment(), piece.offset(), piece.keys())
-                        .update());
-            }
-        }
-
-        @Override
-        public void read(long segment, long end, Consumer<byte[]> pieces) {
-            for (long next = 0; next < end; ) {
-                long from = next;
-                List<Piece> page = sql.releasingConnection(on -> on.of("""
-                    select segment, start as "offset", keys from partita_item_keys
-                    where run_id = ? and segment = ? and start >= ? and start < ? order by start limit 200
-                    """)
+    private List<Piece> page(long run, long segment, long from, long end) {
+        return ledger.own()
+                .releasingConnection(once -> once.of("""
+                select segment, start as "offset", keys from partita_item_keys
+                where run_id = ? and segment = ? and start >= ? and start < ? order by start limit 200
+                """)
                         .params(run, segment, from, end)
                         .query(Piece.class)
                         .list());
-                page.forEach(piece -> pieces.accept(piece.keys()));
-                next = page.isEmpty() ? end : page.get(page.size() - 1).offset() + 1;
-            }
-        }
-
-        @Override
-        public void delete(long segment) {
-            run(on -> on.of("delete from partita_item_keys where run_id = ? and segment = ?")
-                    .params(run, segment)
-                    .update());
-        }
-
-        private void run(Consumer<Sql> statement) {
-            if (inTransaction.getAsBoolean()) {
-                statement.accept(joined);
-            } else {
-                sql.releasingConnection(once -> {
-                    statement.accept(once);
-                    return true;
-                });
-            }
-        }
     }
 }

@@ -7,9 +7,9 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -92,7 +92,7 @@ public final class FileWriters {
     public void open(ItemStream stream, ExecutionContext context) {
         List<Object> found = new ArrayList<>();
         find(stream, found, Collections.newSetFromMap(new IdentityHashMap<>()));
-        Map<StreamFile, Boolean> added = new HashMap<>();
+        Map<StreamFile, Boolean> added = new LinkedHashMap<>();
         io(() -> {
             for (Object candidate : found) {
 
@@ -114,7 +114,7 @@ public final class FileWriters {
                 file.prepare(context);
             }
             stream.open(context);
-            for (StreamFile file : files.stream().filter(added::containsKey).toList()) {
+            for (StreamFile file : added.keySet()) {
                 if (!file.isInUse()) {
                     files.remove(file);
                     file.writer().undoChanges();
@@ -125,7 +125,7 @@ public final class FileWriters {
                     file.reopen(context);
                 }
                 if (TransactionSynchronizationManager.isActualTransactionActive()) {
-                    rewindOutsideTransaction(file);
+                    outsideTransaction(file::rewind);
                 }
                 file.requireEarlierLinesKept(added.getOrDefault(file, false), context);
                 file.reserve();
@@ -313,10 +313,6 @@ public final class FileWriters {
         }
     }
 
-    private static void rewindOutsideTransaction(StreamFile file) throws IOException {
-        outsideTransaction(file::rewind);
-    }
-
     /** A header would otherwise be buffered for this thread's transaction, which is not going to commit. */
     private static void outsideTransaction(Action action) throws IOException {
         boolean active = TransactionSynchronizationManager.isActualTransactionActive();
@@ -403,7 +399,7 @@ public final class FileWriters {
                 return;
             }
             try {
-                forEachFile(FileWriters::rewindOutsideTransaction);
+                forEachFile(file -> outsideTransaction(file::rewind));
                 justOpened.forEach(writer -> io(() -> outsideTransaction(writer::beginAgain)));
             } catch (RuntimeException e) {
                 stoppedBy = e;

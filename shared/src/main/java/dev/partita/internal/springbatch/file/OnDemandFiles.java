@@ -87,7 +87,7 @@ final class OnDemandFiles {
         for (Map.Entry<String, Stored> entry : stored.entrySet()) {
             Path target = Path.of(entry.getKey());
             Stored state = entry.getValue();
-            Path file = state.output() ? owner.outputFiles().apply(target) : target;
+            Path file = state.output() ? owner.outputFile(target) : target;
             if (state.closed()
                     && (!Files.exists(file) || Files.size(file) != state.length())
                     && !Files.exists(keptOf(target, state))) {
@@ -158,10 +158,7 @@ final class OnDemandFiles {
                     || (!rewritten.contains(target)
                             && stored.values().stream().filter(Stored::closed).count() < MAX_CLOSED_FILES);
             if (counts && Files.exists(now.file())) {
-                long length = Files.size(now.file())
-                        + pending.stream()
-                                .mapToLong(TransactionAwareBufferedWriter::getBufferSize)
-                                .sum();
+                long length = Files.size(now.file()) + bytesIn(pending);
                 stored.put(
                         target,
                         new Stored(length, now.output(), open && now.writer().hasFooter(), closed));
@@ -201,12 +198,10 @@ final class OnDemandFiles {
     }
 
     void noteCommit() {
-        writing.forEach((target, now) -> notWrittenAgain.remove(target));
-        writing.entrySet()
-                .removeIf(entry -> !entry.getValue().writer().isOpen()
-                        || !entry.getValue()
-                                .file()
-                                .equals(entry.getValue().writer().path()));
+        notWrittenAgain.removeAll(writing.keySet());
+        writing.values()
+                .removeIf(now -> !now.writer().isOpen()
+                        || !now.file().equals(now.writer().path()));
         unforced.clear();
     }
 
@@ -232,12 +227,9 @@ final class OnDemandFiles {
     private void noteAppending(StockWriter writer, Path file, List<TransactionAwareBufferedWriter> pending)
             throws IOException {
         if (reserved.add(file.toString())) {
-            Long partition = owner.partition();
-            if (partition != null) {
-                ofOthers.add(file);
-                owner.table().get().reserve(partition, file.toString());
-                ofOthers.remove(file);
-            }
+            ofOthers.add(file);
+            owner.reserve(file);
+            ofOthers.remove(file);
             Appending uncommitted = stored.containsKey(file.toString()) ? null : requireOnlyOwnTail(file);
             if (uncommitted != null && uncommitted.from() == 0 && Files.size(file) > 0 && writer.hasHeader()) {
                 Files.delete(file);
@@ -251,10 +243,7 @@ final class OnDemandFiles {
             }
         }
         long from = Files.size(file);
-        long to = from
-                + pending.stream()
-                        .mapToLong(TransactionAwareBufferedWriter::getBufferSize)
-                        .sum();
+        long to = from + bytesIn(pending);
         Path draft =
                 Files.createTempFile(Files.createDirectories(folderBeside(file).root()), "draft", "");
         WorkFolder.forceFile(Files.writeString(draft, Sql.JSON.writeValueAsString(new Appending(from, to))));
@@ -273,6 +262,12 @@ final class OnDemandFiles {
                             .formatted(file, last.to()));
         }
         return last;
+    }
+
+    private static long bytesIn(List<TransactionAwareBufferedWriter> buffers) {
+        return buffers.stream()
+                .mapToLong(TransactionAwareBufferedWriter::getBufferSize)
+                .sum();
     }
 
     private Path appendingNoteOf(Path file) {

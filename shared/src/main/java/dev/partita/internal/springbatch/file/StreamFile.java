@@ -111,9 +111,8 @@ final class StreamFile {
 
     /** Claims the target, once it is certain that the writer goes there. */
     void reserve() {
-        Long partition = owner.partition();
-        if (plain && partition != null) {
-            owner.table().get().reserve(partition, targetOf(1).toString());
+        if (plain) {
+            owner.reserve(targetOf(1));
         }
     }
 

@@ -99,7 +99,7 @@ final class CatchUp<T> {
                         && (index == best || committed.get(index).hasNoDuplicates()))
                 .forEach(unbroken::set);
         this.byCount = facts.declared() == StepRules.Input.FIXED && (!isNamed() || isConstant(key()));
-        this.over = facts.declared() == StepRules.Input.SHRINKING || key().size() == 0;
+        this.over = key().size() == 0;
     }
 
     void offer(T item, long[] hashes) {

@@ -18,6 +18,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.infrastructure.item.file.transform.FieldSet;
@@ -167,10 +168,7 @@ final class ItemKeys {
         List<?> values = listOf(item);
         return values == null
                 ? PROPERTIES.get(item.getClass()).keySet()
-                : Stream.iterate(0, index -> index + 1)
-                        .limit(values.size())
-                        .map(String::valueOf)
-                        .toList();
+                : IntStream.range(0, values.size()).mapToObj(String::valueOf).toList();
     }
 
     private static @Nullable Object valueOf(Object item, String property) {

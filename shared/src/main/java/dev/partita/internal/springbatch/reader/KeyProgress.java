@@ -44,7 +44,10 @@ final class KeyProgress {
             int covered,
             Map<Long, Integer> failures,
             long endedIn,
-            boolean behind) {}
+            boolean behind) {
+
+        static final Saved NONE = new Saved(List.of(), List.of(), new byte[0], Set.of(), 0, Map.of(), 0, false);
+    }
 
     @SuppressWarnings("ArrayRecordComponent")
     private record Read(Object item, long[] hashes) {}
@@ -75,29 +78,22 @@ final class KeyProgress {
     private boolean totalsAtStake;
 
     /** @param reopen closes the reader, and opens it with the state that it has saved */
-    KeyProgress(
-            @Nullable Saved saved,
-            ReaderState state,
-            StepReader.Setup step,
-            Supplier<ReaderParts> parts,
-            Runnable reopen) {
+    KeyProgress(Saved saved, ReaderState state, StepReader.Setup step, Supplier<ReaderParts> parts, Runnable reopen) {
         this.parts = parts;
         this.reopen = reopen;
         this.step = step;
         this.state = state;
-        this.log = saved == null
-                ? new KeyLog(step.keyStore(), List.of(), new byte[0])
-                : new KeyLog(step.keyStore(), saved.segments(), saved.tail());
-        this.candidates = saved == null ? List.of() : saved.candidates();
-        this.positions = new TreeSet<>(saved == null ? Set.of() : saved.positions());
-        this.covered = saved == null ? 0 : saved.covered();
-        this.failures = new HashMap<>(saved == null ? Map.of() : saved.failures());
-        this.endedIn = saved == null ? 0 : saved.endedIn();
+        this.log = new KeyLog(step.keyStore(), saved.segments(), saved.tail());
+        this.candidates = saved.candidates();
+        this.positions = new TreeSet<>(saved.positions());
+        this.covered = saved.covered();
+        this.failures = new HashMap<>(saved.failures());
+        this.endedIn = saved.endedIn();
         this.failuresToPassOver = new HashMap<>(failures);
     }
 
-    static @Nullable Saved savedIn(ExecutionContext context) {
-        return context.get(KEY) instanceof String json ? JsonMapper.shared().readValue(json, Saved.class) : null;
+    static Saved savedIn(ExecutionContext context) {
+        return context.get(KEY) instanceof String json ? JsonMapper.shared().readValue(json, Saved.class) : Saved.NONE;
     }
 
     /** Returns the keys of the context that must be as at the step's start when the reader opens. */
@@ -110,8 +106,10 @@ final class KeyProgress {
     Object read(ItemReader<?> reader) throws Exception {
         if (!started) {
             started = true;
-            totalsAtStake = committedItems() > 0 && keepsTotals();
-            catchUp = committedItems() == 0 ? null : catchUpWith(0, totalsAtStake ? covered : committedItems());
+            if (committedItems() > 0 && step.rules().input() != StepRules.Input.SHRINKING) {
+                totalsAtStake = keepsTotals();
+                catchUp = catchUpWith(0, totalsAtStake ? covered : committedItems());
+            }
         }
         Read next = catchUp == null ? readOnce(reader) : readPastCommitted(reader);
         if (next == null) {
@@ -152,18 +150,8 @@ final class KeyProgress {
         boolean caughtUp = catchUp == null || catchUp.hasCaughtUp();
 
         boolean behind = !left.isEmpty() || !caughtUp;
-        context.putString(
-                KEY,
-                JsonMapper.shared()
-                        .writeValueAsString(new Saved(
-                                candidates,
-                                log.segments(),
-                                log.tail(),
-                                positions,
-                                covered,
-                                failures,
-                                endedIn,
-                                behind)));
+        Saved saved = new Saved(candidates, log.segments(), log.tail(), positions, covered, failures, endedIn, behind);
+        context.putString(KEY, JsonMapper.shared().writeValueAsString(saved));
     }
 
     private @Nullable Read readPastCommitted(ItemReader<?> reader) throws Exception {
@@ -268,7 +256,7 @@ final class KeyProgress {
 
     private CatchUp<Read> catchUpWith(int from, int to) {
         List<CommittedKeys> committed = log.load(candidates.size(), from, to);
-        if (committed == null && step.rules().input() != StepRules.Input.SHRINKING) {
+        if (committed == null) {
             throw new CannotResumeException(
                     "Step '%s' cannot resume, because the keys of its committed items have been deleted from partita_item_keys"
                             .formatted(step.rules().step()));
@@ -282,11 +270,7 @@ final class KeyProgress {
                 .toList();
         return new CatchUp<>(
                 rated,
-                committed != null
-                        ? committed
-                        : rated.stream()
-                                .map(none -> new CommittedKeys(new long[0]))
-                                .toList(),
+                committed,
                 new CatchUp.Facts(
                         step.rules().input(),
                         !positions.isEmpty(),

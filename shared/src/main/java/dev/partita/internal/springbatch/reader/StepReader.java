@@ -74,17 +74,18 @@ public final class StepReader implements ItemReader<Object> {
         this.state = new ReaderState(context);
         this.scan = new ScanProgress(context, setup.scanOffsetKey());
         this.parts = SingletonSupplier.of(() -> ReaderParts.of(setup.reader()));
-        KeyProgress.Saved saved = KeyProgress.savedIn(context);
-        this.goesByKeys = saved != null;
+        this.goesByKeys = context.containsKey(KeyProgress.KEY);
         this.decided = goesByKeys || scan.isResuming();
         this.savesState = !state.keys().isEmpty();
-        this.keys = scan.isResuming() ? null : new KeyProgress(saved, state, setup, parts, this::reopen);
+        this.keys = scan.isResuming()
+                ? null
+                : new KeyProgress(KeyProgress.savedIn(context), state, setup, parts, this::reopen);
     }
 
     /** Tells whether the position that a checkpoint has for the reader is not where the committed items end. */
     public static boolean isBehindIn(ExecutionContext checkpoint) {
-        KeyProgress.Saved keys = KeyProgress.savedIn(checkpoint);
-        return checkpoint.containsKey(ScanProgress.KEY) || (keys != null && keys.behind());
+        return checkpoint.containsKey(ScanProgress.KEY)
+                || KeyProgress.savedIn(checkpoint).behind();
     }
 
     /** Tells whether it passes over committed items where stock Spring Batch would have started over. */
@@ -94,10 +95,7 @@ public final class StepReader implements ItemReader<Object> {
     }
 
     public static void deleteKeys(ExecutionContext context, Supplier<ItemKeyStore> store) {
-        KeyProgress.Saved keys = KeyProgress.savedIn(context);
-        if (keys != null) {
-            keys.segments().forEach(segment -> store.get().delete(segment.id()));
-        }
+        KeyProgress.savedIn(context).segments().forEach(segment -> store.get().delete(segment.id()));
     }
 
     /** Makes a reader that saves no position give every item again. */
