@@ -1,0 +1,288 @@
+package dev.partita.worker.internal.attempt;
+
+import static dev.partita.internal.model.PartitionState.COMPLETED;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.partita.PartitionAttempt;
+import dev.partita.internal.PartitaProperties;
+import dev.partita.internal.ledger.fixture.IdleNode;
+import dev.partita.internal.ledger.fixture.LedgerTest;
+import dev.partita.internal.ledger.fixture.StoredPlan;
+import dev.partita.internal.ledger.partition.AttemptTable;
+import dev.partita.internal.ledger.partition.Ending;
+import dev.partita.internal.mapreduce.MapReduceFactory;
+import dev.partita.internal.model.Checkpoint;
+import dev.partita.internal.model.Claim;
+import dev.partita.internal.model.Outcome;
+import dev.partita.internal.springbatch.flow.FlowInstrumenter;
+import dev.partita.internal.springbatch.step.StepRunner;
+import dev.partita.internal.springbatch.step.StepServices;
+import dev.partita.internal.step.WorkerStepsToFence;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.springframework.batch.core.job.builder.FlowBuilder;
+import org.springframework.batch.core.job.flow.Flow;
+import org.springframework.batch.core.job.flow.FlowExecutionStatus;
+import org.springframework.batch.core.job.flow.JobExecutionDecider;
+import org.springframework.batch.core.repository.JobRepository;
+import org.springframework.batch.core.scope.context.JobContext;
+import org.springframework.batch.core.scope.context.JobSynchronizationManager;
+import org.springframework.batch.core.scope.context.StepSynchronizationManager;
+import org.springframework.batch.core.step.Step;
+import org.springframework.batch.core.step.builder.StepBuilder;
+import org.springframework.batch.infrastructure.item.ExecutionContext;
+import org.springframework.batch.infrastructure.item.ItemWriter;
+import org.springframework.batch.infrastructure.item.database.JdbcCursorItemReader;
+import org.springframework.batch.infrastructure.repeat.RepeatStatus;
+import org.springframework.beans.factory.support.StaticListableBeanFactory;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.jdbc.support.JdbcTransactionManager;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.util.function.ThrowingConsumer;
+
+/** Real steps under real claims, one attempt at a time on the test's thread. */
+class AttemptRunnerTest extends LedgerTest {
+
+    private final StaticListableBeanFactory beans = new StaticListableBeanFactory();
+    private final WorkerStepOwner.Services services = IdleNode.bean(WorkerStepOwner.Services.class);
+    private final AttemptRunner runner = new AttemptRunner(
+            services,
+            IdleNode.bean(OutputFiles.Services.class),
+            ledger.attempts(),
+            new WorkerSteps(
+                    beans,
+                    IdleNode.bean(MapReduceFactory.class),
+                    IdleNode.bean(StepServices.class),
+                    IdleNode.bean(FlowInstrumenter.class),
+                    IdleNode.bean(WorkerStepsToFence.class),
+                    IdleNode.bean(PartitaProperties.class)),
+            IdleNode.bean(StepRunner.class),
+            IdleNode.bean(AttemptTable.Claimant.class),
+            List.of());
+
+    @Test
+    void theNextAttemptResumesTheItemsAndTheJobsContextOfOneThatWasTakenOver() {
+        StoredPlan plan = plan(1);
+        AttemptTable.Claimant first = worker("a");
+        beans.addBean(STEP, numbers(batch.transactionManager(), chunk -> {
+            chunk.forEach(number -> effect(number.toString()));
+            jobContext().putInt("count", jobContext().getInt("count", 0) + chunk.size());
+            if (chunk.getItems().contains(61) && PartitionAttempt.current().number() == 1) {
+                CompletableFuture.runAsync(() -> takeOverFrom(first)).join();
+            }
+        }));
+
+        assertThat(run(plan.startOn(first)).outcome()).isEqualTo(Outcome.LOST);
+        assertThat(effects()).hasSize(60);
+        assertThat(storedKeys(plan)).isPositive();
+        Ending last = run(plan.startOn(worker("b")));
+
+        assertThat(plan.states()).containsExactly(COMPLETED);
+        assertThat(effects())
+                .containsExactlyInAnyOrderElementsOf(
+                        IntStream.rangeClosed(1, 100).mapToObj(String::valueOf).toList());
+        assertThat(batch.contexts().read(last.report().jobContext()).getInt("count"))
+                .isEqualTo(100);
+        assertThat(storedKeys(plan)).isZero();
+    }
+
+    @Test
+    void aFlowGoesOnAtItsInterruptedStepAndPublishesItsFileAtTheEnd(@TempDir Path folder) {
+        StoredPlan plan = plan(1);
+        AttemptTable.Claimant first = worker("a");
+        Path file = folder.resolve("out.txt");
+        List<Integer> askedIn = new ArrayList<>();
+        JobExecutionDecider decider = (job, step) -> {
+            askedIn.add(PartitionAttempt.current().number());
+            return new FlowExecutionStatus("ON");
+        };
+        Step one = tasklet("one", attempt -> {
+            effect("one");
+            Files.writeString(attempt.outputFile(file).getFile().toPath(), "one");
+        });
+        Step two = tasklet("two", attempt -> {
+            effect("two");
+            if (attempt.number() == 1) {
+                CompletableFuture.runAsync(() -> takeOverFrom(first)).join();
+            }
+        });
+        Flow flow = new FlowBuilder<Flow>("flow")
+                .start(one)
+                .next(decider)
+                .on("ON")
+                .to(two)
+                .build();
+        beans.addBean(STEP, builder(STEP).flow(flow).build());
+
+        assertThat(run(plan.startOn(first)).outcome()).isEqualTo(Outcome.LOST);
+        assertThat(file).doesNotExist();
+        run(plan.startOn(worker("b")));
+
+        assertThat(plan.states()).containsExactly(COMPLETED);
+        assertThat(effects()).containsExactlyInAnyOrder("one", "two");
+        assertThat(askedIn).containsExactly(1);
+        assertThat(folder.toFile().list()).containsExactly("out.txt");
+        assertThat(file).hasContent("one");
+    }
+
+    @Test
+    void aStepInABusinessDatabaseLeavesItsCheckpointInTheLedger() throws Exception {
+        IdleNode.database().createDatabase("business");
+        DataSource source = new DriverManagerDataSource(
+                IdleNode.database().jdbcUrl("business"),
+                IdleNode.database().username(),
+                IdleNode.database().password());
+        JdbcClient business = JdbcClient.create(source);
+        business.sql("create table posting (number integer)").update();
+        StoredPlan plan = plan(1, policy -> policy.setRetries(1));
+        beans.addBean(STEP, numbers(new JdbcTransactionManager(source), chunk -> {
+            chunk.forEach(number ->
+                    business.sql("insert into posting values (?)").param(number).update());
+            if (chunk.getItems().contains(61) && PartitionAttempt.current().number() == 1) {
+                throw new IllegalStateException("As the test asked");
+            }
+        }));
+
+        assertThat(run(plan.startOn(worker("a"))).outcome()).isEqualTo(Outcome.FAILED);
+        jdbc.sql("update partita_partition set due_at = now()").update();
+        Claim retry = plan.startOn(worker("a"));
+        assertThat(retry.checkpoint().totals().written()).isEqualTo(60);
+        run(retry);
+
+        assertThat(plan.states()).containsExactly(COMPLETED);
+        assertThat(business.sql("select number from posting")
+                        .query(Integer.class)
+                        .list())
+                .hasSize(100)
+                .doesNotHaveDuplicates();
+        assertThat(business.sql("select id from partita_step_checkpoint")
+                        .query(String.class)
+                        .list())
+                .isEmpty();
+    }
+
+    @Test
+    void attemptsInASharedTransactionCommitTogetherInOneJobScope() {
+        List<JobContext> scopes = new ArrayList<>();
+        List<String> destroyed = new ArrayList<>();
+        beans.addBean(STEP, tasklet(STEP, attempt -> {
+            effect(attempt.partitionName());
+            scopes.add(JobSynchronizationManager.getContext());
+            scopes.get(0).registerDestructionCallback("bean", () -> destroyed.add(attempt.partitionName()));
+        }));
+
+        Map<Attempt, Ending> endings =
+                runSharing(plan(2), () -> assertThat(destroyed).isEmpty());
+
+        assertThat(endings.values()).extracting(Ending::outcome).containsExactly(Outcome.COMPLETED, Outcome.COMPLETED);
+        assertThat(effects()).containsExactlyInAnyOrder("p0", "p1");
+        assertThat(scopes.get(1)).isSameAs(scopes.get(0));
+        assertThat(destroyed).containsExactlyInAnyOrder("p0", "p1");
+    }
+
+    @Test
+    void aSharedTransactionRollsBackIfItsAttemptsHaveBeenTakenOver() {
+        beans.addBean(STEP, tasklet(STEP, attempt -> effect(attempt.partitionName())));
+
+        Map<Attempt, Ending> endings = runSharing(
+                plan(2),
+                () -> CompletableFuture.runAsync(() -> takeOverFrom(worker("a")))
+                        .join());
+
+        assertThat(endings).isEmpty();
+        assertThat(effects()).isEmpty();
+    }
+
+    private Ending run(Claim claim) {
+        try (JobScopes.OnThread scope = services.jobs().new OnThread()) {
+            Ending ending = runner.run(attemptAt(claim), scope, null);
+            ledger.attempts().end(List.of(ending));
+            return ending;
+        }
+    }
+
+    private Map<Attempt, Ending> runSharing(StoredPlan plan, Runnable beforeEnd) {
+        plan.queue();
+        List<Claim> claims = plan.claim(worker("a"));
+        SharedTransaction shared = new SharedTransaction(services, claims.size());
+        try (JobScopes.OnThread scope = services.jobs().new OnThread()) {
+            for (Claim claim : claims) {
+                Attempt attempt = attemptAt(claim);
+                shared.add(attempt, runner.run(attempt, scope, shared));
+            }
+            beforeEnd.run();
+            return shared.end(claims.get(0));
+        }
+    }
+
+    /** The context with which a {@link StoredPlan} begins is not a serialized one. */
+    private Attempt attemptAt(Claim claim) {
+        Checkpoint stored = claim.checkpoint();
+        Checkpoint start = claim.key().number() > 1
+                ? stored
+                : stored.next(stored.totals(), batch.contexts().write(new ExecutionContext()), null);
+        return new Attempt(new Claim(
+                claim.key(),
+                claim.name(),
+                claim.stepExecutionId(),
+                claim.jobExecutionId(),
+                claim.failureCounts(),
+                start,
+                claim.redos(),
+                claim.undoing(),
+                claim.settings()));
+    }
+
+    private Step numbers(PlatformTransactionManager transactions, ItemWriter<Integer> writer) {
+        var reader = new JdbcCursorItemReader<>(
+                batch.dataSource(), "select generate_series(1, 100)", (row, n) -> row.getInt(1));
+        return builder(STEP)
+                .<Integer, Integer>chunk(10)
+                .transactionManager(transactions)
+                .reader(reader)
+                .writer(writer)
+                .build();
+    }
+
+    private Step tasklet(String name, ThrowingConsumer<PartitionAttempt> work) {
+        return builder(name)
+                .tasklet(
+                        (contribution, chunk) -> {
+                            work.accept(PartitionAttempt.current());
+                            return RepeatStatus.FINISHED;
+                        },
+                        batch.transactionManager())
+                .build();
+    }
+
+    private static StepBuilder builder(String name) {
+        return new StepBuilder(name, IdleNode.bean(JobRepository.class));
+    }
+
+    private void effect(String text) {
+        jdbc.sql("insert into effect values (?)").param(text).update();
+    }
+
+    private static ExecutionContext jobContext() {
+        return StepSynchronizationManager.getContext()
+                .getStepExecution()
+                .getJobExecution()
+                .getExecutionContext();
+    }
+
+    private long storedKeys(StoredPlan plan) {
+        return jdbc.sql("select count(*) from partita_item_keys where run_id = ?")
+                .param(plan.token.run())
+                .query(Long.class)
+                .single();
+    }
+}
