@@ -34,9 +34,7 @@ import dev.partita.internal.springbatch.repository.Launches;
 import dev.partita.internal.springbatch.repository.RepositoryWrapper;
 import dev.partita.internal.springbatch.step.DeclaredRules;
 import dev.partita.internal.springbatch.step.RepositoryTransactions;
-import dev.partita.internal.springbatch.step.StepRunner;
 import dev.partita.internal.springbatch.step.StepServices;
-import dev.partita.internal.springbatch.step.StepWarnings;
 import dev.partita.internal.springbatch.step.TransactionWatch;
 import dev.partita.internal.step.PartitionSerializer;
 import dev.partita.internal.step.PartitionedStep;
@@ -151,17 +149,12 @@ public class PartitaAutoConfiguration {
                 databases,
                 new KnownDataSources(beans),
                 new DeclaredRules(rules, Binder.get(settings)),
-                new StepWarnings(warnings::add));
+                warnings::add);
     }
 
     @Bean
-    StepRunner partitaStepRunner(StepServices services) {
-        return new StepRunner(services);
-    }
-
-    @Bean
-    FlowInstrumenter partitaFlowInstrumenter(StepRunner runner) {
-        return new FlowInstrumenter(runner);
+    FlowInstrumenter partitaFlowInstrumenter(StepServices services) {
+        return new FlowInstrumenter(services);
     }
 
     @Bean

@@ -10,7 +10,7 @@ import dev.partita.internal.ledger.query.PartitionSearch;
 import dev.partita.internal.ledger.run.RunTable;
 import dev.partita.internal.model.Run;
 import dev.partita.internal.springbatch.repository.Launches;
-import dev.partita.internal.springbatch.step.StepRunner;
+import dev.partita.internal.springbatch.step.StepServices;
 import dev.partita.internal.step.PlanRunner;
 import java.time.Duration;
 import java.util.List;
@@ -36,7 +36,7 @@ public final class PartitaTester {
     private final Launches launches;
     private final Runs runs;
     private final JobRepository repository;
-    private final StepRunner runner;
+    private final StepServices stepServices;
     private final Takeovers takeovers;
     private long preparations;
 
@@ -51,7 +51,7 @@ public final class PartitaTester {
         this.launches = beans.getBean(Launches.class);
         this.runs = beans.getBean(Runs.class);
         this.repository = beans.getBean(JobRepository.class);
-        this.runner = beans.getBean(StepRunner.class);
+        this.stepServices = beans.getBean(StepServices.class);
         this.takeovers = new Takeovers(beans.getBean(AttemptTable.class), worker.node());
     }
 
@@ -67,14 +67,14 @@ public final class PartitaTester {
     public synchronized JobExecution run(Job job, JobParameters parameters, WorkerLoss... losses)
             throws JobExecutionException, InterruptedException {
         WorkerLossInjector injector = new WorkerLossInjector(search, takeovers, List.of(losses));
-        runner.observers().add(injector);
+        stepServices.observers().add(injector);
         try {
             JobExecution execution = runToEnd(() -> operator.start(job, parameters));
             injector.settle("It ended as %s, with the failures %s."
                     .formatted(execution.getStatus(), execution.getAllFailureExceptions()));
             return execution;
         } finally {
-            runner.observers().remove(injector);
+            stepServices.observers().remove(injector);
             injector.thaw();
         }
     }
@@ -105,7 +105,7 @@ public final class PartitaTester {
 
     private LossProof.End runUnder(NodeKiller killer, Job job, JobParameters parameters)
             throws JobExecutionException, InterruptedException {
-        runner.observers().add(killer);
+        stepServices.observers().add(killer);
         try {
             // The operator leaves some jobs to plain Spring Batch, which takes nothing over.
             JobExecution execution = runToEnd(
@@ -122,7 +122,7 @@ public final class PartitaTester {
                     last.getExitStatus().getExitCode(),
                     run == null ? execution.getAllFailureExceptions().toString() : requireNonNullElse(run.error(), ""));
         } finally {
-            runner.observers().remove(killer);
+            stepServices.observers().remove(killer);
         }
     }
 

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.partita.internal.objects.Fields;
 import dev.partita.internal.objects.Parts;
 import dev.partita.internal.objects.PrivateMember;
-import io.micrometer.observation.ObservationRegistry;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -16,7 +15,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import org.springframework.aop.framework.Advised;
 import org.springframework.aop.scope.ScopedObject;
@@ -31,7 +29,6 @@ import org.springframework.batch.core.job.flow.State;
 import org.springframework.batch.core.job.flow.support.SimpleFlow;
 import org.springframework.batch.core.job.flow.support.state.SplitState;
 import org.springframework.batch.core.launch.support.TaskExecutorJobOperator;
-import org.springframework.batch.core.listener.StepExecutionListener;
 import org.springframework.batch.core.partition.PartitionHandler;
 import org.springframework.batch.core.partition.PartitionStep;
 import org.springframework.batch.core.scope.context.StepContext;
@@ -43,8 +40,6 @@ import org.springframework.batch.core.step.StepHolder;
 import org.springframework.batch.core.step.item.ChunkOrientedStep;
 import org.springframework.batch.core.step.job.JobStep;
 import org.springframework.batch.core.step.tasklet.TaskletStep;
-import org.springframework.batch.infrastructure.item.ItemStream;
-import org.springframework.batch.infrastructure.item.support.CompositeItemStream;
 import org.springframework.beans.factory.BeanCreationException;
 import org.springframework.core.task.TaskExecutor;
 import org.springframework.util.function.ThrowingConsumer;
@@ -215,20 +210,6 @@ public final class JobStructure {
                 .findFirst()
                 .orElse(PrivateMember.CHUNK_LISTENERS);
         return PrivateMember.LISTENERS_IN_ORDER.get(listeners.get(composite));
-    }
-
-    public static List<ItemStream> streamsOf(CompositeItemStream composite) {
-        return PrivateMember.STREAMS.get(composite);
-    }
-
-    /** Returns the one listener that calls all of the step's. */
-    public static StepExecutionListener compositeListenerOf(AbstractStep step) {
-        return (StepExecutionListener) requireNonNull(PrivateMember.STEP_GET_LISTENER.call(step));
-    }
-
-    /** Spring Batch 6.0 has no getter for it. */
-    public static @Nullable ObservationRegistry observationRegistryOf(AbstractStep step) {
-        return (ObservationRegistry) PrivateMember.STEP_OBSERVATIONS.getOrNull(step);
     }
 
     public static TaskExecutor executorOf(TaskExecutorJobOperator operator) {

@@ -1,7 +1,7 @@
 package dev.partita.system.once;
 
 import dev.partita.StepRules;
-import dev.partita.internal.springbatch.step.StepRunner;
+import dev.partita.internal.springbatch.step.StepServices;
 import dev.partita.system.support.JobParts;
 import javax.sql.DataSource;
 import org.springframework.batch.core.configuration.annotation.JobScope;
@@ -51,8 +51,8 @@ record TrialJobs(JobParts parts) {
     }
 
     @Bean
-    SmartInitializingSingleton losses(StepRunner runner) {
-        return () -> runner.observers().add(Trial::observe);
+    SmartInitializingSingleton losses(StepServices stepServices) {
+        return () -> stepServices.observers().add(Trial::observe);
     }
 
     /** A run's parameter {@code step} names it, since rules go by the name. */

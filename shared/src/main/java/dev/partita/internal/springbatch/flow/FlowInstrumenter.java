@@ -7,7 +7,9 @@ import dev.partita.internal.objects.PrivateMember;
 import dev.partita.internal.springbatch.JobStructure;
 import dev.partita.internal.springbatch.step.FencedExecution;
 import dev.partita.internal.springbatch.step.FencedStepExecution;
+import dev.partita.internal.springbatch.step.JobCallbacks;
 import dev.partita.internal.springbatch.step.StepRunner;
+import dev.partita.internal.springbatch.step.StepServices;
 import java.util.Collections;
 import java.util.Set;
 import java.util.WeakHashMap;
@@ -38,13 +40,15 @@ import org.springframework.util.function.ThrowingSupplier;
  */
 public final class FlowInstrumenter {
 
-    private final StepRunner runner;
+    private final StepServices services;
+    private final JobCallbacks callbacks;
 
     /** Job-scoped parts come and go. */
     private final Set<Object> done = Collections.newSetFromMap(new WeakHashMap<>());
 
-    public FlowInstrumenter(StepRunner runner) {
-        this.runner = runner;
+    public FlowInstrumenter(StepServices services) {
+        this.services = services;
+        this.callbacks = new JobCallbacks(services);
     }
 
     /** Instruments a job or a step, with all that it contains. A scoped bean is instrumented when it is first called. */
@@ -57,7 +61,7 @@ public final class FlowInstrumenter {
         if (JobStructure.mayContainSteps(step)) {
             instrument(step);
         }
-        runner.run(step, execution);
+        StepRunner.run(step, execution, services);
     }
 
     /** @param branch which branches of which splits lead here, since their flows may have the same names */
@@ -85,7 +89,7 @@ public final class FlowInstrumenter {
             return;
         }
         if (part instanceof SimpleFlow flow) {
-            JournalDecision.installIn(flow, branch, runner.jobCallbacks());
+            JournalDecision.installIn(flow, branch, callbacks);
         } else if (part instanceof Flow) {
             // A class of the application's may wrap another flow, and show that one's states as its own.
             Fields.valuesOf(part).stream().filter(Flow.class::isInstance).forEach(inner -> instrument(inner, branch));
@@ -96,7 +100,7 @@ public final class FlowInstrumenter {
 
     private void takeOverStepsOf(Object part) {
         if (part instanceof AbstractJob job) {
-            runner.jobCallbacks().takeOverListenersOf(job);
+            callbacks.takeOverListenersOf(job);
         }
         if (part instanceof FlowJob job) {
             job.setFlow(new JournalFlow(PrivateMember.FLOW.get(job), this, false));
@@ -163,7 +167,7 @@ public final class FlowInstrumenter {
                     && call.getMethod().getName().equals("execute")
                     && call.getArguments()[0] instanceof FencedStepExecution execution
                     && !execution.hasRunner()) {
-                runner.run(step, execution);
+                StepRunner.run(step, execution, services);
                 return null;
             }
             return call.proceed();

@@ -19,7 +19,7 @@ record CallbackTransaction(StepTransactions transactions) {
     void call(Runnable callback, Runnable putMarks) {
         call(callback, () -> true, () -> {
             putMarks.run();
-            return Progress.of(transactions.execution());
+            return Progress.of(transactions.execution);
         });
     }
 

@@ -29,24 +29,20 @@ import org.springframework.transaction.UnexpectedRollbackException;
 class ChunkRun {
 
     /** The work of a {@code ChunkOrientedStep}: one chunk after another, until the input has ended. */
-    record Loop(StepRun step, ChunkStepParts parts, StepStreams streams) implements StepWork {
+    record Loop(StepRunner runner, ChunkStepParts parts, StepStreams streams) implements StepWork {
 
-        Loop(StepRun step, ChunkStepParts parts) {
-            this(step, parts, new StepStreams(step, parts.streams(), parts.reader(), "batch.chunkScanOffset"));
-        }
-
-        @Override
-        public void open() {
-            streams.open();
+        Loop(StepRunner runner, ChunkStepParts parts) {
+            this(runner, parts, new StepStreams(runner, parts.streams(), parts.reader(), "batch.chunkScanOffset"));
         }
 
         @Override
         public void run() throws JobInterruptedException {
-            FencedStepExecution execution = step.execution();
+            streams.open();
+            FencedStepExecution execution = runner.execution;
             execution
                     .getExecutionContext()
-                    .put(ContextKeys.STEP_TYPE, step.parts().step().getClass().getName());
-            ChunkRun chunk = step.finishedEarlier() ? null : newChunk();
+                    .put(ContextKeys.STEP_TYPE, runner.parts.step().getClass().getName());
+            ChunkRun chunk = runner.finishedEarlier ? null : newChunk();
             while (chunk != null && !isInterrupted(execution)) {
                 chunk = chunk.run();
             }
@@ -88,8 +84,8 @@ class ChunkRun {
         this.loop = loop;
         this.parts = loop.parts();
         this.listeners = parts.listeners();
-        this.execution = loop.step().execution();
-        this.transactions = loop.step().transactions();
+        this.execution = loop.runner().execution;
+        this.transactions = loop.runner().transactions;
     }
 
     /** Runs this chunk's transaction. Returns the next one's, or null if there is none. */
@@ -177,7 +173,7 @@ class ChunkRun {
     /** Calls {@code beforeChunk}, and processes the items that have no result yet. */
     void processAll() throws Exception {
         beforeChunk();
-        loop.step().beforeProcessing();
+        loop.runner().beforeProcessing();
         AsyncTaskExecutor executor = parts.executor();
         if (executor != null) {
             processInParallel(executor);
@@ -277,7 +273,7 @@ class ChunkRun {
     }
 
     void callWriter() throws Exception {
-        loop.step().files().beforeWrite();
+        loop.runner().files.beforeWrite();
         parts.writer().write(outputs);
     }
 
@@ -300,24 +296,22 @@ class ChunkRun {
         Counts.of(execution).plus(added).applyTo(execution);
         // A reader that has been told to stop may have ended early.
         boolean last = inputEnded && later.isEmpty() && !execution.sawStop();
-        Runnable afterCommit = loop.streams()
-                .save(
+        loop.streams()
+                .commit(
+                        last,
                         later.stream().map(ChunkItem::firstRead).toList(),
                         items.stream()
                                 .filter(item -> item.state != State.PROCESSED)
                                 .map(ChunkItem::firstRead)
                                 .toList());
-        transactions.commitWork(last && loop.streams().mayFinish(), later.size());
-        afterCommit.run();
+
         return inputEnded ? null : loop.newChunk();
     }
 
     /** As under stock Spring Batch, a failed step's counts still include the reads and skips of its last chunk. */
     private void forgetUncommitted(Map<String, Object> committed) {
+        transactions.forgetUncommittedCounts();
         Counts counts = transactions.committedCounts();
-        execution.setWriteCount(counts.written());
-        execution.setFilterCount(counts.filtered());
-        execution.setCommitCount(counts.commits());
         execution.setReadSkipCount(counts.readSkips() + skippedReads.size());
         execution.setProcessSkipCount(counts.processSkips() + count(State.SKIPPED_IN_PROCESS));
         execution.setWriteSkipCount(counts.writeSkips());
@@ -366,6 +360,6 @@ class ChunkRun {
     }
 
     private <T extends @Nullable Object> T observe(String name, Callable<T> work) throws Exception {
-        return loop.step().observations().observe(name, work);
+        return loop.runner().observations.observe(name, work);
     }
 }

@@ -21,7 +21,10 @@ public class FencedStepExecution extends StepExecution implements FencedExecutio
     private final transient StepOwner owner;
     private final @Nullable String visit;
     private final transient Map<String, StepExecution> replayedPartitions = new LinkedHashMap<>();
-    private transient volatile @Nullable StepRun run;
+    private transient volatile @Nullable StepTransactions transactions;
+    private transient volatile boolean storedOnlyByCheckpoints;
+    private transient volatile boolean readsItems;
+    private transient volatile boolean runsTasklet;
     private transient volatile boolean repeated;
     private transient volatile boolean stopSeen;
     private transient volatile @Nullable Runnable taskletStopper;
@@ -64,7 +67,7 @@ public class FencedStepExecution extends StepExecution implements FencedExecutio
 
     /** Returns the transaction for callbacks that run between this step's listeners. */
     CallbackTransaction callbackTransaction() {
-        return new CallbackTransaction(requireNonNull(run).transactions());
+        return new CallbackTransaction(requireNonNull(transactions));
     }
 
     /** Notes that the step has completed before a restart, and runs again because it allows that. */
@@ -78,23 +81,23 @@ public class FencedStepExecution extends StepExecution implements FencedExecutio
 
     /** Tells whether the {@link StepRunner} has taken it up, and so will store its end. */
     public boolean hasRunner() {
-        return run != null;
+        return transactions != null;
     }
 
     /** For a step that runs its own transactions. Returns what to run once this thread's has committed. */
     public Runnable storeCheckpoint() {
-        StepRun known = run;
+        StepTransactions known = transactions;
         StepOwner.Progress progress = StepOwner.Progress.of(this);
         return known == null
                 ? owner.checkpointOf(this, progress).storeIn(owner.ledgerStoreOf(this))
-                : known.transactions().storeCheckpoint(progress);
+                : known.storeCheckpoint(progress);
     }
 
     /** Tells the runner's observers of a point in work that the runner does not take apart. */
     public void reached(StepObserver.Point point) {
-        StepRun known = run;
+        StepTransactions known = transactions;
         if (known != null) {
-            known.transactions().reached(point);
+            known.reached(point);
         }
     }
 
@@ -103,27 +106,29 @@ public class FencedStepExecution extends StepExecution implements FencedExecutio
      * counts, the mark must be taken back: the next execution is to read what an operator has put right.
      */
     public boolean hasReadAllItems() {
-        StepRun known = run;
-        return known != null
-                && known.readsItems()
+        return readsItems
                 && getExecutionContext().containsKey(StepMarks.FINISHED)
                 && !getExecutionContext().containsKey(StepListeners.AFTER_STEP);
     }
 
     /** Tells whether this is a running step with a tasklet of the application's. */
     public boolean isInTasklet() {
-        StepRun known = run;
-        return known != null && known.isInTasklet() && getEndTime() == null;
+        return runsTasklet && getEndTime() == null;
     }
 
     /** Tells whether only its checkpoints store it. A call to the JobRepository would store work that has not committed. */
     public boolean isStoredOnlyByCheckpoints() {
-        StepRun known = run;
-        return known != null && (known.parts().kind() == StepParts.Kind.STOCK || known.runsInOneTransaction());
+        return storedOnlyByCheckpoints;
     }
 
-    void runsAs(StepRun run) {
-        this.run = run;
+    void runsIn(StepTransactions transactions, boolean storedOnlyByCheckpoints) {
+        this.transactions = transactions;
+        this.storedOnlyByCheckpoints = storedOnlyByCheckpoints;
+    }
+
+    void workBegins(boolean readsItems) {
+        this.readsItems = readsItems;
+        this.runsTasklet = !readsItems;
     }
 
     /** Runs a task with this step's scope, on any thread. */

@@ -24,11 +24,9 @@ import org.springframework.batch.infrastructure.item.ExecutionContext;
 public final class JobCallbacks {
 
     private final StepServices services;
-    private final StepObserver observer;
 
-    JobCallbacks(StepServices services, StepObserver observer) {
+    public JobCallbacks(StepServices services) {
         this.services = services;
-        this.observer = observer;
     }
 
     /** Stands in for the job's listeners, so that what they write counts once in each launch. */
@@ -75,7 +73,7 @@ public final class JobCallbacks {
         }
         CallbackTransaction transaction = transactionOf(job, "A listener");
         StepTransactions transactions = transaction.transactions();
-        FencedStepExecution execution = transactions.execution();
+        FencedStepExecution execution = transactions.execution;
         ExecutionContext context = job.getExecutionContext();
         String mark = "partita." + callback;
         long launch = job.owner().launch();
@@ -105,7 +103,7 @@ public final class JobCallbacks {
                 context.putLong(mark, launch);
             }
             transactions.close();
-            observer.reached(execution, StepObserver.Point.AFTER_JOB_LISTENERS);
+            transactions.reached(StepObserver.Point.AFTER_JOB_LISTENERS);
         } catch (RuntimeException e) {
             Throwable failure = transactions.explain(e);
             job.owner().reportFailure(failure);
@@ -122,11 +120,10 @@ public final class JobCallbacks {
         return new CallbackTransaction(new StepTransactions(
                 services,
                 FencedStepExecution.standingFor(job),
-                services.rules().ofListenersOfJob(name),
+                services.rules.ofListenersOfJob(name),
                 new WriteGuard.Owner(subject + " of job '" + name + "'", "partita.jobs." + name),
                 StepDatabase.none(),
-                services.dataSources().ofBeansAnd(List.of()),
-                observer));
+                services.dataSources.ofBeansAnd(List.of())));
     }
 
     private final class Listeners implements JobExecutionListener {

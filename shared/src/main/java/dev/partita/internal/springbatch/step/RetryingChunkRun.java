@@ -403,12 +403,8 @@ class RetryingChunkRun extends ChunkRun {
         });
     }
 
-    private interface Preparation {
-        void run() throws Exception;
-    }
-
     /** A failure in getting ready for a retry is no failure of the operation that is retried. */
-    private void orEnd(Preparation preparation) throws Exception {
+    private void orEnd(StepRunner.Action preparation) throws Exception {
         try {
             preparation.run();
         } catch (Exception e) {
@@ -435,9 +431,7 @@ class RetryingChunkRun extends ChunkRun {
 
         @Override
         public boolean shouldRetry(Throwable failure) {
-            if (fatal == null
-                    && failure instanceof Exception exception
-                    && transactions.guards().isRefusal(failure)) {
+            if (fatal == null && failure instanceof Exception exception && transactions.guards.isRefusal(failure)) {
                 fatal = exception;
             }
             return fatal == null && ofStep.shouldRetry(failure);

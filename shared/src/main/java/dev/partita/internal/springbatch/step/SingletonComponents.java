@@ -8,10 +8,13 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.aop.framework.Advised;
 import org.springframework.batch.core.job.JobInterruptedException;
 import org.springframework.batch.infrastructure.item.ItemReader;
@@ -19,12 +22,25 @@ import org.springframework.batch.infrastructure.item.ItemStream;
 import org.springframework.batch.infrastructure.item.ItemWriter;
 import org.springframework.batch.infrastructure.item.file.MultiResourceItemWriter;
 import org.springframework.batch.infrastructure.item.file.ResourceAwareItemWriterItemStream;
+import org.springframework.dao.DataAccessException;
+import org.springframework.util.ConcurrentLruCache;
 
 /**
  * Lets one execution at a time use a reader or file writer that has state. A singleton may be wanted by two partitions, by
  * two runs, or by the new thread of an adopted run while the old one is still ending.
  */
-final class SingletonComponents {
+public final class SingletonComponents {
+
+    /** Shows a warning with its run in the console. */
+    public interface Warnings {
+        void add(long run, String step, String text);
+    }
+
+    private record StepOfRun(long run, String step) {}
+
+    private static final String HAS_WAITED =
+            "It has waited for a reader or file writer that another execution in the same process was using. Make that bean @StepScope to let them run at once";
+    private static final Logger log = LoggerFactory.getLogger(SingletonComponents.class);
 
     private static final ClassValue<Boolean> HAS_STATE = new ClassValue<>() {
         @Override
@@ -45,9 +61,18 @@ final class SingletonComponents {
     private final Lock lock = new ReentrantLock();
     private final Condition released = lock.newCondition();
     private final Set<Object> inUse = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final Set<String> logged = ConcurrentHashMap.newKeySet();
+    private final ConcurrentLruCache<StepOfRun, Boolean> shown;
 
-    Lease leaseFor(FencedStepExecution execution, String step, StepWarnings warnings) {
-        return new Lease(execution, step, warnings);
+    SingletonComponents(Warnings warnings) {
+        this.shown = new ConcurrentLruCache<>(256, waiter -> {
+            warnings.add(waiter.run(), waiter.step(), HAS_WAITED);
+            return true;
+        });
+    }
+
+    Lease leaseFor(FencedStepExecution execution, String step) {
+        return new Lease(execution, step);
     }
 
     /** The components that one execution is using. */
@@ -55,20 +80,19 @@ final class SingletonComponents {
 
         private final FencedStepExecution execution;
         private final String step;
-        private final StepWarnings warnings;
         private final Set<Object> taken = Collections.newSetFromMap(new IdentityHashMap<>(2));
 
         private boolean waiting;
 
-        private Lease(FencedStepExecution execution, String step, StepWarnings warnings) {
+        private Lease(FencedStepExecution execution, String step) {
             this.execution = execution;
             this.step = step;
-            this.warnings = warnings;
         }
 
         /** A scoped bean must not be created before the step's listeners have run. */
         void takeOutsideScopes(List<Object> components) throws JobInterruptedException {
-            take(Parts.outsideScopes(readersAndWritersIn(components), Lease::isReaderOrWriter));
+            take(Parts.outsideScopes(
+                    components.stream().filter(Lease::isReaderOrWriter).toList(), Lease::isReaderOrWriter));
         }
 
         /** Also takes the singletons inside the step's scoped streams. */
@@ -105,15 +129,25 @@ final class SingletonComponents {
             wanted.removeIf(part -> !HAS_STATE.get(part.getClass()) || taken.contains(part));
             while (!wanted.isEmpty() && !tryToTake(wanted)) {
                 waiting = true;
-                warnings.warn(
-                        execution,
-                        step,
-                        "It has waited for a reader or file writer that another execution in the same process was using. Make that bean @StepScope to let them run at once");
+                warnOfWait();
                 if (execution.isTerminateOnly() || Thread.currentThread().isInterrupted()) {
                     throw new JobInterruptedException("JobExecution interrupted.");
                 }
             }
             waiting = false;
+        }
+
+        /** Once in this node's log, and once for each run in the console. */
+        private void warnOfWait() {
+            if (logged.add(step)) {
+                log.warn("Step '{}': {}.", step, HAS_WAITED);
+            }
+            try {
+                shown.get(new StepOfRun(
+                        execution.getJobExecution().getJobInstance().getId(), step));
+            } catch (DataAccessException e) {
+                log.debug("The warning will be stored the next time", e);
+            }
         }
 
         private boolean tryToTake(List<Object> wanted) {
@@ -135,10 +169,6 @@ final class SingletonComponents {
             } finally {
                 lock.unlock();
             }
-        }
-
-        private static List<Object> readersAndWritersIn(List<Object> components) {
-            return components.stream().filter(Lease::isReaderOrWriter).toList();
         }
 
         private static boolean isReaderOrWriter(Object part) {

@@ -42,7 +42,7 @@ final class StepGuards {
     }
 
     WriteGuard create(WriteCounter writes) {
-        return new WriteGuard(services.dataSources(), owner, writes);
+        return new WriteGuard(services.dataSources, owner, writes);
     }
 
     /** @param guard that of the transaction which has begun, if it has one */
@@ -125,7 +125,7 @@ final class StepGuards {
                 TransactionSynchronizationManager.getResourceMap().keySet()) {
             if (resource instanceof DataSource source
                     && !dataSources.contains(source)
-                    && !services.watch().isLedgersOwn(source)) {
+                    && !services.watch.isLedgersOwn(source)) {
                 dataSources = new LinkedHashSet<>(dataSources);
                 dataSources.add(source);
             }

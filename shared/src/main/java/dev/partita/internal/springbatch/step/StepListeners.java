@@ -1,6 +1,9 @@
 package dev.partita.internal.springbatch.step;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.partita.internal.model.Counts;
+import dev.partita.internal.objects.PrivateMember;
 import dev.partita.internal.springbatch.JobStructure;
 import dev.partita.internal.springbatch.step.StepOwner.Progress;
 import java.util.concurrent.Executors;
@@ -8,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.ExitStatus;
+import org.springframework.batch.core.listener.StepExecutionListener;
 import org.springframework.batch.core.step.AbstractStep;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
 import org.springframework.util.function.ThrowingSupplier;
@@ -37,7 +41,7 @@ final class StepListeners {
      */
     record Seen(long launch, Counts counts, Counts before, BatchStatus status, long storedEnds) {}
 
-    private final StepRun run;
+    private final StepRunner runner;
     private final AbstractStep step;
     private final FencedStepExecution execution;
     private final StepOwner owner;
@@ -46,24 +50,24 @@ final class StepListeners {
 
     private ExitStatus exit = ExitStatus.EXECUTING;
 
-    StepListeners(StepRun run, AbstractStep step) {
-        this.run = run;
+    StepListeners(StepRunner runner, AbstractStep step) {
+        this.runner = runner;
         this.step = step;
-        this.execution = run.execution();
+        this.execution = runner.execution;
         this.owner = execution.owner();
         this.transaction = execution.callbackTransaction();
         this.afterCompletion = context().containsKey(AFTER_STEP) ? new ContextSnapshot(execution) : null;
     }
 
     void beforeStep() {
-        if (!run.parts().hasListeners()) {
+        if (!runner.parts.hasListeners()) {
             return;
         }
-        Runnable listeners = () -> JobStructure.compositeListenerOf(step).beforeStep(execution);
+        Runnable listeners = () -> allListeners().beforeStep(execution);
         // A listener may clear the output of a step that it expects to start over.
         boolean repeats = context().get(BEFORE_STEP) instanceof Long launch
-                && (launch == owner.launch() || StepStreams.passesOverItems(execution, run.rules()));
-        if (repeats && !run.rules().isAtLeastOnce()) {
+                && (launch == owner.launch() || StepStreams.passesOverItems(execution, runner.rules));
+        if (repeats && !runner.rules.isAtLeastOnce()) {
             ContextSnapshot committed = new ContextSnapshot(execution);
             transaction.callAndRollBack(listeners);
             committed.restoreValues();
@@ -76,9 +80,9 @@ final class StepListeners {
                     () -> {});
         }
         // What the step stores next goes to the ledger, so a checkpoint that they have opened elsewhere must close.
-        run.transactions().close();
+        runner.transactions.close();
         // Not earlier, because a step-scoped listener may be built from what another puts in the context.
-        if (run.parts().listeners().stream()
+        if (runner.parts.listeners().stream()
                 .map(JobStructure::withoutProxies)
                 .anyMatch(listener -> JobStructure.isStock(listener, "ChunkTaskExecutorItemWriter"))) {
             throw new IllegalStateException(
@@ -90,10 +94,10 @@ final class StepListeners {
     /** Returns the step's exit status, with what the listeners have made of it. */
     ExitStatus afterStep(ExitStatus ofWork) {
         exit = ofWork;
-        if (!run.parts().hasListeners()) {
+        if (!runner.parts.hasListeners()) {
             return exit;
         }
-        run.files().beforeAfterStep();
+        runner.files.beforeAfterStep();
         if (afterCompletion != null && execution.getStatus() == BatchStatus.COMPLETED) {
             return repeatAfterCompletion(afterCompletion);
         }
@@ -136,9 +140,8 @@ final class StepListeners {
             if (called[0]) {
                 throw e;
             }
-            ThrowingSupplier.of(() -> run.transactions()
-                            .guards()
-                            .refusingWrites("while its own is out of reach", Executors.callable(listeners, true)))
+            ThrowingSupplier.of(() -> runner.transactions.guards.refusingWrites(
+                            "while its own is out of reach", Executors.callable(listeners, true)))
                     .get();
         }
     }
@@ -158,7 +161,7 @@ final class StepListeners {
     }
 
     private void callAfterStep() {
-        ExitStatus returned = JobStructure.compositeListenerOf(step).afterStep(execution);
+        ExitStatus returned = allListeners().afterStep(execution);
         exit = returned == null ? exit : exit.and(returned);
     }
 
@@ -166,11 +169,11 @@ final class StepListeners {
     private Progress progressWithMarks(BatchStatus workStatus, Counts seenBefore) {
         if (execution.getStatus() == BatchStatus.COMPLETED && workStatus == BatchStatus.COMPLETED) {
             // A listener may have written a trailer.
-            run.files().beforeCommit();
+            runner.files.beforeCommit();
             context().putString(AFTER_STEP, exit.getExitCode());
             return Progress.of(execution);
         }
-        Counts committed = run.transactions().committedCounts();
+        Counts committed = runner.transactions.committedCounts();
         ExecutionContext stored = owner.committedContextOf(execution);
         stored.put(StepMarks.FINISHED, context().get(StepMarks.FINISHED));
         stored.put(BEFORE_STEP, context().get(BEFORE_STEP));
@@ -190,8 +193,13 @@ final class StepListeners {
     /** Tells whether that call's node was lost before it stored the step's end, and the step has ended alike again. */
     private boolean isRepeatOf(Seen last) {
         return last.status() == execution.getStatus()
-                && last.counts().equals(run.transactions().committedCounts())
+                && last.counts().equals(runner.transactions.committedCounts())
                 && last.storedEnds() == owner.storedEndsOf(execution);
+    }
+
+    /** A subclass of the step may give another one at each call. */
+    private StepExecutionListener allListeners() {
+        return (StepExecutionListener) requireNonNull(PrivateMember.STEP_GET_LISTENER.call(step));
     }
 
     private ExecutionContext context() {

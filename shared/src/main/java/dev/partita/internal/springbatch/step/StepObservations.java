@@ -1,10 +1,13 @@
 package dev.partita.internal.springbatch.step;
 
+import dev.partita.PartitionAttempt;
+import dev.partita.internal.objects.PrivateMember;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationRegistry;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.step.AbstractStep;
 import org.springframework.batch.core.step.Step;
 import org.springframework.batch.core.step.StepExecution;
 
@@ -16,10 +19,15 @@ record StepObservations(@Nullable ObservationRegistry registry, StepExecution ex
 
     private static final String STEP = "spring.batch.step";
 
+    static StepObservations of(Step step, StepExecution execution) {
+        // Spring Batch 6.0 has no getter for it.
+        Object registry = step instanceof AbstractStep && !(execution instanceof PartitionAttempt)
+                ? PrivateMember.STEP_OBSERVATIONS.getOrNull(step)
+                : null;
+        return new StepObservations((ObservationRegistry) registry, execution);
+    }
+
     Observation startStep(Step step) {
-        if (registry == null || registry.isNoop()) {
-            return Observation.NOOP;
-        }
         return Observation.createNotStarted(STEP, registry)
                 .highCardinalityKeyValue(STEP + ".executionId", String.valueOf(execution.getId()))
                 .lowCardinalityKeyValue(STEP + ".name", execution.getStepName())
@@ -29,9 +37,7 @@ record StepObservations(@Nullable ObservationRegistry registry, StepExecution ex
     }
 
     void stopStep(Observation observation) {
-        if (observation.isNoop()) {
-            return;
-        }
+
         if (!execution.getFailureExceptions().isEmpty()) {
             observation.error(new IllegalStateException(execution.getFailureExceptions().stream()
                     .map(Throwable::toString)

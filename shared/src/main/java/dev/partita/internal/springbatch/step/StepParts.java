@@ -27,7 +27,7 @@ public record StepParts(
         List<Object> components,
         Set<DataSource> dataSources,
         List<?> listeners,
-        Function<StepRun, StepWork> work) {
+        Function<StepRunner, StepWork> work) {
 
     public enum Kind {
         /** A chunk or tasklet step, whose transactions Partita runs. */
@@ -47,7 +47,7 @@ public record StepParts(
         boolean stock = executor == ChunkOrientedStep.class || executor == TaskletStep.class;
         List<Object> components = new ArrayList<>();
         StepDatabase database = StepDatabase.none();
-        Function<StepRun, StepWork> work = WholeStep::new;
+        Function<StepRunner, StepWork> work = WholeStep::new;
         if (stock) {
             database = services.databaseOf(
                     PrivateMember.TRANSACTION_MANAGER.get(step), PrivateMember.TRANSACTION_ATTRIBUTE.get(step));
@@ -71,12 +71,6 @@ public record StepParts(
         List<Object> code = new ArrayList<>(components);
         code.addAll(listeners);
         return new StepParts(
-                step,
-                kind,
-                database,
-                List.copyOf(components),
-                services.dataSources().ofBeansAnd(code),
-                listeners,
-                work);
+                step, kind, database, List.copyOf(components), services.dataSources.ofBeansAnd(code), listeners, work);
     }
 }

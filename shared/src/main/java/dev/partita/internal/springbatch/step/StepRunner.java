@@ -1,16 +1,27 @@
 package dev.partita.internal.springbatch.step;
 
 import dev.partita.ContextPropagator;
+import dev.partita.StepRules;
 import dev.partita.internal.objects.Parts;
+import dev.partita.internal.springbatch.ContextKeys;
+import dev.partita.internal.springbatch.file.FileOwner;
+import dev.partita.internal.springbatch.file.FileWriters;
 import dev.partita.internal.springbatch.reader.StepReader;
+import dev.partita.internal.writes.WriteGuard;
 import io.micrometer.observation.Observation;
+import java.time.Duration;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.aop.framework.Advised;
 import org.springframework.batch.core.BatchStatus;
+import org.springframework.batch.core.ExitStatus;
+import org.springframework.batch.core.SpringBatchVersion;
 import org.springframework.batch.core.job.JobInterruptedException;
+import org.springframework.batch.core.launch.NoSuchJobException;
+import org.springframework.batch.core.observability.BatchMetrics;
 import org.springframework.batch.core.scope.context.JobSynchronizationManager;
 import org.springframework.batch.core.scope.context.StepSynchronizationManager;
 import org.springframework.batch.core.step.AbstractStep;
@@ -25,7 +36,7 @@ import org.springframework.batch.infrastructure.item.xml.StaxEventItemWriter;
 import org.springframework.batch.infrastructure.repeat.RepeatException;
 
 /**
- * Runs steps, on workers and managers alike. It takes a stock step's parts and calls them itself, in place of
+ * Runs one execution of a step, on workers and managers alike. It takes a stock step's parts and calls them itself, in place of
  * {@code Step.execute}, so that each transaction commits with its checkpoint or not at all.
  *
  * <p>It calls {@code beforeStep}, the work and {@code afterStep}, and closes the streams. Unlike in Spring Batch, a failure in any
@@ -33,113 +44,174 @@ import org.springframework.batch.infrastructure.repeat.RepeatException;
  */
 public final class StepRunner {
 
-    private final StepServices services;
-    private final List<StepObserver> observers = new CopyOnWriteArrayList<>();
+    interface Action {
+        void run() throws Exception;
+    }
 
-    public StepRunner(StepServices services) {
+    /** Applications set the level of these lines by this name. */
+    private static final Logger log = LoggerFactory.getLogger(AbstractStep.class);
+
+    final StepParts parts;
+    final FencedStepExecution execution;
+    final StepRules rules;
+    final StepTransactions transactions;
+    final StepObservations observations;
+    final FileWriters files;
+
+    /** Whether an earlier execution has committed the step's last transaction. */
+    final boolean finishedEarlier;
+
+    private final StepServices services;
+    private final StepOwner owner;
+    private ExitStatus exit = ExitStatus.EXECUTING;
+    private boolean processorsGuarded;
+
+    /** Whether a test has simulated the death of the node. */
+    private boolean killed;
+
+    private StepRunner(Step step, FencedStepExecution execution, StepServices services) {
         this.services = services;
+        this.parts = services.partsOf(step);
+        this.execution = execution;
+        this.owner = execution.owner();
+        String name = step.getName();
+        StepRules declared = services.rulesOf(name);
+        this.rules = owner.isAtLeastOnce() ? declared.atLeastOnce() : declared;
+        this.transactions = new StepTransactions(
+                services,
+                execution,
+                rules,
+                new WriteGuard.Owner("Step '" + name + "'", "partita.steps." + name),
+                parts.database(),
+                parts.dataSources());
+        this.observations = StepObservations.of(step, execution);
+        this.finishedEarlier = execution.getExecutionContext().containsKey(StepMarks.FINISHED);
+        this.files = new FileWriters(
+                FileOwner.of(execution, execution.visit(), finishedEarlier, owner::fileTable),
+                () -> !owner.isStillOwner());
     }
 
     /** Runs the step to its end, and leaves the outcome in the execution. */
-    public void run(Step step, FencedStepExecution execution) throws JobInterruptedException {
+    public static void run(Step step, FencedStepExecution execution, StepServices services)
+            throws JobInterruptedException {
         if (step instanceof Advised) {
             // Its aspects run first. The advice that FlowInstrumenter has added last comes back here with the target.
             step.execute(execution);
         } else {
-            runInScopes(new StepRun(services, services.partsOf(step), execution, this::notify));
+            new StepRunner(step, execution, services).runInScopes();
         }
     }
 
-    public JobCallbacks jobCallbacks() {
-        return new JobCallbacks(services, this::notify);
+    /** Call it before items are processed. A scoped processor must not be created earlier. */
+    void beforeProcessing() {
+        if (!processorsGuarded) {
+            processorsGuarded = true;
+            AsyncProcessors.guardThoseIn(parts.components());
+        }
     }
 
-    public List<StepObserver> observers() {
-        return observers;
+    /** Tells whether it is a step of an unknown kind that must be fenced, which only one transaction around all can do. */
+    boolean runsInOneTransaction() {
+        return parts.kind() == StepParts.Kind.CUSTOM && !rules.isAtLeastOnce();
     }
 
-    private void runInScopes(StepRun run) {
-        FencedStepExecution execution = run.execution();
-        run.start();
-        try (ContextPropagator.Scope context = execution.owner().enterContext();
-                SingletonComponents.Lease singletons = services.singletons()
-                        .leaseFor(execution, run.parts().step().getName(), services.warnings())) {
+    private void runInScopes() {
+        execution.runsIn(transactions, parts.kind() == StepParts.Kind.STOCK || runsInOneTransaction());
+        execution.getExecutionContext().put(ContextKeys.VERSION, SpringBatchVersion.getVersion());
+        execution.setStartTime(now());
+        execution.setStatus(BatchStatus.STARTED);
+        owner.stepStarts(execution);
+        try (ContextPropagator.Scope context = owner.enterContext();
+                SingletonComponents.Lease singletons =
+                        services.singletons.leaseFor(execution, parts.step().getName())) {
             JobSynchronizationManager.register(execution.getJobExecution());
             StepSynchronizationManager.register(execution);
             try {
-                if (run.parts().step() instanceof AbstractStep standard) {
-                    runStandard(run, standard, singletons);
+                if (parts.step() instanceof AbstractStep standard) {
+                    runStandard(standard, singletons);
                 } else {
-                    runForeign(run);
+                    runForeign();
                 }
-                attempt(run, run.transactions()::close);
+                attempt(transactions::close);
             } finally {
                 // A step with a life cycle of its own has destroyed its scoped beans by now.
                 attempt(
-                        run,
-                        run.parts().step() instanceof AbstractStep && !run.wasKilled()
+                        parts.step() instanceof AbstractStep && !killed
                                 ? StepSynchronizationManager::release
                                 : StepSynchronizationManager::close);
                 JobSynchronizationManager.close();
             }
-            storeEnd(run);
+            attempt(this::beforeEndIsStored);
+            owner.stepEnds(execution);
         }
     }
 
-    private void runStandard(StepRun run, AbstractStep step, SingletonComponents.Lease singletons) {
-        FencedStepExecution execution = run.execution();
-        List<Object> components = run.parts().components();
-        StepRun.log.info("Executing step: [{}]", execution.getStepName());
-        StepListeners listeners = new StepListeners(run, step);
-        StepWork work = run.parts().work().apply(run);
-        Observation observation = run.observations().startStep(step);
+    private void runStandard(AbstractStep step, SingletonComponents.Lease singletons) {
+        log.info("Executing step: [{}]", execution.getStepName());
+        StepListeners listeners = new StepListeners(this, step);
+        StepWork work = parts.work().apply(this);
+        Observation observation = observations.startStep(step);
         try (Observation.Scope ignored = observation.openScope()) {
             // A component that another execution is using must not be called, or closed, by this one.
-            if (!attempt(run, () -> singletons.takeOutsideScopes(components))) {
-                run.end();
+            if (!attempt(() -> singletons.takeOutsideScopes(parts.components()))) {
+                endWork();
                 return;
             }
-            attempt(run, () -> {
-                run.files().resume();
+            attempt(() -> {
+                files.resume();
                 listeners.beforeStep();
-                singletons.takeAll(components);
-                work.open();
+                singletons.takeAll(parts.components());
                 work.run();
-                run.complete();
+                complete();
             });
-            run.end();
-            attempt(run, () -> {
-                execution.owner().workEnds(execution, run.transactions().hasRolledBackWork());
-                notify(execution, StepObserver.Point.BEFORE_END);
+            endWork();
+            attempt(() -> {
+                owner.workEnds(execution, transactions.hasRolledBackWork());
+                transactions.reached(StepObserver.Point.BEFORE_END);
             });
-            if (!run.wasKilled()) {
-                attempt(run, () -> run.changeExit(listeners::afterStep));
+            if (!killed) {
+                attempt(() -> setExit(listeners.afterStep(exit)));
             }
-            if (run.wasKilled()) {
-                attempt(run, () -> releaseStreams(run));
+            if (killed) {
+                attempt(this::releaseStreams);
             } else if (!singletons.isWaiting()) {
-                attempt(run, work::close);
+                attempt(work::close);
             }
         } finally {
-            run.observations().stopStep(observation);
+            observations.stopStep(observation);
         }
     }
 
     /** A Step that is no AbstractStep sets its own status, and calls its own listeners. */
-    private static void runForeign(StepRun run) {
-        FencedStepExecution execution = run.execution();
-        attempt(run, run.parts().work().apply(run)::run);
+    private void runForeign() {
+        attempt(parts.work().apply(this)::run);
         if (execution.getEndTime() == null) {
-            execution.setEndTime(LocalDateTime.now(ZoneId.systemDefault()));
+            execution.setEndTime(now());
         }
-        execution.getFailureExceptions().forEach(execution.owner()::reportFailure);
+        execution.getFailureExceptions().forEach(owner::reportFailure);
+    }
+
+    private void complete() throws JobInterruptedException {
+        exit = ExitStatus.COMPLETED.and(execution.getExitStatus());
+        if (execution.isTerminateOnly()) {
+            throw new JobInterruptedException("JobExecution interrupted.");
+        }
+        execution.upgradeStatus(BatchStatus.COMPLETED);
+    }
+
+    private void endWork() {
+        execution.setEndTime(now());
+        setExit(exit.and(execution.getExitStatus()));
+        if (log.isInfoEnabled()) {
+            Duration took = BatchMetrics.calculateDuration(execution.getStartTime(), execution.getEndTime());
+            log.info("Step: [{}] executed in {}", execution.getStepName(), BatchMetrics.formatDuration(took));
+        }
     }
 
     /** Frees the connections and files that would go with a killed process. Any other writer might flush as it closes. */
-    private static void releaseStreams(StepRun run) {
-        List<Object> streams = run.parts().components().stream()
-                .filter(ItemStream.class::isInstance)
-                .toList();
+    private void releaseStreams() {
+        List<Object> streams =
+                parts.components().stream().filter(ItemStream.class::isInstance).toList();
         List<ItemStream> holders =
                 Parts.of(streams, part -> part instanceof ItemStream || part instanceof ItemWriter<?>).stream()
                         .filter(part -> part instanceof ItemStream
@@ -149,43 +221,67 @@ public final class StepRunner {
                                         || part instanceof StaxEventItemWriter<?>))
                         .map(ItemStream.class::cast)
                         .toList();
-        run.files().close(new CompositeItemStream(holders)::close);
+        files.close(new CompositeItemStream(holders)::close);
     }
 
-    private void storeEnd(StepRun run) {
-        FencedStepExecution execution = run.execution();
-        try {
-            notify(execution, StepObserver.Point.AFTER_END);
-            if (execution.getStatus() == BatchStatus.COMPLETED) {
-                StepReader.deleteKeys(
-                        execution.getExecutionContext(), () -> execution.owner().itemKeysOf(execution));
-                StepReader.forget(execution.getExecutionContext());
-                StepMarks.WHILE_RUNNING.forEach(execution.getExecutionContext()::remove);
-            }
-        } catch (RuntimeException e) {
-            run.fail(e);
+    /** A completed step no longer needs what it would have resumed from. */
+    private void beforeEndIsStored() {
+        transactions.reached(StepObserver.Point.AFTER_END);
+        if (execution.getStatus() == BatchStatus.COMPLETED) {
+            StepReader.deleteKeys(execution.getExecutionContext(), () -> owner.itemKeysOf(execution));
+            StepReader.forget(execution.getExecutionContext());
+            StepMarks.WHILE_RUNNING.forEach(execution.getExecutionContext()::remove);
         }
-        execution.owner().stepEnds(execution);
     }
 
-    private interface Part {
-        void run() throws Exception;
-    }
-
-    /** Tells whether the part has succeeded. If not, the step has failed or stopped. */
-    private static boolean attempt(StepRun run, Part part) {
+    /** Tells whether the action has succeeded. If not, the step has failed or stopped. */
+    private boolean attempt(Action action) {
         try {
-            part.run();
+            action.run();
             return true;
         } catch (Throwable e) {
-            run.fail(e instanceof RepeatException && e.getCause() != null ? e.getCause() : e);
+            fail(e instanceof RepeatException && e.getCause() != null ? e.getCause() : e);
             return false;
         }
     }
 
-    private void notify(FencedStepExecution execution, StepObserver.Point point) {
-        for (StepObserver observer : observers) {
-            observer.reached(execution, point);
+    private void fail(Throwable thrown) {
+        killed |= NodeKilledException.caused(thrown);
+        Throwable failure = transactions.explain(thrown);
+        boolean stopped =
+                failure instanceof JobInterruptedException || failure.getCause() instanceof JobInterruptedException;
+        ExitStatus ofFailure = stopped
+                ? ExitStatus.STOPPED.addExitDescription(JobInterruptedException.class.getName())
+                : failure instanceof NoSuchJobException || failure.getCause() instanceof NoSuchJobException
+                        ? new ExitStatus("NO_SUCH_JOB", failure.getClass().getName())
+                        : ExitStatus.FAILED.addExitDescription(failure);
+        if (execution.getEndTime() == null) {
+            exit = exit.and(ofFailure);
+        } else {
+            // An exit code of the application's outranks FAILED, and was chosen when the step seemed to have succeeded.
+            setExit(execution.getStatus() == BatchStatus.COMPLETED ? ofFailure : exit.and(ofFailure));
         }
+        execution.upgradeStatus(stopped ? BatchStatus.STOPPED : BatchStatus.FAILED);
+        execution.addFailureException(failure);
+        String job = execution.getJobExecution().getJobInstance().getJobName();
+        if (stopped) {
+            log.info(
+                    "Encountered interruption executing step {} in job {} : {}",
+                    rules.step(),
+                    job,
+                    failure.getMessage());
+        } else if (!killed) {
+            log.error("Encountered an error executing step {} in job {}", rules.step(), job, failure);
+        }
+        owner.reportFailure(failure);
+    }
+
+    private void setExit(ExitStatus next) {
+        exit = next;
+        execution.setExitStatus(next);
+    }
+
+    private static LocalDateTime now() {
+        return LocalDateTime.now(ZoneId.systemDefault());
     }
 }

@@ -6,6 +6,7 @@ import dev.partita.internal.ledger.business.BusinessDatabases;
 import dev.partita.internal.writes.KnownDataSources;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.step.Step;
@@ -17,13 +18,12 @@ import org.springframework.util.function.SingletonSupplier;
 /** What the steps of one node share, and what has been found out about each of them. */
 public final class StepServices {
 
-    private final TransactionWatch watch;
-    private final BusinessDatabases databases;
-    private final KnownDataSources dataSources;
-    private final DeclaredRules rules;
-    private final StepWarnings warnings;
-
-    private final SingletonComponents singletons = new SingletonComponents();
+    final TransactionWatch watch;
+    final BusinessDatabases databases;
+    final KnownDataSources dataSources;
+    final DeclaredRules rules;
+    final SingletonComponents singletons;
+    private final List<StepObserver> observers = new CopyOnWriteArrayList<>();
     private final Supplier<@Nullable StepDatabase> ofOrm;
 
     /** It is bounded, because job-scoped steps come and go. */
@@ -35,12 +35,12 @@ public final class StepServices {
             BusinessDatabases databases,
             KnownDataSources dataSources,
             DeclaredRules rules,
-            StepWarnings warnings) {
+            SingletonComponents.Warnings warnings) {
         this.watch = watch;
         this.databases = databases;
         this.dataSources = dataSources;
         this.rules = rules;
-        this.warnings = warnings;
+        this.singletons = new SingletonComponents(warnings);
 
         this.ofOrm = SingletonSupplier.ofNullable(() -> {
             PlatformTransactionManager orm = dataSources.ormManager();
@@ -49,12 +49,19 @@ public final class StepServices {
     }
 
     /** @param step without proxies */
+    @SuppressWarnings("ReferenceEquality")
     public StepParts partsOf(Step step) {
-        return parts.get(step);
+        StepParts known = parts.get(step);
+        // The cache goes by equality, and a class of the application's may take two steps of one name to be equal.
+        return known.step() == step ? known : StepParts.of(step, this);
     }
 
     public StepRules rulesOf(String step) {
         return rules.ofStep(step);
+    }
+
+    public List<StepObserver> observers() {
+        return observers;
     }
 
     /** Returns the business databases in which these steps, or any listener, may have opened a checkpoint. */
@@ -83,29 +90,5 @@ public final class StepServices {
     @Nullable
     StepDatabase databaseOfOrm() {
         return ofOrm.get();
-    }
-
-    TransactionWatch watch() {
-        return watch;
-    }
-
-    BusinessDatabases databases() {
-        return databases;
-    }
-
-    KnownDataSources dataSources() {
-        return dataSources;
-    }
-
-    DeclaredRules rules() {
-        return rules;
-    }
-
-    StepWarnings warnings() {
-        return warnings;
-    }
-
-    SingletonComponents singletons() {
-        return singletons;
     }
 }

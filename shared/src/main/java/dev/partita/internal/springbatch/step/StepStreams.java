@@ -4,7 +4,6 @@ import dev.partita.StepRules;
 import dev.partita.internal.model.Counts;
 import dev.partita.internal.objects.PrivateMember;
 import dev.partita.internal.springbatch.JobStructure;
-import dev.partita.internal.springbatch.file.FileWriters;
 import dev.partita.internal.springbatch.reader.CannotResumeException;
 import dev.partita.internal.springbatch.reader.StepReader;
 import dev.partita.internal.writes.WriteCounter;
@@ -43,8 +42,10 @@ final class StepStreams {
 
     private static final Logger log = LoggerFactory.getLogger(StepStreams.class);
 
-    private final StepRun run;
+    private final StepRunner runner;
+    private final FencedStepExecution execution;
     private final List<ItemStream> streams;
+    private final List<ItemStream> readers;
     private final List<ItemStream> others;
     private final @Nullable ItemReader<?> itemReader;
     private final String scanOffsetKey;
@@ -55,12 +56,12 @@ final class StepStreams {
     private @Nullable ContextSnapshot atBegin;
 
     /** @param itemReader null for a tasklet, whose streams are all alike */
-    StepStreams(StepRun run, List<ItemStream> streams, @Nullable ItemReader<?> itemReader, String scanOffsetKey) {
-        this.run = run;
+    StepStreams(StepRunner runner, List<ItemStream> streams, @Nullable ItemReader<?> itemReader, String scanOffsetKey) {
+        this.runner = runner;
+        this.execution = runner.execution;
         this.streams = streams;
-        this.others = itemReader == null
-                ? streams
-                : streams.stream().filter(stream -> !isReader(stream)).toList();
+        this.readers = streams.stream().filter(StepStreams::isReader).toList();
+        this.others = itemReader == null ? streams : withoutReaders();
         this.itemReader = itemReader;
         this.scanOffsetKey = scanOffsetKey;
     }
@@ -86,10 +87,10 @@ final class StepStreams {
     void open() {
 
         ExecutionContext context = context();
-        run.readsItems(itemReader != null);
-        StepMarks.resumeExitCode(run.execution(), run.finishedEarlier());
-        if (run.finishedEarlier()) {
-            streams.stream().filter(stream -> !isReader(stream)).forEach(this::openOther);
+        execution.workBegins(itemReader != null);
+        StepMarks.resumeExitCode(execution, runner.finishedEarlier);
+        if (runner.finishedEarlier) {
+            withoutReaders().forEach(this::openOther);
             return;
         }
         StepReader resumed = itemReader == null ? null : resume(itemReader);
@@ -106,7 +107,7 @@ final class StepStreams {
         // Opening may have created a file, which the next execution must know to be its own.
         if (!others.isEmpty()) {
             others.forEach(stream -> stream.update(context));
-            run.execution().owner().streamsOpened(run.execution());
+            execution.owner().streamsOpened(execution);
         }
     }
 
@@ -117,7 +118,7 @@ final class StepStreams {
     /** Returns what the readers would add to the context if they saved their state now. */
     Map<String, Object> unsavedStateOfReaders() {
         ExecutionContext trial = new ExecutionContext(context());
-        streams.stream().filter(StepStreams::isReader).forEach(stream -> stream.update(trial));
+        readers.forEach(stream -> stream.update(trial));
         Map<String, Object> added = new HashMap<>(trial.toMap());
         added.keySet().removeIf(context()::containsKey);
         return added;
@@ -126,51 +127,53 @@ final class StepStreams {
     /** Learns that a transaction is about to begin. Tells whether it must count its writes for the sake of this class. */
     boolean beforeTransaction() {
         catchesUp = reader != null && reader.mayCatchUp();
-        atBegin = mayStartOver() ? new ContextSnapshot(run.execution()) : null;
-        return catchesUp || atBegin != null || run.execution().isRepeated();
+        atBegin = mayStartOver() ? new ContextSnapshot(execution) : null;
+        return catchesUp || atBegin != null || execution.isRepeated();
     }
 
     /**
-     * Lets the streams save their state for a commit, and returns what to run after that.
+     * Lets the streams save their state, and commits the open transaction with it.
      *
+     * @param last whether the step has nothing more to do
      * @param unwritten the items that have been read, and that the step is still to write one by one
      * @param dropped the items that commit now, and have been filtered or skipped
      */
-    Runnable save(List<?> unwritten, List<?> dropped) {
+    void commit(boolean last, List<?> unwritten, List<?> dropped) {
         ExecutionContext context = context();
         Runnable afterCommit = () -> {};
         try {
-            WriteCounter writes = run.transactions().writes();
+            WriteCounter writes = runner.transactions.writes();
             others.forEach(stream -> stream.update(context));
-            FileWriters files = run.files();
-            files.beforeCommit();
-            if (atBegin != null && (atBegin.hasChanged(files::isDisposable) || writes.hasWrittenAtAll())) {
+            runner.files.beforeCommit();
+            if (atBegin != null && (atBegin.hasChanged(runner.files::isDisposable) || writes.hasWrittenAtAll())) {
                 context.put(HAS_WRITTEN, true);
             }
-            if (run.execution().isRepeated()
+            if (execution.isRepeated()
                     && (itemReader == null ? writes.mayHaveRemovedRows() : writes.hasRemovedRows())) {
-                noteRemovedRows(run.execution());
+                noteRemovedRows(execution);
             }
             if (reader != null) {
                 afterCommit = reader.save(unwritten, dropped);
                 context.put(
                         COMMITTED_IN,
-                        reader.savesState() ? null : run.execution().owner().launch());
+                        reader.savesState() ? null : execution.owner().launch());
             }
         } catch (RuntimeException | Error e) {
-            run.transactions().rollBackWorkAfter(e);
+            runner.transactions.rollBackWorkAfter(e);
             throw e;
         }
-        return afterCommit;
+        runner.transactions.commitWork(last && mayFinish(), unwritten.size());
+        afterCommit.run();
     }
 
     /** Tells whether the step may be marked as finished. One that may start over would then open no input, and its output would be empty. */
-    boolean mayFinish() {
-        return !mayStartOver() && run.execution().getStatus() == BatchStatus.STARTED;
+    private boolean mayFinish() {
+        return !mayStartOver() && execution.getStatus() == BatchStatus.STARTED;
     }
 
     void close() {
-        run.files().close(run.finishedEarlier() ? this::closeAfterLastCommit : new CompositeItemStream(streams)::close);
+        runner.files.close(
+                runner.finishedEarlier ? this::closeAfterLastCommit : new CompositeItemStream(streams)::close);
     }
 
     /**
@@ -179,52 +182,52 @@ final class StepStreams {
      */
     private StepReader resume(ItemReader<?> source) {
         ExecutionContext context = context();
-        var keys = run.execution().owner().itemKeysOf(run.execution());
+        var keys = execution.owner().itemKeysOf(execution);
         buildsOutputAnew = others.stream().anyMatch(StepStreams::mayNotResume)
-                || (run.parts().hasListeners()
-                        && run.parts().components().stream().anyMatch(StepStreams::mayAddUp));
-        FencedStepExecution execution = run.execution();
+                || (runner.parts.hasListeners()
+                        && runner.parts.components().stream().anyMatch(StepStreams::mayAddUp));
+
         if (StepReader.resumesWithoutPosition(context)) {
-            if (!passesOverItems(execution, run.rules()) || (buildsOutputAnew && !context.containsKey(HAS_WRITTEN))) {
+            if (!passesOverItems(execution, runner.rules) || (buildsOutputAnew && !context.containsKey(HAS_WRITTEN))) {
                 // Its keys stay in the store, because the checkpoint names them until the next one.
                 StepReader.forget(context);
-                run.files().startOver(context);
+                runner.files.startOver(context);
                 Counts.NONE.applyTo(execution);
-            } else if (run.rules().input() == null
+            } else if (runner.rules.input() == null
                     && isRestarted(execution)
                     && Objects.equals(
                             execution.getJobExecution().getExecutionContext().get(REMOVED_ROWS_IN),
                             execution.owner().launch())) {
                 throw new CannotResumeException(
                         "Step '%1$s' cannot resume, because its reader saves no position, and this restart has deleted rows, which may be those that the step had written. If they are, set partita.steps.%1$s.input=cleared-on-restart to let it start over. If not, set it to fixed, or to shrinking if the reader leaves out what is done. Then restart."
-                                .formatted(run.rules().step()));
+                                .formatted(runner.rules.step()));
             }
         }
         return new StepReader(
                 new StepReader.Setup(
                         source,
-                        streams.stream().filter(StepStreams::isReader).toList(),
+                        readers,
                         scanOffsetKey,
-                        run.rules(),
-                        run.execution().owner().launch(),
+                        runner.rules,
+                        execution.owner().launch(),
                         keys,
                         this::watchWrites),
-                run.execution());
+                execution);
     }
 
     /** A stream of the application's may empty its table when it opens, expecting the step to start over. */
     private void openOther(ItemStream stream) {
-        Runnable open = () -> run.files().open(stream, context());
+        Runnable open = () -> runner.files.open(stream, context());
         if (StepReader.resumesWithoutPosition(context())
                 && !JobStructure.withoutProxies(stream).getClass().getName().startsWith("org.springframework.")) {
-            run.execution().callbackTransaction().callAndRollBack(open);
+            execution.callbackTransaction().callAndRollBack(open);
         } else {
             open.run();
         }
     }
 
     private BooleanSupplier watchWrites() {
-        WriteCounter writes = run.transactions().writes();
+        WriteCounter writes = runner.transactions.writes();
         WriteCounter.Mark mark = writes.mark();
         return () -> catchesUp && mark.writes() == 0 && writes.hasWrittenSince(mark);
     }
@@ -237,23 +240,23 @@ final class StepStreams {
     }
 
     private ExecutionContext context() {
-        return run.execution().getExecutionContext();
+        return execution.getExecutionContext();
     }
 
     /** A reader is closed although it was not opened, in case closing is what archives its input. */
     private void closeAfterLastCommit() {
-        for (ItemStream stream : streams) {
+        for (ItemStream stream : readers) {
             try {
-                if (isReader(stream)) {
-                    stream.close();
-                }
+                stream.close();
             } catch (RuntimeException e) {
                 log.debug("A reader that was not opened again could not be closed", e);
             }
         }
-        new CompositeItemStream(
-                        streams.stream().filter(stream -> !isReader(stream)).toList())
-                .close();
+        new CompositeItemStream(withoutReaders()).close();
+    }
+
+    private List<ItemStream> withoutReaders() {
+        return streams.stream().filter(stream -> !isReader(stream)).toList();
     }
 
     private static boolean mayAddUp(Object component) {

@@ -48,12 +48,11 @@ public final class StepTransactions {
 
     private static final ThreadLocal<@Nullable StepTransactions> CURRENT = new ThreadLocal<>();
 
+    final FencedStepExecution execution;
+    final StepGuards guards;
     private final StepServices services;
-    private final FencedStepExecution execution;
     private final StepRules rules;
     private final StepDatabase ofStep;
-    private final StepObserver observer;
-    private final StepGuards guards;
     private final BusinessTransactions business;
 
     private WriteCounter writes = new WriteCounter(false);
@@ -68,13 +67,11 @@ public final class StepTransactions {
             StepRules rules,
             WriteGuard.Owner owner,
             StepDatabase ofStep,
-            Set<DataSource> dataSources,
-            StepObserver observer) {
+            Set<DataSource> dataSources) {
         this.services = services;
         this.execution = execution;
         this.rules = rules;
         this.ofStep = ofStep;
-        this.observer = observer;
         this.guards = new StepGuards(services, rules, owner, dataSources);
         this.business = new BusinessTransactions(
                 execution, rules.step(), rules.isAtLeastOnce() ? null : ofStep.business(), guards);
@@ -179,8 +176,7 @@ public final class StepTransactions {
         Open present = requireNonNull(open);
         return present.database() == null
                 ? requireNonNull(present.guard()).endChoice() != null
-                : present.holdsCheckpoint()
-                        && (business.isOpen() || !services.watch().isEmpty());
+                : present.holdsCheckpoint() && (business.isOpen() || !services.watch.isEmpty());
     }
 
     /**
@@ -314,21 +310,22 @@ public final class StepTransactions {
         return committed;
     }
 
+    /** Takes back the writes, filtered items and commits that have been counted since then. */
+    void forgetUncommittedCounts() {
+        execution.setWriteCount(committed.written());
+        execution.setFilterCount(committed.filtered());
+        execution.setCommitCount(committed.commits());
+    }
+
     /** Tells whether the last transaction of the step's work has rolled back. */
     boolean hasRolledBackWork() {
         return workRolledBack;
     }
 
     void reached(StepObserver.Point point) {
-        observer.reached(execution, point);
-    }
-
-    FencedStepExecution execution() {
-        return execution;
-    }
-
-    StepGuards guards() {
-        return guards;
+        for (StepObserver observer : services.observers()) {
+            observer.reached(execution, point);
+        }
     }
 
     private void begin(StepDatabase database, boolean countWrites, boolean replay) {
@@ -344,7 +341,7 @@ public final class StepTransactions {
         }
         TransactionStatus status;
         try {
-            status = services.watch().begin(database.manager(), database.definition());
+            status = services.watch.begin(database.manager(), database.definition());
         } catch (RuntimeException e) {
             throw database.business() != null && !rules.isAtLeastOnce() ? business.cutOffIfUnavailable(e) : e;
         }
@@ -412,7 +409,7 @@ public final class StepTransactions {
                 ? business.isOpen()
                 : present.database().business() != null && !rules.isAtLeastOnce();
         try {
-            services.watch().end(() -> {
+            services.watch.end(() -> {
                 if (commit) {
                     present.manager().commit(present.status());
                 } else {
@@ -448,11 +445,11 @@ public final class StepTransactions {
 
         @Override
         public void choose(DataSource source, Connection connection, boolean inUse) {
-            BusinessDatabases databases = services.databases();
+            BusinessDatabases databases = services.databases;
             outside(() -> {
                 if (databases.isRepository(source)) {
                     business.returnToLedger();
-                    untrack = services.watch().track(connection, execution.owner());
+                    untrack = services.watch.track(connection, execution.owner());
                 } else {
                     business.openForWrite(databases.on(source), inUse ? null : connection);
                 }

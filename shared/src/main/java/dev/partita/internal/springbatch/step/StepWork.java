@@ -3,10 +3,9 @@ package dev.partita.internal.springbatch.step;
 /** What one execution of a step does between {@code beforeStep} and {@code afterStep}. */
 interface StepWork {
 
-    void open() throws Exception;
-
+    /** Opens the step's streams, and does the work. */
     void run() throws Exception;
 
-    /** Is called after {@code afterStep}, even if {@link #open} has failed or was not reached. */
+    /** Is called after {@code afterStep}, even if {@link #run} has failed or was not reached. */
     void close() throws Exception;
 }

@@ -2,7 +2,6 @@ package dev.partita.internal.springbatch.step;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.partita.internal.model.Counts;
 import dev.partita.internal.springbatch.ContextKeys;
 import dev.partita.internal.springbatch.reader.StepReader;
 import dev.partita.internal.springbatch.step.StepOwner.Progress;
@@ -32,7 +31,7 @@ final class TaskletLoop implements StepWork {
     /** The context's mark that {@code afterChunk}, which follows a commit, may not have run for the last one. */
     static final String AFTER_CHUNK_DUE = "partita.afterChunkDue";
 
-    private final StepRun run;
+    private final StepRunner runner;
     private final TaskletStepParts parts;
     private final FencedStepExecution execution;
     private final StepTransactions transactions;
@@ -46,31 +45,27 @@ final class TaskletLoop implements StepWork {
     /** The items that have been filtered or skipped since the last commit. */
     private final List<Object> dropped = new ArrayList<>();
 
-    TaskletLoop(StepRun run, TaskletStepParts parts) {
-        this.run = run;
+    TaskletLoop(StepRunner runner, TaskletStepParts parts) {
+        this.runner = runner;
         this.parts = parts;
-        this.execution = run.execution();
-        this.transactions = run.transactions();
+        this.execution = runner.execution;
+        this.transactions = runner.transactions;
         this.tasklet = parts.tasklet();
         this.streams = parts.chunks() == null
-                ? new StepStreams(run, parts.streams(), null, "")
-                : new StepStreams(run, parts.streams(), parts.chunks().reader(), ChunkTaskletParts.SCAN_OFFSET_KEY);
-    }
-
-    @Override
-    public void open() {
-        streams.open();
+                ? new StepStreams(runner, parts.streams(), null, "")
+                : new StepStreams(runner, parts.streams(), parts.chunks().reader(), ChunkTaskletParts.SCAN_OFFSET_KEY);
     }
 
     @Override
     public void run() throws Exception {
+        streams.open();
         ExecutionContext context = execution.getExecutionContext();
         context.put(ContextKeys.TASKLET_TYPE, tasklet.getClass().getName());
-        context.put(ContextKeys.STEP_TYPE, run.parts().step().getClass().getName());
+        context.put(ContextKeys.STEP_TYPE, runner.parts.step().getClass().getName());
         if (context.containsKey(AFTER_CHUNK_DUE)) {
             afterChunk(new ChunkContext(Objects.requireNonNull(StepSynchronizationManager.getContext())));
         }
-        if (run.finishedEarlier()) {
+        if (runner.finishedEarlier) {
             return;
         }
         if (parts.chunks() != null) {
@@ -137,9 +132,7 @@ final class TaskletLoop implements StepWork {
             }
             // The deprecated builder remembers a failed item for later executions, unless it gets as far as its skip.
             if (e instanceof Exception failure
-                    && (parts.chunks() == null
-                            ? transactions.isFatal(e)
-                            : transactions.guards().isRefusal(e))) {
+                    && (parts.chunks() == null ? transactions.isFatal(e) : transactions.guards.isRefusal(e))) {
                 throw endWith(failure);
             }
             throw e;
@@ -148,14 +141,9 @@ final class TaskletLoop implements StepWork {
         execution.getExecutionContext().put(AFTER_CHUNK_DUE, parts.listener() == null ? null : true);
         List<?> unwritten = parts.chunks() == null ? List.of() : ChunkTaskletParts.unwrittenIn(chunk);
         try {
-            Runnable afterCommit = streams.save(unwritten, dropped);
-            transactions.commitWork(!status.isContinuable() && streams.mayFinish(), unwritten.size());
-            afterCommit.run();
+            streams.commit(!status.isContinuable(), unwritten, dropped);
         } catch (RuntimeException e) {
-            Counts committed = transactions.committedCounts();
-            execution.setWriteCount(committed.written());
-            execution.setFilterCount(committed.filtered());
-            execution.setCommitCount(committed.commits());
+            transactions.forgetUncommittedCounts();
             throw endWith(e);
         }
         dropped.clear();
@@ -221,8 +209,8 @@ final class TaskletLoop implements StepWork {
     }
 
     private void beforeProcessing() {
-        run.beforeProcessing();
-        run.files().beforeWrite();
+        runner.beforeProcessing();
+        runner.files.beforeWrite();
     }
 
     private Exception endWith(Exception failure) {

@@ -10,23 +10,21 @@ import org.springframework.batch.core.step.Step;
  * The work of a step that Partita does not take apart. One that only runs other steps needs no transaction. Any other gets
  * one around all of it, which the transactions that it asks for join, so that it commits once or not at all.
  */
-record WholeStep(StepRun step) implements StepWork {
-
-    @Override
-    public void open() throws Exception {
-        PrivateMember.STEP_OPEN.call(target(), step.execution().getExecutionContext());
-    }
+record WholeStep(StepRunner runner) implements StepWork {
 
     @Override
     public void run() throws Exception {
-        if (!step.runsInOneTransaction()) {
+        if (target() instanceof AbstractStep standard) {
+            PrivateMember.STEP_OPEN.call(standard, runner.execution.getExecutionContext());
+        }
+        if (!runner.runsInOneTransaction()) {
             execute();
             return;
         }
-        FencedStepExecution execution = step.execution();
-        StepTransactions transactions = step.transactions();
-        step.readsItems(false);
-        if (step.finishedEarlier()) {
+        FencedStepExecution execution = runner.execution;
+        StepTransactions transactions = runner.transactions;
+        execution.workBegins(false);
+        if (runner.finishedEarlier) {
             StepMarks.resumeExitCode(execution, true);
             if (!(target() instanceof AbstractStep)) {
                 execution.setExitStatus(ExitStatus.COMPLETED.and(execution.getExitStatus()));
@@ -51,18 +49,18 @@ record WholeStep(StepRun step) implements StepWork {
 
     @Override
     public void close() throws Exception {
-        PrivateMember.STEP_CLOSE.call(target(), step.execution().getExecutionContext());
+        PrivateMember.STEP_CLOSE.call(target(), runner.execution.getExecutionContext());
     }
 
     private void execute() throws Exception {
         if (target() instanceof AbstractStep standard) {
-            PrivateMember.STEP_EXECUTE.call(standard, step.execution());
+            PrivateMember.STEP_EXECUTE.call(standard, runner.execution);
         } else {
-            target().execute(step.execution());
+            target().execute(runner.execution);
         }
     }
 
     private Step target() {
-        return step.parts().step();
+        return runner.parts.step();
     }
 }

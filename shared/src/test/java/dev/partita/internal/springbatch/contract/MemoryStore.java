@@ -21,9 +21,7 @@ import dev.partita.internal.springbatch.step.FencedJobExecution;
 import dev.partita.internal.springbatch.step.FencedStepExecution;
 import dev.partita.internal.springbatch.step.JournalStore;
 import dev.partita.internal.springbatch.step.StepOwner;
-import dev.partita.internal.springbatch.step.StepRunner;
 import dev.partita.internal.springbatch.step.StepServices;
-import dev.partita.internal.springbatch.step.StepWarnings;
 import dev.partita.internal.springbatch.step.TransactionWatch;
 import dev.partita.internal.writes.KnownDataSources;
 import java.time.Duration;
@@ -82,14 +80,14 @@ final class MemoryStore implements StepOwner, JournalStore {
         var connections =
                 new LedgerConnections(new LedgerPools(database, null), NodeId.random(1), Duration.ofSeconds(10));
         var beans = new StaticListableBeanFactory();
-        return new FlowInstrumenter(new StepRunner(new StepServices(
+        return new FlowInstrumenter(new StepServices(
                 new TransactionWatch(database, "test", connections),
                 new BusinessDatabases(database, UUID.randomUUID(), false),
                 new KnownDataSources(beans),
                 new DeclaredRules(
                         beans.getBeanProvider(StepRules.class),
                         new Binder(new MapConfigurationPropertySource(settings))),
-                new StepWarnings((run, step, text) -> {}))));
+                (run, step, text) -> {}));
     }
 
     /** Executes a step from the last checkpoint, as an attempt does. */

@@ -14,6 +14,7 @@ import dev.partita.internal.model.Outcome;
 import dev.partita.internal.springbatch.JobStructure;
 import dev.partita.internal.springbatch.step.FencedJobExecution;
 import dev.partita.internal.springbatch.step.StepRunner;
+import dev.partita.internal.springbatch.step.StepServices;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -31,7 +32,7 @@ public final class AttemptRunner {
     private final OutputFiles.Services fileServices;
     private final AttemptTable attempts;
     private final WorkerSteps steps;
-    private final StepRunner runner;
+    private final StepServices stepServices;
     private final String workerName;
     private final List<AttemptObserver> observers;
 
@@ -40,14 +41,14 @@ public final class AttemptRunner {
             OutputFiles.Services fileServices,
             AttemptTable attempts,
             WorkerSteps steps,
-            StepRunner runner,
+            StepServices stepServices,
             AttemptTable.Claimant claimant,
             List<AttemptObserver> observers) {
         this.services = services;
         this.fileServices = fileServices;
         this.attempts = attempts;
         this.steps = steps;
-        this.runner = runner;
+        this.stepServices = stepServices;
         this.workerName = claimant.name();
         this.observers = observers;
     }
@@ -130,7 +131,7 @@ public final class AttemptRunner {
             checkpoints.makeClaimDurable();
         }
         try {
-            runner.run(step, execution);
+            StepRunner.run(step, execution, stepServices);
         } catch (JobInterruptedException e) {
             execution.setStatus(BatchStatus.STOPPED);
         }

@@ -15,7 +15,6 @@ import dev.partita.internal.model.Checkpoint;
 import dev.partita.internal.model.Claim;
 import dev.partita.internal.model.Outcome;
 import dev.partita.internal.springbatch.flow.FlowInstrumenter;
-import dev.partita.internal.springbatch.step.StepRunner;
 import dev.partita.internal.springbatch.step.StepServices;
 import dev.partita.internal.step.WorkerStepsToFence;
 import java.nio.file.Files;
@@ -65,7 +64,7 @@ class AttemptRunnerTest extends LedgerTest {
                     IdleNode.bean(FlowInstrumenter.class),
                     IdleNode.bean(WorkerStepsToFence.class),
                     IdleNode.bean(PartitaProperties.class)),
-            IdleNode.bean(StepRunner.class),
+            IdleNode.bean(StepServices.class),
             IdleNode.bean(AttemptTable.Claimant.class),
             List.of());
 
