@@ -1,7 +1,7 @@
 package dev.partita;
 
-import dev.partita.internal.mapreduce.Level;
 import dev.partita.internal.mapreduce.MapReduce;
+import dev.partita.internal.mapreduce.MapReduce.Level;
 import dev.partita.internal.mapreduce.MapReduceFactory;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

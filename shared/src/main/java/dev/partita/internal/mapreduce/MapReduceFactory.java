@@ -17,7 +17,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
@@ -110,21 +109,17 @@ public final class MapReduceFactory {
                 "MapReduce '%s' has a transaction manager of its own, so its subtasks cannot share a transaction"
                         .formatted(name));
         String workerStep = name + "Subtask";
-        Function<PlatformTransactionManager, Step> worker = manager -> new StepBuilder(workerStep, repository)
-                .tasklet(new SubtaskTasklet(job, plans, partitions, serializer), manager)
-                .build();
+        PlatformTransactionManager ofMap = requireNonNullElse(transactions, batch.transactionManager());
+        Tasklet subtask = new SubtaskTasklet(job, plans, partitions, serializer);
         WorkerSteps steps = new WorkerSteps(
-                job,
-                worker.apply(batch.transactionManager()),
-                worker.apply(requireNonNullElse(transactions, batch.transactionManager())));
+                job, stepOf(workerStep, subtask, batch.transactionManager()), stepOf(workerStep, subtask, ofMap));
         if (workerSteps.putIfAbsent(workerStep, steps) != null) {
             throw new IllegalArgumentException(
                     "There are two MapReduce definitions named '%s'. Build it once, as a singleton bean."
                             .formatted(name));
         }
         if (job.undo() != null) {
-            Step undo =
-                    undoStep(workerStep + "Undo", job, requireNonNullElse(transactions, batch.transactionManager()));
+            Step undo = stepOf(workerStep + "Undo", undoTasklet(job), ofMap);
             workerSteps.put(undo.getName(), new WorkerSteps(job, undo, undo));
             builder.undo(undo.getName());
         }
@@ -140,8 +135,12 @@ public final class MapReduceFactory {
                 .build();
     }
 
-    private Step undoStep(String name, MapReduce<?> job, PlatformTransactionManager transactions) {
-        Tasklet undo = (contribution, chunk) -> {
+    private Step stepOf(String name, Tasklet tasklet, PlatformTransactionManager transactions) {
+        return new StepBuilder(name, repository).tasklet(tasklet, transactions).build();
+    }
+
+    private static Tasklet undoTasklet(MapReduce<?> job) {
+        return (contribution, chunk) -> {
             StepExecution step = contribution.getStepExecution();
             requireNonNull(job.undo())
                     .accept(
@@ -149,7 +148,6 @@ public final class MapReduceFactory {
                             step.getJobExecution().getJobParameters());
             return RepeatStatus.FINISHED;
         };
-        return new StepBuilder(name, repository).tasklet(undo, transactions).build();
     }
 
     private static Stream<Partition> roots(MapReduce<?> job) {

@@ -37,7 +37,7 @@ record SubtaskContext(ExecutionContext context) {
     /** Makes the partitions of one split. They are named by their path: 7, then 7.1, 7.2 and so on. */
     static Function<Object, Partition> partitions(
             MapReduce<?> job, int depth, String namePrefix, Map<String, String> inherited) {
-        Level level = job.levels().get(depth);
+        MapReduce.Level level = job.levels().get(depth);
         AtomicLong count = new AtomicLong();
         return subtask -> {
             String name = namePrefix + count.incrementAndGet();

@@ -38,6 +38,13 @@ public final class Parts {
         return new Parts(isPart, false).from(roots);
     }
 
+    /** A scoped proxy needs its scope to be active. */
+    public static Object targetOf(Advised proxy) {
+        ThrowingSupplier<Object> target =
+                () -> requireNonNull(proxy.getTargetSource().getTarget());
+        return target.get();
+    }
+
     private List<Object> from(Collection<?> roots) {
         roots.forEach(this::visit);
         return found;
@@ -49,9 +56,7 @@ public final class Parts {
         }
         if (part instanceof Advised proxy) {
             if (entersScopes || proxy.getTargetSource().isStatic()) {
-                visit(ThrowingSupplier.of(
-                                () -> requireNonNull(proxy.getTargetSource().getTarget()))
-                        .get());
+                visit(targetOf(proxy));
             }
             return;
         }

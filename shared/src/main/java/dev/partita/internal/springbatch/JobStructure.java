@@ -1,7 +1,5 @@
 package dev.partita.internal.springbatch;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.partita.internal.objects.Fields;
 import dev.partita.internal.objects.Parts;
 import dev.partita.internal.objects.PrivateMember;
@@ -40,10 +38,11 @@ import org.springframework.batch.core.step.StepHolder;
 import org.springframework.batch.core.step.item.ChunkOrientedStep;
 import org.springframework.batch.core.step.job.JobStep;
 import org.springframework.batch.core.step.tasklet.TaskletStep;
+import org.springframework.batch.infrastructure.item.ItemStream;
+import org.springframework.batch.infrastructure.item.support.CompositeItemStream;
 import org.springframework.beans.factory.BeanCreationException;
 import org.springframework.core.task.TaskExecutor;
 import org.springframework.util.function.ThrowingConsumer;
-import org.springframework.util.function.ThrowingSupplier;
 
 /** What Spring Batch's jobs, steps and operator are made of, as far as they do not say so themselves. */
 public final class JobStructure {
@@ -56,9 +55,7 @@ public final class JobStructure {
     public static Object withoutProxies(Object bean) {
         Object target = bean;
         while (target instanceof Advised proxy) {
-            target = ThrowingSupplier.of(
-                            () -> requireNonNull(proxy.getTargetSource().getTarget()))
-                    .get();
+            target = Parts.targetOf(proxy);
         }
         return target;
     }
@@ -210,6 +207,10 @@ public final class JobStructure {
                 .findFirst()
                 .orElse(PrivateMember.CHUNK_LISTENERS);
         return PrivateMember.LISTENERS_IN_ORDER.get(listeners.get(composite));
+    }
+
+    public static List<ItemStream> streamsOf(CompositeItemStream composite) {
+        return PrivateMember.STREAMS.get(composite);
     }
 
     public static TaskExecutor executorOf(TaskExecutorJobOperator operator) {

@@ -10,7 +10,6 @@ import java.util.Spliterator;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.util.unit.DataSize;
 
@@ -78,8 +77,7 @@ public final class PartitionSerializer {
             throw refusal(
                     partition,
                     "needs a name of 1 to %d characters without NUL, so that '%s:name' fits Spring Batch's STEP_NAME"
-                            .formatted(room, workerStep),
-                    null);
+                            .formatted(room, workerStep));
         }
         checkLabels(partition);
         String context = serialized(partition);
@@ -87,8 +85,7 @@ public final class PartitionSerializer {
             throw refusal(
                     partition,
                     "has a context of %d bytes, more than partita.max-context-size (%d). Pass keys, not data"
-                            .formatted(context.length(), maxContextSize.toBytes()),
-                    null);
+                            .formatted(context.length(), maxContextSize.toBytes()));
         }
         return new PartitionTable.Draft(name, context, partition.labels());
     }
@@ -105,41 +102,37 @@ public final class PartitionSerializer {
                     .map(entry ->
                             entry.getKey() + ": " + entry.getValue().getClass().getName())
                     .toList();
-            throw refusal(
-                    partition,
-                    "has a context that the JobRepository's serializer cannot write and read back: %s. Use plain values, or allow these types in the serializer"
-                            .formatted(types),
-                    e);
+            String problem =
+                    "has a context that the JobRepository's serializer cannot write and read back: %s. Use plain values, or allow these types in the serializer (%s)"
+                            .formatted(types, NestedExceptionUtils.getMostSpecificCause(e));
+            throw refusal(partition, problem);
         }
     }
 
     private static void checkLabels(Partition partition) {
         if (partition.labels().size() > MAX_LABELS) {
-            throw refusal(partition, "has more than %d labels".formatted(MAX_LABELS), null);
+            throw refusal(partition, "has more than %d labels".formatted(MAX_LABELS));
         }
         partition.labels().forEach((key, value) -> {
             if (key.isEmpty() || key.length() > MAX_LABEL_KEY || key.contains(":") || key.indexOf(0) >= 0) {
                 throw refusal(
                         partition,
                         "has the label key '%s'; a key has 1 to %d characters, and no ':' or NUL"
-                                .formatted(key, MAX_LABEL_KEY),
-                        null);
+                                .formatted(key, MAX_LABEL_KEY));
             }
             if (value.length() > MAX_LABEL_VALUE || value.indexOf(0) >= 0) {
                 throw refusal(
                         partition,
-                        "has a label '%s' with a NUL or more than %d characters".formatted(key, MAX_LABEL_VALUE),
-                        null);
+                        "has a label '%s' with a NUL or more than %d characters".formatted(key, MAX_LABEL_VALUE));
             }
         });
     }
 
-    private static IllegalArgumentException refusal(Partition partition, String problem, @Nullable Exception cause) {
-        String because = cause == null ? "" : " (" + NestedExceptionUtils.getMostSpecificCause(cause) + ")";
+    private static IllegalArgumentException refusal(Partition partition, String problem) {
         String labels = partition.labels().isEmpty()
                 ? ""
                 : " " + Failure.storable(partition.labels().toString(), 300);
-        return new IllegalArgumentException("Partition '%s'%s %s%s"
-                .formatted(Failure.storable(partition.name(), MAX_STEP_NAME), labels, problem, because));
+        return new IllegalArgumentException(
+                "Partition '%s'%s %s".formatted(Failure.storable(partition.name(), MAX_STEP_NAME), labels, problem));
     }
 }

@@ -16,74 +16,55 @@ public final class Entities {
     private Entities() {}
 
     public static boolean isManaged(Object item) {
-        return HAS_JPA && Jpa.isManaged(item);
+        EntityManager entities = current();
+        return entities != null && entityClassOf(item) != null && entities.contains(item);
     }
 
     /** Loads anew an entity that was managed in a transaction which has rolled back. Returns null if it is gone. */
     public static @Nullable Object reload(Object entity) {
-        return Jpa.reload(entity);
+        EntityManager entities = current();
+        if (entities == null) {
+            return null;
+        }
+        Object id = entities.getEntityManagerFactory().getPersistenceUnitUtil().getIdentifier(entity);
+        return entities.find(entityClassOf(entity), id);
     }
 
     public static void detach(Object item) {
         if (isManaged(item)) {
-            Jpa.detach(item);
+            Objects.requireNonNull(current()).detach(item);
         }
     }
 
     /** Sends the changes that are waiting in memory, and tells whether there is a persistence context. */
     static boolean flush() {
-        return HAS_JPA && Jpa.flush();
+        EntityManager entities = current();
+        if (entities != null) {
+            entities.flush();
+        }
+        return entities != null;
     }
 
-    /** It is loaded only if the application has JPA. */
-    private static final class Jpa {
-
-        static boolean isManaged(Object item) {
-            EntityManager entities = current();
-            return entities != null && entityClassOf(item) != null && entities.contains(item);
+    private static @Nullable Class<?> entityClassOf(Object item) {
+        Class<?> type = item.getClass();
+        while (type != null && !type.isAnnotationPresent(jakarta.persistence.Entity.class)) {
+            type = type.getSuperclass();
         }
+        return type;
+    }
 
-        static @Nullable Object reload(Object entity) {
-            EntityManager entities = current();
-            return entities == null
-                    ? null
-                    : entities.find(
-                            entityClassOf(entity),
-                            entities.getEntityManagerFactory()
-                                    .getPersistenceUnitUtil()
-                                    .getIdentifier(entity));
-        }
-
-        static void detach(Object entity) {
-            Objects.requireNonNull(current()).detach(entity);
-        }
-
-        static boolean flush() {
-            EntityManager entities = current();
-            if (entities == null || !entities.isJoinedToTransaction()) {
-                return false;
-            }
-            entities.flush();
-            return true;
-        }
-
-        private static @Nullable Class<?> entityClassOf(Object item) {
-            Class<?> type = item.getClass();
-            while (type != null && !type.isAnnotationPresent(jakarta.persistence.Entity.class)) {
-                type = type.getSuperclass();
-            }
-            return type;
-        }
-
-        private static @Nullable EntityManager current() {
-            for (Object resource :
-                    TransactionSynchronizationManager.getResourceMap().values()) {
-                if (resource instanceof EntityManagerHolder holder
-                        && holder.getEntityManager().isJoinedToTransaction()) {
-                    return holder.getEntityManager();
-                }
-            }
+    /** No class of JPA is loaded unless this finds one, so an application may leave JPA out. */
+    private static @Nullable EntityManager current() {
+        if (!HAS_JPA) {
             return null;
         }
+        for (Object resource :
+                TransactionSynchronizationManager.getResourceMap().values()) {
+            if (resource instanceof EntityManagerHolder holder
+                    && holder.getEntityManager().isJoinedToTransaction()) {
+                return holder.getEntityManager();
+            }
+        }
+        return null;
     }
 }

@@ -2,7 +2,6 @@ package dev.partita.internal.writes;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.partita.internal.ledger.business.BusinessDatabases;
-import dev.partita.internal.ledger.business.Routes;
 import dev.partita.internal.ledger.sql.HikariRepairs;
 import dev.partita.internal.ledger.sql.JdbcTemplates;
 import dev.partita.internal.objects.Fields;
@@ -28,7 +27,6 @@ import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
 import org.springframework.transaction.ConfigurableTransactionManager;
 import org.springframework.transaction.PlatformTransactionManager;
-import org.springframework.transaction.TransactionExecution;
 import org.springframework.transaction.TransactionExecutionListener;
 import org.springframework.transaction.support.TransactionTemplate;
 import org.springframework.util.function.SingletonSupplier;
@@ -42,34 +40,6 @@ public final class KnownDataSources {
     /** Any code may use a template that is a bean, and a job's listener may write to the database of any step. */
     private static final List<Class<?>> MAY_HOLD_DATA_SOURCE =
             Stream.concat(JdbcTemplates.TYPES.stream(), Stream.of(Step.class)).toList();
-
-    /** Guards the transactions that a step's code begins by itself. */
-    private record InnerTransactions(DataSource source, boolean hasOrm) implements TransactionExecutionListener {
-
-        @Override
-        public void beforeBegin(TransactionExecution transaction) {
-            WriteGuard guard = guardOf(transaction);
-            if (guard != null && hasOrm) {
-                guard.requireRoomForOrmOn(source);
-            }
-        }
-
-        @Override
-        public void afterBegin(TransactionExecution transaction, @Nullable Throwable failure) {
-            WriteGuard guard = guardOf(transaction);
-            if (guard != null && failure == null && transaction.isNewTransaction()) {
-                guard.innerTransactionBegins(
-                        source, hasOrm, transaction.getTransactionName(), transaction.isReadOnly());
-            }
-        }
-
-        private static @Nullable WriteGuard guardOf(TransactionExecution transaction) {
-            String name = transaction.getTransactionName();
-            return name.equals(OWN_TRANSACTION) || name.startsWith("org.springframework.batch.core.repository.")
-                    ? null
-                    : WriteGuard.current();
-        }
-    }
 
     private final Supplier<Map<String, DataSource>> named;
     private final Supplier<Set<DataSource>> ofBeans;
@@ -130,10 +100,6 @@ public final class KnownDataSources {
         return withOrm.contains(source);
     }
 
-    String routeOf(DataSource source) {
-        return new Routes(source).current();
-    }
-
     String nameOf(DataSource source) {
         return named.get().entrySet().stream()
                 .filter(bean -> BusinessDatabases.isSame(bean.getValue(), source))
@@ -165,7 +131,7 @@ public final class KnownDataSources {
                     withOrm.add(source);
                 }
                 if (manager instanceof ConfigurableTransactionManager configurable) {
-                    addListener(configurable, new InnerTransactions(source, hasOrm(manager)));
+                    addListener(configurable, new WriteGuard.InnerTransactions(source, hasOrm(manager)));
                 }
             }
         }

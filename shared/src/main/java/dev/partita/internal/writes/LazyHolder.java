@@ -101,7 +101,7 @@ final class LazyHolder extends ConnectionHolder implements WatchedConnection.Wat
         if (guard.isReplay() && statement.hasNoRows() && Statements.commitsAtOnce(statement.sql(), open)) {
             return statement.oneRow();
         }
-        guard.counter().count(statement, open);
+        guard.counter.count(statement, open);
         boolean first = !written;
         if (first && statement.isWrite()) {
             if (!holdsLocks) {
@@ -179,7 +179,8 @@ final class LazyHolder extends ConnectionHolder implements WatchedConnection.Wat
             // The first call of this listener has made the row.
             return statement.oneRow();
         }
-        if (!state.equals(NEEDS_AUTO_COMMIT) || !guard.mayRunAlone()) {
+        // Only code without a transaction manager may run a statement that cannot be part of a transaction.
+        if (!state.equals(NEEDS_AUTO_COMMIT) || !guard.hasChooser()) {
             throw failure;
         }
         endTransaction(false);

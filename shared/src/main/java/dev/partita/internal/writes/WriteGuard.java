@@ -1,5 +1,6 @@
 package dev.partita.internal.writes;
 
+import dev.partita.internal.ledger.business.Routes;
 import dev.partita.internal.model.Failure;
 import dev.partita.internal.model.Fault;
 import java.sql.Connection;
@@ -13,6 +14,8 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.UncategorizedSQLException;
 import org.springframework.jdbc.datasource.ConnectionHolder;
+import org.springframework.transaction.TransactionExecution;
+import org.springframework.transaction.TransactionExecutionListener;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
@@ -45,13 +48,53 @@ public final class WriteGuard {
      */
     public record Owner(String subject, String settings) {}
 
+    /** Guards the transactions that a step's code begins by itself. */
+    record InnerTransactions(DataSource source, boolean hasOrm) implements TransactionExecutionListener {
+
+        /** An ORM's own transaction would not see what the lazy one has written, and might wait for its locks for ever. */
+        @Override
+        public void beforeBegin(TransactionExecution transaction) {
+            WriteGuard guard = guardOf(transaction);
+            if (guard != null
+                    && hasOrm
+                    && guard.chosen != null
+                    && guard.chosen.source().equals(source)) {
+                throw guard.refuse(guard.refusalForOrm(""));
+            }
+        }
+
+        @Override
+        public void afterBegin(TransactionExecution transaction, @Nullable Throwable failure) {
+            WriteGuard guard = guardOf(transaction);
+            if (guard == null || failure != null || !transaction.isNewTransaction() || transaction.isReadOnly()) {
+                return;
+            }
+            String name = transaction.getTransactionName();
+            String where = name.isEmpty() ? "" : ", in " + name;
+            guard.forbidWritesOn(
+                    source,
+                    hasOrm,
+                    () -> hasOrm && guard.hasChooser()
+                            ? guard.refusalForOrm(where)
+                            : guard.refusalBecause("it writes in a transaction of its own" + where));
+        }
+
+        /** Returns null if the transaction may write as it likes. */
+        private static @Nullable WriteGuard guardOf(TransactionExecution transaction) {
+            WriteGuard guard = CURRENT.get();
+            String name = transaction.getTransactionName();
+            boolean ofFramework = name.equals(KnownDataSources.OWN_TRANSACTION)
+                    || name.startsWith("org.springframework.batch.core.repository.");
+            return guard == null || guard.allowsWrites || ofFramework ? null : guard;
+        }
+    }
+
     private static final ThreadLocal<@Nullable WriteGuard> CURRENT = new ThreadLocal<>();
 
+    final WriteCounter counter;
     private final KnownDataSources known;
     private final Owner owner;
     private final List<LazyHolder> holders = new ArrayList<>();
-    private final WriteCounter counter;
-
     private @Nullable Chooser chooser;
     private @Nullable LazyHolder chosen;
     private @Nullable RuntimeException refusal;
@@ -90,18 +133,13 @@ public final class WriteGuard {
                 .count();
     }
 
-    static @Nullable WriteGuard current() {
-        return CURRENT.get();
-    }
-
-    /** Lets the first write choose the transaction's DataSource. */
-    public WriteGuard choosingBy(Chooser chooser) {
+    /**
+     * Lets the first write choose the transaction's DataSource.
+     *
+     * @param replay whether the code has run and committed before, and is going to be rolled back
+     */
+    public WriteGuard choosingBy(Chooser chooser, boolean replay) {
         this.chooser = chooser;
-        return this;
-    }
-
-    /** Says that the code has run and committed before, and is going to be rolled back. */
-    public WriteGuard asReplay(boolean replay) {
         this.replay = replay;
         return this;
     }
@@ -215,13 +253,13 @@ public final class WriteGuard {
         }
     }
 
-    /** Returns the DataSource that has been written to, if any. From now on none can be chosen. */
-    public @Nullable DataSource endChoice() {
-        if (chosen == null && chooser != null) {
+    /** Tells whether a write has chosen a DataSource. From now on none can. */
+    public boolean endChoice() {
+        if (mayChoose()) {
             chooser = null;
             place = "while its transaction commits";
         }
-        return chosen == null ? null : chosen.source();
+        return chosen != null;
     }
 
     /** Tells whether a transaction that the step's code has begun inside the chosen one has rolled back. */
@@ -281,30 +319,13 @@ public final class WriteGuard {
         return chooser != null && chosen == null;
     }
 
-    /** Tells whether a statement that cannot be part of a transaction may run without one. */
-    boolean mayRunAlone() {
+    /** Tells whether it guards code that has no transaction manager. */
+    boolean hasChooser() {
         return chooser != null;
     }
 
     boolean allowsWrites() {
         return allowsWrites;
-    }
-
-    /** Guards a transaction that the step's code has begun by itself. */
-    void innerTransactionBegins(DataSource source, boolean hasOrm, String name, boolean readOnly) {
-        String where = name.isEmpty() ? "" : ", in " + name;
-        if (allowsWrites) {
-            return;
-        }
-
-        if (!readOnly) {
-            forbidWritesOn(
-                    source,
-                    hasOrm,
-                    () -> hasOrm && chooser != null
-                            ? refusalForOrm(where)
-                            : refusalBecause("it writes in a transaction of its own" + where));
-        }
     }
 
     private RuntimeException refusalForOrm(String where) {
@@ -313,23 +334,12 @@ public final class WriteGuard {
                         .formatted(owner.subject(), where, owner.settings()));
     }
 
-    /** An ORM's own transaction would not see what the lazy one has written, and might wait for its locks for ever. */
-    void requireRoomForOrmOn(DataSource source) {
-        if (chosen != null && chosen.source().equals(source) && !allowsWrites) {
-            throw refuse(refusalForOrm(""));
-        }
-    }
-
     boolean isReplay() {
         return replay;
     }
 
-    WriteCounter counter() {
-        return counter;
-    }
-
     String routeOf(DataSource source) {
-        return chooser == null ? "" : known.routeOf(source);
+        return chooser == null ? "" : new Routes(source).current();
     }
 
     private RuntimeException refuse(RuntimeException cause) {

@@ -3,6 +3,7 @@ package dev.partita.internal.springbatch.flow;
 import static java.util.Objects.requireNonNull;
 
 import dev.partita.internal.objects.Fields;
+import dev.partita.internal.objects.Parts;
 import dev.partita.internal.objects.PrivateMember;
 import dev.partita.internal.springbatch.JobStructure;
 import dev.partita.internal.springbatch.step.FencedExecution;
@@ -32,7 +33,6 @@ import org.springframework.batch.core.partition.PartitionStep;
 import org.springframework.batch.core.partition.support.TaskExecutorPartitionHandler;
 import org.springframework.batch.core.step.Step;
 import org.springframework.core.task.TaskExecutor;
-import org.springframework.util.function.ThrowingSupplier;
 
 /**
  * Has the jobs and flows of an application give their steps to the {@link StepRunner}, and their deciders' answers to the
@@ -129,11 +129,7 @@ public final class FlowInstrumenter {
             proxy.addAdvice(new ToRunner(branch));
         }
         if (!scoped) {
-            instrument(
-                    ThrowingSupplier.of(
-                                    () -> requireNonNull(proxy.getTargetSource().getTarget()))
-                            .get(),
-                    branch);
+            instrument(Parts.targetOf(proxy), branch);
         }
     }
 

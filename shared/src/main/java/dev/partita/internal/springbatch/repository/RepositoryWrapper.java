@@ -1,6 +1,8 @@
 package dev.partita.internal.springbatch.repository;
 
 import dev.partita.internal.springbatch.step.FencedExecution;
+import dev.partita.internal.springbatch.step.FencedJobExecution;
+import dev.partita.internal.springbatch.step.FencedStepExecution;
 import dev.partita.internal.springbatch.step.StepOwner;
 import java.util.Set;
 import org.aopalliance.intercept.MethodInterceptor;
@@ -11,6 +13,7 @@ import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.job.JobInstance;
 import org.springframework.batch.core.job.parameters.JobParameters;
 import org.springframework.batch.core.repository.JobRepository;
+import org.springframework.batch.core.step.StepExecution;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanPostProcessor;
@@ -38,6 +41,14 @@ public final class RepositoryWrapper implements BeanPostProcessor {
         }
     }
 
+    private static final Set<String> QUERIES = Set.of(
+            "getJobExecutions",
+            "findJobExecutions",
+            "getLastJobExecution",
+            "getLastStepExecution",
+            "countStepExecutions",
+            "getStepExecutionCount",
+            "equals");
     private static final Set<String> LAUNCH_CALLS =
             Set.of("getJobInstance", "createJobInstance", "createJobExecution", "getLastJobExecution");
 
@@ -68,11 +79,54 @@ public final class RepositoryWrapper implements BeanPostProcessor {
     private @Nullable Object route(MethodInvocation call) throws Throwable {
         for (Object argument : call.getArguments()) {
             if (argument instanceof FencedExecution fenced && !fenced.owner().hasEnded()) {
-                return FencedCalls.route(call, fenced.owner());
+                return QUERIES.contains(call.getMethod().getName()) ? call.proceed() : toOwner(fenced.owner(), call);
             }
         }
         Launches manager = LAUNCH_CALLS.contains(call.getMethod().getName()) ? launches.getIfAvailable() : null;
         return manager == null ? call.proceed() : toManager(manager, call);
+    }
+
+    /** A known write goes to the owner. Anything else is refused, since it might write around the fence. */
+    private static @Nullable Object toOwner(StepOwner owner, MethodInvocation call) {
+        String method = call.getMethod().getName();
+        Object[] arguments = call.getArguments();
+        if (method.equals("createStepExecution")) {
+            return createStepExecution(arguments, owner);
+        }
+        Object only = arguments.length == 1 ? arguments[0] : null;
+        if (method.equals("update") && only instanceof FencedJobExecution job) {
+            if (!job.isInListeners() || job.getEndTime() == null) {
+                owner.update(job);
+            }
+        } else if (method.equals("update") && only instanceof FencedStepExecution step) {
+            if (!step.isStoredOnlyByCheckpoints()) {
+                owner.update(step);
+            }
+        } else if (method.equals("updateExecutionContext") && only instanceof FencedJobExecution job) {
+            owner.updateContext(job);
+        } else if (method.equals("updateExecutionContext") && only instanceof FencedStepExecution step) {
+            if (!step.isStoredOnlyByCheckpoints()) {
+                owner.updateContext(step);
+            }
+        } else {
+            throw new IllegalStateException(
+                    "JobRepository.%s is refused for an execution that Partita is running, because Partita could not keep a replaced node from doing it"
+                            .formatted(method));
+        }
+        return null;
+    }
+
+    /** A step's own splitter may do this. A job that runs its steps by itself would do so outside the fence. */
+    private static StepExecution createStepExecution(Object[] arguments, StepOwner owner) {
+        String step = (String) arguments[0];
+        if (FencedStepExecution.current() == null) {
+            throw new IllegalStateException(
+                    "Step '%s' is refused, because its job runs it by itself, so Partita cannot fence it. Build the job with a JobBuilder, or extend AbstractJob and call handleStep."
+                            .formatted(step));
+        }
+        return owner.journal()
+                .createStepExecution(
+                        step, arguments.length > 2 ? (ExecutionContext) arguments[2] : new ExecutionContext());
     }
 
     private static @Nullable Object toManager(Launches manager, MethodInvocation call) throws Throwable {

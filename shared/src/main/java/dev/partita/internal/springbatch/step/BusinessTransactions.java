@@ -7,6 +7,7 @@ import dev.partita.internal.ledger.business.BusinessCheckpointStore;
 import dev.partita.internal.ledger.business.BusinessDatabase;
 import dev.partita.internal.ledger.business.CannotFenceException;
 import dev.partita.internal.model.BusinessDatabaseException;
+import dev.partita.internal.model.CheckpointStore;
 import dev.partita.internal.model.Fault;
 import dev.partita.internal.model.LedgerException;
 import java.sql.Connection;
@@ -44,8 +45,16 @@ final class BusinessTransactions {
         return checkpoint != null;
     }
 
-    BusinessCheckpointStore store() {
-        return requireNonNull(checkpoint);
+    /** Returns where the step's checkpoints go now. */
+    CheckpointStore store() {
+        BusinessCheckpointStore open = checkpoint;
+        return open != null ? open : execution.owner().ledgerStoreOf(execution);
+    }
+
+    void transactionBegins() {
+        if (checkpoint != null) {
+            checkpoint.transactionBegins();
+        }
     }
 
     /** See {@link BusinessDatabase#explain}. Once that has found an outage, it stands. */

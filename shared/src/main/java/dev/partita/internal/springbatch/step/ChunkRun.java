@@ -304,7 +304,6 @@ class ChunkRun {
                                 .filter(item -> item.state != State.PROCESSED)
                                 .map(ChunkItem::firstRead)
                                 .toList());
-
         return inputEnded ? null : loop.newChunk();
     }
 

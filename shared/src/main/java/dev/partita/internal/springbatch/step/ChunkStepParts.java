@@ -1,6 +1,7 @@
 package dev.partita.internal.springbatch.step;
 
 import dev.partita.internal.objects.PrivateMember;
+import dev.partita.internal.springbatch.JobStructure;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -54,7 +55,7 @@ record ChunkStepParts(
                 PrivateMember.CHUNK_READER.get(step),
                 PrivateMember.CHUNK_PROCESSOR.get(step),
                 PrivateMember.CHUNK_WRITER.get(step),
-                List.copyOf(PrivateMember.STREAMS.<List<ItemStream>>get(PrivateMember.CHUNK_STREAM.get(step))),
+                List.copyOf(JobStructure.streamsOf(PrivateMember.CHUNK_STREAM.get(step))),
                 new Listeners(
                         PrivateMember.CHUNK_LISTENER.get(step),
                         PrivateMember.READ_LISTENER.get(step),

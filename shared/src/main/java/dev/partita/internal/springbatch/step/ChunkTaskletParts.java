@@ -1,6 +1,7 @@
 package dev.partita.internal.springbatch.step;
 
 import dev.partita.internal.objects.PrivateMember;
+import dev.partita.internal.springbatch.JobStructure;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -49,7 +50,7 @@ record ChunkTaskletParts(
     /** The builder puts a fault-tolerant step's readers inside a ChunkMonitor, whose work the StepReader does. */
     static Stream<ItemStream> withoutMonitor(ItemStream stream) {
         return stream instanceof ChunkMonitor
-                ? PrivateMember.STREAMS.<List<ItemStream>>get(PrivateMember.MONITOR_STREAM.get(stream)).stream()
+                ? JobStructure.streamsOf(PrivateMember.MONITOR_STREAM.get(stream)).stream()
                 : Stream.of(stream);
     }
 

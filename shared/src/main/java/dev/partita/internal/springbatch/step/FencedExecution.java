@@ -2,7 +2,7 @@ package dev.partita.internal.springbatch.step;
 
 import org.jspecify.annotations.Nullable;
 
-/** A job instance, job execution or step execution that is stored through an {@link StepOwner}. */
+/** A job instance, job execution or step execution that is stored through a {@link StepOwner}. */
 public interface FencedExecution {
 
     StepOwner owner();

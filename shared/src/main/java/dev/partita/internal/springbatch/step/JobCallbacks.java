@@ -36,7 +36,7 @@ public final class JobCallbacks {
         if (!original.isEmpty()) {
             CompositeJobExecutionListener listeners = new CompositeJobExecutionListener();
             listeners.setListeners(original);
-            ofJob.setListeners(List.of(new Listeners(listeners)));
+            ofJob.setListeners(List.of(fenced(listeners)));
         }
     }
 
@@ -63,6 +63,30 @@ public final class JobCallbacks {
             transaction.transactions().close();
             context.remove(mark);
         }
+    }
+
+    private JobExecutionListener fenced(JobExecutionListener listeners) {
+        return new JobExecutionListener() {
+            @Override
+            public void beforeJob(JobExecution job) {
+                callListeners(job, "beforeJob", () -> listeners.beforeJob(job));
+            }
+
+            @Override
+            public void afterJob(JobExecution job) {
+                try {
+                    callListeners(job, "afterJob", () -> listeners.afterJob(job));
+                } catch (RuntimeException e) {
+                    // Spring Batch would only log it, and what the listeners have written has been rolled back.
+                    if (job instanceof FencedJobExecution && job.getStatus() == BatchStatus.COMPLETED) {
+                        job.setStatus(BatchStatus.FAILED);
+                        job.setExitStatus(ExitStatus.FAILED.addExitDescription(e));
+                        job.addFailureException(e);
+                    }
+                    throw e;
+                }
+            }
+        };
     }
 
     /** A mark in the job's context says in which launch the listeners' method of this name has committed. */
@@ -124,34 +148,5 @@ public final class JobCallbacks {
                 new WriteGuard.Owner(subject + " of job '" + name + "'", "partita.jobs." + name),
                 StepDatabase.none(),
                 services.dataSources.ofBeansAnd(List.of())));
-    }
-
-    private final class Listeners implements JobExecutionListener {
-
-        private final JobExecutionListener listeners;
-
-        Listeners(JobExecutionListener listeners) {
-            this.listeners = listeners;
-        }
-
-        @Override
-        public void beforeJob(JobExecution job) {
-            callListeners(job, "beforeJob", () -> listeners.beforeJob(job));
-        }
-
-        @Override
-        public void afterJob(JobExecution job) {
-            try {
-                callListeners(job, "afterJob", () -> listeners.afterJob(job));
-            } catch (RuntimeException e) {
-                // Spring Batch would only log it, and what the listeners have written has been rolled back.
-                if (job instanceof FencedJobExecution && job.getStatus() == BatchStatus.COMPLETED) {
-                    job.setStatus(BatchStatus.FAILED);
-                    job.setExitStatus(ExitStatus.FAILED.addExitDescription(e));
-                    job.addFailureException(e);
-                }
-                throw e;
-            }
-        }
     }
 }

@@ -388,7 +388,7 @@ class RetryingChunkRun extends ChunkRun {
     }
 
     private <T extends @Nullable Object> T withRetries(String operation, Callable<T> call) throws Exception {
-        RetryTemplate template = new RetryTemplate(new UnlessFatal(tolerance.retries()));
+        RetryTemplate template = new RetryTemplate(retryPolicy());
         template.setRetryListener(tolerance.retryListener());
         return template.execute(new Retryable<T>() {
             @Override
@@ -421,30 +421,27 @@ class RetryingChunkRun extends ChunkRun {
         return requireNonNullElse(fatal, failure);
     }
 
-    private final class UnlessFatal implements RetryPolicy {
-
-        private final RetryPolicy ofStep;
-
-        UnlessFatal(RetryPolicy ofStep) {
-            this.ofStep = ofStep;
-        }
-
-        @Override
-        public boolean shouldRetry(Throwable failure) {
-            if (fatal == null && failure instanceof Exception exception && transactions.guards.isRefusal(failure)) {
-                fatal = exception;
+    /** The step's own, but a refusal or another fatal failure is never retried. */
+    private RetryPolicy retryPolicy() {
+        RetryPolicy ofStep = tolerance.retries();
+        return new RetryPolicy() {
+            @Override
+            public boolean shouldRetry(Throwable failure) {
+                if (fatal == null && failure instanceof Exception exception && transactions.guards.isRefusal(failure)) {
+                    fatal = exception;
+                }
+                return fatal == null && ofStep.shouldRetry(failure);
             }
-            return fatal == null && ofStep.shouldRetry(failure);
-        }
 
-        @Override
-        public Duration getTimeout() {
-            return ofStep.getTimeout();
-        }
+            @Override
+            public Duration getTimeout() {
+                return ofStep.getTimeout();
+            }
 
-        @Override
-        public BackOff getBackOff() {
-            return ofStep.getBackOff();
-        }
+            @Override
+            public BackOff getBackOff() {
+                return ofStep.getBackOff();
+            }
+        };
     }
 }

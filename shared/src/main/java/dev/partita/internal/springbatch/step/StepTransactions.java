@@ -3,6 +3,7 @@ package dev.partita.internal.springbatch.step;
 import static java.util.Objects.requireNonNull;
 
 import dev.partita.StepRules;
+import dev.partita.internal.ledger.business.BusinessDatabase;
 import dev.partita.internal.ledger.business.BusinessDatabases;
 import dev.partita.internal.model.BusinessDatabaseException;
 import dev.partita.internal.model.Counts;
@@ -73,8 +74,7 @@ public final class StepTransactions {
         this.rules = rules;
         this.ofStep = ofStep;
         this.guards = new StepGuards(services, rules, owner, dataSources);
-        this.business = new BusinessTransactions(
-                execution, rules.step(), rules.isAtLeastOnce() ? null : ofStep.business(), guards);
+        this.business = new BusinessTransactions(execution, rules.step(), businessDatabaseToFence(ofStep), guards);
         this.committed = Counts.of(execution);
     }
 
@@ -175,7 +175,7 @@ public final class StepTransactions {
     boolean mayHaveWritten() {
         Open present = requireNonNull(open);
         return present.database() == null
-                ? requireNonNull(present.guard()).endChoice() != null
+                ? requireNonNull(present.guard()).endChoice()
                 : present.holdsCheckpoint() && (business.isOpen() || !services.watch.isEmpty());
     }
 
@@ -248,9 +248,7 @@ public final class StepTransactions {
 
     /** Returns what to run once this thread's transaction has committed. */
     Runnable storeCheckpoint(Progress progress) {
-        StepOwner owner = execution.owner();
-        return owner.checkpointOf(execution, progress)
-                .storeIn(business.isOpen() ? business.store() : owner.ledgerStoreOf(execution));
+        return execution.owner().checkpointOf(execution, progress).storeIn(business.store());
     }
 
     /** Rolls back a transaction of the step's work, and counts that. */
@@ -332,10 +330,8 @@ public final class StepTransactions {
         if (!replay) {
             business.requireNotCutOff();
         }
-        boolean inBusiness = database.business() != null
-                && !rules.isAtLeastOnce()
-                && !replay
-                && business.tryToOpenIn(database.business());
+        BusinessDatabase toFence = businessDatabaseToFence(database);
+        boolean inBusiness = toFence != null && !replay && business.tryToOpenIn(toFence);
         if (database.kind() == StepDatabase.Kind.LEDGER && !replay) {
             business.returnToLedger();
         }
@@ -343,9 +339,9 @@ public final class StepTransactions {
         try {
             status = services.watch.begin(database.manager(), database.definition());
         } catch (RuntimeException e) {
-            throw database.business() != null && !rules.isAtLeastOnce() ? business.cutOffIfUnavailable(e) : e;
+            throw toFence != null ? business.cutOffIfUnavailable(e) : e;
         }
-        boolean unfenced = database.business() != null && !inBusiness && !replay && !rules.isAtLeastOnce();
+        boolean unfenced = toFence != null && !inBusiness && !replay;
         writes = new WriteCounter(database.isPlainJdbc());
         WriteGuard guard = guards.allowsWritesOutside() && !unfenced ? null : guards.create(writes);
         opened(new Open(
@@ -356,7 +352,7 @@ public final class StepTransactions {
                 inBusiness || database.kind() == StepDatabase.Kind.LEDGER));
         try {
             if (inBusiness) {
-                business.store().transactionBegins();
+                business.transactionBegins();
             }
             DataSource source = database.dataSource();
             if (guard != null && source != null && unfenced) {
@@ -376,12 +372,16 @@ public final class StepTransactions {
         }
     }
 
+    private @Nullable BusinessDatabase businessDatabaseToFence(StepDatabase database) {
+        return rules.isAtLeastOnce() ? null : database.business();
+    }
+
     private void beginLazily(boolean replay) {
         if (!replay) {
             business.requireNotCutOff();
         }
         writes = new WriteCounter(true);
-        WriteGuard guard = guards.create(writes).choosingBy(new FirstWrite()).asReplay(replay);
+        WriteGuard guard = guards.create(writes).choosingBy(new FirstWrite(), replay);
         PlatformTransactionManager manager = new LazyTransactionManager(guard);
         opened(new Open(null, manager, manager.getTransaction(null), guard, false));
         guard.start(guards.dataSources());
@@ -405,9 +405,8 @@ public final class StepTransactions {
 
     private void finish(Open present, boolean commit) {
         BatchStatus before = execution.getStatus();
-        boolean inBusiness = present.database() == null
-                ? business.isOpen()
-                : present.database().business() != null && !rules.isAtLeastOnce();
+        boolean inBusiness =
+                present.database() == null ? business.isOpen() : businessDatabaseToFence(present.database()) != null;
         try {
             services.watch.end(() -> {
                 if (commit) {
@@ -459,9 +458,7 @@ public final class StepTransactions {
 
         @Override
         public void transactionBegins() {
-            if (business.isOpen()) {
-                business.store().transactionBegins();
-            }
+            business.transactionBegins();
         }
     }
 }

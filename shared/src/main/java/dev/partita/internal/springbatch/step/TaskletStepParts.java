@@ -32,7 +32,7 @@ record TaskletStepParts(
         StepInterruptionPolicy interruption) {
 
     static TaskletStepParts of(TaskletStep step) {
-        List<ItemStream> streams = PrivateMember.STREAMS.get(PrivateMember.TASKLET_STREAM.get(step));
+        List<ItemStream> streams = JobStructure.streamsOf(PrivateMember.TASKLET_STREAM.get(step));
         ChunkListener<?, ?> listener = PrivateMember.TASKLET_LISTENER.get(step);
         return new TaskletStepParts(
                 step.getTasklet(),

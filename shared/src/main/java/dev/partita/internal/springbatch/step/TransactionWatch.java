@@ -60,17 +60,27 @@ public final class TransactionWatch {
         return connection == null || isAutoCommit(connection) ? null : connection;
     }
 
-    /** Watches a transaction that no transaction manager has begun, until the returned action is run. */
-    Runnable track(Connection connection, StepOwner owner) {
+    /**
+     * Watches a transaction until the returned action is run. The listener does this for those that a manager begins.
+     *
+     * @param owner of the step, if this is the outermost of its transactions
+     */
+    Runnable track(@Nullable Connection connection, @Nullable StepOwner owner) {
         BaseConnection driver = driverOf(connection);
-        if (driver == null || !connections.track(driver)) {
-            return () -> {};
+        // An outer transaction may have the same connection, and then tracks it already.
+        BaseConnection tracked = driver != null && connections.track(driver) ? driver : null;
+        if (owner != null) {
+            owner.inTransactionOn(driver);
         }
-        owner.inTransactionOn(driver);
+        // Last, so that this round trip can be aborted too.
         nameSession(connection, true);
         return () -> {
-            connections.untrack(driver);
-            owner.inTransactionOn(null);
+            if (tracked != null) {
+                connections.untrack(tracked);
+            }
+            if (owner != null) {
+                owner.inTransactionOn(null);
+            }
         };
     }
 
@@ -128,7 +138,9 @@ public final class TransactionWatch {
         try {
             commitOrRollback.run();
         } catch (RuntimeException e) {
-            if (connection != null && isClosed(driver)) {
+            // There is no driver if the pool has already found the connection broken.
+            if (connection != null
+                    && (driver == null || driver.getQueryExecutor().isClosed())) {
                 throw new InterruptedTransactionException(new SQLException("The connection broke", "08006", e));
             }
             if (connection != null && Failure.hasSqlState(e, "40001")) {
@@ -151,11 +163,6 @@ public final class TransactionWatch {
         }
     }
 
-    /** @param driver null if the pool has already found it broken */
-    private static boolean isClosed(@Nullable BaseConnection driver) {
-        return driver == null || driver.getQueryExecutor().isClosed();
-    }
-
     /** The driver knows the present name, so this takes a round trip only when the name changes. */
     private void nameSession(@Nullable Connection connection, boolean ours) {
         try {
@@ -175,14 +182,9 @@ public final class TransactionWatch {
     /** Apart from the bean, because Boot would hand a listener bean to the transaction manager that it depends on. */
     private final class Listener implements TransactionExecutionListener {
 
-        /**
-         * @param driver the connection, unless an outer transaction has it too
-         * @param owner of the step, if this is the outermost of its transactions
-         */
         private record Open(
                 TransactionExecution transaction,
-                @Nullable BaseConnection driver,
-                @Nullable StepOwner owner,
+                Runnable untrack,
                 @Nullable Open outer) {}
 
         private static final ThreadLocal<@Nullable Open> innermost = new ThreadLocal<>();
@@ -193,24 +195,13 @@ public final class TransactionWatch {
                 return;
             }
             FencedStepExecution execution = FencedStepExecution.current();
-            boolean ours =
-                    execution != null || transaction.getTransactionName().equals(KnownDataSources.OWN_TRANSACTION);
-            if (ours) {
+            if (execution != null || transaction.getTransactionName().equals(KnownDataSources.OWN_TRANSACTION)) {
                 Open outer = innermost.get();
-                BaseConnection driver = driverOf(connection());
-                boolean tracked = driver != null && connections.track(driver);
-                Open open = new Open(
-                        transaction,
-                        tracked ? driver : null,
-                        execution == null || outer != null ? null : execution.owner(),
-                        outer);
-                innermost.set(open);
-                if (open.owner() != null) {
-                    open.owner().inTransactionOn(driver);
-                }
+                StepOwner owner = execution == null || outer != null ? null : execution.owner();
+                innermost.set(new Open(transaction, track(connection(), owner), outer));
+            } else if (usualName != null) {
+                nameSession(connection(), false);
             }
-            // Last, so that this round trip can be aborted too.
-            nameSession(ours || usualName != null ? connection() : null, ours);
         }
 
         @Override
@@ -234,12 +225,7 @@ public final class TransactionWatch {
             Open open = innermost.get();
             if (open != null && open.transaction().equals(transaction)) {
                 innermost.set(open.outer());
-                if (open.driver() != null) {
-                    connections.untrack(open.driver());
-                }
-                if (open.owner() != null) {
-                    open.owner().inTransactionOn(null);
-                }
+                open.untrack().run();
             }
         }
     }

@@ -2,7 +2,10 @@ package dev.partita.internal.springbatch.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.partita.internal.springbatch.flow.FlowInstrumenter;
+import dev.partita.internal.springbatch.step.FencedStepExecution;
 import dev.partita.internal.springbatch.step.StepMarks;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -141,5 +144,42 @@ class FencedStepContractTest {
 
     private static List<Long> itemCounts(StepExecution step) {
         return List.of(step.getReadCount(), step.getWriteCount(), step.getFilterCount(), step.getSkipCount());
+    }
+
+    @Test
+    void twoStepsThatTheApplicationTakesToBeEqualEachDoTheirOwnWork() throws Exception {
+        List<String> calls = new ArrayList<>();
+        FlowInstrumenter flows = store.flows();
+
+        for (String work : List.of("first", "second")) {
+            Step step = new EqualByName(() -> calls.add(work));
+            flows.run(step, new FencedStepExecution(1, step.getName(), store.job, null));
+        }
+
+        assertThat(calls).containsExactly("first", "second");
+    }
+
+    private record EqualByName(Runnable work) implements Step {
+
+        @Override
+        public String getName() {
+            return "post";
+        }
+
+        @Override
+        public void execute(StepExecution execution) {
+            work.run();
+            execution.setStatus(BatchStatus.COMPLETED);
+        }
+
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof EqualByName;
+        }
+
+        @Override
+        public int hashCode() {
+            return getName().hashCode();
+        }
     }
 }

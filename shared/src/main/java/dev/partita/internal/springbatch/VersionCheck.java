@@ -1,4 +1,4 @@
-package dev.partita.internal.springbatch.version;
+package dev.partita.internal.springbatch;
 
 import dev.partita.internal.objects.PrivateMember;
 import java.util.List;
@@ -7,11 +7,35 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.SpringBatchVersion;
 import org.springframework.boot.SpringBootVersion;
+import org.springframework.boot.diagnostics.AbstractFailureAnalyzer;
+import org.springframework.boot.diagnostics.FailureAnalysis;
 import org.springframework.context.ApplicationContextInitializer;
 import org.springframework.context.ConfigurableApplicationContext;
 
-/** Runs before any configuration class is read, since on other versions those fail with errors that explain nothing. */
+/**
+ * Stops an application at start if Partita does not work with its Spring Boot or Spring Batch. It runs before any
+ * configuration class is read, since on other versions those fail with errors that explain nothing. So it uses nothing that
+ * Spring Boot 3 lacks.
+ */
 final class VersionCheck implements ApplicationContextInitializer<ConfigurableApplicationContext> {
+
+    static final class UnsupportedVersionException extends IllegalStateException {
+
+        UnsupportedVersionException(String found) {
+            super(
+                    "Partita works with Spring Boot 4.0, 4.1 or 4.2 and Spring Batch 6.0.6 to 6.1.x, but this application has "
+                            + found + ".");
+        }
+    }
+
+    /** Has Spring Boot print the message without a stack trace. */
+    static final class Analyzer extends AbstractFailureAnalyzer<UnsupportedVersionException> {
+
+        @Override
+        protected FailureAnalysis analyze(Throwable failure, UnsupportedVersionException cause) {
+            return new FailureAnalysis(cause.getMessage(), null, cause);
+        }
+    }
 
     private static final Pattern BOOT = Pattern.compile("4\\.[012]\\.\\d+.*");
 

@@ -1,4 +1,4 @@
-package dev.partita.internal.springbatch.version;
+package dev.partita.internal.springbatch;
 
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
