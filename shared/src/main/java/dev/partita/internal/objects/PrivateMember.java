@@ -19,96 +19,97 @@ import org.springframework.util.function.SingletonSupplier;
 
 /**
  * Every field and method of a library that Partita uses although it is not public. A patch release may change any of
- * them, so a node checks them when it starts. Each row has the member's use, its type and name, and the classes that
- * declare it. A short class name is under {@code org.springframework.batch}, and must exist. A class with its full name
- * may be absent, as when the application has left its library out.
+ * them, so a node checks them when it starts. Each row has the member's type and name, and the classes that declare it.
+ * It begins with the member's use, unless that is only to read it. A short class name is under
+ * {@code org.springframework.batch}, and must exist. A class with its full name may be absent, as when the application
+ * has left its library out.
  */
 // The table has each member's type, and the start-up check holds the library to it.
 @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals", "ImmutableEnumChecker"})
 public enum PrivateMember {
     // Jobs and flows
-    JOB_LISTENER(Use.READ, "CompositeJobExecutionListener listener", "core.job.AbstractJob"),
+    JOB_LISTENER("CompositeJobExecutionListener listener", "core.job.AbstractJob"),
     JOB_STEP_HANDLER(Use.WRITE, "StepHandler stepHandler", "core.job.AbstractJob"),
-    JOB_STEPS(Use.READ, "List steps", "core.job.SimpleJob"),
-    FLOW(Use.READ, "Flow flow", "core.job.flow.FlowJob", "core.job.flow.FlowStep"),
-    FLOW_STATES(Use.READ, "Map getStateMap()", "core.job.flow.support.SimpleFlow"),
-    SPLIT_PARENT(Use.READ, "SplitState parentSplit", "core.job.flow.support.state.SplitState"),
-    SPLIT_EXECUTOR(Use.READ, "TaskExecutor taskExecutor", "core.job.flow.support.state.SplitState"),
-    OPERATOR_EXECUTOR(Use.READ, "TaskExecutor taskExecutor", "core.launch.support.TaskExecutorJobLauncher"),
+    JOB_STEPS("List steps", "core.job.SimpleJob"),
+    FLOW("Flow flow", "core.job.flow.FlowJob", "core.job.flow.FlowStep"),
+    FLOW_STATES("Map getStateMap()", "core.job.flow.support.SimpleFlow"),
+    SPLIT_PARENT("SplitState parentSplit", "core.job.flow.support.state.SplitState"),
+    SPLIT_EXECUTOR("TaskExecutor taskExecutor", "core.job.flow.support.state.SplitState"),
+    OPERATOR_EXECUTOR("TaskExecutor taskExecutor", "core.launch.support.TaskExecutorJobLauncher"),
 
     // Composite listeners and streams
-    JOB_LISTENERS(Use.READ, "OrderedComposite listeners", "core.listener.CompositeJobExecutionListener"),
-    STEP_LISTENERS(Use.READ, "OrderedComposite list", "core.listener.CompositeStepExecutionListener"),
-    CHUNK_LISTENERS(Use.READ, "OrderedComposite listeners", "core.listener.CompositeChunkListener"),
-    LISTENERS_IN_ORDER(Use.READ, "List list", "core.listener.OrderedComposite"),
-    STREAMS(Use.READ, "List streams", "infrastructure.item.support.CompositeItemStream"),
+    LISTENERS(
+            "OrderedComposite listeners",
+            "core.listener.CompositeJobExecutionListener",
+            "core.listener.CompositeChunkListener"),
+    STEP_LISTENERS("OrderedComposite list", "core.listener.CompositeStepExecutionListener"),
+    LISTENERS_IN_ORDER("List list", "core.listener.OrderedComposite"),
+    STREAMS("List streams", "infrastructure.item.support.CompositeItemStream"),
 
     // Any step
-    STEP_LISTENER(Use.READ, "CompositeStepExecutionListener stepExecutionListener", "core.step.AbstractStep"),
-    STEP_GET_LISTENER(Use.READ, "StepExecutionListener getCompositeListener()", "core.step.AbstractStep"),
-    STEP_OBSERVATIONS(Use.READ, "ObservationRegistry observationRegistry", "core.step.AbstractStep"),
-    STEP_OPEN(Use.READ, "void open()", "core.step.AbstractStep"),
-    STEP_EXECUTE(Use.READ, "void doExecute()", "core.step.AbstractStep"),
-    STEP_CLOSE(Use.READ, "void close()", "core.step.AbstractStep"),
+    STEP_LISTENER("CompositeStepExecutionListener stepExecutionListener", "core.step.AbstractStep"),
+    STEP_GET_LISTENER("StepExecutionListener getCompositeListener()", "core.step.AbstractStep"),
+    STEP_OBSERVATIONS("ObservationRegistry observationRegistry", "core.step.AbstractStep"),
+    STEP_OPEN("void open()", "core.step.AbstractStep"),
+    STEP_EXECUTE("void doExecute()", "core.step.AbstractStep"),
+    STEP_CLOSE("void close()", "core.step.AbstractStep"),
 
     // Steps that run other steps
-    CHILD_JOB(Use.READ, "Job job", "core.step.job.JobStep"),
-    PARTITION_HANDLER(Use.READ, "PartitionHandler partitionHandler", "core.partition.PartitionStep"),
-    PARTITION_AGGREGATOR(Use.READ, "StepExecutionAggregator stepExecutionAggregator", "core.partition.PartitionStep"),
-    PARTITION_SPLITTER(Use.READ, "StepExecutionSplitter stepExecutionSplitter", "core.partition.PartitionStep"),
-    SPLITTER_PARTITIONER(Use.READ, "Partitioner partitioner", "core.partition.support.SimpleStepExecutionSplitter"),
-    SPLITTER_REPEATS(Use.READ, "boolean allowStartIfComplete", "core.partition.support.SimpleStepExecutionSplitter"),
+    CHILD_JOB("Job job", "core.step.job.JobStep"),
+    PARTITION_HANDLER("PartitionHandler partitionHandler", "core.partition.PartitionStep"),
+    PARTITION_AGGREGATOR("StepExecutionAggregator stepExecutionAggregator", "core.partition.PartitionStep"),
+    PARTITION_SPLITTER("StepExecutionSplitter stepExecutionSplitter", "core.partition.PartitionStep"),
+    SPLITTER_PARTITIONER("Partitioner partitioner", "core.partition.support.SimpleStepExecutionSplitter"),
+    SPLITTER_REPEATS("boolean allowStartIfComplete", "core.partition.support.SimpleStepExecutionSplitter"),
 
     // Chunk and tasklet steps
-    TRANSACTION_MANAGER(
-            Use.READ, "PlatformTransactionManager transactionManager", Owners.CHUNK_STEP, Owners.TASKLET_STEP),
-    TRANSACTION_ATTRIBUTE(
-            Use.READ, "TransactionAttribute transactionAttribute", Owners.CHUNK_STEP, Owners.TASKLET_STEP),
-    INTERRUPTION_POLICY(Use.READ, "StepInterruptionPolicy interruptionPolicy", Owners.CHUNK_STEP, Owners.TASKLET_STEP),
-    CHUNK_SIZE(Use.READ, "int chunkSize", Owners.CHUNK_STEP),
-    CHUNK_READER(Use.READ, "ItemReader itemReader", Owners.CHUNK_STEP),
-    CHUNK_PROCESSOR(Use.READ, "ItemProcessor itemProcessor", Owners.CHUNK_STEP),
-    CHUNK_WRITER(Use.READ, "ItemWriter itemWriter", Owners.CHUNK_STEP),
-    CHUNK_STREAM(Use.READ, "CompositeItemStream compositeItemStream", Owners.CHUNK_STEP),
-    CHUNK_EXECUTOR(Use.READ, "AsyncTaskExecutor taskExecutor", Owners.CHUNK_STEP),
-    CHUNK_LISTENER(Use.READ, "CompositeChunkListener compositeChunkListener", Owners.CHUNK_STEP),
-    READ_LISTENER(Use.READ, "CompositeItemReadListener compositeItemReadListener", Owners.CHUNK_STEP),
-    PROCESS_LISTENER(Use.READ, "CompositeItemProcessListener compositeItemProcessListener", Owners.CHUNK_STEP),
-    WRITE_LISTENER(Use.READ, "CompositeItemWriteListener compositeItemWriteListener", Owners.CHUNK_STEP),
-    SKIP_LISTENER(Use.READ, "CompositeSkipListener compositeSkipListener", Owners.CHUNK_STEP),
-    RETRY_LISTENER(Use.READ, "CompositeRetryListener compositeRetryListener", Owners.CHUNK_STEP),
-    FAULT_TOLERANT(Use.READ, "boolean faultTolerant", Owners.CHUNK_STEP),
-    RETRY_POLICY(Use.READ, "RetryPolicy retryPolicy", Owners.CHUNK_STEP),
-    SKIP_POLICY(Use.READ, "SkipPolicy skipPolicy", Owners.CHUNK_STEP),
+    TRANSACTION_MANAGER("PlatformTransactionManager transactionManager", Owners.CHUNK_STEP, Owners.TASKLET_STEP),
+    TRANSACTION_ATTRIBUTE("TransactionAttribute transactionAttribute", Owners.CHUNK_STEP, Owners.TASKLET_STEP),
+    INTERRUPTION_POLICY("StepInterruptionPolicy interruptionPolicy", Owners.CHUNK_STEP, Owners.TASKLET_STEP),
+    CHUNK_SIZE("int chunkSize", Owners.CHUNK_STEP),
+    CHUNK_READER("ItemReader itemReader", Owners.CHUNK_STEP),
+    CHUNK_PROCESSOR("ItemProcessor itemProcessor", Owners.CHUNK_STEP),
+    CHUNK_WRITER("ItemWriter itemWriter", Owners.CHUNK_STEP),
+    CHUNK_STREAM("CompositeItemStream compositeItemStream", Owners.CHUNK_STEP),
+    CHUNK_EXECUTOR("AsyncTaskExecutor taskExecutor", Owners.CHUNK_STEP),
+    CHUNK_LISTENER("CompositeChunkListener compositeChunkListener", Owners.CHUNK_STEP),
+    READ_LISTENER("CompositeItemReadListener compositeItemReadListener", Owners.CHUNK_STEP),
+    PROCESS_LISTENER("CompositeItemProcessListener compositeItemProcessListener", Owners.CHUNK_STEP),
+    WRITE_LISTENER("CompositeItemWriteListener compositeItemWriteListener", Owners.CHUNK_STEP),
+    SKIP_LISTENER("CompositeSkipListener compositeSkipListener", Owners.CHUNK_STEP),
+    RETRY_LISTENER("CompositeRetryListener compositeRetryListener", Owners.CHUNK_STEP),
+    FAULT_TOLERANT("boolean faultTolerant", Owners.CHUNK_STEP),
+    RETRY_POLICY("RetryPolicy retryPolicy", Owners.CHUNK_STEP),
+    SKIP_POLICY("SkipPolicy skipPolicy", Owners.CHUNK_STEP),
     PROCESSOR_TRANSACTIONAL(Use.READ_SINCE_6_1, "boolean processorTransactional", Owners.CHUNK_STEP),
-    TASKLET_LISTENER(Use.READ, "CompositeChunkListener chunkListener", Owners.TASKLET_STEP),
-    TASKLET_STREAM(Use.READ, "CompositeItemStream stream", Owners.TASKLET_STEP),
-    TASKLET_LOOP(Use.READ, "RepeatOperations stepOperations", Owners.TASKLET_STEP),
-    LOOP_COMPLETION(Use.READ, "CompletionPolicy completionPolicy", "infrastructure.repeat.support.RepeatTemplate"),
-    LOOP_EXCEPTIONS(Use.READ, "ExceptionHandler exceptionHandler", "infrastructure.repeat.support.RepeatTemplate"),
-    LOOP_LISTENERS(Use.READ, "RepeatListener[] listeners", "infrastructure.repeat.support.RepeatTemplate"),
+    TASKLET_LISTENER("CompositeChunkListener chunkListener", Owners.TASKLET_STEP),
+    TASKLET_STREAM("CompositeItemStream stream", Owners.TASKLET_STEP),
+    TASKLET_LOOP("RepeatOperations stepOperations", Owners.TASKLET_STEP),
+    LOOP_COMPLETION("CompletionPolicy completionPolicy", "infrastructure.repeat.support.RepeatTemplate"),
+    LOOP_EXCEPTIONS("ExceptionHandler exceptionHandler", "infrastructure.repeat.support.RepeatTemplate"),
+    LOOP_LISTENERS("RepeatListener[] listeners", "infrastructure.repeat.support.RepeatTemplate"),
 
     // The tasklet of the deprecated chunk builder
-    TASKLET_PROVIDER(Use.READ, "ChunkProvider chunkProvider", "core.step.item.ChunkOrientedTasklet"),
-    TASKLET_PROCESSOR(Use.READ, "ChunkProcessor chunkProcessor", "core.step.item.ChunkOrientedTasklet"),
-    TASKLET_BUFFERING(Use.READ, "boolean buffering", "core.step.item.ChunkOrientedTasklet"),
-    PROVIDER_READER(Use.READ, "ItemReader itemReader", "core.step.item.SimpleChunkProvider"),
-    PROVIDER_LISTENER(Use.READ, "MulticasterBatchListener listener", "core.step.item.SimpleChunkProvider"),
-    PROVIDER_METERS(Use.READ, "MeterRegistry meterRegistry", "core.step.item.SimpleChunkProvider"),
-    PROVIDER_LOOP(Use.READ, "RepeatOperations repeatOperations", "core.step.item.SimpleChunkProvider"),
-    PROVIDER_SKIP_POLICY(Use.READ, "SkipPolicy skipPolicy", "core.step.item.FaultTolerantChunkProvider"),
-    PROVIDER_MAX_SKIPS(Use.READ, "int maxSkipsOnRead", "core.step.item.FaultTolerantChunkProvider"),
+    TASKLET_PROVIDER("ChunkProvider chunkProvider", "core.step.item.ChunkOrientedTasklet"),
+    TASKLET_PROCESSOR("ChunkProcessor chunkProcessor", "core.step.item.ChunkOrientedTasklet"),
+    TASKLET_BUFFERING("boolean buffering", "core.step.item.ChunkOrientedTasklet"),
+    PROVIDER_READER("ItemReader itemReader", "core.step.item.SimpleChunkProvider"),
+    PROVIDER_LISTENER("MulticasterBatchListener listener", "core.step.item.SimpleChunkProvider"),
+    PROVIDER_METERS("MeterRegistry meterRegistry", "core.step.item.SimpleChunkProvider"),
+    PROVIDER_LOOP("RepeatOperations repeatOperations", "core.step.item.SimpleChunkProvider"),
+    PROVIDER_SKIP_POLICY("SkipPolicy skipPolicy", "core.step.item.FaultTolerantChunkProvider"),
+    PROVIDER_MAX_SKIPS("int maxSkipsOnRead", "core.step.item.FaultTolerantChunkProvider"),
     PROVIDER_ROLLBACKS(Use.WRITE, "Classifier rollbackClassifier", "core.step.item.FaultTolerantChunkProvider"),
-    PROCESSOR_PROCESSOR(Use.READ, "ItemProcessor itemProcessor", "core.step.item.SimpleChunkProcessor"),
-    PROCESSOR_WRITER(Use.READ, "ItemWriter itemWriter", "core.step.item.SimpleChunkProcessor"),
-    MONITOR_STREAM(Use.READ, "CompositeItemStream stream", "core.step.item.ChunkMonitor"),
-    CHUNK_ERRORS(Use.READ, "List errors", "infrastructure.item.Chunk"),
+    PROCESSOR_PROCESSOR("ItemProcessor itemProcessor", "core.step.item.SimpleChunkProcessor"),
+    PROCESSOR_WRITER("ItemWriter itemWriter", "core.step.item.SimpleChunkProcessor"),
+    MONITOR_STREAM("CompositeItemStream stream", "core.step.item.ChunkMonitor"),
+    CHUNK_ERRORS("List errors", "infrastructure.item.Chunk"),
 
     // Readers and processors
-    PAGING_QUERY(Use.READ, "PagingQueryProvider queryProvider", "infrastructure.item.database.JdbcPagingItemReader"),
-    READER_RESOURCES(Use.READ, "Resource[] resources", "infrastructure.item.file.MultiResourceItemReader"),
-    READER_DELEGATES(Use.READ, "List delegates", "infrastructure.item.support.CompositeItemReader"),
-    READER_DELEGATE(Use.READ, "ItemStreamReader currentDelegate", "infrastructure.item.support.CompositeItemReader"),
+    PAGING_QUERY("PagingQueryProvider queryProvider", "infrastructure.item.database.JdbcPagingItemReader"),
+    READER_RESOURCES("Resource[] resources", "infrastructure.item.file.MultiResourceItemReader"),
+    READER_DELEGATES("List delegates", "infrastructure.item.support.CompositeItemReader"),
+    READER_DELEGATE("ItemStreamReader currentDelegate", "infrastructure.item.support.CompositeItemReader"),
     ASYNC_EXECUTOR(
             Use.WRITE,
             "TaskExecutor taskExecutor",
@@ -116,48 +117,43 @@ public enum PrivateMember {
             "org.springframework.batch.integration.async.AsyncItemProcessor"),
 
     // Writers
-    WRITER_DELEGATES(Use.READ, "List delegates", "infrastructure.item.support.CompositeItemWriter"),
+    WRITER_DELEGATES("List delegates", "infrastructure.item.support.CompositeItemWriter"),
     WRITER_RESOURCE(Use.WRITE, "WritableResource resource", Owners.TEXT_WRITER, Owners.XML_WRITER),
     WRITER_SAVES_STATE(Use.WRITE, "boolean saveState", Owners.TEXT_WRITER, Owners.XML_WRITER, Owners.PARTS_WRITER),
     WRITER_DELETES_EMPTY(Use.WRITE, "boolean shouldDeleteIfEmpty", Owners.TEXT_WRITER, Owners.XML_WRITER),
     WRITER_STATE(Use.WRITE, "OutputState state", Owners.TEXT_WRITER, Owners.XML_WRITER),
-    WRITER_OF_STATE(Use.READ, "Object this$0", Owners.TEXT_STATE, Owners.XML_STATE),
+    WRITER_OF_STATE("Object this$0", Owners.TEXT_STATE, Owners.XML_STATE),
     TEXT_APPENDS(Use.WRITE, "boolean append", Owners.TEXT_WRITER),
-    TEXT_REPLACES(Use.READ, "boolean shouldDeleteIfExists", Owners.TEXT_WRITER),
-    TEXT_HEADER(Use.READ, "FlatFileHeaderCallback headerCallback", Owners.TEXT_WRITER),
-    TEXT_FOOTER(Use.READ, "FlatFileFooterCallback footerCallback", Owners.TEXT_WRITER),
-    TEXT_LINE_SEPARATOR(Use.READ, "String lineSeparator", Owners.TEXT_WRITER),
-    TEXT_CHANNEL(Use.READ, "FileChannel fileChannel", Owners.TEXT_STATE),
-    XML_CHANNEL(Use.READ, "FileChannel channel", Owners.XML_STATE),
-    XML_REPLACES(Use.READ, "boolean overwriteOutput", Owners.XML_WRITER),
+    TEXT_REPLACES("boolean shouldDeleteIfExists", Owners.TEXT_WRITER),
+    TEXT_HEADER("FlatFileHeaderCallback headerCallback", Owners.TEXT_WRITER),
+    TEXT_FOOTER("FlatFileFooterCallback footerCallback", Owners.TEXT_WRITER),
+    TEXT_LINE_SEPARATOR("String lineSeparator", Owners.TEXT_WRITER),
+    TEXT_CHANNEL("FileChannel fileChannel", Owners.TEXT_STATE),
+    XML_CHANNEL("FileChannel channel", Owners.XML_STATE),
+    XML_REPLACES("boolean overwriteOutput", Owners.XML_WRITER),
     XML_RECORDS(Use.WRITE, "long currentRecordCount", Owners.XML_WRITER),
-    FILE_IS_OPEN(Use.READ, "boolean initialized", Owners.TEXT_STATE, Owners.XML_WRITER),
-    FILE_HAS_RESUMED(Use.READ, "boolean restarted", Owners.TEXT_STATE, Owners.XML_WRITER),
+    FILE_IS_OPEN("boolean initialized", Owners.TEXT_STATE, Owners.XML_WRITER),
+    FILE_HAS_RESUMED("boolean restarted", Owners.TEXT_STATE, Owners.XML_WRITER),
     PARTS_PREFIX(Use.WRITE, "Resource resource", Owners.PARTS_WRITER),
-    PARTS_DELEGATE(Use.READ, "ResourceAwareItemWriterItemStream delegate", Owners.PARTS_WRITER),
-    PARTS_SUFFIX(Use.READ, "ResourceSuffixCreator suffixCreator", Owners.PARTS_WRITER),
-    BUFFER_KEY(Use.READ, "Object bufferKey", Owners.BUFFER),
-    BUFFER_CLOSER(Use.READ, "Runnable closeCallback", Owners.BUFFER),
-    BUFFER_OF_FLUSH(Use.READ, "TransactionAwareBufferedWriter this$0", Owners.BUFFER + "$1"),
+    PARTS_DELEGATE("ResourceAwareItemWriterItemStream delegate", Owners.PARTS_WRITER),
+    PARTS_SUFFIX("ResourceSuffixCreator suffixCreator", Owners.PARTS_WRITER),
+    BUFFER_KEY("Object bufferKey", Owners.BUFFER),
+    BUFFER_CLOSER("Runnable closeCallback", Owners.BUFFER),
+    BUFFER_OF_FLUSH("TransactionAwareBufferedWriter this$0", Owners.BUFFER + "$1"),
 
     // The JobRepository
-    JOB_EXECUTION_DAO(Use.READ, "JobExecutionDao jobExecutionDao", "core.repository.explore.support.SimpleJobExplorer"),
-    STEP_EXECUTION_DAO(
-            Use.READ, "StepExecutionDao stepExecutionDao", "core.repository.explore.support.SimpleJobExplorer"),
-    CONTEXT_DAO(Use.READ, "ExecutionContextDao ecDao", "core.repository.explore.support.SimpleJobExplorer"),
-    TABLE_PREFIX(Use.READ, "String tablePrefix", "core.repository.dao.AbstractJdbcBatchMetadataDao"),
+    JOB_EXECUTION_DAO("JobExecutionDao jobExecutionDao", "core.repository.explore.support.SimpleJobExplorer"),
+    STEP_EXECUTION_DAO("StepExecutionDao stepExecutionDao", "core.repository.explore.support.SimpleJobExplorer"),
+    CONTEXT_DAO("ExecutionContextDao ecDao", "core.repository.explore.support.SimpleJobExplorer"),
+    TABLE_PREFIX("String tablePrefix", "core.repository.dao.AbstractJdbcBatchMetadataDao"),
     STEP_SEQUENCE(
-            Use.READ,
-            "DataFieldMaxValueIncrementer stepExecutionIncrementer",
-            "core.repository.dao.jdbc.JdbcStepExecutionDao"),
-    CONTEXT_SERIALIZER(
-            Use.READ, "ExecutionContextSerializer serializer", "core.repository.dao.jdbc.JdbcExecutionContextDao"),
-    CONTEXT_CHARSET(Use.READ, "Charset charset", "core.repository.dao.jdbc.JdbcExecutionContextDao"),
-    CONTEXT_SHORT_LENGTH(Use.READ, "int shortContextLength", "core.repository.dao.jdbc.JdbcExecutionContextDao"),
+            "DataFieldMaxValueIncrementer stepExecutionIncrementer", "core.repository.dao.jdbc.JdbcStepExecutionDao"),
+    CONTEXT_SERIALIZER("ExecutionContextSerializer serializer", "core.repository.dao.jdbc.JdbcExecutionContextDao"),
+    CONTEXT_CHARSET("Charset charset", "core.repository.dao.jdbc.JdbcExecutionContextDao"),
+    CONTEXT_SHORT_LENGTH("int shortContextLength", "core.repository.dao.jdbc.JdbcExecutionContextDao"),
 
     // Other libraries
     ROUTING_KEY(
-            Use.READ,
             "Object determineCurrentLookupKey()",
             "org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource"),
     BROKER_ADDRESSES(Use.WRITE, "List addresses", Owners.BROKER),
@@ -198,6 +194,10 @@ public enum PrivateMember {
 
     private final Use use;
     private final Supplier<Lookup> lookup;
+
+    PrivateMember(String declaration, String... owners) {
+        this(Use.READ, declaration, owners);
+    }
 
     PrivateMember(Use use, String declaration, String... owners) {
         this.use = use;

@@ -202,10 +202,8 @@ public final class JobStructure {
 
     /** Returns the composite's own list of its job, step or chunk listeners. */
     public static <T> List<T> listenersIn(Object composite) {
-        PrivateMember listeners = Stream.of(PrivateMember.JOB_LISTENERS, PrivateMember.STEP_LISTENERS)
-                .filter(field -> field.isIn(composite))
-                .findFirst()
-                .orElse(PrivateMember.CHUNK_LISTENERS);
+        PrivateMember listeners =
+                PrivateMember.STEP_LISTENERS.isIn(composite) ? PrivateMember.STEP_LISTENERS : PrivateMember.LISTENERS;
         return PrivateMember.LISTENERS_IN_ORDER.get(listeners.get(composite));
     }
 

@@ -10,9 +10,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.Condition;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.aop.framework.Advised;
@@ -58,9 +55,9 @@ public final class SingletonComponents {
         }
     };
 
-    private final Lock lock = new ReentrantLock();
-    private final Condition released = lock.newCondition();
+    /** It is its own lock. Those who wait on it are notified when a lease ends. */
     private final Set<Object> inUse = Collections.newSetFromMap(new IdentityHashMap<>());
+
     private final Set<String> logged = ConcurrentHashMap.newKeySet();
     private final ConcurrentLruCache<StepOfRun, Boolean> shown;
 
@@ -112,15 +109,11 @@ public final class SingletonComponents {
 
         @Override
         public void close() {
-            if (taken.isEmpty()) {
-                return;
-            }
-            lock.lock();
-            try {
-                taken.forEach(inUse::remove);
-                released.signalAll();
-            } finally {
-                lock.unlock();
+            if (!taken.isEmpty()) {
+                synchronized (inUse) {
+                    taken.forEach(inUse::remove);
+                    inUse.notifyAll();
+                }
             }
         }
 
@@ -151,24 +144,24 @@ public final class SingletonComponents {
         }
 
         private boolean tryToTake(List<Object> wanted) {
-            lock.lock();
-            try {
-                for (long left = TimeUnit.MILLISECONDS.toNanos(200);
-                        wanted.stream().anyMatch(inUse::contains);
-                        left = released.awaitNanos(left)) {
+            long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(200);
+            synchronized (inUse) {
+                while (wanted.stream().anyMatch(inUse::contains)) {
+                    long left = deadline - System.nanoTime();
                     if (left <= 0) {
+                        return false;
+                    }
+                    try {
+                        TimeUnit.NANOSECONDS.timedWait(inUse, left);
+                    } catch (InterruptedException e) {
+                        Thread.currentThread().interrupt();
                         return false;
                     }
                 }
                 inUse.addAll(wanted);
-                taken.addAll(wanted);
-                return true;
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-                return false;
-            } finally {
-                lock.unlock();
             }
+            taken.addAll(wanted);
+            return true;
         }
 
         private static boolean isReaderOrWriter(Object part) {

@@ -28,6 +28,9 @@ record StepObservations(@Nullable ObservationRegistry registry, StepExecution ex
     }
 
     Observation startStep(Step step) {
+        if (registry == null || registry.isNoop()) {
+            return Observation.NOOP;
+        }
         return Observation.createNotStarted(STEP, registry)
                 .highCardinalityKeyValue(STEP + ".executionId", String.valueOf(execution.getId()))
                 .lowCardinalityKeyValue(STEP + ".name", execution.getStepName())
@@ -37,7 +40,9 @@ record StepObservations(@Nullable ObservationRegistry registry, StepExecution ex
     }
 
     void stopStep(Observation observation) {
-
+        if (observation.isNoop()) {
+            return;
+        }
         if (!execution.getFailureExceptions().isEmpty()) {
             observation.error(new IllegalStateException(execution.getFailureExceptions().stream()
                     .map(Throwable::toString)

@@ -85,7 +85,6 @@ final class StepStreams {
     }
 
     void open() {
-
         ExecutionContext context = context();
         execution.workBegins(itemReader != null);
         StepMarks.resumeExitCode(execution, runner.finishedEarlier);
@@ -186,7 +185,6 @@ final class StepStreams {
         buildsOutputAnew = others.stream().anyMatch(StepStreams::mayNotResume)
                 || (runner.parts.hasListeners()
                         && runner.parts.components().stream().anyMatch(StepStreams::mayAddUp));
-
         if (StepReader.resumesWithoutPosition(context)) {
             if (!passesOverItems(execution, runner.rules) || (buildsOutputAnew && !context.containsKey(HAS_WRITTEN))) {
                 // Its keys stay in the store, because the checkpoint names them until the next one.
