@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElseGet;
 
 import dev.partita.ContextPropagator;
 import dev.partita.internal.background.BackgroundLoop;
-import dev.partita.internal.context.RunContexts;
 import dev.partita.internal.ledger.business.BusinessDatabase;
 import dev.partita.internal.ledger.business.LocksHeldException;
 import dev.partita.internal.ledger.business.StepCheckpointTable;
@@ -20,6 +19,7 @@ import dev.partita.internal.model.UnreadableJobException;
 import dev.partita.internal.springbatch.JobStructure;
 import dev.partita.internal.springbatch.repository.BatchRepository;
 import dev.partita.internal.springbatch.step.RepositoryTransactions;
+import dev.partita.internal.springbatch.step.RunContexts;
 import dev.partita.internal.springbatch.step.StepServices;
 import java.time.Duration;
 import java.util.List;

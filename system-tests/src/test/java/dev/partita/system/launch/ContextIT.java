@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.partita.ContextPropagator;
-import dev.partita.internal.context.RunContexts;
+import dev.partita.internal.springbatch.step.RunContexts;
 import dev.partita.system.launch.Tenancy.Sighting;
 import dev.partita.system.rehearsal.Gates;
 import dev.partita.system.support.InProcessCluster;

@@ -3,13 +3,13 @@ package dev.partita.manager.internal.launch;
 import static java.util.Objects.requireNonNull;
 
 import dev.partita.Runs;
-import dev.partita.internal.context.RunContexts;
 import dev.partita.internal.ledger.run.RunOwnership;
 import dev.partita.internal.ledger.run.RunTable;
 import dev.partita.internal.model.Fault;
 import dev.partita.internal.model.NodeId;
 import dev.partita.internal.model.Run;
 import dev.partita.internal.springbatch.repository.BatchRepository;
+import dev.partita.internal.springbatch.step.RunContexts;
 import dev.partita.manager.internal.launch.LaunchDecision.Caller;
 import dev.partita.manager.internal.run.JobCatalog;
 import dev.partita.manager.internal.run.JobRules;

@@ -3,7 +3,6 @@ package dev.partita.manager.internal.run;
 import static java.util.Objects.requireNonNull;
 
 import dev.partita.ContextPropagator;
-import dev.partita.internal.context.RunContexts;
 import dev.partita.internal.ledger.fence.OpenCheckpointTable;
 import dev.partita.internal.model.Checkpoint;
 import dev.partita.internal.model.ContextCodec;
@@ -14,6 +13,7 @@ import dev.partita.internal.springbatch.step.FencedJobExecution;
 import dev.partita.internal.springbatch.step.FencedStepExecution;
 import dev.partita.internal.springbatch.step.JobContextTracker;
 import dev.partita.internal.springbatch.step.JournalStore;
+import dev.partita.internal.springbatch.step.RunContexts;
 import dev.partita.internal.springbatch.step.StepMarks;
 import dev.partita.internal.springbatch.step.StepOwner;
 import java.util.List;

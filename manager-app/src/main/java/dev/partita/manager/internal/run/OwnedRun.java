@@ -3,7 +3,6 @@ package dev.partita.manager.internal.run;
 import static java.util.Objects.requireNonNull;
 
 import dev.partita.internal.background.Signal;
-import dev.partita.internal.context.RunContexts;
 import dev.partita.internal.ledger.fence.ItemKeyTable;
 import dev.partita.internal.ledger.fence.OpenCheckpointTable;
 import dev.partita.internal.ledger.fence.RunFence;
@@ -18,6 +17,7 @@ import dev.partita.internal.springbatch.repository.BatchRepository;
 import dev.partita.internal.springbatch.step.FencedStepExecution;
 import dev.partita.internal.springbatch.step.JobContextTracker;
 import dev.partita.internal.springbatch.step.RepositoryTransactions;
+import dev.partita.internal.springbatch.step.RunContexts;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

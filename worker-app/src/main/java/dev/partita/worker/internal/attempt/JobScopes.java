@@ -1,11 +1,11 @@
 package dev.partita.worker.internal.attempt;
 
 import dev.partita.ContextPropagator;
-import dev.partita.internal.context.RunContexts;
 import dev.partita.internal.model.Claim;
 import dev.partita.internal.springbatch.repository.BatchRepository;
 import dev.partita.internal.springbatch.step.FencedJobExecution;
 import dev.partita.internal.springbatch.step.RepositoryTransactions;
+import dev.partita.internal.springbatch.step.RunContexts;
 import dev.partita.internal.springbatch.step.StepOwner;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,4 +1,4 @@
-package dev.partita.internal.context;
+package dev.partita.internal.springbatch.step;
 
 import static java.util.Objects.requireNonNull;
 
@@ -19,8 +19,8 @@ import tools.jackson.core.type.TypeReference;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
- * Calls the application's propagators. What they capture is stored in the job's execution context, so it survives
- * restarts and adoptions. A worker loads it once for each plan.
+ * A run's context: what the application's propagators capture at the launch, and restore around its work. It is stored
+ * in the job's execution context, so it survives restarts and adoptions. A worker loads it once for each plan.
  */
 public final class RunContexts {
 
