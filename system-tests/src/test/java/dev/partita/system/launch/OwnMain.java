@@ -9,7 +9,7 @@ import org.springframework.batch.core.launch.JobOperator;
 import org.springframework.boot.SpringApplication;
 import org.springframework.context.ConfigurableApplicationContext;
 
-/** A program that starts its job from {@code main}, with no runner, and exits with 0 if that completes. */
+/** A program that starts two runs from {@code main}, with no runner, and exits with 0 if the second completes. */
 public final class OwnMain {
 
     private OwnMain() {}
@@ -18,17 +18,23 @@ public final class OwnMain {
         JobExecution outcome;
         try (ConfigurableApplicationContext application =
                 SpringApplication.run(RunAndExitIT.Application.class, arguments)) {
-            outcome = application
-                    .getBean(JobOperator.class)
-                    .start(
-                            application.getBean("chunkRehearsal", Job.class),
-                            new JobParametersBuilder()
-                                    .addString(
-                                            "tag", application.getEnvironment().getRequiredProperty("tag"))
-                                    .addLong("partitions", 2L)
-                                    .addLong("items", 30L)
-                                    .toJobParameters());
+            String tag = application.getEnvironment().getRequiredProperty("tag");
+            start(application, "before-" + tag);
+            outcome = start(application, tag);
         }
         System.exit(outcome.getStatus() == BatchStatus.COMPLETED ? 0 : 1);
+    }
+
+    private static JobExecution start(ConfigurableApplicationContext application, String tag)
+            throws JobExecutionException {
+        return application
+                .getBean(JobOperator.class)
+                .start(
+                        application.getBean("chunkRehearsal", Job.class),
+                        new JobParametersBuilder()
+                                .addString("tag", tag)
+                                .addLong("partitions", 2L)
+                                .addLong("items", 30L)
+                                .toJobParameters());
     }
 }

@@ -256,7 +256,7 @@ class RunAndExitIT {
     }
 
     @Test
-    void aMainThatIsKilledAndRunAgainFinishesItsRun() {
+    void aMainThatIsKilledInItsSecondRunPassesOverTheFirstAndFinishesTheSecond() {
         Gates.Gate gate = hold("written-0-15");
         Path dir = cluster.gates().dir();
         try (Node main = Node.of("main", ClassPathJar.write(dir.resolve("main.jar"), OwnMain.class))

@@ -245,6 +245,17 @@ public final class RunKeyTable {
                 .update();
     }
 
+    /** Notes that a replacement of the process would ask for these runs again. */
+    public void setLauncherAgain(Collection<Long> runs, NodeId launcher) {
+        sql.of("""
+                update partita_run_key set launcher = :launcher
+                where launcher is null and (job, run_id) in (select job, id from partita_run where id = any(:runs))
+                """)
+                .param("launcher", launcher.value())
+                .param("runs", runs.stream().mapToLong(Long::longValue).toArray())
+                .update();
+    }
+
     /** Notes that the process has had the outcomes of its runs. */
     public void forgetLauncher(NodeId launcher) {
         sql.of("update partita_run_key set launcher = null where launcher = ?")

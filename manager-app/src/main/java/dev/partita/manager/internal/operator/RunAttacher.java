@@ -203,6 +203,10 @@ public record RunAttacher(
             throw Refusal.conflict("Another process has just launched the run of this firing");
         }
         table.setLauncher(job, run, node, start.firing());
+        if (start.caller() == Caller.MAIN && startup.hasRuns()) {
+            // If this process is lost in this run, its replacement comes to the earlier ones first.
+            table.setLauncherAgain(startup.runs(), node);
+        }
         startup.add(run);
     }
 

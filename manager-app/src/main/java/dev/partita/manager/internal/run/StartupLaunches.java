@@ -69,6 +69,10 @@ public final class StartupLaunches {
         return runs.contains(run);
     }
 
+    public Set<Long> runs() {
+        return Set.copyOf(runs);
+    }
+
     public boolean hasRuns() {
         return !runs.isEmpty();
     }
