@@ -5,15 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.partita.internal.objects.Fields;
 import dev.partita.internal.objects.Parts;
 import dev.partita.internal.objects.PrivateMember;
+import dev.partita.internal.objects.WeakIdentityMap;
 import dev.partita.internal.springbatch.JobStructure;
 import dev.partita.internal.springbatch.step.FencedExecution;
 import dev.partita.internal.springbatch.step.FencedStepExecution;
 import dev.partita.internal.springbatch.step.JobCallbacks;
 import dev.partita.internal.springbatch.step.StepRunner;
 import dev.partita.internal.springbatch.step.StepServices;
-import java.util.Collections;
-import java.util.Set;
-import java.util.WeakHashMap;
 import java.util.stream.Stream;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
@@ -44,7 +42,7 @@ public final class FlowInstrumenter {
     private final JobCallbacks callbacks;
 
     /** Job-scoped parts come and go. */
-    private final Set<Object> done = Collections.newSetFromMap(new WeakHashMap<>());
+    private final WeakIdentityMap<Boolean> done = new WeakIdentityMap<>();
 
     public FlowInstrumenter(StepServices services) {
         this.services = services;
@@ -72,7 +70,7 @@ public final class FlowInstrumenter {
             throw new IllegalStateException(
                     "The decision '%s' is refused, because its flow keeps its states by itself, so Partita cannot repeat its answer after an interruption. Build the flow with a FlowBuilder, or extend SimpleFlow and use its getStateMap()."
                             .formatted(decision.getName()));
-        } else if (done.add(part)) {
+        } else if (done.put(part, true) == null) {
             try {
                 instrumentOnce(part, branch);
             } catch (RuntimeException e) {

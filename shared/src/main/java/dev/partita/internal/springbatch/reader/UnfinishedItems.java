@@ -3,15 +3,13 @@ package dev.partita.internal.springbatch.reader;
 import dev.partita.internal.objects.Fields;
 import dev.partita.internal.objects.Parts;
 import dev.partita.internal.objects.Snapshot;
+import dev.partita.internal.objects.WeakIdentityMap;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.Queue;
-import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.infrastructure.item.ItemReader;
 import org.springframework.batch.infrastructure.item.ItemStream;
@@ -26,7 +24,7 @@ final class UnfinishedItems {
 
     private record Taken(Object item, Snapshot asRead) {}
 
-    private static final Map<Object, UnfinishedItems> OF_READER = Collections.synchronizedMap(new WeakHashMap<>());
+    private static final WeakIdentityMap<UnfinishedItems> OF_READER = new WeakIdentityMap<>();
 
     private final long run;
     private final String execution;
@@ -47,10 +45,7 @@ final class UnfinishedItems {
         for (Object part : Parts.outsideScopes(List.of(reader), ItemReader.class::isInstance)) {
             boolean list = part instanceof ListItemReader<?> || part instanceof IteratorItemReader<?>;
             if (list || (!(part instanceof ItemStream) && holdsIteratorOrQueue(part))) {
-                UnfinishedItems items = OF_READER.compute(
-                        part,
-                        (same, known) ->
-                                known != null && known.run == run ? known : new UnfinishedItems(run, execution));
+                UnfinishedItems items = keptFor(part, run, execution);
                 if (items.execution.equals(execution)) {
                     items.begin();
                     return items;
@@ -63,6 +58,15 @@ final class UnfinishedItems {
             }
         }
         return null;
+    }
+
+    private static synchronized UnfinishedItems keptFor(Object reader, long run, String execution) {
+        UnfinishedItems items = OF_READER.get(reader);
+        if (items == null || items.run != run) {
+            items = new UnfinishedItems(run, execution);
+            OF_READER.put(reader, items);
+        }
+        return items;
     }
 
     synchronized @Nullable Object read(ItemReader<?> reader) throws Exception {
