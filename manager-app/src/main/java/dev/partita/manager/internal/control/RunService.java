@@ -121,7 +121,7 @@ public record RunService(
     public boolean requestStop(long id) {
         boolean going = runs.requestStop(id);
         if (going) {
-            steps.children(id).forEach(this::requestStop);
+            runs.childrenOf(id).forEach(child -> requestStop(child.id()));
         }
         owned.refresh();
         return going;

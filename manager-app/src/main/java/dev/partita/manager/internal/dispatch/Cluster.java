@@ -27,16 +27,13 @@ import org.springframework.core.env.Environment;
 /** This manager's view of the nodes, and of the plans that compete for their slots, as of the last {@link #refresh}. */
 public final class Cluster {
 
-    /** @param demand how many slots the plan could use */
-    private record Competitor(Plan plan, long demand) {}
-
     private final NodeTable nodeTable;
     private final PlanTable plans;
     private final RunTable runTable;
     private final Transport transport;
     private final @Nullable String ownVersion;
     private volatile List<NodeTable.Node> nodes = List.of();
-    private volatile List<Competitor> competitors = List.of();
+    private volatile List<PlanTable.Progress> open = List.of();
     private volatile Map<Long, Run> runs = Map.of();
     private long refreshBeganAt = System.nanoTime();
 
@@ -74,17 +71,8 @@ public final class Cluster {
                 transport.watch(Address.ofPool(node.worker().pool()));
             }
         }
-        List<PlanTable.Progress> open = plans.open();
+        open = plans.open();
         runs = open.isEmpty() ? Map.of() : runTable.active().stream().collect(Collectors.toMap(Run::id, run -> run));
-        competitors = open.stream()
-                .filter(step -> runs.containsKey(step.plan().run()))
-                .map(step -> new Competitor(
-                        step.plan(),
-                        demandOf(
-                                step.plan(),
-                                step.tally(),
-                                requireNonNull(runs.get(step.plan().run())))))
-                .toList();
     }
 
     /** Counts the slots of every version, since the plan may have yet to pin its run to one. */
@@ -128,7 +116,7 @@ public final class Cluster {
 
     /** Returns how many of these workers' slots each other plan could use. */
     List<FairShare.Demand> competitorsOf(Plan plan, List<NodeTable.Node> workers) {
-        return competitors.stream()
+        return open.stream()
                 .filter(other -> other.plan().id() != plan.id())
                 .map(other -> {
                     int reachable = workers.stream()
@@ -138,7 +126,8 @@ public final class Cluster {
                                     other.plan().policy().placement().maxWorkers(), workers.size()))
                             .reduce(0, Integer::sum);
                     return new FairShare.Demand(
-                            other.plan().policy().placement().priority(), Math.min(other.demand(), reachable));
+                            other.plan().policy().placement().priority(),
+                            Math.min(demandOf(other.plan(), other.tally()), reachable));
                 })
                 .toList();
     }
@@ -161,7 +150,12 @@ public final class Cluster {
                 .orElse(requireNonNullElse(plan.policy().placement().maxConcurrency(), Integer.MAX_VALUE));
     }
 
-    private static long demandOf(Plan plan, Tally tally, Run run) {
+    /** Returns how many slots the plan could use. */
+    private long demandOf(Plan plan, Tally tally) {
+        Run run = runs.get(plan.run());
+        if (run == null) {
+            return 0;
+        }
         if (run.paused() || !run.ownerUp() || run.status() != BatchStatus.STARTED) {
             return tally.of(PartitionState.RUNNING);
         }

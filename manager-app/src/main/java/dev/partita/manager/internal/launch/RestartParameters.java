@@ -109,7 +109,7 @@ public record RestartParameters(KeyDefinitions definitions, RunTable runs, Batch
 
     /** A JobStep restarts its child with the child's own parameters. */
     private void requireCorrectedChildren(long run, String name, JobParameters corrected) {
-        for (Run child : runs.childrenOf(List.of(run)).getOrDefault(run, List.of())) {
+        for (Run child : runs.childrenOf(run)) {
             JobParameters own = child.isHalted() && !child.beingPurged()
                     ? batch.jobExecution(child.jobExecutionId()).getJobParameters()
                     : corrected;

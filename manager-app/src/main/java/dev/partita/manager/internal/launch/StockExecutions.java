@@ -16,6 +16,14 @@ public final class StockExecutions {
                 where job_instance_id = :instance and not exists (select from partita_run where id = :instance))
             """;
 
+    private static final String FAIL = """
+            set status = 'FAILED', exit_code = 'FAILED', version = version + 1,
+                exit_message = coalesce(nullif(exit_message, ''), :reason),
+                end_time = coalesce(end_time, greatest(last_updated, localtimestamp))
+            where job_execution_id = any (array(select id from jobs))
+              and status in ('STARTING', 'STARTED', 'STOPPING', 'UNKNOWN')
+            """;
+
     private final Sql sql;
 
     public StockExecutions(LedgerSql ledger) {
@@ -44,20 +52,9 @@ public final class StockExecutions {
      * fails at its next update.
      */
     public void failUnended(long instance, String reason) {
-        sql.of(JOBS + """
-                , steps as (
-                    update BATCH_STEP_EXECUTION
-                    set status = 'FAILED', exit_code = 'FAILED', version = version + 1,
-                        exit_message = coalesce(nullif(exit_message, ''), :reason),
-                        end_time = coalesce(end_time, greatest(last_updated, localtimestamp))
-                    where job_execution_id = any (array(select id from jobs))
-                      and status in ('STARTING', 'STARTED', 'STOPPING', 'UNKNOWN'))
-                update BATCH_JOB_EXECUTION
-                set status = 'FAILED', exit_code = 'FAILED', version = version + 1,
-                    exit_message = coalesce(nullif(exit_message, ''), :reason),
-                    end_time = coalesce(end_time, greatest(last_updated, localtimestamp))
-                where job_execution_id = any (array(select id from jobs))
-                  and status in ('STARTING', 'STARTED', 'STOPPING', 'UNKNOWN')
-                """).param("instance", instance).param("reason", reason).update();
+        sql.of(JOBS + ", steps as (update BATCH_STEP_EXECUTION %1$s) update BATCH_JOB_EXECUTION %1$s".formatted(FAIL))
+                .param("instance", instance)
+                .param("reason", reason)
+                .update();
     }
 }

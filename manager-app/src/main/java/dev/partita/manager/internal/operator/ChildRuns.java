@@ -53,8 +53,8 @@ public record ChildRuns(
                             && job != null
                             && job.getJobExecution().equals(step.getJobExecution())
                             && ContextKeys.isJobStep(step)
-                            && step.owner() instanceof ManagerStepOwner store
-                    ? new Parent(store.run(), step)
+                            && step.owner() instanceof ManagerStepOwner owner
+                    ? new Parent(owner.run(), step)
                     : null;
         }
     }

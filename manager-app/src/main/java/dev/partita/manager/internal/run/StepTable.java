@@ -133,14 +133,6 @@ public final class StepTable {
                 .update();
     }
 
-    /** Returns the runs that the run's JobSteps have launched. */
-    public List<Long> children(long run) {
-        return sql.of("select distinct child_run from partita_step where run_id = :run and child_run is not null")
-                .param("run", run)
-                .query((row, n) -> row.getLong(1))
-                .list();
-    }
-
     /** Returns a step's executions in a run, oldest first. The order is by id: managers' clocks may differ. */
     public List<Entry> history(long run, String step) {
         // Each "offset 0" keeps its subquery a lookup by key. Otherwise the planner may walk all step executions in

@@ -34,12 +34,8 @@ public record OutdatedPlans(
                 .sorted(Comparator.comparingLong(this::placeInFlow).reversed())
                 .toList();
         for (Plan plan : outdated) {
-            Tally tally = supervisor.runToEnd(
-                    run,
-                    opened(run, plan, corrected),
-                    corrected.getJobExecution().getId(),
-                    null,
-                    null);
+            Tally tally =
+                    supervisor.runToEnd(run, opened(run, plan, corrected), corrected.getJobExecution(), null, null);
             if (tally.of(PartitionState.FAILED) > 0 && !corrected.isTerminateOnly()) {
                 PartitionSearch.Item first = search.firstFailedOf(plan.id());
                 throw new JobExecutionException("The later step '%s' could not be undone. Its partition '%s' failed: %s"

@@ -14,7 +14,7 @@ import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.step.StepExecution;
 
 /** Shows a step's watcher the partitions that are running or have just ended. Its cost does not grow with the plan. */
-public final class PartitionWatch {
+final class PartitionWatch {
     private static final Duration INTERVAL = Duration.ofMillis(500);
     private static final int PAGE = 200;
 
@@ -30,7 +30,7 @@ public final class PartitionWatch {
     private long lookedAt = System.nanoTime();
     private @Nullable RuntimeException failure;
 
-    public PartitionWatch(Consumer<StepExecution> watcher, PlanResults results, Plan plan, JobExecution job) {
+    PartitionWatch(Consumer<StepExecution> watcher, PlanResults results, Plan plan, JobExecution job) {
         this.watcher = watcher;
         this.results = results;
         this.plan = plan;
@@ -57,7 +57,7 @@ public final class PartitionWatch {
         return failure != null;
     }
 
-    public void throwIfWatcherFailed() {
+    void throwIfWatcherFailed() {
         if (failure != null) {
             throw failure;
         }

@@ -15,11 +15,15 @@ import dev.partita.internal.step.PartitionSerializer;
 import dev.partita.internal.transport.Transport;
 import dev.partita.manager.internal.dispatch.Cluster;
 import dev.partita.manager.internal.dispatch.Dispatcher;
+import dev.partita.manager.internal.plan.PlanResults;
 import dev.partita.manager.internal.run.OwnedRun;
 import java.time.Duration;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.batch.core.job.JobExecution;
+import org.springframework.batch.core.step.StepExecution;
 import org.springframework.dao.DataAccessException;
 
 /**
@@ -30,6 +34,7 @@ public record Supervisor(
         PlanTable plans,
         PartitionTable partitions,
         Splits splits,
+        PlanResults results,
         Cluster cluster,
         Transport transport,
         Replies replies,
@@ -47,15 +52,15 @@ public record Supervisor(
     /** With more plans than this, each is polled less often, so that together they cost the database no more. */
     private static final int PLANS_AT_FULL_RATE = 25;
 
-    /** Returns the final tally, once nothing of the plan runs or is to run. */
+    /** Returns the final tally, once nothing of the plan runs or is to run. If the watcher has failed, it then throws that failure. */
     public Tally runToEnd(
             OwnedRun run,
             Plan plan,
-            long jobExecution,
+            JobExecution job,
             @Nullable StragglerSplitter splitter,
-            @Nullable PartitionWatch watch) {
+            @Nullable Consumer<StepExecution> watcher) {
         Dispatcher dispatcher =
-                new Dispatcher(run, plan, jobExecution, splitter != null, partitions, plans, cluster, transport);
+                new Dispatcher(run, plan, job.getId(), splitter != null, partitions, plans, cluster, transport);
         // Without failover, a partition may not move to another worker. An unfenced step may not heed its finished
         // mark.
         Stragglers stragglers = splitter == null
@@ -63,7 +68,12 @@ public record Supervisor(
                         || plan.policy().atLeastOnce()
                 ? null
                 : new Stragglers(run, plan, splitter, plans, splits, batch.contexts(), serializer);
-        return new PlanMonitor(run, plan, dispatcher, stragglers, watch).untilClosed();
+        PartitionWatch watch = watcher == null ? null : new PartitionWatch(watcher, results, plan, job);
+        Tally tally = new PlanMonitor(run, plan, dispatcher, stragglers, watch).untilClosed();
+        if (watch != null) {
+            watch.throwIfWatcherFailed();
+        }
+        return tally;
     }
 
     @Override

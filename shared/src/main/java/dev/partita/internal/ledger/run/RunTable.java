@@ -48,6 +48,10 @@ public final class RunTable {
                 .optional();
     }
 
+    public List<Run> childrenOf(long parent) {
+        return childrenOf(List.of(parent)).getOrDefault(parent, List.of());
+    }
+
     /** Returns the runs that the JobSteps of each of these runs have launched. */
     public Map<Long, List<Run>> childrenOf(List<Long> parents) {
         Map<Long, List<Run>> children = new HashMap<>();
