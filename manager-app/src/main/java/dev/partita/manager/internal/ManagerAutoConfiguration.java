@@ -8,7 +8,7 @@ import dev.partita.manager.internal.control.PartitionControl;
 import dev.partita.manager.internal.control.RunService;
 import dev.partita.manager.internal.declaration.Declarations;
 import dev.partita.manager.internal.dispatch.Cluster;
-import dev.partita.manager.internal.event.Events;
+import dev.partita.manager.internal.event.EventRelay;
 import dev.partita.manager.internal.failover.Adopter;
 import dev.partita.manager.internal.failover.LockWatch;
 import dev.partita.manager.internal.failover.PartitionRescuer;
@@ -32,7 +32,10 @@ import dev.partita.manager.internal.run.OwnedRun;
 import dev.partita.manager.internal.run.OwnedRuns;
 import dev.partita.manager.internal.run.RunEnder;
 import dev.partita.manager.internal.run.StartupLaunches;
-import dev.partita.manager.internal.schedule.Scheduling;
+import dev.partita.manager.internal.schedule.Calendars;
+import dev.partita.manager.internal.schedule.Purger;
+import dev.partita.manager.internal.schedule.Scheduler;
+import dev.partita.manager.internal.schedule.Schedules;
 import dev.partita.manager.internal.supervise.OutdatedPlans;
 import dev.partita.manager.internal.supervise.Replies;
 import dev.partita.manager.internal.supervise.Supervisor;
@@ -83,8 +86,11 @@ import org.springframework.context.annotation.Import;
     LockWatch.class,
     Adopter.class,
     ManagerObservation.class,
-    Scheduling.class,
-    Events.class,
+    Calendars.class,
+    Schedules.class,
+    Scheduler.class,
+    Purger.class,
+    EventRelay.class,
     Sweeper.class
 })
 public class ManagerAutoConfiguration {}

@@ -13,8 +13,7 @@ import dev.partita.manager.internal.schedule.Purge;
 import dev.partita.manager.internal.schedule.ScheduleTable;
 import dev.partita.manager.internal.supervise.Splits;
 import dev.partita.manager.internal.view.ClusterCounts;
-import dev.partita.manager.internal.view.PlanMap;
-import dev.partita.manager.internal.view.PlanTimeline;
+import dev.partita.manager.internal.view.PlanCharts;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 
@@ -27,9 +26,8 @@ import org.springframework.context.annotation.Import;
     DeclarationTable.class,
     EventTable.class,
     JournalTable.class,
-    PlanMap.class,
+    PlanCharts.class,
     PlanResults.class,
-    PlanTimeline.class,
     Purge.class,
     RunKeyTable.class,
     ScheduleTable.class,

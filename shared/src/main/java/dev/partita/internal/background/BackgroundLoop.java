@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,12 +32,6 @@ public final class BackgroundLoop {
 
     /** Each may have waited seconds for a lock, so a round ends after this many. */
     private static final int MAX_HOLDUPS = 3;
-
-    /** The task. One call runs it once, and returns how long to wait before the next call. */
-    @FunctionalInterface
-    public interface Task {
-        Duration run();
-    }
 
     /**
      * A bean that has loops, which run for as long as the application does. Nothing else can start a loop, so every one
@@ -69,7 +64,7 @@ public final class BackgroundLoop {
     }
 
     private final String name;
-    private final Task task;
+    private final Supplier<Duration> task;
     private volatile boolean woken;
     private volatile @Nullable Thread thread;
     private volatile @Nullable Throwable failure;
@@ -78,7 +73,8 @@ public final class BackgroundLoop {
     private volatile long calledAt;
     private volatile boolean inTask;
 
-    public BackgroundLoop(String name, Task task) {
+    /** @param task does the work once, and returns how long to wait before the next call */
+    public BackgroundLoop(String name, Supplier<Duration> task) {
         this.name = name;
         this.task = task;
     }
@@ -191,7 +187,7 @@ public final class BackgroundLoop {
         calledAt = System.nanoTime();
         inTask = true;
         try {
-            Duration pause = task.run();
+            Duration pause = task.get();
             if (failure != null) {
                 failure = null;
                 log.info("The {} works again", name);

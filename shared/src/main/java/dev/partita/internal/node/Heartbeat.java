@@ -38,10 +38,8 @@ public final class Heartbeat implements BackgroundLoop.Owner, AutoCloseable {
     private final Sessions sessions;
     private final NodeId node;
     private final Duration lease;
-    private final boolean manager;
-    private final @Nullable WorkerRole worker;
     private final String name;
-    private final @Nullable String version;
+    private final Roles roles;
     private final NodeCondition condition;
     private final BackgroundLoop loop;
 
@@ -67,11 +65,9 @@ public final class Heartbeat implements BackgroundLoop.Owner, AutoCloseable {
         this.connections = connections;
         this.sessions = sessions;
         this.node = node;
-        this.version = roles.version();
+        this.roles = roles;
         this.lease = lease;
-        this.manager = roles.manager();
-        this.worker = roles.worker();
-        this.name = worker != null ? worker.name() : defaultName();
+        this.name = roles.worker() != null ? roles.worker().name() : defaultName();
         Duration quarter = lease.dividedBy(4);
         this.loop = BackgroundLoop.every(
                 quarter.compareTo(LONGEST_INTERVAL) < 0 ? quarter : LONGEST_INTERVAL, "heartbeat", this::beat);
@@ -91,7 +87,7 @@ public final class Heartbeat implements BackgroundLoop.Owner, AutoCloseable {
     }
 
     public boolean isManager() {
-        return manager;
+        return roles.manager();
     }
 
     Duration lease() {
@@ -194,9 +190,11 @@ public final class Heartbeat implements BackgroundLoop.Owner, AutoCloseable {
             return;
         }
         long sentAt = System.nanoTime();
+        WorkerRole worker = roles.worker();
         NodeTable.Renewal renewal;
         try {
-            renewal = nodes.renew(node, name, version, lease, manager, worker == null ? null : worker.report());
+            renewal = nodes.renew(
+                    node, name, roles.version(), lease, roles.manager(), worker == null ? null : worker.report());
         } catch (DataAccessException e) {
             interruptedAt = System.nanoTime();
             failure = String.valueOf(e.getMostSpecificCause().getMessage());

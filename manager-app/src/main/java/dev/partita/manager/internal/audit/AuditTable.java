@@ -93,19 +93,13 @@ public final class AuditTable {
 
     /** Returns entries with ids below {@code beforeId}, newest first. */
     public List<Entry> page(long beforeId, int limit) {
-        return sql.of("select * from partita_audit where id < :before order by id desc limit :limit")
+        return sql.of("""
+            select id, at, login as "user", action, description, run_id as run, reason, refusal, settled
+            from partita_audit where id < :before order by id desc limit :limit
+            """)
                 .param("before", beforeId)
                 .param("limit", limit)
-                .query((row, n) -> new Entry(
-                        row.getLong("id"),
-                        Sql.instant(row, "at"),
-                        row.getString("login"),
-                        row.getString("action"),
-                        row.getString("description"),
-                        row.getObject("run_id", Long.class),
-                        row.getString("reason"),
-                        row.getString("refusal"),
-                        row.getBoolean("settled")))
+                .query(Entry.class)
                 .list();
     }
 

@@ -1,33 +1,49 @@
 package dev.partita.manager.internal.event;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.partita.internal.background.BackgroundLoop;
 import dev.partita.internal.background.Signal;
 import dev.partita.internal.ledger.run.RunTable;
 import dev.partita.internal.ledger.sql.LedgerConnections;
+import dev.partita.internal.model.Failure;
 import dev.partita.internal.model.NodeId;
 import dev.partita.manager.internal.declaration.Declarations;
+import dev.partita.manager.internal.run.OwnedRuns;
 import dev.partita.manager.internal.view.RunViews;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ExecutionException;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.ApplicationContext;
 import org.springframework.dao.DataAccessException;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
- * Finds late runs, turns stored events into deliveries, and wakes the senders. Every manager does so. An event gets a
+ * Finds late runs, turns stored events into deliveries, and sends those. Every manager does so. An event gets a
  * delivery for each receiver that any manager has declared, and a manager sends to those that it has itself.
  */
-final class EventRelay implements BackgroundLoop.Owner {
+@EnableConfigurationProperties(WebhookProperties.class)
+public final class EventRelay implements BackgroundLoop.Owner {
+    private static final Logger log = LoggerFactory.getLogger(EventRelay.class);
     private static final Duration INTERVAL = Duration.ofSeconds(2);
     private static final Duration WAIT_AT_SHUTDOWN = Duration.ofSeconds(5);
+    private static final Duration LONGEST_POSTPONEMENT = Duration.ofMinutes(5);
+
+    /** The relay wakes a sender whenever a delivery is due. */
+    private static final Duration UNTIL_WOKEN = Duration.ofDays(1);
+
     private static final int BATCH = 100;
 
     private static final String SUBJECT = "receivers";
@@ -54,7 +70,10 @@ final class EventRelay implements BackgroundLoop.Owner {
     private final Declarations declarations;
     private final ApplicationContext application;
     private final List<Webhook> webhooks;
-    private volatile List<Sender> senders = List.of();
+
+    /** A thread for each receiver, by its name, so that a slow one holds up nothing else. */
+    private volatile Map<String, BackgroundLoop> senders = Map.of();
+
     private volatile boolean anyDue;
     private final BackgroundLoop loop = BackgroundLoop.every(INTERVAL, "event relay", this::relay);
 
@@ -63,6 +82,7 @@ final class EventRelay implements BackgroundLoop.Owner {
             EventTable eventTable,
             LedgerConnections connections,
             RunViews views,
+            OwnedRuns owned,
             NodeId node,
             WebhookProperties settings,
             Declarations declarations,
@@ -77,10 +97,7 @@ final class EventRelay implements BackgroundLoop.Owner {
         this.webhooks = settings.webhooks().entrySet().stream()
                 .map(hook -> new Webhook(hook.getKey(), hook.getValue()))
                 .toList();
-    }
-
-    void wake() {
-        loop.wake();
+        owned.whenEnded(run -> loop.wake());
     }
 
     /** Tells whether any delivery is due. */
@@ -99,11 +116,8 @@ final class EventRelay implements BackgroundLoop.Owner {
 
     private void wakeSenders() {
         eventTable.noteNoSenderExceptFor(namesIn(declarations.liveValuesOf(SUBJECT, Declared.class), types -> true));
-        List<String> due = eventTable.withDueDeliveries(
-                senders.stream().map(sender -> sender.receiver().name()).toList());
-        senders.stream()
-                .filter(sender -> due.contains(sender.receiver().name()))
-                .forEach(sender -> sender.loop().wake());
+        List<String> due = eventTable.withDueDeliveries(List.copyOf(senders.keySet()));
+        due.forEach(receiver -> requireNonNull(senders.get(receiver)).wake());
         anyDue = !due.isEmpty();
     }
 
@@ -118,6 +132,33 @@ final class EventRelay implements BackgroundLoop.Owner {
                 namesIn(declarations.valuesOf(SUBJECT, Declared.class), types -> types.contains(event.type())));
     }
 
+    /** Tries the receiver's next delivery, if one is due, and returns how long its sender may then wait. */
+    private Duration sendNext(Receiver receiver) {
+        Optional<EventTable.Delivery> next = eventTable.claim(receiver.name(), node);
+        next.ifPresent(delivery -> send(delivery, receiver));
+        return next.isPresent() ? Duration.ZERO : UNTIL_WOKEN;
+    }
+
+    private void send(EventTable.Delivery delivery, Receiver receiver) {
+        try {
+            receiver.deliver(delivery);
+        } catch (Exception | Error e) {
+            String cause = Failure.of(e instanceof ExecutionException ? requireNonNull(e.getCause()) : e)
+                    .summary();
+            if (delivery.attempts() == 1) {
+                log.warn(
+                        "Event {} has not reached '{}', and will be sent again: {}",
+                        delivery.type(),
+                        receiver.name(),
+                        cause);
+            }
+            long seconds = Math.min(LONGEST_POSTPONEMENT.toSeconds(), 1L << Math.min(delivery.attempts() - 1, 20));
+            eventTable.postpone(delivery.id(), Duration.ofSeconds(seconds), cause);
+            return;
+        }
+        eventTable.remove(delivery.id());
+    }
+
     private static List<String> namesIn(List<Declared> declared, Predicate<List<String>> byTypes) {
         return declared.stream()
                 .flatMap(one -> one.events().entrySet().stream())
@@ -130,12 +171,13 @@ final class EventRelay implements BackgroundLoop.Owner {
     /** The application's listeners are not all known any earlier. */
     @Override
     public void start() {
-        senders = Stream.concat(Listeners.of(application).stream(), webhooks.stream())
-                .map(receiver -> new Sender(receiver, eventTable, node))
-                .toList();
+        Map<String, BackgroundLoop> loops = new HashMap<>();
         Map<String, List<String>> events = new TreeMap<>();
-        senders.forEach(
-                sender -> events.put(sender.receiver().name(), sender.receiver().types()));
+        Stream.concat(Listeners.of(application).stream(), webhooks.stream()).forEach(receiver -> {
+            loops.put(receiver.name(), new BackgroundLoop("sender to " + receiver.name(), () -> sendNext(receiver)));
+            events.put(receiver.name(), receiver.types());
+        });
+        senders = loops;
         declarations.declare(SUBJECT, new Declared(events));
         declarations.putInForce();
         BackgroundLoop.Owner.super.start();
@@ -151,16 +193,14 @@ final class EventRelay implements BackgroundLoop.Owner {
                 new Signal().await(Duration.ofMillis(50));
             }
         } catch (DataAccessException e) {
-            LoggerFactory.getLogger(EventRelay.class)
-                    .warn("The last events are left to another manager: {}", e.getMessage());
+            log.warn("The last events are left to another manager: {}", e.getMessage());
         }
         BackgroundLoop.Owner.super.stop();
     }
 
     @Override
     public List<BackgroundLoop> loops() {
-        return Stream.concat(Stream.of(loop), senders.stream().map(Sender::loop))
-                .toList();
+        return Stream.concat(Stream.of(loop), senders.values().stream()).toList();
     }
 
     /** It stops after the manager has ended or handed over its runs, and before the heartbeat. */

@@ -6,8 +6,6 @@ import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.model.NodeId;
 import dev.partita.internal.model.Run;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -114,7 +112,7 @@ public final class EventTable {
                 """)
                 .param("node", sender.value())
                 .param("receiver", receiver)
-                .query(EventTable::delivery)
+                .query(Delivery.class)
                 .optional();
     }
 
@@ -150,20 +148,7 @@ public final class EventTable {
     public List<Delivery> undelivered(long after, int limit) {
         return sql.of("select * from partita_delivery where id > ? order by id limit ?")
                 .params(after, limit)
-                .query(EventTable::delivery)
+                .query(Delivery.class)
                 .list();
-    }
-
-    private static Delivery delivery(ResultSet row, int number) throws SQLException {
-        return new Delivery(
-                row.getLong("id"),
-                row.getObject("event_id", UUID.class),
-                Sql.instant(row, "at"),
-                row.getString("type"),
-                row.getString("receiver"),
-                row.getInt("attempts"),
-                Sql.instant(row, "due_at"),
-                row.getString("error"),
-                row.getString("payload"));
     }
 }

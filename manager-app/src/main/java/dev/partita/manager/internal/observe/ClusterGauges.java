@@ -1,13 +1,11 @@
 package dev.partita.manager.internal.observe;
 
 import dev.partita.internal.background.BackgroundLoop;
-import dev.partita.internal.ledger.node.NodeTable;
 import dev.partita.internal.node.Heartbeat;
 import dev.partita.internal.transport.Transport;
 import dev.partita.manager.internal.failover.PartitionRescuer;
 import dev.partita.manager.internal.run.JobCatalog;
 import dev.partita.manager.internal.view.ClusterCounts;
-import dev.partita.manager.internal.view.PoolView;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -29,7 +27,6 @@ final class ClusterGauges implements MeterBinder, BackgroundLoop.Owner {
     private record Series(String name, Tags tags) {}
 
     private final ClusterCounts counts;
-    private final NodeTable nodes;
     private final Transport transport;
     private final PartitionRescuer rescuer;
     private final JobCatalog catalog;
@@ -40,7 +37,6 @@ final class ClusterGauges implements MeterBinder, BackgroundLoop.Owner {
 
     ClusterGauges(
             ClusterCounts counts,
-            NodeTable nodes,
             Transport transport,
             PartitionRescuer rescuer,
             JobCatalog catalog,
@@ -48,7 +44,6 @@ final class ClusterGauges implements MeterBinder, BackgroundLoop.Owner {
         this.catalog = catalog;
         this.heartbeat = heartbeat;
         this.counts = counts;
-        this.nodes = nodes;
         this.transport = transport;
         this.rescuer = rescuer;
     }
@@ -106,19 +101,13 @@ final class ClusterGauges implements MeterBinder, BackgroundLoop.Owner {
         Map<Series, Long> read = new HashMap<>();
 
         ClusterCounts.Runs runs = counts.runs();
-        for (PoolView pool : PoolView.all(counts, nodes)) {
-            Map.of(
-                            "partita.partitions.waiting",
-                            pool.waiting(),
-                            "partita.partitions.running",
-                            pool.running(),
-                            "partita.workers",
-                            pool.workers(),
-                            "partita.slots",
-                            pool.slots(),
-                            "partita.slots.wanted",
-                            pool.slotsWanted())
-                    .forEach((name, value) -> read.put(new Series(name, Tags.of("pool", pool.name())), value));
+        for (ClusterCounts.PoolView pool : counts.pools()) {
+            Tags tags = Tags.of("pool", pool.name());
+            read.put(new Series("partita.partitions.waiting", tags), pool.waiting());
+            read.put(new Series("partita.partitions.running", tags), pool.running());
+            read.put(new Series("partita.workers", tags), pool.workers());
+            read.put(new Series("partita.slots", tags), pool.slots());
+            read.put(new Series("partita.slots.wanted", tags), pool.slotsWanted());
         }
         for (ClusterCounts.Job job :
                 counts.jobs(catalog.all().stream().map(Job::getName).toList())) {

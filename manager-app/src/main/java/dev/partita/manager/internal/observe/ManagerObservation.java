@@ -20,7 +20,6 @@ import org.springframework.context.annotation.Import;
 
 /** Each way of observing a manager is set up only if its library is present. */
 @Configuration(proxyBeanMethods = false)
-@Import(ThreadDumps.class)
 public class ManagerObservation {
 
     /** Stores the names of a run's secret parameters with it, so that workers can mask their spans. */

@@ -1,4 +1,4 @@
-/** What a manager shows of the cluster: traces, meters, and thread dumps of workers. */
+/** What a manager shows of the cluster: traces and meters. */
 @NullMarked
 package dev.partita.manager.internal.observe;
 

@@ -17,8 +17,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
@@ -55,6 +57,7 @@ public final class OwnedRuns implements AutoCloseable {
     private final OrphanedCheckpointCloser orphans;
     private final OwnedRun.Services services;
     private final List<RunObserver> observers;
+    private final List<Consumer<OwnedRun>> endListeners = new CopyOnWriteArrayList<>();
     private volatile List<Run> active = List.of();
     private volatile boolean opened;
     private volatile boolean closed;
@@ -80,6 +83,11 @@ public final class OwnedRuns implements AutoCloseable {
         CustomizableThreadFactory factory = new CustomizableThreadFactory("partita-run-");
         factory.setDaemon(true);
         this.threads = Executors.newCachedThreadPool(factory);
+    }
+
+    /** Tells the listener of each stored end. It is for a bean that needs this one, and so cannot be a {@link RunObserver}. */
+    public void whenEnded(Consumer<OwnedRun> listener) {
+        endListeners.add(listener);
     }
 
     /** The token of a run that this manager has just launched or adopted, and its new job execution. */
@@ -346,6 +354,7 @@ public final class OwnedRuns implements AutoCloseable {
         }
         if (runs.remove(run.token()) != null && run.hasEnded()) {
             observers.forEach(observer -> observer.ended(run));
+            endListeners.forEach(listener -> listener.accept(run));
         }
         released.raise();
     }

@@ -19,9 +19,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
 
 /** Purges old runs, one short statement at a time. After each it pauses for as long as the statement took. */
-final class Purger implements BackgroundLoop.Owner {
+@EnableConfigurationProperties(RetentionProperties.class)
+public final class Purger implements BackgroundLoop.Owner {
 
     private static final Logger log = LoggerFactory.getLogger(Purger.class);
     private static final int BATCH = 1_000;
@@ -34,7 +36,7 @@ final class Purger implements BackgroundLoop.Owner {
     private final RetentionProperties ages;
     private final RunKeys keys;
     private final Queue<IntSupplier> deletions = new ArrayDeque<>();
-    private final BackgroundLoop loop;
+    private final BackgroundLoop loop = new BackgroundLoop("purger", this::purgeSome);
     private @Nullable Long current;
 
     /** The runs that could not be deleted, as when a table of the application's refers to them. They wait for a minute. */
@@ -50,7 +52,6 @@ final class Purger implements BackgroundLoop.Owner {
         this.audit = audit;
         this.node = node;
         this.ages = ages;
-        this.loop = newLoop();
     }
 
     @Override
@@ -58,24 +59,22 @@ final class Purger implements BackgroundLoop.Owner {
         return List.of(loop);
     }
 
-    private BackgroundLoop newLoop() {
+    private Duration purgeSome() {
+        long start = System.nanoTime();
+        if (purgeRunBatchOrPassOver() || purgeAuditBatch()) {
+            return Duration.ofNanos(System.nanoTime() - start);
+        }
+        if (refusal != null && start - refusedAt < MAX_PAUSE.toNanos()) {
+            throw refusal;
+        }
         Duration idle = Stream.of(ages.retention(), ages.auditRetention(), MAX_PAUSE)
                 .filter(Objects::nonNull)
                 .min(Comparator.naturalOrder())
                 .orElseThrow();
-        return new BackgroundLoop("purger", () -> {
-            long start = System.nanoTime();
-            if (purgeRunBatchOrPassOver() || purgeAuditBatch()) {
-                return Duration.ofNanos(System.nanoTime() - start);
-            }
-            if (refusal != null && start - refusedAt < MAX_PAUSE.toNanos()) {
-                throw refusal;
-            }
-            Duration pause = refused.isEmpty() ? idle : Duration.ZERO;
-            refused.clear();
-            refusal = null;
-            return pause;
-        });
+        Duration pause = refused.isEmpty() ? idle : Duration.ZERO;
+        refused.clear();
+        refusal = null;
+        return pause;
     }
 
     private boolean purgeRunBatchOrPassOver() {

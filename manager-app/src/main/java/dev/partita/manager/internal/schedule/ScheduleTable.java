@@ -140,12 +140,13 @@ public final class ScheduleTable {
     public Optional<Long> add(Definition definition, Instant first, int limit) {
         // "id > 0" is always true. It lets the count use the primary key, and prevents a sequential scan, which the
         // ledger's sessions have switched off.
-        return defining(definition, first, sql.of("""
+        return defining(definition, sql.of("""
                 insert into partita_schedule (job, cron, zone, calendar, deadline_millis, parameters, next_at)
-                select :job, :cron, :zone, :calendar, :deadline, :parameters, :first
-                where (select count(*) from partita_schedule where id > 0) < :limit
+                select :job, :cron, :zone, :calendar, :deadline, :parameters, :next
+            where (select count(*) from partita_schedule where id > 0) < :limit
                 returning id
                 """))
+                .param("next", first.atOffset(ZoneOffset.UTC))
                 .param("limit", limit)
                 .query(Long.class)
                 .optional();
@@ -157,10 +158,10 @@ public final class ScheduleTable {
      * @param leftOut the firings that are due, if the new definition has other times
      */
     public boolean replace(Row read, Definition definition, Instant next, List<LeftOut> leftOut) {
-        return defining(definition, next, change(sql, """
+        return defining(definition, change(sql, """
                 job = :job, cron = :cron, zone = :zone, calendar = :calendar, deadline_millis = :deadline,
-                parameters = :parameters, next_at = :first
-                """, "true", read, leftOut))
+                parameters = :parameters, next_at = :next
+                """, "true", read, next, leftOut))
                 .query(Boolean.class)
                 .single();
     }
@@ -180,8 +181,7 @@ public final class ScheduleTable {
 
     /** Does nothing if the schedule is enabled. */
     public void enable(Row read, Instant next, List<LeftOut> leftOut) {
-        change(sql, "enabled = true, next_at = greatest(next_at, :next)", "not enabled", read, leftOut)
-                .param("next", next.atOffset(ZoneOffset.UTC))
+        change(sql, "enabled = true, next_at = greatest(next_at, :next)", "not enabled", read, next, leftOut)
                 .query(Boolean.class)
                 .single();
     }
@@ -191,8 +191,7 @@ public final class ScheduleTable {
      * fired, disabled or deleted, and that transaction must then roll back.
      */
     public boolean fire(Row due, Instant next, long run, List<LeftOut> earlier) {
-        return change(joined, "next_at = :next, last_run = :run, last_skip = null", "enabled", due, earlier)
-                .param("next", next.atOffset(ZoneOffset.UTC))
+        return change(joined, "next_at = :next, last_run = :run, last_skip = null", "enabled", due, next, earlier)
                 .param("run", run)
                 .query(Boolean.class)
                 .single();
@@ -205,8 +204,7 @@ public final class ScheduleTable {
      * @param lastRun the run that the next firing is to follow
      */
     public boolean skip(Row due, Instant next, List<LeftOut> leftOut, @Nullable Long lastRun) {
-        return change(sql, "next_at = :next, last_skip = :reason, last_run = :run", "enabled", due, leftOut)
-                .param("next", next.atOffset(ZoneOffset.UTC))
+        return change(sql, "next_at = :next, last_skip = :reason, last_run = :run", "enabled", due, next, leftOut)
                 .param(
                         "reason",
                         sql.encoding().escape(leftOut.get(leftOut.size() - 1).reason()))
@@ -266,8 +264,7 @@ public final class ScheduleTable {
                 .collect(groupingBy(Map.Entry::getKey, mapping(Map.Entry::getValue, toList())));
     }
 
-    private static JdbcClient.StatementSpec defining(
-            Definition definition, Instant first, JdbcClient.StatementSpec statement) {
+    private static JdbcClient.StatementSpec defining(Definition definition, JdbcClient.StatementSpec statement) {
         return statement
                 .param("job", definition.job())
                 .param("cron", definition.cron().strip())
@@ -279,8 +276,7 @@ public final class ScheduleTable {
                                 ? null
                                 : definition.deadline().toMillis(),
                         Types.BIGINT)
-                .param("parameters", Sql.JSON.writeValueAsString(definition.parameters()))
-                .param("first", first.atOffset(ZoneOffset.UTC));
+                .param("parameters", Sql.JSON.writeValueAsString(definition.parameters()));
     }
 
     /**
@@ -288,7 +284,7 @@ public final class ScheduleTable {
      * that. A firing that is left out for the same reason as the one before it extends that one's row.
      */
     private static JdbcClient.StatementSpec change(
-            Sql on, String changes, String condition, Row read, List<LeftOut> given) {
+            Sql on, String changes, String condition, Row read, Instant next, List<LeftOut> given) {
         List<LeftOut> leftOut = given.stream()
                 .map(left -> left.withReason(on.encoding().escape(left.reason())))
                 .toList();
@@ -320,6 +316,7 @@ public final class ScheduleTable {
                 """.formatted(changes, condition))
                 .param("id", read.id())
                 .param("due", read.nextAt().atOffset(ZoneOffset.UTC))
+                .param("next", next.atOffset(ZoneOffset.UTC))
                 .param("leftOut", Sql.JSON.writeValueAsString(leftOut))
                 .param("repeats", leftOut.size() == 1 && leftOut.get(0).reason().equals(read.lastSkip()))
                 .param("kept", MAX_LEFT_OUT);

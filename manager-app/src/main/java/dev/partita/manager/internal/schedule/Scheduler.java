@@ -13,6 +13,7 @@ import dev.partita.manager.internal.launch.RunKeys;
 import dev.partita.manager.internal.launch.Secrets;
 import dev.partita.manager.internal.run.JobCatalog;
 import dev.partita.manager.internal.run.JobRules;
+import dev.partita.manager.internal.run.OwnedRuns;
 import dev.partita.manager.internal.run.StartupLaunches;
 import dev.partita.manager.internal.schedule.ScheduleTable.Kind;
 import dev.partita.manager.internal.schedule.ScheduleTable.LeftOut;
@@ -32,7 +33,7 @@ import org.springframework.batch.core.job.parameters.JobParameters;
  * Starts the runs of schedules that are due. Every manager tries to. One transaction creates the run and advances the
  * schedule, so each firing starts at most one run, even if managers race or die.
  */
-final class Scheduler implements BackgroundLoop.Owner {
+public final class Scheduler implements BackgroundLoop.Owner {
 
     private static final Logger log = LoggerFactory.getLogger(Scheduler.class);
     private static final Duration INTERVAL = Duration.ofSeconds(1);
@@ -53,6 +54,7 @@ final class Scheduler implements BackgroundLoop.Owner {
     Scheduler(
             ScheduleTable table,
             RunOwnership ownership,
+            OwnedRuns owned,
             RunKeys keys,
             JobCatalog catalog,
             Launcher launcher,
@@ -69,15 +71,17 @@ final class Scheduler implements BackgroundLoop.Owner {
         this.catalog = catalog;
         this.launcher = launcher;
         this.startup = startup;
+        // The next date of a schedule may be waiting for the run that has ended.
+        owned.whenEnded(run -> {
+            if (run.execution().getJobParameters().getParameter(RunKey.SCHEDULE_ID) != null) {
+                loop.wake();
+            }
+        });
     }
 
     @Override
     public List<BackgroundLoop> loops() {
         return List.of(loop);
-    }
-
-    void wake() {
-        loop.wake();
     }
 
     /**

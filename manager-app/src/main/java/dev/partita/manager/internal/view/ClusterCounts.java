@@ -10,10 +10,13 @@ import org.jspecify.annotations.Nullable;
 public final class ClusterCounts {
 
     /**
+     * A pool's work and its workers.
+     *
+     * @param slotsWanted how many slots its runs could use now, under their caps, those in use included
      * @param waiting without those of paused and stopping runs, which more workers would not help
-     * @param wanted how many slots its runs could use now, under their caps
+     * @param workers those that are up and not draining, whose slots are {@code slots}
      */
-    public record Pool(String name, long waiting, long running, long wanted) {}
+    public record PoolView(String name, long slotsWanted, long waiting, long running, long workers, long slots) {}
 
     /** @param ageSeconds of its oldest run that has not ended, or 0 */
     public record Job(
@@ -29,25 +32,32 @@ public final class ClusterCounts {
         this.sql = ledger.own();
     }
 
-    public List<Pool> pools() {
+    /** Returns the default pool, and every other that has work or workers. */
+    public List<PoolView> pools() {
         // Each "offset 0" makes the query start from the open plans, and prevents a read of all runs or all tallies.
         return sql.of("""
-                select pool, sum(waiting), sum(running), sum(greatest(running, least(running + waiting, cap, most)))
-                from (select pool, running, case when plan.state = 'OPEN' and going then not_started else 0 end as waiting,
-                             coalesce(max_concurrency, (policy::json #>> '{placement,maxConcurrency}')::bigint) as cap,
-                             (policy::json #>> '{placement,maxWorkers}')::bigint
-                                 * (select max(slots) from partita_node where id > '' and status = 'UP' and pool = plan.pool) as most
-                      from partita_plan plan,
-                          lateral (select status = 'STARTED' and not paused as going, max_concurrency
-                                   from partita_run where id = plan.run_id offset 0) run,
-                          lateral (select coalesce(sum(partitions) filter (where state in ('WAITING', 'QUEUED', 'RETURNED')), 0) as not_started,
-                                          coalesce(sum(partitions) filter (where state = 'RUNNING'), 0) as running
-                                   from partita_tally where plan_id = plan.id offset 0) tally
-                      where plan.state in ('OPEN', 'HALTING')) plans
-                group by pool
-                """)
-                .query((row, n) -> new Pool(row.getString(1), row.getLong(2), row.getLong(3), row.getLong(4)))
-                .list();
+            with plans as (
+                select pool, running, case when plan.state = 'OPEN' and going then not_started else 0 end as waiting,
+                       coalesce(max_concurrency, (policy::json #>> '{placement,maxConcurrency}')::bigint) as cap,
+                       (policy::json #>> '{placement,maxWorkers}')::bigint
+                           * (select max(slots) from partita_node where id > '' and status = 'UP' and pool = plan.pool) as most
+                from partita_plan plan,
+                     lateral (select status = 'STARTED' and not paused as going, max_concurrency
+                              from partita_run where id = plan.run_id offset 0) run,
+                     lateral (select coalesce(sum(partitions) filter (where state in ('WAITING', 'QUEUED', 'RETURNED')), 0) as not_started,
+                                     coalesce(sum(partitions) filter (where state = 'RUNNING'), 0) as running
+                              from partita_tally where plan_id = plan.id offset 0) tally
+                where plan.state in ('OPEN', 'HALTING')),
+            parts (name, wanted, waiting, running, workers, slots) as (
+                select pool, greatest(running, least(running + waiting, cap, most)), waiting, running, 0, 0 from plans
+                union all
+                select pool, 0, 0, 0, 1, slots from partita_node where id > '' and status = 'UP' and pool is not null and not draining
+                union all
+                select 'default', 0, 0, 0, 0, 0)
+            select name, sum(wanted) as slots_wanted, sum(waiting) as waiting, sum(running) as running,
+                   sum(workers) as workers, sum(slots) as slots
+            from parts group by name order by name collate "C"
+            """).query(PoolView.class).list();
     }
 
     /** A job's last success is looked for among the 20 completed runs that were launched last. */
@@ -55,16 +65,12 @@ public final class ClusterCounts {
         // "between name and name" and the order keep this a walk back through the index on (job, id), as in RunTable.
         return sql.of("""
                 with ages as materialized (select job, max(now() - started_at) as age from partita_run where ended_at is null group by job)
-                select name, coalesce((select extract(epoch from age)::bigint from ages where job = name), 0) as age,
-                    (select max(ended_at) from (select ended_at from partita_run
+                select name, coalesce((select extract(epoch from age)::bigint from ages where job = name), 0) as age_seconds,
+                   (select max(ended_at) from (select ended_at from partita_run
                                                 where job between name and name and status = 'COMPLETED'
-                                                order by job desc, id desc limit 20) latest) as success
+                                                order by job desc, id desc limit 20) latest) as last_success
                 from unnest(?::text[]) name
-                """)
-                .param(names.toArray(String[]::new))
-                .query((row, n) ->
-                        new Job(row.getString("name"), row.getLong("age"), Sql.optionalInstant(row, "success")))
-                .list();
+                """).param(names.toArray(String[]::new)).query(Job.class).list();
     }
 
     public Runs runs() {

@@ -1,7 +1,9 @@
 package dev.partita.manager.internal.view;
 
 import dev.partita.PartitionSelection;
+import dev.partita.internal.background.Signal;
 import dev.partita.internal.ledger.history.LogTable;
+import dev.partita.internal.ledger.node.DumpTable;
 import dev.partita.internal.ledger.partition.PlanTable;
 import dev.partita.internal.ledger.query.PartitionSearch;
 import dev.partita.internal.ledger.query.StoredValues;
@@ -12,23 +14,28 @@ import dev.partita.internal.model.Run;
 import dev.partita.internal.secret.Mask;
 import dev.partita.manager.internal.launch.Refusal;
 import dev.partita.manager.internal.launch.Secrets;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 
 /** Reads what a run has stored, as operators may see it: with its secrets masked. */
 public record RunDetails(
         RunViews views,
         PlanTable plans,
         PartitionSearch search,
-        PlanMap map,
-        PlanTimeline timeline,
+        PlanCharts charts,
         StoredValues values,
         WarningTable warnings,
         LogTable logs,
+        DumpTable dumps,
         Secrets secrets) {
 
     private static final int LARGEST_PAGE = 1_000;
+    private static final Duration DUMP_TIMEOUT = Duration.ofSeconds(5);
+    private static final Duration DUMP_POLL = Duration.ofMillis(50);
 
     /** A partitioned step, and how far it has come. */
     public record Step(Plan plan, RunView.Partitions partitions) {}
@@ -52,16 +59,10 @@ public record RunDetails(
             this.mask = mask;
         }
 
-        public List<String> namesOfTextParameters() {
-            return values.namesOfTextParameters(run);
-        }
-
-        public List<String> namesOfNonIdentifyingParameters() {
-            return values.namesOfNonIdentifyingParameters(run);
-        }
-
         public Map<String, String> parameters() {
-            return mask.texts(values.parametersOf(run));
+            Map<String, String> parameters = new TreeMap<>();
+            values.parametersOf(run).forEach(parameter -> parameters.put(parameter.name(), parameter.value()));
+            return mask.texts(parameters);
         }
 
         /** Leaves out the plans whose partitions are still being stored. */
@@ -106,26 +107,35 @@ public record RunDetails(
             }
         }
 
+        /** Finds partitions in all of the run's plans, one plan after another. */
+        public List<PartitionSearch.Item> partitions(PartitionSelection selection, long after, int limit) {
+            long planOfLast = PartitionIds.planOf(after);
+            List<PartitionSearch.Item> found = new ArrayList<>();
+            for (Plan plan : plans()) {
+                if (plan.id() >= planOfLast && found.size() < limit) {
+                    found.addAll(partitions(
+                            plan.id(), selection, plan.id() == planOfLast ? after : 0, limit - found.size()));
+                }
+            }
+            return found;
+        }
+
         public List<String> labelKeys(long plan) {
-            return map.labelKeys(plan).stream().map(mask::text).toList();
+            return charts.labelKeys(plan).stream().map(mask::text).toList();
         }
 
-        public PlanMap.Grid grid(long plan, int maxCells) {
-            return map.grid(plan, maxCells, mask);
+        public PlanCharts.Grid grid(long plan, int maxCells) {
+            return charts.grid(plan, maxCells, mask);
         }
 
-        public PlanTimeline.Sample timeline(long plan) {
-            return timeline.sample(plan, mask);
+        public PlanCharts.Sample timeline(long plan) {
+            return charts.sample(plan, mask);
         }
 
         public List<WarningTable.Warning> warnings() {
             return warnings.of(run.id()).stream()
                     .map(warning -> new WarningTable.Warning(warning.step(), mask.text(warning.text())))
                     .toList();
-        }
-
-        public String masked(String text) {
-            return mask.text(text);
         }
 
         public PartitionSearch.Item partition(long id) {
@@ -144,15 +154,34 @@ public record RunDetails(
         }
 
         public List<LogTable.Line> log(PartitionSearch.Item partition, long after, int limit) {
-            return logs.read(partition.id(), after, limit).stream()
-                    .map(line -> new LogTable.Line(
-                            line.sequence(),
-                            line.attempt(),
-                            line.at(),
-                            line.level(),
-                            line.logger(),
-                            mask.text(line.message())))
-                    .toList();
+            return logs.read(partition.id(), after, limit, mask);
+        }
+
+        /**
+         * Returns the threads of the worker that runs a partition, with the partition's own first. The request and the
+         * answer travel through the ledger.
+         */
+        public String threadDump(PartitionSearch.Item partition) {
+            long id = partition.id();
+            long request = dumps.ask(id)
+                    .orElseThrow(() -> Refusal.conflict("Partition %d is %s, and only a running one has a thread"
+                            .formatted(id, partition(id).status())));
+            try {
+                long deadline = System.nanoTime() + DUMP_TIMEOUT.toNanos();
+                while (deadline - System.nanoTime() > 0
+                        && !Thread.currentThread().isInterrupted()) {
+                    new Signal().await(DUMP_POLL);
+                    Optional<String> answer = dumps.answerTo(request);
+                    if (answer.isPresent()) {
+                        return mask.text(answer.get());
+                    }
+                }
+                throw Refusal.conflict(
+                        "The worker of partition %d did not answer within %d seconds. It may be frozen, dead or cut off from the database."
+                                .formatted(id, DUMP_TIMEOUT.toSeconds()));
+            } finally {
+                dumps.forget(request);
+            }
         }
 
         private PartitionSearch.Item masked(PartitionSearch.Item item) {

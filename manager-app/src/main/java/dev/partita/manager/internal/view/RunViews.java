@@ -49,8 +49,9 @@ public record RunViews(
         return table.find(id).orElseThrow(() -> Refusal.noRun(id));
     }
 
-    public Optional<Run> lastOf(String job) {
-        return table.page(Set.of(job), null, Long.MAX_VALUE, 1).stream().findFirst();
+    /** Describes runs with ids below {@code before}, newest first. Null stands for every job, or every status. */
+    public List<RunView> page(@Nullable Set<String> jobs, @Nullable BatchStatus status, long before, int limit) {
+        return of(table.page(jobs, status, before, limit));
     }
 
     public Optional<Long> parentOf(long id) {

@@ -2,6 +2,7 @@ package dev.partita.internal.ledger.history;
 
 import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
+import dev.partita.internal.secret.Mask;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -102,7 +103,7 @@ public final class LogTable {
     }
 
     /** Returns a partition's lines after a sequence, which is 0 for the first page. */
-    public List<Line> read(long partitionId, long afterSequence, int limit) {
+    public List<Line> read(long partitionId, long afterSequence, int limit, Mask mask) {
         List<Line> stored = sql.of(
                         "select * from partita_log where partition_id = :id and sequence > :after order by sequence limit :limit")
                 .param("id", partitionId)
@@ -114,7 +115,7 @@ public final class LogTable {
                         Sql.instant(row, "at"),
                         row.getString("level"),
                         row.getString("logger"),
-                        row.getString("message")))
+                        mask.text(row.getString("message"))))
                 .list();
         List<Line> lines = new ArrayList<>();
         long previous = afterSequence;

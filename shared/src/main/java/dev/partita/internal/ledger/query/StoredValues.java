@@ -1,7 +1,5 @@
 package dev.partita.internal.ledger.query;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.model.ContextCodec;
@@ -14,11 +12,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
-import org.springframework.jdbc.core.RowCallbackHandler;
 
 /** The parameters of runs and the contexts of partitions, as text for operators. */
 public final class StoredValues {
-    private record Parameter(long run, String job, String name, String value, boolean marked) {}
+    /** @param text whether the job gets it as a String */
+    public record Parameter(String name, String value, boolean text, boolean identifying) {}
+
+    private record RelatedParameter(long run, String job, String name, String value, boolean marked) {}
 
     private final Sql sql;
     private final ContextCodec contexts;
@@ -28,13 +28,12 @@ public final class StoredValues {
         this.contexts = ledger.contexts();
     }
 
-    public Map<String, String> parametersOf(Run run) {
-        Map<String, String> parameters = new TreeMap<>();
-        sql.of("select parameter_name, parameter_value from BATCH_JOB_EXECUTION_PARAMS where job_execution_id = :id")
-                .param("id", run.jobExecutionId())
-                .query((RowCallbackHandler)
-                        row -> parameters.put(row.getString(1), requireNonNullElse(row.getString(2), "")));
-        return parameters;
+    public List<Parameter> parametersOf(Run run) {
+        return sql.of("""
+            select parameter_name as name, coalesce(parameter_value, '') as value,
+                   parameter_type = 'java.lang.String' as text, identifying <> 'N' as identifying
+            from BATCH_JOB_EXECUTION_PARAMS where job_execution_id = ?
+            """).param(run.jobExecutionId()).query(Parameter.class).list();
     }
 
     /**
@@ -45,7 +44,7 @@ public final class StoredValues {
      */
     public Map<Long, Mask> masksOf(Collection<Long> runs, SecretNames usual, Function<String, List<String>> markedNow) {
         // Each "offset 0" keeps its subquery a lookup by key.
-        List<Parameter> parameters = sql.of("""
+        List<RelatedParameter> parameters = sql.of("""
                 with recursive
                     above (run, id) as (
                         select id, id from unnest(:runs::bigint[]) id
@@ -64,11 +63,11 @@ public final class StoredValues {
                 left join lateral (select * from BATCH_JOB_EXECUTION_PARAMS where job_execution_id = execution.job_execution_id offset 0) given on true
                 """)
                 .param("runs", runs.toArray(Long[]::new))
-                .query(Parameter.class)
+                .query(RelatedParameter.class)
                 .list();
         Map<String, List<String>> byJob = new HashMap<>();
         Map<Long, Mask> masks = new HashMap<>();
-        for (Parameter one : parameters) {
+        for (RelatedParameter one : parameters) {
             SecretNames names = masks.getOrDefault(one.run(), new Mask(usual))
                     .names()
                     .plus(byJob.computeIfAbsent(one.job(), markedNow))
@@ -78,22 +77,6 @@ public final class StoredValues {
         parameters.forEach(one ->
                 masks.computeIfPresent(one.run(), (run, mask) -> mask.plus(Map.of(one.name(), one.value()))));
         return masks;
-    }
-
-    public List<String> namesOfTextParameters(Run run) {
-        return sql.of(
-                        "select parameter_name from BATCH_JOB_EXECUTION_PARAMS where job_execution_id = ? and parameter_type = 'java.lang.String'")
-                .param(run.jobExecutionId())
-                .query((row, n) -> row.getString(1))
-                .list();
-    }
-
-    public List<String> namesOfNonIdentifyingParameters(Run run) {
-        return sql.of(
-                        "select parameter_name from BATCH_JOB_EXECUTION_PARAMS where job_execution_id = ? and identifying = 'N'")
-                .param(run.jobExecutionId())
-                .query((row, n) -> row.getString(1))
-                .list();
     }
 
     /**

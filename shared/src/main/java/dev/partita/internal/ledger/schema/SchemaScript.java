@@ -1,15 +1,14 @@
 package dev.partita.internal.ledger.schema;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.springframework.core.io.ClassPathResource;
 
 /**
  * The schema as plain SQL, and the names of what it creates. The command line uses this class too, so it must not
@@ -194,8 +193,8 @@ public final class SchemaScript {
     }
 
     static String resource(String path) {
-        try (InputStream text = requireNonNull(SchemaScript.class.getResourceAsStream("/" + path), path)) {
-            return new String(text.readAllBytes(), UTF_8);
+        try {
+            return new ClassPathResource(path, SchemaScript.class.getClassLoader()).getContentAsString(UTF_8);
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot read " + path, e);
         }

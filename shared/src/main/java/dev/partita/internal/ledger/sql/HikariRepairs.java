@@ -42,19 +42,22 @@ public final class HikariRepairs {
     private HikariRepairs() {}
 
     /** Covers the pools that the DataSource is, wraps or routes to. */
-    public static void applyTo(DataSource source) {
+    public static void applyTo(@Nullable DataSource source) {
+        if (source == null) {
+            return;
+        }
         try {
             if (AopProxyUtils.getSingletonTarget(source) instanceof DataSource advised) {
                 applyTo(advised);
             } else if (source instanceof AbstractRoutingDataSource router) {
                 router.getResolvedDataSources().values().forEach(HikariRepairs::applyTo);
-                applyToAny(router.getResolvedDefaultDataSource());
+                applyTo(router.getResolvedDefaultDataSource());
             } else if (source instanceof DelegatingDataSource wrapper) {
-                applyToAny(wrapper.getTargetDataSource());
+                applyTo(wrapper.getTargetDataSource());
             } else if (source instanceof HikariDataSource pool) {
                 repair(pool);
             } else if (seen.add(source)) {
-                applyToAny(LedgerPools.hikari(source));
+                applyTo(LedgerPools.hikari(source));
             }
         } catch (RuntimeException e) {
             log.debug("The pools behind a {} are left as they are", source.getClass(), e);
@@ -79,12 +82,6 @@ public final class HikariRepairs {
             PrivateMember.POOL_CHECKED.set(pool, false);
         }
         return unknown;
-    }
-
-    private static void applyToAny(@Nullable DataSource source) {
-        if (source != null) {
-            applyTo(source);
-        }
     }
 
     private static synchronized void repair(HikariDataSource source) {

@@ -19,8 +19,7 @@ record DeliveriesApi(EventTable events) {
     @GetMapping
     Page<EventTable.Delivery> undelivered(
             @RequestParam(defaultValue = "0") long cursor, @RequestParam(defaultValue = "100") int limit) {
-        int size = Page.limit(limit);
-        return Page.of(events.undelivered(cursor, size + 1), size, delivery -> Long.toString(delivery.id()));
+        return Page.read(limit, size -> events.undelivered(cursor, size), EventTable.Delivery::id);
     }
 
     @PostMapping("/{id}/retry")

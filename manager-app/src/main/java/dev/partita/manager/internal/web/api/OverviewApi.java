@@ -1,81 +1,60 @@
 package dev.partita.manager.internal.web.api;
 
-import dev.partita.internal.ledger.node.NodeTable;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.partita.internal.model.Policy;
-import dev.partita.internal.transport.Transport;
+import dev.partita.manager.internal.audit.AuditTable;
 import dev.partita.manager.internal.launch.Launcher;
 import dev.partita.manager.internal.launch.Refusal;
 import dev.partita.manager.internal.launch.Secrets;
 import dev.partita.manager.internal.run.JobCatalog;
-import dev.partita.manager.internal.view.ClusterCounts;
-import dev.partita.manager.internal.view.PlanMap;
-import dev.partita.manager.internal.view.PlanTimeline;
-import dev.partita.manager.internal.view.PoolView;
+import dev.partita.manager.internal.view.PlanCharts;
 import dev.partita.manager.internal.view.RunDetails;
 import dev.partita.manager.internal.view.RunView;
 import dev.partita.manager.internal.view.RunViews;
 import dev.partita.manager.internal.web.access.Rights;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 
-/** The routes for what the console shows: jobs, the cluster, and a run's steps, map and timeline. */
+/** The routes for what the console shows: jobs, the audit record, and a run's steps, map and timeline. */
 @RestController
 @RequestMapping(ApiAutoConfiguration.BASE)
 record OverviewApi(
-        JobCatalog catalog,
-        Launcher launcher,
-        RunViews views,
-        RunDetails runs,
-        RunRates rates,
-        NodeTable nodes,
-        ClusterCounts counts,
-        Transport transport,
-        Secrets secrets) {
+        JobCatalog catalog, Launcher launcher, RunViews views, RunDetails runs, RunRates rates, Secrets secrets) {
 
     private static final int MAX_CELLS = 2_000;
 
     record PlanView(String step, String workerStep, Policy policy, RunView.Partitions partitions) {}
 
-    record StepMap(String step, PlanMap.Grid map) {}
+    record StepMap(String step, PlanCharts.Grid map) {}
 
-    record StepTimeline(String step, PlanTimeline.Sample timeline) {}
+    record StepTimeline(String step, PlanCharts.Sample timeline) {}
 
     @GetMapping("/jobs")
-    Page<JobViews.JobView> jobs() {
-        return new Page<>(
-                catalog.all().stream()
-                        .filter(job -> Rights.current().mayView(job.getName()))
-                        .map(job -> JobViews.of(job, secrets))
-                        .toList(),
-                null);
+    Page<JobView> jobs() {
+        return Page.whole(catalog.all().stream()
+                .filter(job -> Rights.current().mayView(job.getName()))
+                .map(job -> JobView.of(job, secrets))
+                .toList());
     }
 
     @GetMapping("/jobs/{job}")
-    JobViews.JobView job(@PathVariable String job) {
-        return JobViews.of(launcher.job(job), secrets);
+    JobView job(@PathVariable String job) {
+        return JobView.of(launcher.job(job), secrets);
     }
 
-    @GetMapping("/cluster")
-    ClusterView cluster() {
-        return ClusterView.of(nodes, transport);
-    }
-
-    @GetMapping("/pools")
-    Page<PoolView> pools() {
-        return new Page<>(PoolView.all(counts, nodes), null);
-    }
-
-    /** Never 404: an autoscaler asks before the pool has had any worker or work. */
-    @GetMapping("/pools/{name}")
-    PoolView pool(@PathVariable String name) {
-        return PoolView.all(counts, nodes).stream()
-                .filter(pool -> pool.name().equals(name))
-                .findFirst()
-                .orElse(PoolView.empty(name));
+    @GetMapping("/audit")
+    Page<AuditTable.Entry> audit(
+            @RequestParam(required = false) @Nullable Long cursor, @RequestParam(defaultValue = "100") int limit) {
+        return Page.read(
+                limit,
+                size -> secrets.auditPage(requireNonNullElse(cursor, Long.MAX_VALUE), size),
+                AuditTable.Entry::id);
     }
 
     @GetMapping("/runs/{id}/parameters")
@@ -90,15 +69,13 @@ record OverviewApi(
 
     @GetMapping("/runs/{id}/steps")
     Page<PlanView> steps(@PathVariable long id) {
-        return new Page<>(
-                runs.of(id).steps().stream()
-                        .map(step -> new PlanView(
-                                step.plan().step(),
-                                step.plan().workerStep(),
-                                step.plan().policy(),
-                                step.partitions()))
-                        .toList(),
-                null);
+        return Page.whole(runs.of(id).steps().stream()
+                .map(step -> new PlanView(
+                        step.plan().step(),
+                        step.plan().workerStep(),
+                        step.plan().policy(),
+                        step.partitions()))
+                .toList());
     }
 
     @GetMapping("/runs/{id}/map")
@@ -107,26 +84,16 @@ record OverviewApi(
             throw Refusal.invalid("cells is %d, but must be from 1 to %d".formatted(cells, MAX_CELLS));
         }
         RunDetails.OfRun details = runs.of(id);
-        return new Page<>(
-                details.plans().stream()
-                        .map(plan -> new StepMap(plan.step(), details.grid(plan.id(), cells)))
-                        .toList(),
-                null);
+        return Page.whole(details.plans().stream()
+                .map(plan -> new StepMap(plan.step(), details.grid(plan.id(), cells)))
+                .toList());
     }
 
     @GetMapping("/runs/{id}/timeline")
     Page<StepTimeline> timeline(@PathVariable long id) {
         RunDetails.OfRun details = runs.of(id);
-        return new Page<>(
-                details.plans().stream()
-                        .map(plan -> new StepTimeline(plan.step(), details.timeline(plan.id())))
-                        .toList(),
-                null);
-    }
-
-    @GetMapping("/runs/{run}/partitions/{id}/context")
-    Map<String, String> context(@PathVariable long run, @PathVariable long id) {
-        RunDetails.OfRun details = runs.of(run);
-        return details.context(details.partition(id));
+        return Page.whole(details.plans().stream()
+                .map(plan -> new StepTimeline(plan.step(), details.timeline(plan.id())))
+                .toList());
     }
 }

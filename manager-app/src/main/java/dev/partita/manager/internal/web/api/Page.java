@@ -2,7 +2,8 @@ package dev.partita.manager.internal.web.api;
 
 import dev.partita.manager.internal.launch.Refusal;
 import java.util.List;
-import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** @param next the cursor of the following page, or null on the last */
@@ -10,18 +11,23 @@ public record Page<T>(List<T> items, @Nullable String next) {
 
     private static final int MAX_LIMIT = 1_000;
 
-    /** Makes a page from a query that asked for one item more than the limit. */
-    static <T> Page<T> of(List<T> found, int limit, Function<T, String> cursorAfter) {
-        return found.size() > limit
-                ? new Page<>(found.subList(0, limit), cursorAfter.apply(found.get(limit - 1)))
-                : new Page<>(found, null);
+    static <T> Page<T> whole(List<T> items) {
+        return new Page<>(items, null);
     }
 
-    /** A client that asks for more than a page holds gets a full page, and a cursor. */
-    static int limit(int asked) {
-        if (asked < 1) {
-            throw Refusal.invalid("limit is %d, but must be 1 or more".formatted(asked));
+    /**
+     * A client that asks for more than a page holds gets a full page, and a cursor.
+     *
+     * @param query is asked for one item more than the page holds, which tells whether another page follows
+     */
+    public static <T> Page<T> read(int limit, IntFunction<List<T>> query, ToLongFunction<T> cursorAfter) {
+        if (limit < 1) {
+            throw Refusal.invalid("limit is %d, but must be 1 or more".formatted(limit));
         }
-        return Math.min(asked, MAX_LIMIT);
+        int size = Math.min(limit, MAX_LIMIT);
+        List<T> found = query.apply(size + 1);
+        return found.size() > size
+                ? new Page<>(found.subList(0, size), Long.toString(cursorAfter.applyAsLong(found.get(size - 1))))
+                : whole(found);
     }
 }

@@ -1,9 +1,8 @@
 package dev.partita.manager.internal.web.api;
 
 import dev.partita.PartitionSelection;
+import dev.partita.internal.ledger.history.LogTable;
 import dev.partita.internal.ledger.query.PartitionSearch;
-import dev.partita.internal.model.PartitionIds;
-import dev.partita.internal.model.Plan;
 import dev.partita.manager.internal.control.PartitionControl;
 import dev.partita.manager.internal.control.PartitionControl.Action;
 import dev.partita.manager.internal.control.PartitionControl.Affected;
@@ -14,8 +13,7 @@ import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.parameters.RequestBody;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.job.parameters.JobParameters;
 import org.springframework.http.HttpStatus;
@@ -27,7 +25,7 @@ import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 
-/** Finding a run's partitions, and stopping, rerunning or redoing some of them. */
+/** Finding a run's partitions, looking into one, and stopping, rerunning or redoing some of them. */
 @RestController
 @RequestMapping(ApiAutoConfiguration.BASE + "/runs/{run}/partitions")
 record PartitionsApi(RunDetails runs, PartitionControl control) {
@@ -52,6 +50,8 @@ record PartitionsApi(RunDetails runs, PartitionControl control) {
         }
     }
 
+    record ThreadDump(String text) {}
+
     @GetMapping
     Page<PartitionSearch.Item> list(
             @PathVariable long run,
@@ -61,17 +61,7 @@ record PartitionsApi(RunDetails runs, PartitionControl control) {
         PartitionSelection selection = query.selection();
         Refusal.requireValid(selection);
         long after = idIn(cursor);
-        int size = Page.limit(limit);
-        RunDetails.OfRun details = runs.of(run);
-        List<PartitionSearch.Item> found = new ArrayList<>();
-        for (Plan plan : details.plans()) {
-            long cursorPlan = PartitionIds.planOf(after);
-            if (plan.id() >= cursorPlan && found.size() <= size) {
-                found.addAll(details.partitions(
-                        plan.id(), selection, plan.id() == cursorPlan ? after : 0, size + 1 - found.size()));
-            }
-        }
-        return Page.of(found, size, item -> Long.toString(item.id()));
+        return Page.read(limit, size -> runs.of(run).partitions(selection, after, size), PartitionSearch.Item::id);
     }
 
     @GetMapping("/{id}")
@@ -82,7 +72,31 @@ record PartitionsApi(RunDetails runs, PartitionControl control) {
     @GetMapping("/{id}/attempts")
     Page<PartitionSearch.Attempt> attempts(@PathVariable long run, @PathVariable long id) {
         RunDetails.OfRun details = runs.of(run);
-        return new Page<>(details.attempts(details.partition(id)), null);
+        return Page.whole(details.attempts(details.partition(id)));
+    }
+
+    @GetMapping("/{id}/context")
+    Map<String, String> context(@PathVariable long run, @PathVariable long id) {
+        RunDetails.OfRun details = runs.of(run);
+        return details.context(details.partition(id));
+    }
+
+    @GetMapping("/{id}/logs")
+    Page<LogTable.Line> logs(
+            @PathVariable long run,
+            @PathVariable long id,
+            @RequestParam(defaultValue = "0") long cursor,
+            @RequestParam(defaultValue = "200") int limit) {
+        RunDetails.OfRun details = runs.of(run);
+        return Page.read(limit, size -> details.log(details.partition(id), cursor, size), LogTable.Line::sequence);
+    }
+
+    @PostMapping("/{id}/thread-dump")
+    ThreadDump threadDump(@PathVariable long run, @PathVariable long id) {
+        RunDetails.OfRun details = runs.of(run);
+        PartitionSearch.Item partition = details.partition(id);
+        Auditor.describe("Take a thread dump for partition '%s' of run %d".formatted(partition.name(), run));
+        return new ThreadDump(details.threadDump(partition));
     }
 
     @PostMapping("/stop")

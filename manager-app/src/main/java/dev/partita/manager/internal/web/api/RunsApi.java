@@ -2,8 +2,7 @@ package dev.partita.manager.internal.web.api;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.partita.internal.ledger.run.RunTable;
-import dev.partita.internal.model.Run;
+import dev.partita.manager.internal.control.MissingCheckpoints;
 import dev.partita.manager.internal.control.RunService;
 import dev.partita.manager.internal.launch.LaunchParameters;
 import dev.partita.manager.internal.launch.Launcher;
@@ -16,8 +15,9 @@ import io.swagger.v3.oas.annotations.parameters.RequestBody;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
-import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.job.Job;
@@ -37,13 +37,18 @@ import org.springframework.web.servlet.support.ServletUriComponentsBuilder;
 /** The routes that launch, list, stop, pause, restart and abandon runs. */
 @RestController
 @RequestMapping(ApiAutoConfiguration.BASE)
-record RunsApi(RunService service, Launcher launcher, RunViews views, RunTable runs) {
+record RunsApi(RunService service, Launcher launcher, RunViews views, MissingCheckpoints checkpoints) {
 
     record Launch(@Nullable Map<String, Object> parameters) {}
 
     record Cap(@Nullable Integer maxConcurrency) {}
 
     record Pin(@Nullable String version) {}
+
+    /** It leaves out the ledger's count, which the operator is to check and not to copy. */
+    record MissingCheckpoint(UUID id, String step, @Nullable Long partition) {}
+
+    record Resumption(@Nullable Long written, @Nullable String reason) {}
 
     @PostMapping("/jobs/{job}/runs")
     @ResponseStatus(HttpStatus.CREATED)
@@ -68,10 +73,9 @@ record RunsApi(RunService service, Launcher launcher, RunViews views, RunTable r
             @RequestParam(required = false) @Nullable BatchStatus status,
             @RequestParam(defaultValue = "50") int limit,
             @RequestParam(required = false) @Nullable Long cursor) {
-        int size = Page.limit(limit);
-        List<Run> found = runs.page(
-                Rights.current().visibleJobs(job), status, requireNonNullElse(cursor, Long.MAX_VALUE), size + 1);
-        return Page.of(views.of(found), size, run -> Long.toString(run.id()));
+        Set<String> jobs = Rights.current().visibleJobs(job);
+        long before = requireNonNullElse(cursor, Long.MAX_VALUE);
+        return Page.read(limit, size -> views.page(jobs, status, before, size), RunView::id);
     }
 
     @GetMapping("/runs/{id}")
@@ -143,6 +147,27 @@ record RunsApi(RunService service, Launcher launcher, RunViews views, RunTable r
                 id,
                 Bodies.readRequired(body, Pin.class, "{\"version\": \"1.4.0\"}").version());
         return run(id);
+    }
+
+    /** A run waits while checkpoints are missing from a business database. */
+    @GetMapping("/runs/{run}/missing-checkpoints")
+    Page<MissingCheckpoint> missing(@PathVariable long run) {
+        return Page.whole(checkpoints.of(run).stream()
+                .map(one -> new MissingCheckpoint(one.id(), one.step(), one.partition()))
+                .toList());
+    }
+
+    @PostMapping("/runs/{run}/missing-checkpoints/{id}/resume")
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    @RequestBody(
+            content = @Content(mediaType = "application/json", schema = @Schema(implementation = Resumption.class)))
+    void resumeFromCopy(@PathVariable long run, @PathVariable UUID id, InputStream body) throws IOException {
+
+        Resumption given = Bodies.read(body, Resumption.class, "{\"written\": 20, \"reason\": \"text\"}");
+        Auditor.describe("Resume run %d without its checkpoint %s, having counted %d"
+                        .formatted(run, id, given.written()))
+                .because(given.reason());
+        checkpoints.resume(run, id, given.written(), given.reason());
     }
 
     private JobParameters parametersIn(InputStream body, String name) throws IOException {

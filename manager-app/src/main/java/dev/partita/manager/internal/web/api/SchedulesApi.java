@@ -50,11 +50,9 @@ record SchedulesApi(Schedules schedules) {
 
     @GetMapping
     Page<Schedule> all() {
-        return new Page<>(
-                schedules.all().stream()
-                        .filter(schedule -> Rights.current().mayView(schedule.job()))
-                        .toList(),
-                null);
+        return Page.whole(schedules.all().stream()
+                .filter(schedule -> Rights.current().mayView(schedule.job()))
+                .toList());
     }
 
     @GetMapping("/{id}")
@@ -67,11 +65,10 @@ record SchedulesApi(Schedules schedules) {
             @PathVariable long id,
             @RequestParam(required = false) @Nullable Long cursor,
             @RequestParam(defaultValue = "100") int limit) {
-        int size = Page.limit(limit);
-        return Page.of(
-                schedules.leftOut(id, requireNonNullElse(cursor, Long.MAX_VALUE), size + 1),
-                size,
-                left -> Long.toString(left.id()));
+        return Page.read(
+                limit,
+                size -> schedules.leftOut(id, requireNonNullElse(cursor, Long.MAX_VALUE), size),
+                ScheduleTable.LeftOut::id);
     }
 
     @PostMapping

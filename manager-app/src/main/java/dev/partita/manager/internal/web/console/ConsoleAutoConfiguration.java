@@ -39,10 +39,7 @@ import org.thymeleaf.spring6.SpringTemplateEngine;
     RunPage.class,
     PartitionPage.class,
     JobPages.class,
-    ClusterPage.class,
-    SchedulesPage.class,
-    AuditPage.class,
-    UnknownPages.class
+    ClusterPages.class
 })
 public class ConsoleAutoConfiguration {
 

@@ -8,14 +8,17 @@ import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
 import org.springframework.dao.DataAccessException;
 import org.springframework.http.HttpStatus;
+import org.springframework.stereotype.Controller;
 import org.springframework.transaction.TransactionException;
 import org.springframework.web.bind.annotation.ControllerAdvice;
 import org.springframework.web.bind.annotation.ExceptionHandler;
+import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.method.annotation.MethodArgumentTypeMismatchException;
 import org.springframework.web.server.ResponseStatusException;
 import org.springframework.web.servlet.ModelAndView;
 
-/** Answers the console's errors with a page. The application's own controllers are not affected. */
+/** Answers the console's errors, and its unknown addresses, with a page. The application's own controllers are not affected. */
+@Controller
 @ControllerAdvice(basePackageClasses = ErrorPages.class)
 @Order(Ordered.HIGHEST_PRECEDENCE)
 final class ErrorPages {
@@ -24,6 +27,12 @@ final class ErrorPages {
 
     ErrorPages(Templates templates) {
         this.templates = templates;
+    }
+
+    @GetMapping(ConsoleAutoConfiguration.BASE + "/{first:(?!api$).+}/**")
+    @SuppressWarnings("DoNotCallSuggester") // Only Spring calls it.
+    void unknown() {
+        throw Refusal.notFound("The console has no page at this address");
     }
 
     @ExceptionHandler

@@ -4,11 +4,12 @@ import dev.partita.PartitionSelection;
 import dev.partita.internal.ledger.node.NodeTable;
 import dev.partita.internal.ledger.query.PartitionSearch;
 import dev.partita.internal.model.Run;
-import dev.partita.manager.internal.view.PlanTimeline;
+import dev.partita.manager.internal.view.PlanCharts;
 import dev.partita.manager.internal.view.RunDetails;
 import dev.partita.manager.internal.view.RunDetails.Step;
 import dev.partita.manager.internal.view.RunView;
 import dev.partita.manager.internal.view.RunViews;
+import dev.partita.manager.internal.web.api.Page;
 import dev.partita.manager.internal.web.api.RunRates;
 import java.util.List;
 import java.util.Optional;
@@ -78,7 +79,7 @@ record RunPage(
 
     private void describe(Step step, RunDetails.OfRun details, Model model) {
         long plan = step.plan().id();
-        PlanTimeline.Sample sample = details.timeline(plan);
+        PlanCharts.Sample sample = details.timeline(plan);
 
         model.addAttribute("step", step)
                 .addAttribute("grid", details.grid(plan, CELLS))
@@ -94,7 +95,8 @@ record RunPage(
         PartitionSelection selection =
                 new PartitionFinder(details, plan, keys).selectionFor(search.q(), search.status(), search.worker());
 
-        List<PartitionSearch.Item> found = details.partitions(plan, selection, search.after(), PAGE + 1);
+        Page<PartitionSearch.Item> page = Page.read(
+                PAGE, size -> details.partitions(plan, selection, search.after(), size), PartitionSearch.Item::id);
         List<String> workers = nodes.all().stream()
                 .filter(node -> node.worker() != null)
                 .map(NodeTable.Node::name)
@@ -104,7 +106,7 @@ record RunPage(
                 .addAttribute("query", selection.toQuery())
                 .addAttribute("keys", keys)
                 .addAttribute("workers", workers)
-                .addAttribute("items", found.stream().limit(PAGE).toList())
-                .addAttribute("next", found.size() > PAGE ? found.get(PAGE - 1) : null);
+                .addAttribute("items", page.items())
+                .addAttribute("next", page.next());
     }
 }

@@ -1,5 +1,7 @@
 package dev.partita.manager.internal.web.console;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.partita.internal.ledger.run.RunTable;
 import dev.partita.internal.model.Run;
 import dev.partita.manager.internal.run.JobCatalog;
@@ -7,9 +9,11 @@ import dev.partita.manager.internal.view.RunDetails;
 import dev.partita.manager.internal.view.RunView;
 import dev.partita.manager.internal.view.RunViews;
 import dev.partita.manager.internal.web.access.Rights;
+import dev.partita.manager.internal.web.api.Page;
 import dev.partita.manager.internal.web.api.RunRates;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
@@ -45,14 +49,11 @@ record RunsPage(
             @RequestParam(required = false) @Nullable BatchStatus status,
             @RequestParam(required = false) @Nullable Long before,
             Model model) {
-        List<Run> found = runTable.page(
-                Rights.current().visibleJobs(job.isEmpty() ? null : job),
-                status,
-                before == null ? Long.MAX_VALUE : before,
-                PAGE + 1);
-        model.addAttribute("rows", rows(found.stream().limit(PAGE).toList()))
-                .addAttribute(
-                        "next", found.size() > PAGE ? (Long) found.get(PAGE - 1).id() : null)
+        Set<String> jobs = Rights.current().visibleJobs(job.isEmpty() ? null : job);
+        Page<Run> page = Page.read(
+                PAGE, size -> runTable.page(jobs, status, requireNonNullElse(before, Long.MAX_VALUE), size), Run::id);
+        model.addAttribute("rows", rows(page.items()))
+                .addAttribute("next", page.next())
                 .addAttribute("before", before)
                 .addAttribute("job", job)
                 .addAttribute("status", status == null ? "" : status.name())

@@ -1,8 +1,8 @@
 package dev.partita.manager.internal.web.console;
 
 import dev.partita.internal.model.Outcome;
-import dev.partita.manager.internal.view.PlanTimeline;
-import dev.partita.manager.internal.view.PlanTimeline.Span;
+import dev.partita.manager.internal.view.PlanCharts;
+import dev.partita.manager.internal.view.PlanCharts.Span;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -35,7 +35,7 @@ record TimelineChart(List<Row> rows, List<String> ticks, Duration median, List<B
         }
     }
 
-    static TimelineChart of(PlanTimeline.Sample sample) {
+    static TimelineChart of(PlanCharts.Sample sample) {
         List<Span> spans = sample.spans();
         if (spans.isEmpty()) {
             return new TimelineChart(List.of(), List.of(), Duration.ZERO, List.of(), 0);

@@ -3,17 +3,16 @@ package dev.partita.manager.internal.view;
 import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.model.Outcome;
+import dev.partita.internal.model.PartitionState;
 import dev.partita.internal.secret.Mask;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Which worker ran a plan's partitions, and when. For a large plan it reads an even sample, plus the partitions that
- * are running, failed, returned, slowest or were taken over.
- */
-public final class PlanTimeline {
+/** Reads what is drawn of a plan: its map and its timeline. */
+public final class PlanCharts {
 
+    private static final int MAX_KEYS = 32;
     private static final int SAMPLE = 500;
     private static final int NOTABLE = 100;
     private static final int SLOWEST = 10;
@@ -23,6 +22,18 @@ public final class PlanTimeline {
      * No index finds slow or lost attempts, so looking for them reads the whole plan. Larger plans skip that search.
      */
     private static final int MAX_SEARCHED = 100_000;
+
+    /**
+     * A range of consecutive partitions.
+     *
+     * @param from the position of the first in the plan, counted from 1
+     * @param status the status among them that most needs attention
+     * @param partition the id of one that has this status
+     * @param name that partition's
+     */
+    public record Cell(long from, long to, PartitionState status, long partition, String name) {}
+
+    public record Grid(long partitionsPerCell, List<Cell> cells) {}
 
     /**
      * One attempt.
@@ -50,12 +61,51 @@ public final class PlanTimeline {
 
     private final Sql sql;
 
-    public PlanTimeline(LedgerSql ledger) {
+    public PlanCharts(LedgerSql ledger) {
         this.sql = ledger.own();
     }
 
+    /**
+     * Returns the map: a grid of cells, each for a range of partitions. A cell costs a few index lookups, however many
+     * partitions it covers.
+     */
+    public Grid grid(long plan, int maxCells, Mask mask) {
+        long size = sizeOf(plan);
+        long width = Math.max(1, (size + maxCells - 1) / maxCells);
+        // "state <> 'COMPLETED'" repeats the condition of the partial index on states. Without it the planner could not
+        // use that index, and would read every partition of the cell.
+        List<Cell> cells = sql.ofPlan(plan, """
+                select low, found.state, found.id, found.name
+                from generate_series(1, :size::bigint, :width::bigint) as low,
+                    lateral ((select part.* from unnest(array['FAILED', 'RUNNING', 'STOPPED', 'RETURNED', 'QUEUED', 'WAITING']) as wanted,
+                                  lateral (select state, id, name from partita_partition
+                                        where state = wanted and state <> 'COMPLETED'
+                                             and id >= :first + low and id < :first + low + :width
+                                           order by id limit 1) part)
+                             union all
+                             (select state, id, name from partita_partition
+                              where id >= :first + low and id < :first + low + :width order by id limit 1)
+                             limit 1) found
+                order by low
+                """)
+                .param("size", size)
+                .param("width", width)
+                .query((row, n) -> new Cell(
+                        row.getLong("low"),
+                        Math.min(size, row.getLong("low") + width - 1),
+                        PartitionState.valueOf(row.getString("state")).shown(),
+                        row.getLong("id"),
+                        mask.text(row.getString("name"))))
+                .list();
+        return new Grid(width, cells);
+    }
+
+    /**
+     * Returns the timeline: which worker ran the partitions, and when. For a large plan it reads an even sample, plus the
+     * partitions that are running, failed, returned, slowest or were taken over.
+     */
     public Sample sample(long plan, Mask mask) {
-        long size = PlanMap.sizeOf(sql, plan);
+        long size = sizeOf(plan);
         long stride = Math.max(1, (size + SAMPLE - 1) / SAMPLE);
         boolean outliers = size <= MAX_SEARCHED;
         // "state <> 'COMPLETED'" repeats the condition of the partial index on states. Without it the planner could not
@@ -98,5 +148,31 @@ public final class PlanTimeline {
                         row.getBoolean("sampled")))
                 .list();
         return new Sample(stride, outliers, spans);
+    }
+
+    /**
+     * Returns the distinct keys of the plan's labels. The recursion does one index lookup for each key, where
+     * {@code select distinct} would read every label.
+     */
+    public List<String> labelKeys(long plan) {
+        return sql.ofPlan(plan, """
+                with recursive keys as (
+                    select min(key) as key from partita_label where plan_id = :plan
+                    union all
+                    select (select min(key) from partita_label where plan_id = :plan and key > keys.key)
+                    from keys where key is not null)
+                select key from keys where key is not null limit :limit
+                """)
+                .param("limit", MAX_KEYS)
+                .query((row, n) -> row.getString("key"))
+                .list();
+    }
+
+    private long sizeOf(long plan) {
+        return sql.ofPlan(
+                        plan,
+                        "select coalesce(max(id) - :first, 0) from partita_partition where id between :first and :last")
+                .query(Long.class)
+                .single();
     }
 }

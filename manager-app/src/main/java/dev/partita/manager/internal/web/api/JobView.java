@@ -17,10 +17,8 @@ import org.springframework.batch.core.step.Step;
 import org.springframework.beans.factory.BeanCreationException;
 import org.springframework.util.ClassUtils;
 
-/** Describes jobs: the parameters that they declare, and the settings of their steps. */
-public final class JobViews {
-
-    public record JobView(String name, boolean restartable, List<ParameterView> parameters, List<StepView> steps) {}
+/** Describes a job: the parameters that it declares, and the settings of its steps. */
+public record JobView(String name, boolean restartable, List<ParameterView> parameters, List<StepView> steps) {
 
     /** @param choices the only values allowed, or none if the type has too many to list */
     public record ParameterView(
@@ -35,8 +33,6 @@ public final class JobViews {
             String name,
             @Nullable String workerStep,
             @Nullable Policy policy) {}
-
-    private JobViews() {}
 
     public static JobView of(Job job, Secrets secrets) {
         return new JobView(

@@ -1,31 +1,40 @@
 package dev.partita.manager.internal.web.console;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.partita.internal.PartitaProperties;
 import dev.partita.internal.ledger.node.NodeTable;
 import dev.partita.internal.transport.Transport;
+import dev.partita.manager.internal.audit.AuditTable;
 import dev.partita.manager.internal.declaration.DeclarationTable;
 import dev.partita.manager.internal.event.EventTable;
+import dev.partita.manager.internal.launch.Secrets;
 import dev.partita.manager.internal.web.api.ClusterView;
+import dev.partita.manager.internal.web.api.Page;
 import java.util.List;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
 import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.servlet.View;
 
-/** Workers, managers and queues. */
+/** The pages that belong to no job: workers, managers and queues, and who did what. */
 @Controller
-record ClusterPage(
+record ClusterPages(
         NodeTable nodes,
         EventTable events,
         DeclarationTable declarations,
         Transport transport,
         PartitaProperties properties,
+        Secrets secrets,
         Templates templates) {
 
     private static final int MAX_DELIVERIES = 50;
+    private static final int ENTRIES_ON_A_PAGE = 50;
 
     @GetMapping(ConsoleAutoConfiguration.BASE + "/cluster")
     View cluster(Model model) {
@@ -63,6 +72,18 @@ record ClusterPage(
                 .addAttribute("declarations", differingDeclarations())
                 .addAttribute("brokered", properties.transport() == PartitaProperties.Transport.AMQP);
         return templates.page("cluster");
+    }
+
+    @GetMapping(ConsoleAutoConfiguration.BASE + "/audit")
+    View audit(@RequestParam(required = false) @Nullable Long before, Model model) {
+        Page<AuditTable.Entry> page = Page.read(
+                ENTRIES_ON_A_PAGE,
+                size -> secrets.auditPage(requireNonNullElse(before, Long.MAX_VALUE), size),
+                AuditTable.Entry::id);
+        model.addAttribute("entries", page.items())
+                .addAttribute("before", before)
+                .addAttribute("next", page.next());
+        return templates.page("audit");
     }
 
     /** Returns the declarations for the subjects on which managers differ. */
