@@ -54,6 +54,7 @@ abstract class ApiSlipCases {
                         send("POST", path + "/partitions/stop", FORM, "lable=name:p1"),
                         send("POST", path + "/stop?name=p1", JSON, ""),
                         send("POST", path + "/partitions/stop?name=", JSON, ""),
+                        send("POST", path + "/partitions/stop?label=", JSON, ""),
                         send("PUT", path + "/max-concurrency", JSON, ""),
                         send("PUT", path + "/max-concurrency", JSON, "{\"cap\": 1}")))
                 .extracting(HttpResponse::statusCode)

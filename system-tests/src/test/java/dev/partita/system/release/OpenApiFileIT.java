@@ -19,7 +19,8 @@ import tools.jackson.databind.node.ObjectNode;
 
 /**
  * The description that managers serve is a file. {@code -Dopenapi.update} makes it anew from the controllers, and keeps the
- * summaries and descriptions, which are written in the file by hand.
+ * summaries and descriptions, which are written in the file by hand. It keeps the tags too, after which generated clients name
+ * their classes.
  */
 class OpenApiFileIT {
     private static final Path FILE =
@@ -67,6 +68,9 @@ class OpenApiFileIT {
                 if (written.path(name).isString()) {
                     object.set(name, written.path(name));
                 }
+            }
+            if (written.has("tags")) {
+                object.set("tags", written.path("tags"));
             }
         }
     }

@@ -111,8 +111,9 @@ final class ChangeGuard implements HandlerInterceptor {
                                 : "This call has no parameter '%s'. It has: %s"
                                         .formatted(name, String.join(", ", known)));
             }
-            if (name.equals("name") && values[0].isEmpty()) {
-                throw Refusal.invalid("The name is empty");
+            // A script's unset variable must not select every partition.
+            if (known.contains(name) && values[0].isEmpty()) {
+                throw Refusal.invalid("The %s is empty. Give it a value, or leave it out".formatted(name));
             }
             if (values.length > 1) {
                 throw Refusal.invalid("The parameter '%s' is given more than once".formatted(name));

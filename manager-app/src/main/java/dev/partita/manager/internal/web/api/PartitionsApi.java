@@ -102,7 +102,7 @@ record PartitionsApi(RunDetails runs, PartitionControl control) {
     @PostMapping("/stop")
     @ResponseStatus(HttpStatus.ACCEPTED)
     Affected stopMatching(@PathVariable long run, Query query, @RequestParam(required = false) @Nullable String step) {
-        return control.apply(Action.STOP, run, matching(query, step), new JobParameters(), null);
+        return control.apply(Action.STOP, run, query.selection().where("step", step), new JobParameters(), null);
     }
 
     @PostMapping("/rerun")
@@ -116,7 +116,7 @@ record PartitionsApi(RunDetails runs, PartitionControl control) {
             @RequestParam(defaultValue = "false") boolean alone,
             InputStream body)
             throws IOException {
-        return correct(Action.RERUN, run, matching(query, step), alone, body);
+        return correct(Action.RERUN, run, query.selection().where("step", step), alone, body);
     }
 
     @PostMapping("/redo")
@@ -130,7 +130,7 @@ record PartitionsApi(RunDetails runs, PartitionControl control) {
             @RequestParam(defaultValue = "false") boolean alone,
             InputStream body)
             throws IOException {
-        return correct(Action.REDO, run, matching(query, step), alone, body);
+        return correct(Action.REDO, run, query.selection().where("step", step), alone, body);
     }
 
     @PostMapping("/{id}/stop")
@@ -170,11 +170,6 @@ record PartitionsApi(RunDetails runs, PartitionControl control) {
         Correction correction = Correction.read(body, action == Action.REDO, true);
         PartitionSelection chosen = (alone ? selection.alone() : selection).acceptingStale(correction.acceptedStale());
         return control.apply(action, run, chosen, correction.jobParameters(), correction.reason());
-    }
-
-    /** An empty step matches none, where an absent one matches all. */
-    private static PartitionSelection matching(Query query, @Nullable String step) {
-        return step == null ? query.selection() : query.selection().inStep(step);
     }
 
     private PartitionSelection single(long run, long id) {

@@ -11,8 +11,11 @@ import dev.partita.manager.internal.view.RunView;
 import dev.partita.manager.internal.view.RunViews;
 import dev.partita.manager.internal.web.api.Page;
 import dev.partita.manager.internal.web.api.RunRates;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -104,9 +107,16 @@ record RunPage(
                 .toList();
         model.addAttribute("search", search)
                 .addAttribute("query", selection.toQuery())
+                .addAttribute("filter", asQueryParameters(selection))
                 .addAttribute("keys", keys)
                 .addAttribute("workers", workers)
                 .addAttribute("items", page.items())
                 .addAttribute("next", page.next());
+    }
+
+    private static String asQueryParameters(PartitionSelection selection) {
+        return selection.toQuery().entrySet().stream()
+                .map(entry -> "&" + entry.getKey() + "=" + URLEncoder.encode(entry.getValue(), StandardCharsets.UTF_8))
+                .collect(Collectors.joining());
     }
 }
