@@ -14,7 +14,7 @@ public record Claim(
         String name,
         long stepExecutionId,
         long jobExecutionId,
-        RetryDecision.FailureCounts failureCounts,
+        PartitionRetryDecision.FailureCounts failureCounts,
         Checkpoint checkpoint,
         int redos,
         boolean undoing,

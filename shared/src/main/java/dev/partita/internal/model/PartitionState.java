@@ -1,6 +1,6 @@
 package dev.partita.internal.model;
 
-/** The state of a partition. {@link RetryDecision} decides what follows {@link #RUNNING}. */
+/** The state of a partition. {@link PartitionRetryDecision} decides what follows {@link #RUNNING}. */
 public enum PartitionState {
 
     /** Planned, and not yet dispatched. */

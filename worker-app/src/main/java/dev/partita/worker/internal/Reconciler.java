@@ -7,7 +7,7 @@ import dev.partita.internal.model.AttemptKey;
 import dev.partita.internal.model.Failure;
 import dev.partita.internal.model.NodeId;
 import dev.partita.internal.model.Outcome;
-import dev.partita.internal.model.RetryDecision;
+import dev.partita.internal.model.PartitionRetryDecision;
 import dev.partita.worker.internal.attempt.Attempt;
 import java.time.Duration;
 import java.util.List;
@@ -78,8 +78,8 @@ final class Reconciler {
     }
 
     private static Ending untracked(AttemptTable.Open attempt) {
-        RetryDecision decision =
-                RetryDecision.afterPlatformFault(Duration.ZERO, attempt.failureCounts(), attempt.policy());
+        PartitionRetryDecision decision =
+                PartitionRetryDecision.afterPlatformFault(Duration.ZERO, attempt.failureCounts(), attempt.policy());
         return Ending.lost(
                 attempt.key(), decision, attempt.policy(), 0, Failure.of("Its worker lost track of the claim"));
     }

@@ -18,7 +18,7 @@ import dev.partita.internal.ledger.partition.AttemptTable.Claimant;
 import dev.partita.internal.model.Claim;
 import dev.partita.internal.model.Outcome;
 import dev.partita.internal.model.OwnershipToken;
-import dev.partita.internal.model.RetryDecision;
+import dev.partita.internal.model.PartitionRetryDecision;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
@@ -174,7 +174,7 @@ class PartitionStatesTest extends LedgerTest {
         end(plan.startOn(worker("a")), Outcome.DRAINED);
 
         assertThat(plan.states()).containsExactly(RETURNED);
-        assertThat(plan.startOn(worker("b")).failureCounts()).isEqualTo(new RetryDecision.FailureCounts(0, 0));
+        assertThat(plan.startOn(worker("b")).failureCounts()).isEqualTo(new PartitionRetryDecision.FailureCounts(0, 0));
     }
 
     @Test
@@ -256,7 +256,7 @@ class PartitionStatesTest extends LedgerTest {
 
         assertThat(second.stepExecutionId()).isNotEqualTo(first.stepExecutionId());
         assertThat(second.checkpoint().context()).isEqualTo("item 1");
-        assertThat(second.failureCounts()).isEqualTo(new RetryDecision.FailureCounts(0, 0));
+        assertThat(second.failureCounts()).isEqualTo(new PartitionRetryDecision.FailureCounts(0, 0));
     }
 
     @ParameterizedTest
@@ -268,7 +268,7 @@ class PartitionStatesTest extends LedgerTest {
         assertThat(rerun(plan)).isEqualTo(1);
 
         assertThat(plan.states()).containsExactly(RETURNED);
-        assertThat(plan.startOn(worker("a")).failureCounts()).isEqualTo(new RetryDecision.FailureCounts(0, 0));
+        assertThat(plan.startOn(worker("a")).failureCounts()).isEqualTo(new PartitionRetryDecision.FailureCounts(0, 0));
     }
 
     private int rerun(StoredPlan plan) {

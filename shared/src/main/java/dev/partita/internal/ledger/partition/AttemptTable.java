@@ -13,8 +13,8 @@ import dev.partita.internal.model.Counts;
 import dev.partita.internal.model.Failure;
 import dev.partita.internal.model.Fault;
 import dev.partita.internal.model.NodeId;
+import dev.partita.internal.model.PartitionRetryDecision;
 import dev.partita.internal.model.Policy;
-import dev.partita.internal.model.RetryDecision;
 import java.sql.Types;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -50,7 +50,7 @@ public final class AttemptTable {
     public record Open(
             AttemptKey key,
             String worker,
-            RetryDecision.FailureCounts failureCounts,
+            PartitionRetryDecision.FailureCounts failureCounts,
             Policy policy,
             boolean shouldStop,
             boolean isToBeSplit) {}
@@ -165,7 +165,7 @@ public final class AttemptTable {
                             row.getString("name"),
                             row.getLong("step_execution_id"),
                             row.getLong("job_execution_id"),
-                            new RetryDecision.FailureCounts(row.getInt("failures"), row.getInt("takeovers")),
+                            new PartitionRetryDecision.FailureCounts(row.getInt("failures"), row.getInt("takeovers")),
                             Checkpoint.ofPartition(
                                     Sql.counts(row, "counts"),
                                     Counts.NONE,
@@ -377,7 +377,7 @@ public final class AttemptTable {
         return query.query((row, n) -> new Open(
                         new AttemptKey(row.getLong("id"), row.getInt("number"), row.getObject("token", UUID.class)),
                         row.getString("worker"),
-                        new RetryDecision.FailureCounts(row.getInt("failures"), row.getInt("takeovers")),
+                        new PartitionRetryDecision.FailureCounts(row.getInt("failures"), row.getInt("takeovers")),
                         policies.computeIfAbsent(
                                 row.getString("policy"), json -> Sql.JSON.readValue(json, Policy.class)),
                         row.getBoolean("should_stop"),

@@ -5,9 +5,9 @@ import dev.partita.internal.model.Counts;
 import dev.partita.internal.model.Encoding;
 import dev.partita.internal.model.Failure;
 import dev.partita.internal.model.Outcome;
+import dev.partita.internal.model.PartitionRetryDecision;
 import dev.partita.internal.model.PartitionState;
 import dev.partita.internal.model.Policy;
-import dev.partita.internal.model.RetryDecision;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.ExitStatus;
@@ -22,7 +22,7 @@ import org.springframework.core.NestedExceptionUtils;
 public record Ending(
         AttemptKey key,
         Outcome outcome,
-        RetryDecision decision,
+        PartitionRetryDecision decision,
         long rollbacks,
         @Nullable Failure failure,
         @Nullable Report report) {
@@ -68,7 +68,7 @@ public record Ending(
                 ? new Ending(
                         key,
                         Outcome.FAILED,
-                        new RetryDecision(PartitionState.FAILED, Duration.ZERO, decision.failureCounts()),
+                        new PartitionRetryDecision(PartitionState.FAILED, Duration.ZERO, decision.failureCounts()),
                         rollbacks,
                         instead,
                         null)
@@ -77,12 +77,14 @@ public record Ending(
 
     /** The end of an attempt whose worker cannot say how it ended. */
     public static Ending lost(AttemptTable.Open attempt, String cause) {
-        RetryDecision decision = RetryDecision.of(Outcome.LOST, attempt.failureCounts(), attempt.policy());
+        PartitionRetryDecision decision =
+                PartitionRetryDecision.of(Outcome.LOST, attempt.failureCounts(), attempt.policy());
         return lost(attempt.key(), decision, attempt.policy(), 0, Failure.of(cause));
     }
 
     /** If the partition fails instead of moving to another worker, this adds the reason to the error. */
-    public static Ending lost(AttemptKey key, RetryDecision decision, Policy policy, long rollbacks, Failure cause) {
+    public static Ending lost(
+            AttemptKey key, PartitionRetryDecision decision, Policy policy, long rollbacks, Failure cause) {
         if (decision.state() != PartitionState.FAILED) {
             return new Ending(key, Outcome.LOST, decision, rollbacks, cause, null);
         }

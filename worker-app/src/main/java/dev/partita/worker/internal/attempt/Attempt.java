@@ -5,9 +5,9 @@ import dev.partita.internal.model.Claim;
 import dev.partita.internal.model.Failure;
 import dev.partita.internal.model.Fault;
 import dev.partita.internal.model.Outcome;
+import dev.partita.internal.model.PartitionRetryDecision;
 import dev.partita.internal.model.PartitionState;
 import dev.partita.internal.model.Policy;
-import dev.partita.internal.model.RetryDecision;
 import dev.partita.internal.springbatch.step.FencedStepExecution;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -108,7 +108,7 @@ public final class Attempt {
                 progressed ? Duration.ZERO : Fault.waitAfter(claim.key().number());
         return Ending.lost(
                 claim.key(),
-                RetryDecision.afterPlatformFault(delay, failureCounts(), policy()),
+                PartitionRetryDecision.afterPlatformFault(delay, failureCounts(), policy()),
                 policy(),
                 rollbacks,
                 failure);
@@ -132,7 +132,7 @@ public final class Attempt {
     }
 
     public Ending ending(Outcome outcome, long rollbacks, @Nullable Failure failure, Ending.@Nullable Report report) {
-        RetryDecision decision = decisionOn(outcome);
+        PartitionRetryDecision decision = decisionOn(outcome);
         return failure != null && outcome == Outcome.LOST
                 ? Ending.lost(claim.key(), decision, policy(), rollbacks, failure)
                 : new Ending(claim.key(), outcome, decision, rollbacks, failure, report);
@@ -142,11 +142,11 @@ public final class Attempt {
         return decisionOn(Outcome.FAILED).state() == PartitionState.RETURNED;
     }
 
-    private RetryDecision decisionOn(Outcome outcome) {
-        return RetryDecision.of(outcome, failureCounts(), policy());
+    private PartitionRetryDecision decisionOn(Outcome outcome) {
+        return PartitionRetryDecision.of(outcome, failureCounts(), policy());
     }
 
-    private RetryDecision.FailureCounts failureCounts() {
+    private PartitionRetryDecision.FailureCounts failureCounts() {
         return progressed ? claim.failureCounts().afterProgress() : claim.failureCounts();
     }
 

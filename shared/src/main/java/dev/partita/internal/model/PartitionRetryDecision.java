@@ -7,7 +7,7 @@ import java.time.Duration;
  *
  * @param delay how long a returned partition waits
  */
-public record RetryDecision(PartitionState state, Duration delay, FailureCounts failureCounts) {
+public record PartitionRetryDecision(PartitionState state, Duration delay, FailureCounts failureCounts) {
 
     /**
      * How often a partition has failed or lost its worker since its run was last started or restarted.
@@ -27,29 +27,30 @@ public record RetryDecision(PartitionState state, Duration delay, FailureCounts 
     }
 
     /** A fault of the platform uses up nothing. Without failover, the partition must still not run again by itself. */
-    public static RetryDecision afterPlatformFault(Duration delay, FailureCounts before, Policy policy) {
+    public static PartitionRetryDecision afterPlatformFault(Duration delay, FailureCounts before, Policy policy) {
         return policy.failover().enabled()
-                ? new RetryDecision(PartitionState.RETURNED, delay, before)
+                ? new PartitionRetryDecision(PartitionState.RETURNED, delay, before)
                 : of(Outcome.LOST, before, policy);
     }
 
-    public static RetryDecision of(Outcome outcome, FailureCounts before, Policy policy) {
+    public static PartitionRetryDecision of(Outcome outcome, FailureCounts before, Policy policy) {
         return switch (outcome) {
-            case COMPLETED -> new RetryDecision(PartitionState.COMPLETED, Duration.ZERO, before);
-            case STOPPED -> new RetryDecision(PartitionState.STOPPED, Duration.ZERO, before);
-            case DRAINED -> new RetryDecision(PartitionState.RETURNED, Duration.ZERO, before);
+            case COMPLETED -> new PartitionRetryDecision(PartitionState.COMPLETED, Duration.ZERO, before);
+            case STOPPED -> new PartitionRetryDecision(PartitionState.STOPPED, Duration.ZERO, before);
+            case DRAINED -> new PartitionRetryDecision(PartitionState.RETURNED, Duration.ZERO, before);
             case FAILED -> {
                 FailureCounts after = new FailureCounts(before.failures() + 1, before.takeovers());
                 yield after.failures() <= policy.retry().attempts()
-                        ? new RetryDecision(
+                        ? new PartitionRetryDecision(
                                 PartitionState.RETURNED, policy.retry().waitAfter(after.failures()), after)
-                        : new RetryDecision(PartitionState.FAILED, Duration.ZERO, after);
+                        : new PartitionRetryDecision(PartitionState.FAILED, Duration.ZERO, after);
             }
             case LOST -> {
                 FailureCounts after = new FailureCounts(before.failures(), before.takeovers() + 1);
                 boolean moves = policy.failover().enabled()
                         && after.takeovers() <= policy.failover().maxTakeovers();
-                yield new RetryDecision(moves ? PartitionState.RETURNED : PartitionState.FAILED, Duration.ZERO, after);
+                yield new PartitionRetryDecision(
+                        moves ? PartitionState.RETURNED : PartitionState.FAILED, Duration.ZERO, after);
             }
         };
     }

@@ -11,20 +11,21 @@ import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
 
-class RetryDecisionTest {
+class PartitionRetryDecisionTest {
 
-    private static final RetryDecision.FailureCounts NONE = new RetryDecision.FailureCounts(0, 0);
+    private static final PartitionRetryDecision.FailureCounts NONE = new PartitionRetryDecision.FailureCounts(0, 0);
 
     @Property(seed = "1", tries = 200)
     void aPartitionFailsAfterExactlyItsRetriesHoweverOftenItIsDrained(
             @ForAll @IntRange(max = 20) int retries, @ForAll Random random) {
         Policy policy = policy(draft -> draft.setRetries(retries));
-        RetryDecision decision = new RetryDecision(PartitionState.RETURNED, Duration.ZERO, NONE);
+        PartitionRetryDecision decision = new PartitionRetryDecision(PartitionState.RETURNED, Duration.ZERO, NONE);
         int failures = 0;
         while (decision.state() == PartitionState.RETURNED) {
             boolean fails = random.nextBoolean();
             failures += fails ? 1 : 0;
-            decision = RetryDecision.of(fails ? Outcome.FAILED : Outcome.DRAINED, decision.failureCounts(), policy);
+            decision = PartitionRetryDecision.of(
+                    fails ? Outcome.FAILED : Outcome.DRAINED, decision.failureCounts(), policy);
         }
         assertThat(decision.state()).isEqualTo(PartitionState.FAILED);
         assertThat(failures).isEqualTo(retries + 1);
@@ -33,13 +34,14 @@ class RetryDecisionTest {
     @Test
     void takeoversSpendNoRetryButAreBoundedUnlessThereIsProgress() {
         Policy policy = policy(draft -> draft.setMaxTakeovers(2));
-        RetryDecision.FailureCounts twiceLost = new RetryDecision.FailureCounts(0, 2);
+        PartitionRetryDecision.FailureCounts twiceLost = new PartitionRetryDecision.FailureCounts(0, 2);
 
-        assertThat(RetryDecision.of(Outcome.LOST, NONE, policy))
-                .isEqualTo(new RetryDecision(
-                        PartitionState.RETURNED, Duration.ZERO, new RetryDecision.FailureCounts(0, 1)));
-        assertThat(RetryDecision.of(Outcome.LOST, twiceLost, policy).state()).isEqualTo(PartitionState.FAILED);
-        assertThat(RetryDecision.of(Outcome.LOST, twiceLost.afterProgress(), policy)
+        assertThat(PartitionRetryDecision.of(Outcome.LOST, NONE, policy))
+                .isEqualTo(new PartitionRetryDecision(
+                        PartitionState.RETURNED, Duration.ZERO, new PartitionRetryDecision.FailureCounts(0, 1)));
+        assertThat(PartitionRetryDecision.of(Outcome.LOST, twiceLost, policy).state())
+                .isEqualTo(PartitionState.FAILED);
+        assertThat(PartitionRetryDecision.of(Outcome.LOST, twiceLost.afterProgress(), policy)
                         .state())
                 .isEqualTo(PartitionState.RETURNED);
     }
@@ -52,8 +54,8 @@ class RetryDecisionTest {
             draft.setMaxRetryInterval(Duration.ofSeconds(5));
         });
         assertThat(Stream.of(0, 1, 2, 3, 5_000)
-                        .map(failures -> RetryDecision.of(
-                                        Outcome.FAILED, new RetryDecision.FailureCounts(failures, 0), policy)
+                        .map(failures -> PartitionRetryDecision.of(
+                                        Outcome.FAILED, new PartitionRetryDecision.FailureCounts(failures, 0), policy)
                                 .delay()
                                 .toSeconds()))
                 .containsExactly(1L, 2L, 4L, 5L, 5L);
