@@ -3,6 +3,7 @@ package dev.partita.internal.step;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
@@ -86,6 +87,8 @@ class StepNameCheckTest {
         Logger log = (Logger) LoggerFactory.getLogger(StepNameCheck.class);
         ListAppender<ILoggingEvent> lines = new ListAppender<>();
         lines.start();
+        // Other tests in this JVM raise the level of the root logger.
+        log.setLevel(Level.WARN);
         log.addAppender(lines);
         try {
             new StepNameCheck(beans, settings).afterSingletonsInstantiated();
