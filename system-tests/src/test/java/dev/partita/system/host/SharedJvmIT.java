@@ -8,6 +8,7 @@ import dev.partita.system.support.JobParts;
 import dev.partita.system.support.TestRun;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.springframework.batch.core.configuration.annotation.JobScope;
@@ -17,6 +18,7 @@ import org.springframework.context.annotation.Bean;
 
 /** Two installations in one JVM, as in tests that run in parallel. Their executions have the same ids. */
 @Timeout(120)
+@Tag("slow")
 class SharedJvmIT {
 
     static class Jobs {

@@ -10,10 +10,12 @@ import dev.partita.system.support.TestRun;
 import dev.partita.testkit.Broker;
 import java.nio.file.Path;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A broker that is short of memory from its start. */
+@Tag("slow")
 class BrokerAlarmIT {
 
     @Test

@@ -81,6 +81,8 @@ public record BatchRepository(
 
     public JobExecution withoutContext(long jobExecution) {
         return reading(jobExecution, () -> Optional.ofNullable(jobExecutions.getJobExecution(jobExecution)))
+                // The DAO reads the instance with a query of its own, and a purge may come between.
+                .filter(execution -> execution.getJobInstance() != null)
                 .orElseThrow(() -> new NoSuchElementException("No job execution " + jobExecution));
     }
 
