@@ -12,6 +12,7 @@ import dev.partita.system.rehearsal.Gates;
 import dev.partita.system.support.InProcessCluster;
 import dev.partita.system.support.JobParts;
 import dev.partita.system.support.TestRun;
+import dev.partita.testkit.PartitaClient;
 import dev.partita.worker.internal.attempt.Attempt;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -81,10 +82,20 @@ class MapReduceIT {
     }
 
     @Test
-    void anEmptySplitCompletesWithTheInitialValue() {
-        JsonNode result = cluster.launch("accountInterest", tag, "date", "2026-01-31", "rate", "0.0365")
-                .completes();
-        assertThat(result.toString()).isEqualTo("{\"accounts\":0,\"total\":\"0.00\"}");
+    void anEmptySplitCompletesWithTheInitialValueAndCanBeAbandonedToFreeItsDay() {
+        TestRun empty = cluster.launch("accountInterest", tag, "date", "2026-01-31", "rate", "0.0365");
+        assertThat(empty.completes().toString()).isEqualTo("{\"accounts\":0,\"total\":\"0.00\"}");
+        cluster.jdbc().sql("insert into account values ('late', 'late', 1000)").update();
+
+        abandon(empty).expect(202);
+        TestRun paid = cluster.launch("accountInterest", tag, "date", "2026-01-31", "rate", "0.0365");
+
+        assertThat(paid.completes().path("total").asString()).isEqualTo("0.10");
+        abandon(paid).expect(409);
+    }
+
+    private static PartitaClient.Response abandon(TestRun run) {
+        return cluster.api().send("POST", "/runs/%d/abandon".formatted(run.id()), Map.of("reason", "no input"));
     }
 
     @Test

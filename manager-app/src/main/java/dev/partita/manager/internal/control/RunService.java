@@ -7,6 +7,7 @@ import dev.partita.internal.ledger.partition.PlanTable;
 import dev.partita.internal.ledger.run.RunOwnership;
 import dev.partita.internal.ledger.run.RunTable;
 import dev.partita.internal.model.Failure;
+import dev.partita.internal.model.Plan;
 import dev.partita.internal.model.Run;
 import dev.partita.internal.springbatch.step.RepositoryTransactions;
 import dev.partita.manager.internal.control.PartitionControl.Action;
@@ -21,6 +22,7 @@ import dev.partita.manager.internal.run.OwnedRuns;
 import dev.partita.manager.internal.run.StepTable;
 import dev.partita.manager.internal.view.RunView;
 import dev.partita.manager.internal.view.RunViews;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -210,7 +212,7 @@ public record RunService(
     }
 
     private void abandon(Run run, String reason) {
-        if (!run.isHalted()) {
+        if (!run.isHalted() && !hasCompletedWithoutWork(run)) {
             if (!ownership.endWithoutMissingCheckpoints(run.id(), run.jobExecutionId())) {
                 throw Refusal.inStatus(
                         run.id(),
@@ -226,6 +228,16 @@ public record RunService(
         }
         ownership.abandon(run.id(), reason);
         keys.free(run.job(), run.id());
+    }
+
+    /** Its input may have been missing. It has no partition to redo, so its key would stay taken for good. */
+    private boolean hasCompletedWithoutWork(Run run) {
+        List<Plan> planned = plans.of(run.id());
+        return run.status() == BatchStatus.COMPLETED
+                && !planned.isEmpty()
+                && planned.stream().allMatch(plan -> plans.tally(plan.id()).total() == 0)
+                && !keys.hasCommitted(run.id())
+                && runs.childrenOf(run.id()).isEmpty();
     }
 
     private void setPaused(long id, boolean paused) {

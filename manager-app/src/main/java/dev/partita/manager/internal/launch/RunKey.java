@@ -241,7 +241,7 @@ public final class RunKey {
         } else if (hasContent()) {
             text.append(" To read that content again, change another parameter of the key.");
         } else if (!holder.has(Fact.PURGED)) {
-            text.append(" Redo its partitions to correct it.");
+            text.append(" Redo its partitions to correct it. If it had none, abandon it.");
         }
         if (!strays().isEmpty()) {
             text.append(
