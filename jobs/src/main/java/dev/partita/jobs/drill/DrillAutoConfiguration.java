@@ -2,6 +2,8 @@ package dev.partita.jobs.drill;
 
 import dev.partita.Partita;
 import dev.partita.Partition;
+import java.sql.Connection;
+import java.sql.Statement;
 import java.util.Map;
 import java.util.stream.IntStream;
 import javax.sql.DataSource;
@@ -17,6 +19,7 @@ import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.context.annotation.Bean;
+import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.transaction.PlatformTransactionManager;
 
@@ -24,18 +27,31 @@ import org.springframework.transaction.PlatformTransactionManager;
 @AutoConfiguration
 class DrillAutoConfiguration {
 
+    /** A node whose database falls silent as it starts must fail, so that it can be started again. */
+    private static final int LONGEST_SILENCE_MILLIS = 30_000;
+
     /** Made at start-up, so that the table can be watched from before the first run. It has no unique key. */
     @Bean
     @ConditionalOnProperty(name = "partita.schema", havingValue = "migrate", matchIfMissing = true)
     SmartInitializingSingleton drillTable(DataSource dataSource) {
-        return () -> JdbcClient.create(dataSource).sql("""
-                do $$ begin
-                    perform pg_advisory_xact_lock(hashtext('drill_effect'));
-                    if has_schema_privilege(current_schema(), 'create') then
-                        create table if not exists drill_effect (tag text, partition_no integer, item_no integer, worker text);
-                    end if;
-                end $$
-                """).update();
+        return () -> new JdbcTemplate(dataSource).execute((Connection connection) -> {
+            int usualTimeout = connection.getNetworkTimeout();
+            connection.setNetworkTimeout(Runnable::run, LONGEST_SILENCE_MILLIS);
+            try (Statement statement = connection.createStatement()) {
+                return statement.execute("""
+                        do $$ begin
+                            perform pg_advisory_xact_lock(hashtext('drill_effect'));
+                            if has_schema_privilege(current_schema(), 'create') then
+                                create table if not exists drill_effect (tag text, partition_no integer, item_no integer, worker text);
+                            end if;
+                        end $$
+                        """);
+            } finally {
+                if (!connection.isClosed()) {
+                    connection.setNetworkTimeout(Runnable::run, usualTimeout);
+                }
+            }
+        });
     }
 
     @Bean

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import org.springframework.core.env.Environment;
 import org.springframework.dao.DataAccessException;
+import org.springframework.jdbc.CannotGetJdbcConnectionException;
 
 /**
  * Renews this node's lease, on a connection that nothing else uses. So it is also what notices an outage of the ledger's
@@ -26,6 +27,7 @@ import org.springframework.dao.DataAccessException;
 public final class Heartbeat implements BackgroundLoop.Owner, AutoCloseable {
 
     private static final Duration LONGEST_INTERVAL = Duration.ofMillis(500);
+    private static final Duration LONGEST_JOIN = Duration.ofSeconds(30);
 
     /** What this node does in the cluster, and with which version of its application. */
     public record Roles(
@@ -71,8 +73,24 @@ public final class Heartbeat implements BackgroundLoop.Owner, AutoCloseable {
         Duration quarter = lease.dividedBy(4);
         this.loop = BackgroundLoop.every(
                 quarter.compareTo(LONGEST_INTERVAL) < 0 ? quarter : LONGEST_INTERVAL, "heartbeat", this::beat);
-        renewLease();
+        join();
         start();
+    }
+
+    /** The heartbeat's pool waits only a second for its connection, and a first login can take longer. */
+    private void join() {
+        long start = System.nanoTime();
+        while (true) {
+            try {
+                renewLease();
+                return;
+            } catch (CannotGetJdbcConnectionException e) {
+                if (System.nanoTime() - start > LONGEST_JOIN.toNanos()
+                        || Thread.currentThread().isInterrupted()) {
+                    throw e;
+                }
+            }
+        }
     }
 
     /** Returns the process id and host name. */

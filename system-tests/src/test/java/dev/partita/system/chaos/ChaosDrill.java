@@ -26,6 +26,7 @@ import java.util.concurrent.Callable;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.awaitility.core.ConditionTimeoutException;
 import org.springframework.boot.logging.LogLevel;
 import org.springframework.boot.logging.LoggingSystem;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -201,8 +202,12 @@ public final class ChaosDrill implements Callable<Integer> {
             report.wrong("The drill ends early: " + Failure.of(e).summary());
         }
         injector.repairs().awaitAll();
-        // A node that was starting while the database was down has yet to exit.
-        await().atMost(Duration.ofMinutes(3)).ignoreExceptions().untilAsserted(fleet::heal);
+        try {
+            // A node that was starting while the database was down has yet to exit.
+            await().atMost(Duration.ofMinutes(3)).ignoreExceptions().untilAsserted(fleet::heal);
+        } catch (ConditionTimeoutException e) {
+            report.wrong("A node does not become ready: " + Failure.of(e).summary());
+        }
         rehearsals.audit(report);
         mishaps.audit();
         generated.compareWithStock().forEach(report::compared);

@@ -30,6 +30,8 @@ final class DirectConnection {
     static void refuseTransactionMode(DataSource pool, boolean hasOwnUrl) throws SQLException {
         try (Connection first = pool.getConnection();
                 Connection second = pool.getConnection()) {
+            first.setNetworkTimeout(Runnable::run, LedgerSchema.LONGEST_SILENCE_MILLIS);
+            second.setNetworkTimeout(Runnable::run, LedgerSchema.LONGEST_SILENCE_MILLIS);
             int ofFirst = sessionOf(first);
             int ofSecond = sessionOf(second);
             for (int i = 0; i < PROBES; i++) {

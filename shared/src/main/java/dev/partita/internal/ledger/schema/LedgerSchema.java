@@ -33,7 +33,7 @@ public final class LedgerSchema {
     private static final String INSUFFICIENT_PRIVILEGE = "42501";
 
     /** A node whose database falls silent as it starts must fail, so that it can be started again. */
-    private static final int LONGEST_SILENCE_MILLIS = 30_000;
+    static final int LONGEST_SILENCE_MILLIS = 30_000;
 
     private static final Duration LOCK_POLL = Duration.ofMillis(100);
 
@@ -43,33 +43,24 @@ public final class LedgerSchema {
     public static UUID prepare(BatchRepository batch, LedgerPools pools, SchemaMode mode) {
         SchemaScript script =
                 new SchemaScript(batch.tablePrefix(), batch.stepSequence(), Migration.allIn(SchemaScript.LOCATION));
-        try {
-            boolean throughPooler;
-            try (Connection connection = batch.dataSource().getConnection()) {
-                requirePostgresql(connection.getMetaData());
-                throughPooler = DirectConnection.isThroughPooler(connection);
-            }
-            if (!throughPooler && pools.url() == null) {
-                return prepare(batch.dataSource(), script, mode);
+        return onOneSession(batch.dataSource(), (connection, application) -> {
+            requirePostgresql(connection.getMetaData());
+            if (!DirectConnection.isThroughPooler(connection) && pools.url() == null) {
+                return prepare(application, script, mode);
             }
             try (HikariDataSource direct = pools.forSetup()) {
                 DirectConnection.refuseTransactionMode(direct, pools.url() != null);
-                DirectConnection.requireSameLedger(direct, batch.dataSource());
-                return prepare(direct, script, mode);
+                return onOneSession(direct, (unused, ledger) -> {
+                    DirectConnection.requireSameLedger(ledger, application);
+                    return prepare(ledger, script, mode);
+                });
             }
-        } catch (SQLException e) {
-            throw notPrepared(e);
-        }
+        });
     }
 
     static UUID prepare(DataSource dataSource, SchemaScript script, SchemaMode mode) {
-        try (Connection connection = dataSource.getConnection()) {
-            // Flyway runs on this one connection too, so that a pool of any size will do.
-            DataSource session = new SingleConnectionDataSource(connection, true);
-            connection.setAutoCommit(true);
+        return onOneSession(dataSource, (connection, session) -> {
             Sql sql = new Sql(session, script.tablePrefix());
-            int usualTimeout = connection.getNetworkTimeout();
-            connection.setNetworkTimeout(Runnable::run, LONGEST_SILENCE_MILLIS);
             // A migration must see what nodes have committed while it waited for its locks.
             int usualIsolation = connection.getTransactionIsolation();
             connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
@@ -86,6 +77,26 @@ public final class LedgerSchema {
             } finally {
                 if (!connection.isClosed()) {
                     connection.setTransactionIsolation(usualIsolation);
+                }
+            }
+        });
+    }
+
+    private interface SessionWork {
+        /** @param session gives out only that connection */
+        UUID run(Connection connection, DataSource session) throws SQLException;
+    }
+
+    /** Flyway runs on this one connection too, so that a pool of any size will do. */
+    private static UUID onOneSession(DataSource dataSource, SessionWork work) {
+        try (Connection connection = dataSource.getConnection()) {
+            int usualTimeout = connection.getNetworkTimeout();
+            connection.setNetworkTimeout(Runnable::run, LONGEST_SILENCE_MILLIS);
+            try {
+                connection.setAutoCommit(true);
+                return work.run(connection, new SingleConnectionDataSource(connection, true));
+            } finally {
+                if (!connection.isClosed()) {
                     connection.setNetworkTimeout(Runnable::run, usualTimeout);
                 }
             }
