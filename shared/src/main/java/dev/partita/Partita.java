@@ -35,6 +35,11 @@ public final class Partita {
         return new PartitionedStepBuilder(name, steps);
     }
 
+    /** Starts the definition of a step with the given name, which merges the files of a partitioned step into one. */
+    public MergeStepBuilder merge(String name) {
+        return new MergeStepBuilder(name, mapReduce.repository());
+    }
+
     /**
      * Starts the definition of a MapReduce job with the given name.
      *

@@ -4,9 +4,11 @@ import dev.partita.testkit.PartitaClient;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
+import tools.jackson.databind.JsonNode;
 
 /** The options of every client command: which manager, and as whom. */
 final class ManagerOptions {
@@ -63,6 +65,15 @@ final class ManagerOptions {
             return calls.make(client);
         } catch (UncheckedIOException e) {
             throw new IllegalStateException(e.getMessage() + ". Check that a manager runs at " + base + ".", e);
+        }
+    }
+
+    /** Prints the manager's answer: as it is with --json, and otherwise in that form. */
+    void print(Terminal terminal, JsonNode answer, BiConsumer<JsonNode, Terminal> form) {
+        if (json) {
+            terminal.json(answer);
+        } else {
+            form.accept(answer, terminal);
         }
     }
 

@@ -68,6 +68,7 @@ record Run(JsonNode json) {
                                 .valueStream()
                                 .map(JsonNode::asString)
                                 .collect(joining(", ")))
+                + detail("Stale after", text("staleAfter"))
                 + detail("Reason", text("abandonedFor"))
                 + detail("Replaces", text("replaces"))
                 + detail("Replaced by", text("replacedBy"))

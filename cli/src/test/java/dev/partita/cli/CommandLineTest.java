@@ -40,6 +40,53 @@ class CommandLineTest {
     }
 
     @Test
+    void daysAreListedWithWhatIsWrongWithThem() {
+        manager.answer(200, """
+                {"items": [{"date": "2027-01-04", "status": "COMPLETED", "runId": 7, "late": true, "staleAfter": "day 2027-01-04 of job 'load'"},
+                           {"date": "2027-01-05", "status": "MISSING", "runId": null, "passedOverFor": "no input"}]}
+                """);
+
+        Outcome outcome = partita("days", "night close", "--from", "2027-01-04", "--to", "2027-01-05");
+
+        assertThat(manager.requests).containsExactly("GET /jobs/night%20close/days?from=2027-01-04&to=2027-01-05");
+        assertThat(outcome.out.lines())
+                .containsExactly(
+                        "DATE        STATUS     RUN  NOTES",
+                        "2027-01-04  COMPLETED  7    late; stale after day 2027-01-04 of job 'load'",
+                        "2027-01-05  MISSING         passed over: no input");
+    }
+
+    @Test
+    void aBackfillIsFollowedUpToTheFirstDayThatFails() {
+        String days = """
+                {"items": [{"date": "2027-01-04", "status": "COMPLETED", "action": "NONE", "runId": 7},
+                           {"date": "2027-01-05", "status": "STARTED", "action": "LAUNCH", "runId": 8},
+                           {"date": "2027-01-06", "status": "STARTED", "action": "LAUNCH", "runId": 9}]}
+                """;
+        manager.answer(202, days)
+                .answer(200, days)
+                .answer(200, "{\"id\": 8, \"status\": \"FAILED\", \"error\": \"No input\"}");
+
+        Outcome outcome =
+                partita("backfill", "close", "--from=2027-01-04", "--to=2027-01-06", "file={date}.csv", "--wait");
+
+        assertThat(manager.requests.get(0))
+                .contains("POST /jobs/close/backfills", "\"to\":\"2027-01-06\"", "{date}.csv", "\"dryRun\":false");
+        assertThat(manager.requests).hasSize(3).endsWith("GET /runs/8");
+        assertThat(outcome.out).contains("2027-01-05  LAUNCH  8");
+        assertThat(outcome.err).contains("No input");
+        assertThat(outcome.status).isEqualTo(ExitStatus.RUN_FAILED);
+    }
+
+    @Test
+    void aChangeOfDaysNeedsItsRange() {
+        assertThat(partita("backfill", "close").err).contains("--from");
+        assertThat(partita("pass-over", "close", "--to=2027-01-04", "--reason=x").status)
+                .isEqualTo(ExitStatus.USAGE);
+        assertThat(manager.requests).isEmpty();
+    }
+
+    @Test
     void schemaPrintsPlainSqlForThePrefixAndTheRole() {
         Outcome outcome = partita("schema", "--table-prefix=jobs.NIGHTLY_", "--grant", "night \"shift\"");
 

@@ -3,6 +3,7 @@ package dev.partita.internal;
 import dev.partita.internal.ledger.fence.AttemptFence;
 import dev.partita.internal.ledger.fence.ItemKeyTable;
 import dev.partita.internal.ledger.fence.OpenCheckpointTable;
+import dev.partita.internal.ledger.fence.RejectTable;
 import dev.partita.internal.ledger.fence.RunFence;
 import dev.partita.internal.ledger.history.LogTable;
 import dev.partita.internal.ledger.history.TraceTable;
@@ -17,6 +18,7 @@ import dev.partita.internal.ledger.query.PartitionSearch;
 import dev.partita.internal.ledger.query.StoredValues;
 import dev.partita.internal.ledger.run.RunOwnership;
 import dev.partita.internal.ledger.run.RunTable;
+import dev.partita.internal.ledger.run.WaitTable;
 import dev.partita.internal.ledger.run.WarningTable;
 import dev.partita.internal.ledger.schema.LedgerId;
 import dev.partita.internal.ledger.schema.LedgerSchema;
@@ -52,11 +54,13 @@ import org.springframework.context.annotation.Import;
     PartitionSearch.class,
     PartitionTable.class,
     PlanTable.class,
+    RejectTable.class,
     RunFence.class,
     RunOwnership.class,
     RunTable.class,
     StoredValues.class,
     TraceTable.class,
+    WaitTable.class,
     WarningTable.class
 })
 class LedgerConfiguration {

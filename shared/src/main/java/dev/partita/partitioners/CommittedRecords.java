@@ -31,11 +31,12 @@ record CommittedRecords(FileRange range, Position next, RecordDigest digest) {
      * added, because no numbers are free for those.
      *
      * @param from where the previous committed records end
+     * @param end where the file's records end
      */
-    Place findIn(SteadyFile file, Position from) throws IOException {
-        RecordScanner scanner = new RecordScanner(file, range.delimiter(), from.offset(), from.line(), file.size());
+    Place findIn(SteadyFile file, Position from, long end) throws IOException {
+        RecordScanner scanner = new RecordScanner(file, range.delimiter(), from.offset(), from.line(), end);
         long room = range.start().number() - from.number();
-        Place place = firstMatch(file, candidates(scanner, room + 1));
+        Place place = firstMatch(file, candidates(scanner, room + 1), end);
         if (place != null) {
             return place;
         }
@@ -53,7 +54,7 @@ record CommittedRecords(FileRange range, Position next, RecordDigest digest) {
                             .formatted(which));
         }
         throw new ItemStreamException(
-                firstMatch(file, candidates(scanner, Long.MAX_VALUE)) == null
+                firstMatch(file, candidates(scanner, Long.MAX_VALUE), end) == null
                         ? "Records %s are committed already, but have changed since. Put them back as they were, and restart the run."
                                 .formatted(which)
                         : "Records %s are committed already, and others have been added before them. Move those to the end of the file, and restart the run."
@@ -75,10 +76,9 @@ record CommittedRecords(FileRange range, Position next, RecordDigest digest) {
         return found;
     }
 
-    private @Nullable Place firstMatch(SteadyFile file, Deque<Position> candidates) throws IOException {
+    private @Nullable Place firstMatch(SteadyFile file, Deque<Position> candidates, long end) throws IOException {
         for (Position start : candidates) {
-            RecordScanner scanner =
-                    new RecordScanner(file, range.delimiter(), start.offset(), start.line(), file.size());
+            RecordScanner scanner = new RecordScanner(file, range.delimiter(), start.offset(), start.line(), end);
             RecordDigest found = RecordDigest.EMPTY;
             while (found.count() < count() && scanner.nextRecord()) {
                 found = found.with(scanner.checksum());

@@ -7,6 +7,8 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.springframework.batch.core.repository.JobRepository;
+import org.springframework.batch.core.step.StepExecution;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
 
 /**
@@ -28,6 +30,18 @@ public final class FileProgress {
         return new FileProgress(checkpoints.stream()
                 .filter(FileRange::isIn)
                 .map(CommittedRecords::of)
+                .toList());
+    }
+
+    /** Reads the progress of a partitioned step, over all executions of its run. */
+    static FileProgress of(JobRepository repository, StepExecution step) {
+        // A range whose step is not known counts too: to leave it out might read its records twice.
+        List<String> names = List.of(step.getStepName(), "");
+        return of(repository.getJobExecutions(step.getJobExecution().getJobInstance()).stream()
+                .flatMap(job -> job.getStepExecutions().stream())
+                .map(StepExecution::getExecutionContext)
+                .filter(context -> FileRange.isIn(context)
+                        && names.contains(FileRange.Source.from(context).step()))
                 .toList());
     }
 

@@ -6,12 +6,45 @@ import org.springframework.batch.infrastructure.item.ExecutionContext;
 /**
  * A partition's share of a file, and its form in an execution context.
  *
- * @param delimiter a CSV file's field separator, or {@link RecordScanner#LINES}
  * @param end exclusive
  */
-record FileRange(int delimiter, long fileSize, Position start, long end, long checksum) {
+record FileRange(Source source, Position start, long end, long checksum) {
 
     static final String CHECKPOINT = "range.next";
+
+    /**
+     * What the ranges of one plan have in common.
+     *
+     * @param step the step that made the plan, or empty if that is not known
+     * @param delimiter a CSV file's field separator, or {@link RecordScanner#LINES}
+     * @param trailerStart the file's size if it has no trailer
+     */
+    record Source(String step, int delimiter, long fileSize, long trailerStart, long trailerChecksum) {
+
+        static Source from(ExecutionContext context) {
+            long fileSize = context.getLong("range.fileSize");
+            return new Source(
+                    context.getString("range.step", ""),
+                    context.getInt("range.delimiter"),
+                    fileSize,
+                    context.getLong("range.trailer", fileSize),
+                    context.getLong("range.trailer.checksum", 0));
+        }
+
+        void store(ExecutionContext context) {
+            context.putString("range.step", step);
+            context.putInt("range.delimiter", delimiter);
+            context.putLong("range.fileSize", fileSize);
+            if (trailerStart < fileSize) {
+                context.putLong("range.trailer", trailerStart);
+                context.putLong("range.trailer.checksum", trailerChecksum);
+            }
+        }
+
+        FileRange rangeOf(SteadyFile file, Position start, long end) throws IOException {
+            return new FileRange(this, start, end, file.checksum(start.offset(), end));
+        }
+    }
 
     /** A record's byte offset, line and number. */
     record Position(long offset, long line, long number) {
@@ -29,8 +62,7 @@ record FileRange(int delimiter, long fileSize, Position start, long end, long ch
 
     static FileRange from(ExecutionContext context) {
         return new FileRange(
-                context.getInt("range.delimiter"),
-                context.getLong("range.fileSize"),
+                Source.from(context),
                 Position.from(context, "range.start"),
                 context.getLong("range.end"),
                 context.getLong("range.checksum"));
@@ -45,14 +77,20 @@ record FileRange(int delimiter, long fileSize, Position start, long end, long ch
         return context.containsKey(CHECKPOINT) ? Position.from(context, CHECKPOINT) : start;
     }
 
+    int delimiter() {
+        return source.delimiter();
+    }
+
+    /** A file with another trailer has not been checked, even if this range of it is the same. */
     boolean isUnchangedIn(SteadyFile file) throws IOException {
-        return file.size() == fileSize && file.checksum(start.offset(), end) == checksum;
+        return file.size() == source.fileSize()
+                && file.checksum(source.trailerStart(), file.size()) == source.trailerChecksum()
+                && file.checksum(start.offset(), end) == checksum;
     }
 
     ExecutionContext toContext() {
         ExecutionContext context = new ExecutionContext();
-        context.putInt("range.delimiter", delimiter);
-        context.putLong("range.fileSize", fileSize);
+        source.store(context);
         start.store(context, "range.start");
         context.putLong("range.end", end);
         context.putLong("range.checksum", checksum);

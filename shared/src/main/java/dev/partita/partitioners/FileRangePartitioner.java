@@ -4,6 +4,7 @@ import dev.partita.Partition;
 import dev.partita.StragglerSplitter;
 import dev.partita.StreamingPartitioner;
 import dev.partita.partitioners.FileRange.Position;
+import dev.partita.partitioners.FileRange.Source;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -11,16 +12,23 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.batch.core.repository.JobRepository;
+import org.springframework.batch.core.scope.context.StepContext;
+import org.springframework.batch.core.scope.context.StepSynchronizationManager;
+import org.springframework.batch.core.step.StepExecution;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
+import org.springframework.batch.infrastructure.item.ItemStreamException;
 import org.springframework.batch.infrastructure.item.ParseException;
 
 /**
  * Cuts a file into byte ranges of about equal size, at record boundaries, so that each worker reads only its share.
  * {@link FileRangeReader} reads a range. There are at most as many ranges as the grid size, and none is empty.
  *
- * <p>The file is read once through, and never decoded: its encoding must write line breaks, quotes and the delimiter as
+ * <p>The file is cut without being decoded: its encoding must write line breaks, quotes and the delimiter as
  * ASCII does, as UTF-8 and ISO 8859 do and UTF-16 does not. A UTF-8 byte-order mark is passed over, and so are rows of
  * nothing but delimiters, spaces and tabs. A record may take 4 MiB.
  */
@@ -31,25 +39,28 @@ public class FileRangePartitioner implements StreamingPartitioner, StragglerSpli
     private final Path path;
     private final int delimiter;
     private final int skipLines;
-    private final FileProgress progress;
+    private final @Nullable Trailer trailer;
+    private final Supplier<FileProgress> progress;
 
     /** A part of the file that is still to be read. */
     private record Gap(Position start, long end) {}
 
     /** It is not private, so that Spring can make a scoped proxy. */
-    FileRangePartitioner(Path path, int delimiter, int skipLines, FileProgress progress) {
+    FileRangePartitioner(
+            Path path, int delimiter, int skipLines, @Nullable Trailer trailer, Supplier<FileProgress> progress) {
         if (skipLines < 0) {
             throw new IllegalArgumentException("skipLines is %d, but cannot be negative".formatted(skipLines));
         }
         this.path = path;
         this.delimiter = delimiter;
         this.skipLines = skipLines;
+        this.trailer = trailer;
         this.progress = progress;
     }
 
     /** For a file with one record a line, after the first {@code skipLines} lines. */
     public static FileRangePartitioner lines(Path file, int skipLines) {
-        return new FileRangePartitioner(file, RecordScanner.LINES, skipLines, FileProgress.NONE);
+        return new FileRangePartitioner(file, RecordScanner.LINES, skipLines, null, () -> FileProgress.NONE);
     }
 
     /**
@@ -62,7 +73,15 @@ public class FileRangePartitioner implements StreamingPartitioner, StragglerSpli
                     "The delimiter is U+%04X, but must be an ASCII character other than a quote or a line break"
                             .formatted((int) delimiter));
         }
-        return new FileRangePartitioner(file, delimiter, skipLines, FileProgress.NONE);
+        return new FileRangePartitioner(file, delimiter, skipLines, null, () -> FileProgress.NONE);
+    }
+
+    /**
+     * Returns a partitioner that leaves the trailer out of the ranges, and makes none unless the trailer agrees with the
+     * file's records, committed or not.
+     */
+    public FileRangePartitioner withTrailer(Trailer trailer) {
+        return new FileRangePartitioner(path, delimiter, skipLines, trailer.validated(), progress);
     }
 
     /**
@@ -71,13 +90,28 @@ public class FileRangePartitioner implements StreamingPartitioner, StragglerSpli
      * have been added at the end. It fails, and says where, if committed records have changed.
      */
     public FileRangePartitioner after(FileProgress committed) {
-        return new FileRangePartitioner(path, delimiter, skipLines, committed);
+        return new FileRangePartitioner(path, delimiter, skipLines, trailer, () -> committed);
+    }
+
+    /** Like {@link #after(FileProgress)}, with what the running step has committed in earlier executions of its run. */
+    public FileRangePartitioner afterCommitted(JobRepository repository) {
+        return new FileRangePartitioner(
+                path,
+                delimiter,
+                skipLines,
+                trailer,
+                () -> FileProgress.of(
+                        repository,
+                        runningStep()
+                                .orElseThrow(
+                                        () -> new IllegalStateException("afterCommitted works only inside a step"))));
     }
 
     /**
      * Reads the file and returns its ranges.
      *
      * @throws ParseException naming the line of a record that is ragged, badly quoted or too long
+     * @throws ItemStreamException if the trailer is missing or wrong, or committed records have changed
      */
     @Override
     public Stream<Partition> partition(int gridSize) {
@@ -88,7 +122,12 @@ public class FileRangePartitioner implements StreamingPartitioner, StragglerSpli
         try (SteadyFile file = new SteadyFile(path)) {
             RecordScanner header = afterSkippedLines(file);
             boolean hasHeader = delimiter != RecordScanner.LINES && header.nextRecord();
-            List<Gap> gaps = gaps(file, new Position(header.nextOffset(), header.nextLine(), 1));
+            Position first = new Position(header.nextOffset(), header.nextLine(), 1);
+            TrailerCheck check = trailer == null ? null : new TrailerCheck(trailer, file, delimiter, first);
+            long end = check == null ? file.size() : check.start();
+            String step = runningStep().map(StepExecution::getStepName).orElse("");
+            Source source = new Source(step, delimiter, file.size(), end, file.checksum(end, file.size()));
+            List<Gap> gaps = gaps(file, first, end);
             double bytes = (double) gaps.stream()
                     .mapToLong(gap -> gap.end() - gap.start().offset())
                     .sum();
@@ -96,7 +135,11 @@ public class FileRangePartitioner implements StreamingPartitioner, StragglerSpli
                 int share = (int) Math.max(
                         1,
                         Math.round(gridSize * ((double) (gap.end() - gap.start().offset()) / bytes)));
-                ranges.addAll(cut(file, gap, share, hasHeader ? header.fields() : 1, header.line()));
+                ranges.addAll(cut(file, source, gap, share, hasHeader ? header.fields() : 1, header.line()));
+            }
+            // It comes last, because a ragged record explains a wrong total.
+            if (check != null) {
+                check.verify(hasHeader ? header.bytes() : null);
             }
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot read " + path, e);
@@ -125,20 +168,22 @@ public class FileRangePartitioner implements StreamingPartitioner, StragglerSpli
             if (!first.nextRecord()) {
                 return Optional.empty();
             }
-            List<FileRange> rest = cut(file, new Gap(next, range.end()), parts, first.fields(), first.line());
+            List<FileRange> rest =
+                    cut(file, range.source(), new Gap(next, range.end()), parts, first.fields(), first.line());
             return Optional.of(new Split(
-                    rangeOf(file, range.start(), next.offset()).toContext(),
+                    range.source().rangeOf(file, range.start(), next.offset()).toContext(),
                     rest.stream().map(FileRange::toContext).toList()));
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot read " + path, e);
         }
     }
 
-    private List<FileRange> cut(SteadyFile file, Gap gap, int parts, int fields, long headerLine) throws IOException {
+    private List<FileRange> cut(SteadyFile file, Source source, Gap gap, int parts, int fields, long headerLine)
+            throws IOException {
         List<FileRange> ranges = new ArrayList<>();
         List<Position> starts = rangeStarts(file, gap, parts, fields, headerLine);
         for (int i = 0; i < starts.size(); i++) {
-            ranges.add(rangeOf(
+            ranges.add(source.rangeOf(
                     file,
                     starts.get(i),
                     i + 1 < starts.size() ? starts.get(i + 1).offset() : gap.end()));
@@ -146,19 +191,19 @@ public class FileRangePartitioner implements StreamingPartitioner, StragglerSpli
         return ranges;
     }
 
-    private FileRange rangeOf(SteadyFile file, Position start, long end) throws IOException {
-        return new FileRange(delimiter, file.size(), start, end, file.checksum(start.offset(), end));
+    private static Optional<StepExecution> runningStep() {
+        return Optional.ofNullable(StepSynchronizationManager.getContext()).map(StepContext::getStepExecution);
     }
 
-    private List<Gap> gaps(SteadyFile file, Position first) throws IOException {
+    private List<Gap> gaps(SteadyFile file, Position first, long end) throws IOException {
         List<Gap> gaps = new ArrayList<>();
         Position from = first;
-        for (CommittedRecords committed : progress.committed()) {
-            CommittedRecords.Place place = committed.findIn(file, from);
+        for (CommittedRecords committed : progress.get().committed()) {
+            CommittedRecords.Place place = committed.findIn(file, from, end);
             gaps.add(new Gap(from, place.start().offset()));
             from = place.next();
         }
-        gaps.add(new Gap(from, file.size()));
+        gaps.add(new Gap(from, end));
         return gaps;
     }
 

@@ -329,3 +329,151 @@ create table partita_left_out_firing (
     primary key (schedule_id, id)
 );
 create index partita_left_out_firing_kind on partita_left_out_firing (schedule_id, kind, id);
+
+-- A run that waits for its turn or for other days has no thread, and no manager adopts it.
+alter table partita_run add column waiting_since timestamptz check (waiting_since is null or status = 'STARTED');
+create index partita_run_waiting on partita_run (launch) where waiting_since is not null;
+
+-- In format 2, a run that waited for its turn had a job execution that had not started.
+update partita_run run set waiting_since = now()
+where status = 'STARTED'
+  and (select status from ${prefix}JOB_EXECUTION where job_execution_id = run.job_execution_id) = 'STARTING'
+  and not exists (select from partita_plan where run_id = run.id and state <> 'CLOSED')
+  and not exists (select from partita_open_checkpoint where run_id = run.id);
+
+-- A day of a job that has had a run, or that an operator has passed over. A row outlives its run.
+create table partita_day (
+    job             text collate "C" not null,
+    day             date             not null,
+    run_id          bigint unique,
+    status          text, -- of the run
+    begun           boolean          not null default false, -- a run of it has had its turn
+    passed_over_for text,
+    stale_after     text, -- the job and day that have run since this one began, although it was built on them
+    primary key (job, day),
+    check ((run_id is null) = (status is null)),
+    check (run_id is not null or passed_over_for is not null)
+);
+
+create function partita_copy_status_to_day() returns trigger language plpgsql
+set search_path from current set enable_seqscan = off as $$
+begin
+    update partita_day set status = new.status where run_id = new.id;
+    return null;
+end $$;
+create trigger status_of_day after update of status on partita_run
+    for each row execute function partita_copy_status_to_day();
+
+-- Each time that a manager has taken a run, with the name and version that the manager had.
+create table partita_epoch (
+    run_id           bigint      not null references partita_run on delete cascade,
+    epoch            integer     not null,
+    job_execution_id bigint      not null,
+    at               timestamptz not null default now(),
+    cause            text        not null check (cause in ('LAUNCH', 'RESTART', 'TURN', 'ADOPTION')),
+    actor            text, -- who asked for a launch or a restart
+    manager          text,
+    version          text,
+    primary key (run_id, epoch)
+);
+
+create index partita_audit_run on partita_audit (run_id, id) where run_id is not null;
+
+-- The files that a run's steps have published. A row is written before the rename, because afterwards the file may be gone.
+create table partita_published_file (
+    run_id       bigint           not null references partita_run on delete cascade,
+    id           bigint generated always as identity,
+    step         text             not null,
+    partition_id bigint, -- null for a step on a manager
+    redos        integer, -- of the partition at that time; null for a file of its undo
+    folder       text collate "C" not null, -- a digest of the hidden folder's path
+    copy         bigint           not null,
+    output       text collate "C" not null, -- the path that its writer was given, which the parts of one output share
+    path         text collate "C" not null,
+    size         bigint, -- null if it could not be read
+    sha256       text, -- null then too, and if the writer has left no file
+    published_at timestamptz, -- null until the rename, and for good if another copy is published instead
+    primary key (run_id, id),
+    unique (folder, copy, path)
+);
+create index partita_published_file_partition on partita_published_file (partition_id) where partition_id is not null;
+
+-- The partition's redos when it last began to append to older content, which a merge must not take for its own.
+alter table partita_file add column appended_in integer;
+
+-- The items that steps have skipped. There is no foreign key, because its check would lock the run's row in the chunk.
+create table partita_reject (
+    id           bigint generated always as identity,
+    run_id       bigint      not null,
+    partition_id bigint      not null, -- 0 for a step on a manager
+    visit        text        not null, -- empty for a partition's own step
+    number       integer     not null,
+    at           timestamptz not null default now(),
+    step         text        not null, -- as the run's flow names it
+    phase        text        not null check (phase in ('READ', 'PROCESS', 'WRITE')),
+    status       text        not null check (status in ('REJECTED', 'RERUNNING', 'RESOLVED', 'MISSING')),
+    key          text,
+    hash         bigint,
+    place        bigint,
+    cause        text        not null,
+    note         text,
+    primary key (run_id, partition_id, visit, number)
+);
+create index partita_reject_run on partita_reject (run_id, id);
+create index partita_reject_partition on partita_reject (partition_id, id);
+
+-- Stores what a checkpoint that has passed the fence changes in its step's rejects. It is safe to repeat.
+create function partita_store_rejects(changes json) returns boolean language plpgsql set enable_seqscan = off as $$
+declare
+    change record;
+begin
+    for change in select * from json_to_recordset(changes)
+                      as (run bigint, "partition" bigint, visit text, step text, clear boolean, rejects json) loop
+        if change.clear then
+            delete from partita_reject where run_id = change.run and partition_id = change.partition and visit = change.visit;
+        end if;
+        insert into partita_reject (run_id, partition_id, visit, step, number, phase, status, key, hash, place, cause, note)
+        select change.run, change.partition, change.visit,
+               coalesce((select step from partita_plan where id = change.partition / 100000000), change.step), reject.*
+        from json_to_recordset(change.rejects)
+            as reject (number integer, phase text, status text, key text, hash bigint, place bigint, cause text, note text)
+        on conflict (run_id, partition_id, visit, number) do update
+            set (phase, status, key, hash, place, cause, note) =
+                (excluded.phase, excluded.status, excluded.key, excluded.hash, excluded.place, excluded.cause, excluded.note);
+    end loop;
+    return true;
+end $$;
+
+-- These are null for the executions of earlier formats.
+alter table partita_step
+    add column launch       bigint, -- the start or restart of the run that it belongs to
+    -- Spring Batch stores local times. These two tell which instants they are, also in the hour that a clock repeats.
+    add column time_zone    text,
+    add column created_at   timestamptz,
+    -- If it has failed or stopped, the counts of its last checkpoint. Spring Batch's include what has rolled back.
+    add column committed    bigint[],
+    add column error        text,
+    -- It has gone back to its first item, so the counts of earlier executions no longer hold.
+    add column started_over boolean not null default false;
+
+-- What a step has said that it waits for. A crash leaves the row behind, so it holds only while its writer runs.
+create table partita_wait (
+    run_id            bigint  not null references partita_run on delete cascade,
+    step_execution_id bigint  not null, -- on a manager; for a partition, the one that has opened its plan
+    partition_id      bigint  not null, -- 0 unless a partition waits
+    attempt           integer not null,
+    reason            text    not null,
+    primary key (run_id, step_execution_id, partition_id, attempt)
+);
+
+alter table partita_schedule
+    add business_day integer check (business_day is null or abs(business_day) between 1 and 31 and calendar is not null);
+
+-- LW and 15W now go by the calendar, whose day may come before the weekday that is stored. So such a schedule is checked
+-- from early in that month on. The margin of three days keeps it in the month in any zone. One that is due within a day
+-- stays, because it may be between two firings of that day.
+update partita_schedule
+set next_at = greatest(now(), next_at - interval '24 hours'
+    * greatest(replace(substring(cron from '\s(L|\d+)W\s'), 'L', '26')::integer - 3, 0))
+where calendar is not null and next_at > now() + interval '25 hours'
+  and cron ~* '\s(L|\d+)W\s+\S+\s+(\*|\?|MON-FRI|1-5)\s*$';

@@ -8,7 +8,9 @@ import dev.partita.system.support.InProcessCluster;
 import dev.partita.system.support.TestRun;
 import dev.partita.testkit.PartitaClient;
 import java.time.LocalDate;
+import java.time.YearMonth;
 import java.time.ZoneOffset;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
@@ -28,7 +30,11 @@ class SchedulesIT {
 
     @BeforeAll
     static void start() {
-        cluster = new InProcessCluster();
+        cluster = new InProcessCluster()
+                .with("partita.calendars.bank.weekend", "")
+                .with(
+                        "partita.calendars.bank.dates",
+                        "%d-01-31".formatted(LocalDate.now(ZoneOffset.UTC).getYear() - 2));
         cluster.startManager();
         cluster.startManager("partita.worker.enabled=true");
         api = cluster.api();
@@ -178,10 +184,7 @@ class SchedulesIT {
     void aDateWaitsForItsCalendarAndIsShownIfAnEditLeavesItOut() {
         Map<String, Object> parameters = Map.of("tag", tag + "-{date}", "partitions", 1);
         long id = create("drill", YEARLY, parameters);
-        cluster.jdbc()
-                .sql("update partita_schedule set calendar = 'gone' where id = ?")
-                .param(id)
-                .update();
+        setCalendar(id, "gone");
         setBack(id, 2);
         await().until(() ->
                 schedule(id).path("lastOutcome").asString().contains("No manager with the calendar 'gone'"));
@@ -200,10 +203,7 @@ class SchedulesIT {
     void aDateThatIsWaitingStillRunsAfterItsTimeOfDayIsChanged() {
         Map<String, Object> parameters = Map.of("tag", tag + "-{date}", "partitions", 1);
         long id = create("drill", "1 0 0 1 1 *", parameters);
-        cluster.jdbc()
-                .sql("update partita_schedule set calendar = 'gone' where id = ?")
-                .param(id)
-                .update();
+        setCalendar(id, "gone");
         setBack(id, 1);
 
         api.send(
@@ -267,6 +267,87 @@ class SchedulesIT {
         assertThat(post("dril", YEARLY, good).expect(404).toString()).contains("no job 'dril'");
         assertThat(api.send("POST", "/schedules", Map.of()).expect(400).toString())
                 .contains("needs a job, a cron and a zone");
+    }
+
+    @Test
+    void aBusinessDayOfTheMonthIsStoredShownEditedAndMadeUpFor() {
+        Map<String, Object> definition =
+                new HashMap<>(Map.of("job", "drill", "cron", "0 0 0 * 1 *", "zone", "UTC", "businessDay", -1));
+        definition.put("parameters", Map.of("tag", tag + "-{date}", "partitions", 1));
+        assertThat(api.send("POST", "/schedules", definition).expect(400).toString())
+                .contains("businessDay needs a calendar");
+        definition.put("calendar", "bank");
+        long id = api.send("POST", "/schedules", definition)
+                .expect(201)
+                .path("id")
+                .asLong();
+        assertThat(schedule(id).path("nextAt").asString()).endsWith("-01-31T00:00:00Z");
+        assertThat(cluster.page("/schedules")).contains("on the last business day of the month");
+
+        definition.put("businessDay", -2);
+        api.send("PUT", "/schedules/" + id, definition).expect(200);
+        api.send("POST", "/schedules/%d/disable".formatted(id), null).expect(200);
+        JsonNode enabled =
+                api.send("POST", "/schedules/%d/enable".formatted(id), null).expect(200);
+        assertThat(enabled.path("businessDay").asInt()).isEqualTo(-2);
+        assertThat(enabled.path("nextAt").asString()).endsWith("-01-30T00:00:00Z");
+        assertThat(cluster.page("/schedules/" + id)).contains("on business day 2 from the end of the month");
+        assertThat(cluster.page("/jobs/drill?schedule=" + id)).containsPattern("name=\"businessDay\"[^>]*value=\"-2\"");
+
+        setNext(id, (thisYear - 2) + "-01-01Z");
+        await().untilAsserted(() -> assertThat(parameters(id, "tag"))
+                .startsWith("%s-%d-01-29".formatted(tag, thisYear - 2), "%s-%d-01-30".formatted(tag, thisYear - 1)));
+        assertThat(leftOut(id)).isEmpty();
+        api.send("DELETE", "/schedules/" + id, null).expect(204);
+    }
+
+    @Test
+    void aLastWeekdayThatIsAHolidayWaitsForItsCalendarAndThenFiresForTheDayBefore() {
+        long id = create("drill", "0 0 0 LW 1 *", Map.of("tag", tag + "-{date}", "partitions", 1));
+        setCalendar(id, "gone");
+        setNext(id, (thisYear - 2) + "-01-31Z");
+        await().until(() -> schedule(id).path("lastOutcome").asString().contains("No manager with the calendar"));
+        assertThat(cluster.page("/jobs/drill?schedule=" + id)).containsPattern("selected[^>]*>gone<");
+        api.send("POST", "/schedules/%d/enable".formatted(id), null).expect(400);
+
+        setCalendar(id, "bank");
+
+        await().untilAsserted(() -> assertThat(parameters(id, "tag"))
+                .startsWith("%s-%d-01-30".formatted(tag, thisYear - 2), "%s-%d-01-31".formatted(tag, thisYear - 1)));
+        api.send("DELETE", "/schedules/" + id, null).expect(204);
+    }
+
+    @Test
+    void aCheckOnADayWithoutAFiringLeavesNoTrace() {
+        YearMonth later = YearMonth.now(ZoneOffset.UTC).plusMonths(2);
+        long id =
+                create("drill", "0 0 0 LW %d *".formatted(later.getMonthValue()), Map.of("tag", tag, "partitions", 1));
+        setCalendar(id, "gone");
+        setNext(id, LocalDate.now(ZoneOffset.UTC).minusDays(1) + "Z");
+        await().until(() -> schedule(id).path("lastOutcome").asString().contains("No manager with the calendar"));
+
+        setCalendar(id, "bank");
+
+        JsonNode checked = await().until(() -> schedule(id), found -> !found.hasNonNull("lastOutcome"));
+        assertThat(checked.path("nextAt").asString()).isEqualTo(later.atEndOfMonth() + "T00:00:00Z");
+        assertThat(count("select count(*) from partita_schedule where next_at > now() and id = " + id))
+                .isOne();
+        assertThat(leftOut(id)).isEmpty();
+        assertThat(parameters(id, "tag")).isEmpty();
+    }
+
+    private static void setCalendar(long id, String calendar) {
+        cluster.jdbc()
+                .sql("update partita_schedule set calendar = ? where id = ?")
+                .params(calendar, id)
+                .update();
+    }
+
+    private static void setNext(long id, String at) {
+        cluster.jdbc()
+                .sql("update partita_schedule set next_at = ?::timestamptz where id = ?")
+                .params(at, id)
+                .update();
     }
 
     /** Makes a yearly schedule due, and keeps managers from taking the firing until {@code meanwhile} has run. */

@@ -47,7 +47,17 @@ final class CsvImportAutoConfiguration {
         return RunRules.of("csvImport")
                 .keyedBy("file", "table", "repeat")
                 .comparingContentOf("file", folders::resolve)
-                .fixedOnceCommitted("encoding", "skipRows", "delimiter");
+                .fixedOnceCommitted(
+                        "encoding",
+                        "skipRows",
+                        "delimiter",
+                        "trailer",
+                        "trailerLines",
+                        "trailerCount",
+                        "trailerTotal",
+                        "totalColumn",
+                        "countIncludes",
+                        "decimalMark");
     }
 
     @Bean

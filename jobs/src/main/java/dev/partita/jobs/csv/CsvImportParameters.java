@@ -2,10 +2,16 @@ package dev.partita.jobs.csv;
 
 import static dev.partita.jobs.csv.CsvImportException.show;
 
+import dev.partita.partitioners.FileField;
+import dev.partita.partitioners.Trailer;
 import java.nio.charset.Charset;
 import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.util.StringUtils;
 
 /**
  * The parameters of {@code csvImport}.
@@ -14,6 +20,10 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param skipRows how many lines at the top of the file to pass over
  * @param split whether idle slots may take over the rest of a slow range
  * @param repeat tells apart deliberate imports of the same content into the same table
+ * @param trailer the text that the trailer starts with
+ * @param trailerCount the trailer's field with the number of records, as {@code FIELD} or {@code LINE:FIELD}
+ * @param trailerTotal likewise, its field with the sum of {@code totalColumn}
+ * @param countIncludes how many lines the count includes beside the records
  */
 record CsvImportParameters(
         String file,
@@ -23,9 +33,18 @@ record CsvImportParameters(
         @DefaultValue("UTF-8") String encoding,
         @DefaultValue("0") int skipRows,
         @DefaultValue("false") boolean split,
-        @DefaultValue("0") long repeat) {
+        @DefaultValue("0") long repeat,
+        @Nullable String trailer,
+        @Nullable Integer trailerLines,
+        @Nullable String trailerCount,
+        @Nullable String trailerTotal,
+        @Nullable String totalColumn,
+        @Nullable Integer countIncludes,
+        @Nullable String decimalMark) {
 
     static final int MAX_PARTITIONS = 100_000;
+
+    private static final Pattern FIELD = Pattern.compile("(?:([1-9]\\d{0,3}):)?([1-9]\\d{0,3})");
 
     CsvImportParameters {
         if (partitions < 1 || partitions > MAX_PARTITIONS) {
@@ -44,16 +63,69 @@ record CsvImportParameters(
                             .formatted(show(delimiter)));
         }
         encoding = Encodings.named(encoding).name();
+        // A correction cannot remove a parameter, so it empties it.
+        trailer = nullIfBlank(trailer);
+        trailerCount = nullIfBlank(trailerCount);
+        trailerTotal = nullIfBlank(trailerTotal);
+        totalColumn = nullIfBlank(totalColumn);
+        decimalMark = nullIfBlank(decimalMark);
+        if ((trailerTotal == null) != (totalColumn == null)) {
+            throw new CsvImportException(
+                    "Parameters 'trailerTotal' and 'totalColumn' go together: the trailer's field, and the column whose sum it is");
+        }
+        if (decimalMark != null && !decimalMark.matches("[.,]")) {
+            throw new CsvImportException(
+                    "Parameter 'decimalMark' is %s, but must be '.' or ','".formatted(show(decimalMark)));
+        }
+    }
+
+    boolean hasTrailer() {
+        return Stream.of(trailer, trailerLines, trailerCount, trailerTotal).anyMatch(Objects::nonNull);
+    }
+
+    /** Returns how many lines at the end of the file are its trailer. */
+    int linesOfTrailer() {
+        return hasTrailer() ? Objects.requireNonNullElse(trailerLines, 1) : 0;
+    }
+
+    Trailer toTrailer() {
+        Trailer described = (trailer == null ? Trailer.unmarked() : Trailer.startingWith(trailer))
+                .lines(linesOfTrailer())
+                .countIncludes(Objects.requireNonNullElse(countIncludes, 0))
+                .encoding(charset());
+        if (trailerCount != null) {
+            described = described.count(field("trailerCount", trailerCount));
+        }
+        if (trailerTotal != null && totalColumn != null) {
+            described = described.total(field("trailerTotal", trailerTotal), FileField.named(totalColumn));
+        }
+        return decimalMark == null ? described : described.decimalMark(decimalMark.charAt(0));
     }
 
     /** Tells whether both make the same records of a file. */
     boolean readsLike(CsvImportParameters other) {
         return Objects.equals(delimiter, other.delimiter)
                 && encoding.equals(other.encoding)
-                && skipRows == other.skipRows;
+                && skipRows == other.skipRows
+                && linesOfTrailer() == other.linesOfTrailer();
     }
 
     Charset charset() {
         return Charset.forName(encoding);
+    }
+
+    private static FileField field(String parameter, String value) {
+        Matcher place = FIELD.matcher(value);
+        if (!place.matches()) {
+            throw new CsvImportException(
+                    "Parameter '%s' is %s, but must be a field's number from 1, such as 3, or a line of the trailer and a field, such as 2:3"
+                            .formatted(parameter, show(value)));
+        }
+        return FileField.number(Integer.parseInt(place.group(2)))
+                .onLine(Integer.parseInt(Objects.requireNonNullElse(place.group(1), "1")));
+    }
+
+    private static @Nullable String nullIfBlank(@Nullable String value) {
+        return StringUtils.hasText(value) ? value : null;
     }
 }

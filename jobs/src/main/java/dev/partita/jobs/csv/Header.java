@@ -25,6 +25,7 @@ import java.util.regex.Pattern;
 record Header(int line, char delimiter, List<String> names, boolean spaced) {
 
     private static final int HEAD_BYTES = 1 << 20;
+    private static final char CTRL_Z = 0x1A;
     private static final Pattern SEPARATOR_LINE = Pattern.compile("(?i)(\"?)sep=(.)\\1\\2*");
 
     /** Reads the header. Whether the file is valid in its encoding is for {@link Encodings} to say. */
@@ -38,7 +39,7 @@ record Header(int line, char delimiter, List<String> names, boolean spaced) {
             index = Math.max(index, 1);
         }
         String filler = " \t" + requireNonNullElse(delimiter, Delimiters.USUAL);
-        while (index < lines.size() && lines.get(index).chars().allMatch(c -> filler.indexOf(c) >= 0)) {
+        while (index < lines.size() && consistsOf(lines.get(index), filler)) {
             index++;
         }
         if (index >= lines.size()) {
@@ -48,8 +49,8 @@ record Header(int line, char delimiter, List<String> names, boolean spaced) {
                             : "File %s has no header after line %d, within its first MiB. Lower parameter 'skipRows'."
                                     .formatted(file, parameters.skipRows()));
         }
-        Sample sample =
-                Delimiters.choose(file, String.join("\n", lines.subList(index, lines.size())), index + 1, delimiter);
+        List<String> table = withoutTrailer(lines.subList(index, lines.size()), parameters.linesOfTrailer(), filler);
+        Sample sample = Delimiters.choose(file, String.join("\n", table), index + 1, delimiter);
         List<String> fields = sample.rows().get(0).fields();
         boolean spaced = fields.size() > 1 && fields.stream().skip(1).allMatch(name -> name.startsWith(" "));
         Header header = new Header(
@@ -62,6 +63,21 @@ record Header(int line, char delimiter, List<String> names, boolean spaced) {
         }
         header.check(file, sample);
         return header;
+    }
+
+    /** A trailer has fields of its own, which say nothing about the delimiter or the columns. */
+    private static List<String> withoutTrailer(List<String> lines, int trailerLines, String filler) {
+        int end = lines.size();
+        for (int left = trailerLines; left > 0 && end > 1; end--) {
+            if (!consistsOf(lines.get(end - 1), filler + CTRL_Z)) {
+                left--;
+            }
+        }
+        return lines.subList(0, end);
+    }
+
+    private static boolean consistsOf(String line, String characters) {
+        return line.chars().allMatch(c -> characters.indexOf(c) >= 0);
     }
 
     private static List<String> firstLines(Path file, Charset charset) throws IOException {

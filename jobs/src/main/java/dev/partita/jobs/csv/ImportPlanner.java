@@ -34,7 +34,8 @@ final class ImportPlanner {
     /** Refuses what can be told without reading the file or the database. */
     void checkLaunch(CsvImportParameters parameters) {
         tables.checkName(parameters.table());
-        folders.resolve(parameters.file());
+        // The partitioner refuses a trailer whose parameters do not go together.
+        withTrailer(FileRangePartitioner.lines(folders.resolve(parameters.file()), 0), parameters);
     }
 
     /** @param checkpoints those of the run's earlier plans, whose committed records are left out */
@@ -49,7 +50,7 @@ final class ImportPlanner {
             try {
                 header = Header.read(file, parameters);
                 Encodings.checkDelimiter(parameters.charset(), header.delimiter());
-                ranges = cut(file, header, (int) parameters.partitions(), progress);
+                ranges = cut(file, header, parameters, progress);
             } finally {
                 // A wrong encoding explains any other fault, so its error takes their place.
                 await(decoding);
@@ -115,15 +116,20 @@ final class ImportPlanner {
         }
     }
 
-    private static Stream<Partition> cut(Path file, Header header, int partitions, FileProgress progress) {
+    private static FileRangePartitioner withTrailer(FileRangePartitioner ranges, CsvImportParameters parameters) {
+        return parameters.hasTrailer() ? ranges.withTrailer(parameters.toTrailer()) : ranges;
+    }
+
+    private static Stream<Partition> cut(
+            Path file, Header header, CsvImportParameters parameters, FileProgress progress) {
         try {
-            return FileRangePartitioner.csv(file, header.delimiter(), header.line() - 1)
+            return withTrailer(FileRangePartitioner.csv(file, header.delimiter(), header.line() - 1), parameters)
                     .after(progress)
-                    .partition(partitions);
+                    .partition((int) parameters.partitions());
         } catch (ParseException e) {
             // Not chained: a run shows its root cause, which would lack the remedy.
             throw new CsvImportException(
-                    "%s Mend that line. If line %d is not the header, set parameter 'skipRows' to the number of lines above the header; if fields are not separated by %s, set parameter 'delimiter'."
+                    "%s Mend that line. If line %d is not the header, set parameter 'skipRows' to the number of lines above the header; if fields are not separated by %s, set parameter 'delimiter'; if the line belongs to a trailer, set parameter 'trailer' or 'trailerLines'."
                             .formatted(e.getMessage(), header.line(), show(header.delimiter())));
         }
     }

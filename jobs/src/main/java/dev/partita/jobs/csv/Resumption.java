@@ -28,6 +28,10 @@ record Resumption(JobRepository repository, AllowedFolders folders) {
         CsvImportParameters parameters = declared.read(step().getJobExecution().getJobParameters());
         List<ExecutionContext> checkpoints = checkpoints();
         step().getExecutionContext().put(RESUMED, checkpoints.isEmpty() ? null : true);
+        // Only a new plan checks the trailer, against the file as it is now.
+        if (parameters.hasTrailer()) {
+            return true;
+        }
         if (executions.stream().anyMatch(earlier -> !parameters.readsLike(declared.read(earlier.getJobParameters())))
                 && FileProgress.of(checkpoints).records() == 0) {
             return true;

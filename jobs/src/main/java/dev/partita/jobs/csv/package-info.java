@@ -14,6 +14,7 @@
  *       delimiter, values lose that one space.
  *   <li>A column with no name and no values is left out.
  *   <li>A title that fills every column, such as any title above a single column, passes as the header.
+ *   <li>A trailer is found and checked as {@link dev.partita.partitioners.Trailer} describes.
  * </ul>
  *
  * <h2>Limits</h2>

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import dev.partita.TypedParameters;
 import dev.partita.partitioners.FileProgress;
 import dev.partita.testkit.Database;
 import java.io.IOException;
@@ -39,6 +40,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.batch.core.BatchStatus;
+import org.springframework.batch.core.job.parameters.JobParametersBuilder;
 import org.springframework.batch.core.step.StepExecution;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
 
@@ -92,7 +94,7 @@ class CsvImportTest {
     void parametersNameATitleADelimiterAndAnEncoding() throws IOException {
         Files.writeString(file, "\"Towns\n\nid\ttown\n1\tKöln\n2\t\n3\tOslo\n", ISO_8859_1);
 
-        batch.run(new CsvImportParameters(file.toString(), table, 99, "tab", "windows-1252", 1, false, 0));
+        batch.run(parameters(table, 99, "tab", "windows-1252", 1));
 
         assertThat(batch.table(table)).isEqualTo(TOWNS);
     }
@@ -112,7 +114,7 @@ class CsvImportTest {
     void aValueNearTheLimitArrivesWhole(String encoding) throws IOException {
         String value = "\\😀".repeat(838_000);
         Files.writeString(file, "a\n" + value, Charset.forName(encoding));
-        batch.run(new CsvImportParameters(file.toString(), table, 1, null, encoding, 0, false, 0));
+        batch.run(parameters(table, 1, null, encoding, 0));
         assertThat(batch.table(table).get(1).equals(value + "|1")).isTrue();
     }
 
@@ -122,6 +124,51 @@ class CsvImportTest {
 
         assertThat(batch.run(parameters(2))).isZero();
         assertThat(batch.table(table)).containsExactly("only|_record");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "amount\n1\n2\nTRAILER,2,3\n",
+                "amount;\r\n1;\r\n2;\r\nTRAILER;2;3,00\r\n;\r\n\u001A",
+                "Amount,,\n1,,\n2,,\n\"TRAILER\",\"2\",\"3\""
+            })
+    void aTrailerIsNoRecordAndSaysNothingAboutTheColumns(String text) throws IOException {
+        Files.writeString(file, text);
+
+        batch.run(withTrailer("trailer", "TRAILER", "trailerCount", "2", "trailerTotal", "3", "totalColumn", "amount"));
+
+        assertThat(batch.table(table)).hasSize(3).endsWith("1|1", "2|2");
+    }
+
+    @Test
+    void aTrailerOfSeveralLinesIsCheckedBeforeTheTableIsMade() throws IOException {
+        String text = "id;Größe\n1;1.000\n2;5\nSätze;4\nSumme;%s\n";
+        CsvImportParameters parameters = withTrailer(
+                "encoding",
+                "ISO-8859-1",
+                "trailer",
+                "Sätze",
+                "trailerLines",
+                "2",
+                "trailerCount",
+                "2",
+                "countIncludes",
+                "2",
+                "trailerTotal",
+                "2:2",
+                "totalColumn",
+                "Größe",
+                "decimalMark",
+                ",");
+
+        Files.writeString(file, text.formatted("6"), ISO_8859_1);
+        assertThatThrownBy(() -> batch.plan(parameters)).hasMessageContainingAll("Line 5 ", "add up to 1005");
+        assertThat(batch.jdbc.queryForList("SELECT 1 FROM pg_class WHERE relname = ?", table))
+                .isEmpty();
+
+        Files.writeString(file, text.formatted("1005"), ISO_8859_1);
+        assertThat(batch.run(parameters)).isEqualTo(2);
     }
 
     static Stream<Arguments> faultyFiles() {
@@ -162,11 +209,9 @@ class CsvImportTest {
     void aDelimiterOrAnEncodingThatTheFileContradictsIsRefused() throws IOException {
         Files.writeString(file, "\uFEFFa;b\n1;2\n");
 
-        assertThatThrownBy(
-                        () -> batch.plan(new CsvImportParameters(file.toString(), table, 1, ",", "UTF-8", 0, false, 0)))
+        assertThatThrownBy(() -> batch.plan(parameters(table, 1, ",", "UTF-8", 0)))
                 .hasMessageContaining("separated by ';', not by ','");
-        assertThatThrownBy(() ->
-                        batch.plan(new CsvImportParameters(file.toString(), table, 1, ";", "latin1", 0, false, 0)))
+        assertThatThrownBy(() -> batch.plan(parameters(table, 1, ";", "latin1", 0)))
                 .hasMessageContaining("byte-order mark of UTF-8");
     }
 
@@ -190,7 +235,7 @@ class CsvImportTest {
         String name = "t\"; DROP TABLE batch_job_instance; -- ?";
         Files.writeString(file, "\"x\"\" text); --\",select,{fn a} :b ? $1 \\\n1,2,3\n");
 
-        batch.run(new CsvImportParameters(file.toString(), name, 1, ",", "UTF-8", 0, false, 0));
+        batch.run(parameters(name, 1, ",", "UTF-8", 0));
 
         assertThat(batch.table(name)).containsExactly("x\" text); --|select|{fn a} :b ? $1 \\|_record", "1|2|3|1");
     }
@@ -373,7 +418,39 @@ class CsvImportTest {
     }
 
     private CsvImportParameters parameters(int partitions) {
-        return new CsvImportParameters(file.toString(), table, partitions, null, "UTF-8", 0, false, 0);
+        return parameters(table, partitions, null, "UTF-8", 0);
+    }
+
+    private CsvImportParameters parameters(
+            String into, int partitions, String delimiter, String encoding, int skipRows) {
+        return new CsvImportParameters(
+                file.toString(),
+                into,
+                partitions,
+                delimiter,
+                encoding,
+                skipRows,
+                false,
+                0,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null);
+    }
+
+    /** @param more names and values in turn */
+    private CsvImportParameters withTrailer(String... more) {
+        JobParametersBuilder values = new JobParametersBuilder()
+                .addString("file", file.toString())
+                .addString("table", table)
+                .addLong("partitions", 3L);
+        for (int i = 0; i < more.length; i += 2) {
+            values.addString(more[i], more[i + 1]);
+        }
+        return TypedParameters.of(CsvImportParameters.class).read(values.toJobParameters());
     }
 
     private static Arguments faulty(String text, String... phrases) {

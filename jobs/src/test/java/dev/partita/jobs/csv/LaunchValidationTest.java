@@ -45,6 +45,9 @@ class LaunchValidationTest {
             partitions, 1.5,                Parameter 'partitions'
             skipRows,   -1,                 Parameter 'skipRows'
             delimiter,  ;;,                 Parameter 'delimiter'
+            trailerCount, 0,                a field's number from 1
+            trailerTotal, 3,                'totalColumn'
+            decimalMark, x,                 must be '.' or
             encoding,   klingon,            not known
             encoding,   UTF-16,             Convert the file
             encoding,   IBM037,             Convert the file
@@ -59,6 +62,13 @@ class LaunchValidationTest {
         assertThatThrownBy(() -> validate(name, value))
                 .isInstanceOf(InvalidJobParametersException.class)
                 .hasMessageContainingAll(name, phrase);
+    }
+
+    @Test
+    void aTrailerThatCannotBeCheckedIsRefused() {
+        assertThatThrownBy(() -> validate("trailerLines", "1"))
+                .hasMessageContaining("needs a marker, a count or a total");
+        assertThatThrownBy(() -> validate("trailerCount", "2:1")).hasMessageContaining("line 2 of the trailer");
     }
 
     @Test

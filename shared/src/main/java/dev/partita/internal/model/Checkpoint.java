@@ -1,5 +1,8 @@
 package dev.partita.internal.model;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param context the step's, serialized. A partition's also holds its journal, its files and its changes to the job's context
  * @param finished the exit code with which a partition's step has committed its last transaction, if it has
  * @param jobChanges what a manager's step has changed in the job's context, if anything
+ * @param rejects the changes to the step's rejects that the ledger is to store with it
  */
 public record Checkpoint(
         long sequence,
@@ -20,13 +24,16 @@ public record Checkpoint(
         @Nullable Counts own,
         String context,
         @Nullable String finished,
-        @Nullable JobChanges jobChanges) {
+        @Nullable JobChanges jobChanges,
+
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+        List<Reject.Changes> rejects) {
 
     /** @param put a serialized context */
     public record JobChanges(String put, List<String> removed) {}
 
     public static Checkpoint ofPartition(Counts totals, Counts own, String context, @Nullable String finished) {
-        return new Checkpoint(0, totals, own, context, finished, null);
+        return new Checkpoint(0, totals, own, context, finished, null, List.of());
     }
 
     /** Returns the checkpoint of an attempt that has started from this one. It has the finished mark only if that is new. */
@@ -35,6 +42,10 @@ public record Checkpoint(
     }
 
     public Checkpoint numbered(long sequence) {
-        return new Checkpoint(sequence, totals, own, context, finished, jobChanges);
+        return new Checkpoint(sequence, totals, own, context, finished, jobChanges, rejects);
+    }
+
+    public Checkpoint with(List<Reject.Changes> rejects) {
+        return new Checkpoint(sequence, totals, own, context, finished, jobChanges, rejects);
     }
 }

@@ -8,7 +8,8 @@ import org.springframework.batch.core.BatchStatus;
 /**
  * A job instance as the ledger knows it.
  *
- * @param idleMillis how long it has waited for restarts in all
+ * @param waiting whether it has yet to get its turn. No manager is executing it then
+ * @param idleMillis how long it has waited for restarts and turns in all
  * @param late whether it had not completed at its deadline
  */
 public record Run(
@@ -17,6 +18,7 @@ public record Run(
         BatchStatus status,
         String owner,
         boolean ownerUp,
+        boolean waiting,
         long jobExecutionId,
         int adoptions,
         boolean paused,
@@ -34,6 +36,9 @@ public record Run(
         @Nullable Instant deadline,
         boolean late,
         List<String> staleSteps) {
+
+    /** The key in the job's context under which steps leave the run's result, as JSON. */
+    public static final String RESULT_KEY = "partita.result";
 
     public long id() {
         return token.run();

@@ -33,6 +33,7 @@ public enum PrivateMember {
     JOB_STEPS("List steps", "core.job.SimpleJob"),
     FLOW("Flow flow", "core.job.flow.FlowJob", "core.job.flow.FlowStep"),
     FLOW_STATES("Map getStateMap()", "core.job.flow.support.SimpleFlow"),
+    FLOW_TRANSITIONS("Map getTransitionMap()", "core.job.flow.support.SimpleFlow"),
     SPLIT_PARENT("SplitState parentSplit", "core.job.flow.support.state.SplitState"),
     SPLIT_EXECUTOR("TaskExecutor taskExecutor", "core.job.flow.support.state.SplitState"),
     OPERATOR_EXECUTOR("TaskExecutor taskExecutor", "core.launch.support.TaskExecutorJobLauncher"),

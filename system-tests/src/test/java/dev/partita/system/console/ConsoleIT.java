@@ -3,6 +3,7 @@ package dev.partita.system.console;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.partita.system.day.DayJobs;
 import dev.partita.system.support.Chromium;
 import dev.partita.system.support.InProcessCluster;
 import org.junit.jupiter.api.AfterAll;
@@ -20,13 +21,17 @@ class ConsoleIT {
     @BeforeAll
     static void start() {
         chromium = Chromium.start("ConsoleIT");
-        cluster = new InProcessCluster(Accounts.class)
+        cluster = new InProcessCluster(Accounts.class, DayJobs.class)
+                .with("partita.calendars.bank.dates", "2027-01-01")
+                .with("partita.jobs.ordered.day", "date")
+                .with("partita.jobs.ordered.calendar", "bank")
                 .with("server.servlet.context-path", Console.CONTEXT_PATH)
                 .with("partita.security.viewer.name", "auditor")
                 .with("partita.security.viewer.password", "looking")
                 .with("partita.console.trace-url", "http://127.0.0.1/traces/{traceId}")
                 .with("management.tracing.sampling.probability", "1")
                 .startAll();
+        DayJobs.createTable(cluster.jdbc());
         console = new Console(chromium, cluster);
     }
 
@@ -55,6 +60,13 @@ class ConsoleIT {
     @Nested
     class Lists extends ListCases {
         Lists() {
+            super(console);
+        }
+    }
+
+    @Nested
+    class Days extends DayCases {
+        Days() {
             super(console);
         }
     }

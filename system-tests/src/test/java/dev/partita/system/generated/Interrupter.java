@@ -171,7 +171,7 @@ final class Interrupter {
                 .param(job.name())
                 .query(Long.class)
                 .single();
-        boolean accepted = cluster.manager().getBean(RunService.class).requestStop(run);
+        boolean accepted = cluster.manager().getBean(RunService.class).stopIfGoing(run);
         if (accepted && attempt != null) {
             awaitThat("the stop to reach the attempt", attempt::stopRequested);
         }

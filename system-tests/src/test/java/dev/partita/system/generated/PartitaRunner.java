@@ -112,7 +112,7 @@ final class PartitaRunner implements AutoCloseable {
             String stuck = view.get();
             view = () -> stuck;
             // It must not go on into the later cases.
-            manager.getBean(RunService.class).requestStop(run);
+            manager.getBean(RunService.class).stopIfGoing(run);
         }
         return new Result(outcome, landed, restarts, trial.refusedSteps(), view);
     }

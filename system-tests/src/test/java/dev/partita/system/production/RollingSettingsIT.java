@@ -118,8 +118,11 @@ class RollingSettingsIT {
         cluster.jdbc()
                 .sql("update partita_schedule set next_at = next_at - interval '1 year'")
                 .update();
-        await().until(() ->
-                old.get(schedule).expect(200).at("/leftOut/0/kind").asString().equals("CLOSED"));
+        await().until(() -> old.get(schedule)
+                .expect(200)
+                .at("/leftOut/0/reason")
+                .asString()
+                .contains("is no business day. To fire"));
 
         cluster.startManager();
         await().until(() -> old.send("POST", "/schedules", yearly).status() == 400);

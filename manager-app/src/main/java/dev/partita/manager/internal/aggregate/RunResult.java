@@ -2,7 +2,7 @@ package dev.partita.manager.internal.aggregate;
 
 import dev.partita.internal.model.ExactJson;
 import dev.partita.internal.model.Plan;
-import dev.partita.manager.internal.run.RunEnder;
+import dev.partita.internal.model.Run;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.job.JobExecutionException;
@@ -27,7 +27,7 @@ final class RunResult {
                 value.isObject() ? value : ExactJson.MAPPER.createObjectNode().set("value", value);
         // The steps of a split may end at the same time.
         synchronized (job) {
-            ObjectNode all = (ObjectNode) ExactJson.MAPPER.readTree(job.getString(RunEnder.RESULT, "{}"));
+            ObjectNode all = (ObjectNode) ExactJson.MAPPER.readTree(job.getString(Run.RESULT_KEY, "{}"));
             ObjectNode plans = (ObjectNode) ExactJson.MAPPER.readTree(job.getString(PLANS, "{}"));
             List<String> stale = plans.propertyNames().stream()
                     .filter(key -> plans.path(key).asLong() == plan.id() && !own.has(key))
@@ -45,7 +45,7 @@ final class RunResult {
                 throw new JobExecutionException("The result has %d characters of JSON; the limit is %d"
                         .formatted(json.length(), MAX_CHARACTERS));
             }
-            job.putString(RunEnder.RESULT, json);
+            job.putString(Run.RESULT_KEY, json);
             job.putString(PLANS, plans.toString());
         }
     }

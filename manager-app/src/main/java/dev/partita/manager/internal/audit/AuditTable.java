@@ -11,6 +11,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import org.springframework.dao.DataAccessException;
+import org.springframework.util.StringUtils;
 
 /** The audit record: which user asked for which change through the API, the console or Java. */
 public final class AuditTable {
@@ -44,9 +45,11 @@ public final class AuditTable {
     private static final int MAX_LENGTH = 2_000;
 
     private final Sql sql;
+    private final Sql joined;
 
     public AuditTable(LedgerSql ledger) {
         this.sql = ledger.own();
+        this.joined = ledger.joined();
     }
 
     public Encoding encoding() {
@@ -60,6 +63,16 @@ public final class AuditTable {
                 .params(encoding().storable(user, MAX_LENGTH), encoding().storable(action, MAX_LENGTH))
                 .query(Long.class)
                 .single());
+    }
+
+    /** Stores an entry in the caller's transaction, which makes the change. */
+    public void add(String user, String action, long run) {
+        joined.of("insert into partita_audit (login, action, description, run_id) values (?, ?, ?, ?)")
+                .param(storable(user))
+                .param(storable(action))
+                .param(storable(StringUtils.capitalize(action)))
+                .param(run)
+                .update();
     }
 
     /** A failure is only logged: the change may have been made, and then the caller must not be told that it has failed. */
@@ -91,12 +104,15 @@ public final class AuditTable {
         return text == null ? null : sql.encoding().storable(text, MAX_LENGTH);
     }
 
-    /** Returns entries with ids below {@code beforeId}, newest first. */
-    public List<Entry> page(long beforeId, int limit) {
+    /** Returns entries with ids below {@code beforeId}, newest first: those of one run, or all. */
+    public List<Entry> page(@Nullable Long run, long beforeId, int limit) {
+        // "between" and the order select the index on runs, as in RunTable.
         return sql.of("""
             select id, at, login as "user", action, description, run_id as run, reason, refusal, settled
-            from partita_audit where id < :before order by id desc limit :limit
-            """)
+            from partita_audit where id < :before %s id desc limit :limit
+            """.formatted(
+                                run == null ? "order by" : "and run_id between :run and :run order by run_id desc,"))
+                .param("run", run)
                 .param("before", beforeId)
                 .param("limit", limit)
                 .query(Entry.class)

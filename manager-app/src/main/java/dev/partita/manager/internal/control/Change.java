@@ -2,6 +2,7 @@ package dev.partita.manager.internal.control;
 
 import dev.partita.internal.model.Encoding;
 import dev.partita.internal.secret.Mask;
+import dev.partita.manager.internal.audit.Actor;
 import dev.partita.manager.internal.audit.AuditTable;
 import dev.partita.manager.internal.launch.Refusal;
 import dev.partita.manager.internal.launch.Secrets;
@@ -28,6 +29,7 @@ public final class Change implements AutoCloseable {
 
     private final AuditTable audit;
     private final long entry;
+    private final Actor actor;
     private final Secrets secrets;
     private Mask mask;
     private String action;
@@ -41,6 +43,7 @@ public final class Change implements AutoCloseable {
     /** Stores the entry at once. If that fails, the change must not be made. */
     private Change(Secrets secrets, String user, String action) {
         this.secrets = secrets;
+        this.actor = new Actor(user, true);
         this.audit = secrets.audit();
         this.mask = secrets.usual();
         this.action = mask.text(action);
@@ -59,11 +62,11 @@ public final class Change implements AutoCloseable {
         Change requested = REQUESTED.get();
         REQUESTED.remove();
         if (requested != null) {
-            return work.apply(requested.describe(StringUtils.capitalize(action)));
+            return requested.actor.does(() -> work.apply(requested.describe(StringUtils.capitalize(action))));
         }
         try (Change change = new Change(secrets, APPLICATION, action).describe(StringUtils.capitalize(action))) {
             try {
-                return work.apply(change);
+                return change.actor.does(() -> work.apply(change));
             } catch (RuntimeException | Error e) {
                 change.failed(e);
                 if (e instanceof Refusal refusal) {

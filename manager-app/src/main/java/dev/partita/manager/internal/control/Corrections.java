@@ -107,7 +107,8 @@ public final class Corrections {
                 attempts as (
                     update partita_attempt set undone_counts = counts, counts = %s
                     where partition_id = any (array(select id from reset)) and undone_counts is null),
-                checkpoints as (delete from partita_open_checkpoint where partition_id = any (array(select id from reset)))
+                checkpoints as (delete from partita_open_checkpoint where partition_id = any (array(select id from reset))),
+                rejects as (delete from partita_reject where partition_id = any (array(select id from reset)))
                 select count(*) from reset
                 """.formatted(
                                 PLAN, AttemptTable.BACK_TO_PLAN, NEEDS_UNDO, CAN_REDO, AttemptTable.NO_COUNTS))

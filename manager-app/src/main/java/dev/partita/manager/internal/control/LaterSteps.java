@@ -11,6 +11,7 @@ import dev.partita.internal.springbatch.flow.Journal;
 import dev.partita.internal.springbatch.repository.BatchRepository;
 import dev.partita.manager.internal.launch.Refusal;
 import dev.partita.manager.internal.plan.PlanResults;
+import dev.partita.manager.internal.reject.RejectRecords;
 import dev.partita.manager.internal.run.JobCatalog;
 import dev.partita.manager.internal.run.JournalTable;
 import dev.partita.manager.internal.run.JournalTable.Visit;
@@ -44,6 +45,7 @@ public record LaterSteps(
         JournalTable journal,
         PlanTable plans,
         Corrections corrections,
+        RejectRecords rejects,
         PlanResults results,
         BatchRepository batch,
         JobCatalog catalog) {
@@ -320,6 +322,7 @@ public record LaterSteps(
         }
 
         private void startAnew(Visit visit, boolean outdated) {
+            rejects.clear(run.id(), visit.key());
             steps.reopen(run.id(), visit.key(), outdated);
             correction.found().add(new Later(run, visit.name(), Fate.RUNS_AGAIN));
         }

@@ -11,16 +11,21 @@ import dev.partita.internal.model.Plan;
 import dev.partita.internal.model.Run;
 import dev.partita.internal.springbatch.step.RepositoryTransactions;
 import dev.partita.manager.internal.control.LaterSteps.Fate;
+import dev.partita.manager.internal.day.DayTable;
 import dev.partita.manager.internal.launch.Launcher;
 import dev.partita.manager.internal.launch.Refusal;
 import dev.partita.manager.internal.launch.Secrets;
+import dev.partita.manager.internal.reject.RejectRecords;
 import dev.partita.manager.internal.run.StepTable;
 import dev.partita.manager.internal.view.RunViews;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +37,8 @@ public record PartitionControl(
         PlanTable plans,
         PartitionTable partitions,
         Corrections corrections,
+        RejectRecords rejects,
+        DayTable days,
         PartitionSearch search,
         StepTable steps,
         OpenCheckpointTable checkpoints,
@@ -72,9 +79,7 @@ public record PartitionControl(
             Action action, long id, PartitionSelection selection, JobParameters parameters, @Nullable String reason) {
         Refusal.requireValid(selection);
         String words = "%s %s of run %d".formatted(action.name().toLowerCase(Locale.ROOT), selection, id)
-                + (selection.acceptedStale().isEmpty()
-                        ? ""
-                        : ", accepting as stale " + String.join(", ", selection.acceptedStale()));
+                + accepting(selection.acceptedStale());
         return Change.make(secrets, words, change -> {
             change.ofRun(id).with(parameters).because(reason);
             if (action == Action.REDO) {
@@ -82,6 +87,26 @@ public record PartitionControl(
             }
             Run run = views.run(id);
             return action == Action.STOP ? stop(run, selection) : correct(action, run, selection, parameters);
+        });
+    }
+
+    /**
+     * Restarts a run that has ended, so that its completed partitions and steps process their rejects again, and nothing else.
+     *
+     * @param step null for all
+     */
+    public Affected rerunRejects(long id, @Nullable String step, List<String> acceptedStale, @Nullable String reason) {
+        Refusal.requireValid(
+                PartitionSelection.all().where("step", step).acceptingStale(acceptedStale.toArray(String[]::new)));
+        String words =
+                "rerun the rejects of %srun %d".formatted(step == null ? "" : "step '%s' of ".formatted(step), id);
+        return Change.make(secrets, words + accepting(acceptedStale), change -> {
+            change.ofRun(id).because(Change.requireReason(reason));
+            Run run = views.run(id);
+            if (run.endedAt() == null) {
+                throw Refusal.inStatus(id, run.status(), "its rejects can run again only once it has ended");
+            }
+            return restart(run, new JobParameters(), acceptedStale, changed -> returnRejects(run, step, changed));
         });
     }
 
@@ -138,14 +163,12 @@ public record PartitionControl(
                             .mapToInt(plan -> returnFrom(action, run, plan, selection))
                             .sum())));
         }
-        AtomicInteger returned = new AtomicInteger();
-        var later = new LaterSteps.Correction(run, !parameters.isEmpty(), this::undoAll, new ArrayList<>());
-        launcher.restartCorrected(run, parameters, () -> {
-            List<String> changed = new ArrayList<>();
+        return restart(run, parameters, selection.acceptedStale(), changed -> {
+            int returned = 0;
             for (Plan plan : plansIn(run, selection)) {
                 int ofPlan = returnFrom(action, run, plan, selection);
                 if (ofPlan > 0) {
-                    returned.addAndGet(ofPlan);
+                    returned += ofPlan;
                     corrections.restartOnlyReturned(plan.id());
                     if (selection.toQuery().containsKey("alone")) {
                         corrections.holdBackWaiting(plan.id());
@@ -155,10 +178,32 @@ public record PartitionControl(
                     }
                 }
             }
-            requireSome(action, run, returned.get());
-            return changed.isEmpty()
-                    ? Optional.empty()
-                    : laterSteps.reopenFrom(later, changed, selection.acceptedStale());
+            if (action == Action.REDO && isAllWorkOf(run, selection)) {
+                days.clearStale(run.id());
+            }
+            return requireSome(action, run, returned);
+        });
+    }
+
+    /** The steps after the first partitioned one run again with it, or else show as stale themselves. */
+    private boolean isAllWorkOf(Run run, PartitionSelection selection) {
+        return Set.of("step", "alone").containsAll(selection.toQuery().keySet())
+                && plans.of(run.id()).stream().min(Comparator.comparingLong(Plan::id)).stream()
+                        .anyMatch(first -> selection
+                                .toQuery()
+                                .getOrDefault("step", first.step())
+                                .equals(first.step()));
+    }
+
+    /** @param order returns partitions to their plans, and tells how many. It adds the steps whose results change to the list. */
+    private Affected restart(
+            Run run, JobParameters parameters, List<String> acceptedStale, ToIntFunction<List<String>> order) {
+        AtomicInteger returned = new AtomicInteger();
+        var later = new LaterSteps.Correction(run, !parameters.isEmpty(), this::undoAll, new ArrayList<>());
+        launcher.restartCorrected(run, parameters, () -> {
+            List<String> changed = new ArrayList<>();
+            returned.set(order.applyAsInt(changed));
+            return changed.isEmpty() ? Optional.empty() : laterSteps.reopenFrom(later, changed, acceptedStale);
         });
 
         return new Affected(
@@ -166,6 +211,62 @@ public record PartitionControl(
                 later.names(Fate.RUNS_AGAIN),
                 later.names(Fate.STALE, Fate.STALE_AND_RESUMED),
                 later.names(Fate.STALE));
+    }
+
+    /** A rerun that left some out would seem to have tried them, so one obstacle refuses all. */
+    private int returnRejects(Run run, @Nullable String step, List<String> changed) {
+        List<RejectRecords.Source> sources = rejects.sourcesIn(run.id(), step);
+        if (sources.isEmpty()) {
+            throw Refusal.conflict(
+                    "Run %d has no rejects left in a partition or step that has completed. If one has failed or stopped, restart it first"
+                            .formatted(run.id()));
+        }
+        Map<Long, Optional<String>> ofPlans = new HashMap<>();
+        for (RejectRecords.Source source : sources) {
+            Optional<String> ofStep = source.partition() == 0
+                    ? obstacleToRerun(run, source)
+                    : ofPlans.computeIfAbsent(PartitionIds.planOf(source.partition()), plan -> openForRerun(run, plan));
+            Optional.ofNullable(source.obstacle()).or(() -> ofStep).ifPresent(obstacle -> {
+                throw Refusal.conflict(
+                        "No reject of run %d runs again. Those of step '%s'%s cannot, because %s. Choose another step, %s, or process them in another run."
+                                .formatted(
+                                        run.id(),
+                                        source.step(),
+                                        source.name() == null ? "" : " in partition '%s'".formatted(source.name()),
+                                        obstacle,
+                                        source.partition() == 0 ? "redo an earlier one" : "redo the partition"));
+            });
+            rejects.orderRerun(run.id(), source);
+        }
+        sources.stream().map(RejectRecords.Source::step).distinct().forEach(changed::add);
+        return (int) sources.stream().filter(source -> source.partition() != 0).count();
+    }
+
+    /** Has the restart run only the plan's returned partitions, or else returns why it cannot. */
+    private Optional<String> openForRerun(Run run, long id) {
+        Plan plan = plans.of(run.id()).stream()
+                .filter(one -> one.id() == id)
+                .findFirst()
+                .orElse(null);
+        if (plan == null || plan.policy().replanOnRestart()) {
+            return Optional.of("the step has made another plan since, or would on a restart");
+        }
+        corrections.restartOnlyReturned(id);
+        return obstacleToRerun(run, plan);
+    }
+
+    private Optional<String> obstacleToRerun(Run run, RejectRecords.Source ofManager) {
+        List<StepTable.Entry> history = steps.history(run.id(), ofManager.step());
+        return !history.isEmpty()
+                        && ofManager
+                                .visit()
+                                .equals(history.get(history.size() - 1).visit())
+                ? Optional.empty()
+                : Optional.of("the job has come to that step again since");
+    }
+
+    private static String accepting(List<String> stale) {
+        return stale.isEmpty() ? "" : ", accepting as stale " + String.join(", ", stale);
     }
 
     private static int requireSome(Action action, Run run, int returned) {

@@ -119,8 +119,16 @@ public record RunService(
         order("stop", id, change -> require(requestStop(id), id, "only a run that is going can be stopped"));
     }
 
+    /** For the JobOperator, which answers false where {@link #stop} refuses. */
+    public boolean stopIfGoing(long id) {
+        return Change.make(secrets, "stop run " + id, change -> {
+            change.ofRun(id).because("JobOperator.stop was called");
+            return requestStop(id);
+        });
+    }
+
     /** Stops the run and its children, if it is going. */
-    public boolean requestStop(long id) {
+    private boolean requestStop(long id) {
         boolean going = runs.requestStop(id);
         if (going) {
             runs.childrenOf(id).forEach(child -> requestStop(child.id()));

@@ -72,7 +72,7 @@ public final class Cluster {
             }
         }
         open = plans.open();
-        runs = open.isEmpty() ? Map.of() : runTable.active().stream().collect(Collectors.toMap(Run::id, run -> run));
+        runs = open.isEmpty() ? Map.of() : runTable.executing().stream().collect(Collectors.toMap(Run::id, run -> run));
     }
 
     /** Counts the slots of every version, since the plan may have yet to pin its run to one. */

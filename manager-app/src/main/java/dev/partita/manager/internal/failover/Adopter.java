@@ -24,8 +24,6 @@ import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.ExitStatus;
 import org.springframework.batch.core.job.Job;
 import org.springframework.batch.core.job.JobExecution;
-import org.springframework.batch.core.job.JobInstance;
-import org.springframework.batch.core.job.parameters.JobParameters;
 
 /** Adopts the runs that no manager is executing. */
 public final class Adopter {
@@ -38,7 +36,7 @@ public final class Adopter {
      */
     private static final int MAX_ADOPTIONS = 10;
 
-    private static final String REASON =
+    public static final String REASON =
             "Its manager was lost, shut down or cut off. The run goes on in a later job execution.";
 
     private final OpenCheckpointTable openCheckpoints;
@@ -71,7 +69,7 @@ public final class Adopter {
 
     /** Goes by the runs as they were last read. If one has changed since, its adoption does nothing. */
     void sweep() {
-        BackgroundLoop.forEach(owned.isOpen() && !Heap.hasRunOut() ? owned.active() : List.<Run>of(), run -> {
+        BackgroundLoop.forEach(owned.isOpen() && !Heap.hasRunOut() ? owned.executing() : List.<Run>of(), run -> {
             if (isOrphanToTake(run) && (catalog.find(run.job()).isPresent() || canBeStoppedWithoutItsJob(run))) {
                 adopt(run);
             }
@@ -88,11 +86,7 @@ public final class Adopter {
         if (run.owner().equals(node.value())) {
             return !owned.holds(run.token()) && !owned.interruptions().isWaiting(run.token());
         }
-        if (!run.ownerUp() && !startup.allowOtherWork() && owned.awaits(run)) {
-            // A process that runs one job and exits would otherwise wait for its turn for ever.
-            startup.add(run.id());
-        }
-        return !run.ownerUp() && (startup.allowOtherWork() || startup.include(run.id()));
+        return !run.ownerUp() && (startup.allowOtherWork() || startup.need(run.id()));
     }
 
     private void adopt(Run orphan) {
@@ -104,10 +98,7 @@ public final class Adopter {
             });
         } catch (UnreadableJobException e) {
             // It keeps its job execution, so that a restart finds the same context, and not an empty one.
-            JobExecution unread = new JobExecution(
-                    orphan.jobExecutionId(), new JobInstance(orphan.id(), orphan.job()), new JobParameters());
-            unread.setVersion(0);
-            acquire(orphan, counts, token -> new OwnedRuns.Acquisition(token, unread))
+            acquire(orphan, counts, token -> new OwnedRuns.Acquisition(token, BatchRepository.standInFor(orphan)))
                     .forEach(run -> {
                         log.error("Run {} fails, because it cannot be adopted", orphan.id(), e);
                         owned.failWithoutExecuting(run, Failure.of(e).summary());

@@ -7,9 +7,13 @@ import dev.partita.internal.ledger.run.RunOwnership;
 import dev.partita.internal.ledger.run.RunTable;
 import dev.partita.internal.model.Fault;
 import dev.partita.internal.model.NodeId;
+import dev.partita.internal.model.OwnershipToken;
 import dev.partita.internal.model.Run;
 import dev.partita.internal.springbatch.repository.BatchRepository;
 import dev.partita.internal.springbatch.step.RunContexts;
+import dev.partita.manager.internal.audit.Actor;
+import dev.partita.manager.internal.audit.AuditTable;
+import dev.partita.manager.internal.day.Turns;
 import dev.partita.manager.internal.launch.LaunchDecision.Caller;
 import dev.partita.manager.internal.run.JobCatalog;
 import dev.partita.manager.internal.run.JobRules;
@@ -22,6 +26,7 @@ import java.util.function.BiFunction;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.job.Job;
 import org.springframework.batch.core.job.JobExecution;
@@ -46,7 +51,10 @@ public record Launcher(
         RunKeys keys,
         RestartParameters restartParameters,
         JobCatalog catalog,
-        JobRules rules) {
+        JobRules rules,
+        LaunchDays days,
+        Turns turns,
+        AuditTable audit) {
 
     private static final int MAX_RUNS = 1_000;
 
@@ -80,6 +88,32 @@ public record Launcher(
             // Another caller may have launched or restarted it just now.
             return ensureOnce(job, given);
         }
+    }
+
+    /** What {@link #ensure} would do, and to which run. */
+    public record Forecast(
+            LaunchDecision decision, @Nullable Long run) {}
+
+    /** Changes nothing, and throws what {@link #ensure} would. Where that refuses a run that has been purged, this reports it. */
+    public Forecast forecast(Job job, JobParameters given) {
+        EarlierRun holder = keys.runWithKey(job.getName(), given);
+        if (holder != null && holder.has(EarlierRun.Fact.PURGED)) {
+            return new Forecast(LaunchDecision.REPORT, holder.id());
+        }
+        EarlierRun earlier = holder == null ? null : keys.runToTakeUp(job.getName(), given);
+        if (earlier == null) {
+            LaunchParameters.checked(job.getJobParametersValidator(), given);
+            return new Forecast(LaunchDecision.LAUNCH, null);
+        }
+        LaunchDecision decision = LaunchDecision.of(Caller.ENSURE, earlier);
+        if (decision == LaunchDecision.RESTART) {
+            JobExecution last = lastExecutionOf(earlier.id()).orElseThrow(() -> Refusal.noRun(earlier.id()));
+            if (last.getStatus() == BatchStatus.COMPLETED) {
+                return new Forecast(LaunchDecision.REPORT, earlier.id());
+            }
+            restartParameters.ensured(jobToRestart(last), last, given);
+        }
+        return new Forecast(decision, earlier.id());
     }
 
     /**
@@ -128,6 +162,7 @@ public record Launcher(
         ExecutionContext context = captureInto(new ExecutionContext(), job, parameters);
         RunKey key = keys.keyOf(job, given);
         key.requireComplete();
+        days.requireBusinessDay(job, given);
         return acquireOne(job, inLaunchTransaction, () -> {
             EarlierRun earlier = keys.holderOf(key);
             if (LaunchDecision.of(Caller.NEW_RUN, earlier) == LaunchDecision.REFUSE) {
@@ -258,14 +293,19 @@ public record Launcher(
         }
     }
 
-    /** Creates a job execution, and makes it the current one of a run that this manager owns. */
+    /** Creates a job execution, and makes it the current one of a run that this manager owns, or that waits for its turn. */
     private Acquisition own(JobInstance instance, JobParameters parameters, ExecutionContext context) {
+        String job = instance.getJobName();
+        Actor actor = Actor.current();
         JobExecution execution = batch.plain().createJobExecution(instance, parameters, context);
-        return ownership
-                .launch(execution, node)
-                .map(token -> new Acquisition(token, execution))
+        OwnershipToken token = ownership
+                .launch(execution, node, actor.name())
                 .orElseThrow(() -> Refusal.conflict(
                         "Run %d is running, has completed or is being purged".formatted(instance.getId())));
+        if (!actor.hasEntry()) {
+            audit.add(actor.name(), token.epoch() == 1 ? "launch " + job : "restart run " + token.run(), token.run());
+        }
+        return new Acquisition(token, execution, turns.enter(job, token.run(), days.of(job, parameters)));
     }
 
     private OwnedRun acquireOne(String job, LongConsumer inLaunchTransaction, Supplier<Acquisition> transaction) {

@@ -12,9 +12,12 @@ import dev.partita.manager.internal.launch.LaunchDecision.Caller;
 import dev.partita.manager.internal.launch.RunKeyTable.Recorded;
 import dev.partita.manager.internal.launch.RunKeyTable.State;
 import dev.partita.manager.internal.launch.RunKeyTable.Version;
+import dev.partita.manager.internal.run.DayRules;
 import dev.partita.manager.internal.run.JobRules;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -50,12 +53,25 @@ public record RunKeys(
 
     /** Like {@link #runWithKey}, among the runs that are going. Its cost does not grow with the runs that have ended. */
     public Optional<Long> goingRunWithKey(String job, JobParameters parameters) {
-        List<Recorded> going = runs.active().stream()
-                .filter(run -> run.job().equals(job))
+        List<Recorded> going = ownership.going(job).stream()
                 .map(run -> table.get(job, run.id()))
                 .filter(run -> run.state() == State.GOING)
                 .toList();
         return keyOf(job, parameters).holderAmong(going, List.of(), List.of()).map(EarlierRun::id);
+    }
+
+    /** Returns the runs of these jobs for a date: by their day, or else by a parameter named {@code date}. */
+    public List<Long> runsOn(LocalDate date, Collection<String> jobs) {
+        List<Long> found = new ArrayList<>();
+        for (String job : jobs) {
+            recordKeysOf(job);
+            String name = Optional.ofNullable(rules.of(job).day())
+                    .map(DayRules::parameter)
+                    .orElse("date");
+            var value = new RunKeyTable.Digests(RunKey.digest(job, name, date.toString()), null, null, true);
+            table.having(job, Map.of(name, value)).forEach(run -> found.add(run.run()));
+        }
+        return found;
     }
 
     /** Returns the run that {@link Caller#ENSURE} goes on with, or null if that launches one. Throws if it is refused. */

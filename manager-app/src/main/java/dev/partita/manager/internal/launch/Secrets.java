@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 
 /** Makes the masks of jobs and runs, from their parameters and the names that their rules have marked as secret. */
@@ -62,8 +63,8 @@ public final class Secrets {
     }
 
     /** Reads the audit record. An entry may be older than the rule that makes one of its values a secret. */
-    public List<AuditTable.Entry> auditPage(long beforeId, int limit) {
-        List<AuditTable.Entry> entries = audit.page(beforeId, limit);
+    public List<AuditTable.Entry> auditPage(@Nullable Long run, long beforeId, int limit) {
+        List<AuditTable.Entry> entries = audit.page(run, beforeId, limit);
         LongFunction<Mask> masks = ofRuns(entries.stream()
                 .map(AuditTable.Entry::run)
                 .filter(Objects::nonNull)

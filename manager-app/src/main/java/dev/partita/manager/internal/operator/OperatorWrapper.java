@@ -84,7 +84,7 @@ public final class OperatorWrapper implements BeanPostProcessor {
                 yield launch(call, executor);
             }
             case "stop" ->
-                activeRun(call).map(run -> service().requestStop(run.id())).orElse(false) ? true : call.proceed();
+                activeRun(call).map(run -> service().stopIfGoing(run.id())).orElse(false) ? true : call.proceed();
             case "recover" -> {
                 refuseIfActive(call);
                 yield recoverStock(call) ? execution(executionIdIn(call)) : call.proceed();

@@ -11,10 +11,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The rules for one job that the whole cluster follows: one manager's as the ledger stores them, or those of all combined. */
 public record DeclaredJobRules(
-        List<String> key, boolean oneAtATime, @Nullable Duration deadline, List<String> secretParameters)
+        List<String> key,
+        boolean oneAtATime,
+        @Nullable Duration deadline,
+        List<String> secretParameters,
+        @Nullable DayRules day)
         implements Declarations.Protective {
 
-    static final DeclaredJobRules NONE = new DeclaredJobRules(List.of(), false, null, List.of());
+    static final DeclaredJobRules NONE = new DeclaredJobRules(List.of(), false, null, List.of(), null);
 
     @Override
     public Set<String> safeguards() {
@@ -24,7 +28,18 @@ public record DeclaredJobRules(
         if (oneAtATime) {
             all.add("one at a time");
         }
+        if (day != null) {
+            day.needs().forEach(need -> all.add("needs " + need));
+            if (day.inOrder()) {
+                all.add("days in order");
+            }
+        }
         return all;
+    }
+
+    /** Tells whether a run of the job may have to wait before it starts. */
+    public boolean takesTurns() {
+        return oneAtATime || day != null;
     }
 
     /** Returns rules that break none of the declared ones. Their key is the first of {@link #keysOf}. */
@@ -40,7 +55,12 @@ public record DeclaredJobRules(
                 declared.stream()
                         .flatMap(one -> one.secretParameters().stream())
                         .distinct()
-                        .toList());
+                        .toList(),
+                declared.stream()
+                        .map(DeclaredJobRules::day)
+                        .filter(Objects::nonNull)
+                        .reduce(DayRules::plus)
+                        .orElse(null));
     }
 
     /** Returns the different keys, in the order of their declarations. */

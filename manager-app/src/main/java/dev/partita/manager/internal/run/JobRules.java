@@ -8,8 +8,11 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -26,6 +29,7 @@ import org.springframework.boot.context.properties.bind.handler.NoUnboundElement
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.boot.context.properties.source.UnboundElementsSourceFilter;
 import org.springframework.core.env.Environment;
+import org.springframework.util.Assert;
 import org.springframework.util.function.SingletonSupplier;
 
 /**
@@ -39,6 +43,10 @@ public final class JobRules implements SmartInitializingSingleton {
     record Settings(
             @Nullable List<String> key,
             @Nullable Boolean oneAtATime,
+            @Nullable String day,
+            @Nullable String calendar,
+            @Nullable Boolean inOrder,
+            @Nullable List<String> needs,
             @Nullable Duration deadline,
             @Nullable List<String> secretParameters,
             @DefaultValue List<String> operatorAuthorities,
@@ -101,11 +109,35 @@ public final class JobRules implements SmartInitializingSingleton {
 
     /** Returns the secret parameters of all jobs, those that this manager lacks included. */
     public List<String> secretParametersOfAllJobs() {
-        return declarations.subjects().stream()
-                .filter(subject -> subject.startsWith(SUBJECT))
-                .flatMap(subject -> of(subject.substring(SUBJECT.length())).secretParameters().stream())
+        return jobs().stream()
+                .flatMap(job -> of(job).secretParameters().stream())
                 .distinct()
                 .toList();
+    }
+
+    /** Returns the names of the jobs of all managers, sorted. */
+    public List<String> jobs() {
+        return declarations.subjects().stream()
+                .filter(subject -> subject.startsWith(SUBJECT))
+                .map(subject -> subject.substring(SUBJECT.length()))
+                .sorted()
+                .toList();
+    }
+
+    /** Returns the rules of each job that has a day, by its name. */
+    public Map<String, DayRules> days() {
+        return daysBy(this::of);
+    }
+
+    /** Like {@link #days}, as they will be when this manager's settings have replaced the others'. */
+    public Map<String, DayRules> daysAfterRollout() {
+        return daysBy(job -> declaredFor(job).stream().findFirst().orElse(DeclaredJobRules.NONE));
+    }
+
+    private Map<String, DayRules> daysBy(Function<String, DeclaredJobRules> rules) {
+        Map<String, DayRules> days = new TreeMap<>();
+        jobs().forEach(job -> Optional.ofNullable(rules.apply(job).day()).ifPresent(day -> days.put(job, day)));
+        return days;
     }
 
     public boolean anyFor(String job) {
@@ -150,13 +182,30 @@ public final class JobRules implements SmartInitializingSingleton {
                 nameOf(job),
                 Bindable.of(Settings.class),
                 new NoUnboundElementsBindHandler(BindHandler.DEFAULT, new UnboundElementsSourceFilter()));
+        RunRules.Day declared = bean.declaredDay();
+        DayRules day = DayRules.of(
+                job,
+                new RunRules.Day(
+                        set.day() == null ? declared.parameter() : set.day(),
+                        set.calendar() == null ? declared.calendar() : set.calendar(),
+                        requireNonNullElse(set.inOrder(), declared.inOrder()),
+                        requireNonNullElse(set.needs(), declared.needs())));
+        List<String> key = requireNonNullElse(set.key(), bean.key());
+        if (day != null) {
+            Assert.state(
+                    key.stream().allMatch(day.parameter()::equals),
+                    "Job '%s' has the key %s, but its day, '%s', must be its whole key. Remove one of the two"
+                            .formatted(job, key, day.parameter()));
+            key = List.of(day.parameter());
+        }
         return new DeclaredJobRules(
-                requireNonNullElse(set.key(), bean.key()),
+                key,
                 requireNonNullElse(set.oneAtATime(), bean.isOneAtATime()),
                 (set.deadline() == null ? bean : bean.lateAfter(set.deadline())).deadline(),
                 requireNonNullElse(set.secretParameters(), bean.secretParameters()).stream()
                         .sorted()
-                        .toList());
+                        .toList(),
+                day);
     }
 
     private static ConfigurationPropertyName nameOf(String job) {

@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.partita.ContextPropagator;
 import dev.partita.internal.ledger.fence.OpenCheckpointTable;
+import dev.partita.internal.ledger.run.WaitTable;
 import dev.partita.internal.model.Checkpoint;
 import dev.partita.internal.model.ContextCodec;
 import dev.partita.internal.model.LedgerCheckpointStore;
+import dev.partita.internal.model.Reject;
 import dev.partita.internal.springbatch.file.FileTable;
 import dev.partita.internal.springbatch.reader.ItemKeyStore;
 import dev.partita.internal.springbatch.step.FencedJobExecution;
@@ -86,7 +88,9 @@ public final class ManagerStepOwner implements StepOwner {
                 ? new Checkpoint.JobChanges(contexts.write(jobContext), List.of())
                 : jobContext.changesOf(RunCheckpointStore.authorOf(step), contexts);
         return new Pending(
-                new Checkpoint(0, progress.counts(), null, contexts.write(progress.context()), null, changes), () -> {
+                new Checkpoint(
+                        0, progress.counts(), null, contexts.write(progress.context()), null, changes, List.of()),
+                () -> {
                     jobContext.release(step);
                     if (!Objects.equals(running.get(step), progress.context())) {
                         run.noteProgress();
@@ -117,6 +121,11 @@ public final class ManagerStepOwner implements StepOwner {
     @Override
     public ItemKeyStore itemKeysOf(FencedStepExecution step) {
         return services.itemKeys().of(run.id(), services.transactions()::isActive, null);
+    }
+
+    @Override
+    public List<Reject> rejectsOf(long partition, String visit) {
+        return services.rejects().of(run.id(), partition, visit);
     }
 
     @Override
@@ -196,6 +205,16 @@ public final class ManagerStepOwner implements StepOwner {
     }
 
     @Override
+    public void startsOver(FencedStepExecution step) {
+        run.write(() -> services.steps().noteStartedOver(run.id(), step.getId()));
+    }
+
+    @Override
+    public void waitsFor(FencedStepExecution step, @Nullable String reason) {
+        services.waits().set(WaitTable.Waiter.onManager(run.id(), step.getId()), reason);
+    }
+
+    @Override
     public void workEnds(FencedStepExecution step, boolean rolledBack) {
         boolean cutOff = step.getFailureExceptions().stream().anyMatch(run::releaseIfInfrastructureFailure);
         if (!cutOff && rolledBack && step.getStatus() == BatchStatus.STOPPED) {
@@ -220,6 +239,9 @@ public final class ManagerStepOwner implements StepOwner {
         step.setExitStatus(services.ender().storable(step.getExitStatus()));
         try {
             run.writeWithJobContext(step, () -> {
+                if (!completed) {
+                    services.steps().noteUnfinished(run.id(), step);
+                }
                 plain.update(step);
                 if (completed) {
                     plain.updateExecutionContext(step);

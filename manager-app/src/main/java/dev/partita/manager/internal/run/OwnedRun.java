@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.partita.internal.background.Signal;
 import dev.partita.internal.ledger.fence.ItemKeyTable;
 import dev.partita.internal.ledger.fence.OpenCheckpointTable;
+import dev.partita.internal.ledger.fence.RejectTable;
 import dev.partita.internal.ledger.fence.RunFence;
 import dev.partita.internal.ledger.run.RunTable;
+import dev.partita.internal.ledger.run.WaitTable;
 import dev.partita.internal.model.Failure;
 import dev.partita.internal.model.Fault;
 import dev.partita.internal.model.OwnershipToken;
@@ -48,9 +50,11 @@ public final class OwnedRun {
             RepositoryTransactions transactions,
             RunEnder ender,
             StepTable steps,
+            WaitTable waits,
             JournalTable journal,
             OpenCheckpointTable openCheckpoints,
             ItemKeyTable itemKeys,
+            RejectTable rejects,
             FileTable files,
             BatchRepository batch,
             RunContexts contexts) {}

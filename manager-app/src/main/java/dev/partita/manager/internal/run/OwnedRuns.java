@@ -12,7 +12,6 @@ import dev.partita.internal.node.NodeCondition;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,8 +24,6 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.batch.core.BatchStatus;
-import org.springframework.batch.core.ExitStatus;
 import org.springframework.batch.core.job.Job;
 import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.job.JobInterruptedException;
@@ -41,7 +38,6 @@ public final class OwnedRuns implements AutoCloseable {
 
     private static final Logger log = LoggerFactory.getLogger(OwnedRuns.class);
 
-    private static final Duration TURN_POLL = Duration.ofMillis(100);
     private static final Duration ORPHAN_POLL = Duration.ofMillis(250);
 
     private final Map<OwnershipToken, OwnedRun> runs = new ConcurrentHashMap<>();
@@ -53,12 +49,11 @@ public final class OwnedRuns implements AutoCloseable {
     private final Heartbeat heartbeat;
     private final NodeCondition condition;
     private final JobCatalog catalog;
-    private final JobRules rules;
     private final OrphanedCheckpointCloser orphans;
     private final OwnedRun.Services services;
     private final List<RunObserver> observers;
     private final List<Consumer<OwnedRun>> endListeners = new CopyOnWriteArrayList<>();
-    private volatile List<Run> active = List.of();
+    private volatile List<Run> executing = List.of();
     private volatile boolean opened;
     private volatile boolean closed;
 
@@ -69,14 +64,11 @@ public final class OwnedRuns implements AutoCloseable {
             JobCatalog catalog,
             OwnedRun.Services services,
             OrphanedCheckpointCloser orphans,
-            JobRules rules,
             List<RunObserver> observers) {
         this.table = table;
-
         this.heartbeat = heartbeat;
         this.condition = condition;
         this.catalog = catalog;
-        this.rules = rules;
         this.orphans = orphans;
         this.services = services;
         this.observers = observers;
@@ -90,8 +82,16 @@ public final class OwnedRuns implements AutoCloseable {
         endListeners.add(listener);
     }
 
-    /** The token of a run that this manager has just launched or adopted, and its new job execution. */
-    public record Acquisition(OwnershipToken token, JobExecution execution) {}
+    /**
+     * The token of a run that this manager has just launched or adopted, and its new job execution.
+     *
+     * @param waits whether its turn has not come, so that it is released at once
+     */
+    public record Acquisition(OwnershipToken token, JobExecution execution, boolean waits) {
+        public Acquisition(OwnershipToken token, JobExecution execution) {
+            this(token, execution, false);
+        }
+    }
 
     /**
      * Runs a transaction that may launch or adopt runs. They are added here before the commit, so that this manager
@@ -108,6 +108,9 @@ public final class OwnedRuns implements AutoCloseable {
                     runs.put(acquisition.token(), run);
                     acquired.add(run);
                     observers.forEach(observer -> observer.acquired(run));
+                    if (acquisition.waits()) {
+                        run.release();
+                    }
                 });
                 return acquired;
             });
@@ -149,14 +152,15 @@ public final class OwnedRuns implements AutoCloseable {
      * released it.
      */
     public Runnable work(OwnedRun run, Job job) {
+        if (run.state() == RunState.RELEASED) {
+            return () -> {};
+        }
         Runnable work = guarded(run, () -> {
             if (run.token().epoch() > 1) {
                 closeOrphanedCheckpoints(run);
                 readOrders(run);
             }
-            if (awaitTurn(run)) {
-                executeInContext(run, job);
-            }
+            executeInContext(run, job);
         });
         for (RunObserver observer : observers) {
             work = observer.around(run, work);
@@ -202,45 +206,8 @@ public final class OwnedRuns implements AutoCloseable {
         table.find(run.id()).ifPresent(run::observe);
     }
 
-    /** Returns the run that has to end before this one may start, among the given runs that have not ended. */
-    public Optional<Run> ahead(String job, OwnershipToken run, Supplier<List<Run>> going) {
-        return !rules.of(job).oneAtATime()
-                ? Optional.empty()
-                : going.get().stream()
-                        .filter(other -> other.job().equals(job)
-                                && other.id() != run.run()
-                                && other.token().launch() < run.launch())
-                        .max(Comparator.comparingLong(other -> other.token().launch()));
-    }
-
-    /** Tells whether a run of this manager cannot have its turn until that one has ended. */
-    public boolean awaits(Run other) {
-        return all().stream()
-                .anyMatch(run ->
-                        ahead(run.job(), run.token(), () -> List.of(other)).isPresent());
-    }
-
-    /** Returns false if the run has been stopped before its turn came. It has then ended. */
-    private boolean awaitTurn(OwnedRun run) {
-
-        // The adopter refreshes the list from then on.
-        for (boolean waits = ahead(run.job(), run.token(), this::refresh).isPresent();
-                waits;
-                waits = ahead(run.job(), run.token(), () -> active).isPresent()) {
-            if (run.stopRequested()) {
-                run.execution().setStatus(BatchStatus.STOPPED);
-                run.execution().setExitStatus(ExitStatus.STOPPED);
-                run.owner().endIfOpen();
-                return false;
-            }
-            pause(run, TURN_POLL);
-        }
-        return true;
-    }
-
     /** Until these are closed, the run's former manager may still commit, and the ledger may not know what it has committed. */
     private void closeOrphanedCheckpoints(OwnedRun run) {
-
         while (!orphans.closeThoseOfRun(run.id(), () -> catalog.find(run.job()).orElseThrow(), run.owner()::close)) {
             pause(run, ORPHAN_POLL);
         }
@@ -277,24 +244,24 @@ public final class OwnedRuns implements AutoCloseable {
     }
 
     /**
-     * Updates each owned run from its row in the ledger, and returns all runs that have not ended. It is synchronized
+     * Updates each owned run from its row in the ledger, and returns all runs that have begun and not ended. It is synchronized
      * so that an older reading never overwrites a newer one.
      */
     public synchronized List<Run> refresh() {
-        active = table.active();
-        Map<Long, Run> byId = active.stream().collect(Collectors.toMap(Run::id, run -> run));
+        executing = table.executing();
+        Map<Long, Run> byId = executing.stream().collect(Collectors.toMap(Run::id, run -> run));
         interruptions.keepOnly(byId.keySet());
         BackgroundLoop.forEach(
                 all(),
                 run -> Optional.ofNullable(byId.get(run.id()))
                         .or(() -> table.find(run.id()))
                         .ifPresent(run::observe));
-        return active;
+        return executing;
     }
 
-    /** Returns the runs that had not ended at the last {@link #refresh}. */
-    public List<Run> active() {
-        return active;
+    /** Returns what the last {@link #refresh} has returned. */
+    public List<Run> executing() {
+        return executing;
     }
 
     /** Returns why the platform has interrupted the run on this manager, unless the run has made progress since. */

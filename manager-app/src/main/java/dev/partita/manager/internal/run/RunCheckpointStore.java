@@ -68,6 +68,7 @@ record RunCheckpointStore(
         write(jobContext.mayHaveChanged(step), () -> {
             services.steps().setContext(step.getId(), checkpoint.context());
             services.batch().plain().update(row);
+            services.rejects().store(checkpoint.rejects());
             also.run();
         });
         return () -> {

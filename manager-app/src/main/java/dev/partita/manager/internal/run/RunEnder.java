@@ -6,6 +6,7 @@ import dev.partita.internal.model.Encoding;
 import dev.partita.internal.model.Failure;
 import dev.partita.internal.model.OwnershipToken;
 import dev.partita.internal.model.Plan;
+import dev.partita.internal.model.Run;
 import dev.partita.internal.springbatch.JobStructure;
 import dev.partita.internal.springbatch.repository.BatchRepository;
 import java.time.LocalDateTime;
@@ -13,7 +14,6 @@ import java.time.ZoneId;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.ExitStatus;
 import org.springframework.batch.core.job.AbstractJob;
@@ -31,9 +31,6 @@ public record RunEnder(
         JobCatalog catalog,
         OwnedRun.Settler settler) {
 
-    /** The key in the job's context under which a step leaves the run's result, as JSON. */
-    public static final String RESULT = "partita.result";
-
     /** See {@link OwnedRun.Settler}. Call it before the run's end is stored, and before {@code afterJob}. */
     void stopPartitions(OwnedRun run) {
         settler.settle(run);
@@ -45,7 +42,7 @@ public record RunEnder(
         failIfCorrectionWasPassedOver(run.token(), job);
         BatchStatus status = conclude(job);
         String result = status == BatchStatus.COMPLETED
-                ? (String) job.getExecutionContext().get(RESULT)
+                ? (String) job.getExecutionContext().get(Run.RESULT_KEY)
                 : null;
         String error = status == BatchStatus.FAILED ? errorOf(job) : null;
         OwnershipToken token = run.token();
@@ -138,17 +135,39 @@ public record RunEnder(
                 : BatchStatus.FAILED;
     }
 
+    /** Names the step that has failed last, unless the job has a failure of its own or the error names the step already. */
     private static String errorOf(JobExecution job) {
-        Stream<Throwable> ofSteps = job.getStepExecutions().stream()
+        if (!job.getFailureExceptions().isEmpty()) {
+            return Failure.of(job.getFailureExceptions().get(0)).summary();
+        }
+        List<StepExecution> latestFirst = job.getStepExecutions().stream()
                 .sorted(Comparator.comparingLong(StepExecution::getId).reversed())
-                .flatMap(step -> step.getFailureExceptions().stream());
+                .toList();
+        for (StepExecution step : latestFirst) {
+            if (!step.getFailureExceptions().isEmpty()) {
+                return naming(
+                        step, Failure.of(step.getFailureExceptions().get(0)).summary());
+            }
+        }
         String description = job.getExitStatus().getExitDescription();
-        return Stream.concat(job.getFailureExceptions().stream(), ofSteps)
+        String error = description.isBlank()
+                ? "The job ended as " + job.getExitStatus().getExitCode()
+                : description;
+        // A listener has set the step's exit status, or the step has failed on another manager.
+        return latestFirst.stream()
+                .filter(step -> step.getExitStatus().getExitCode().startsWith(ExitStatus.FAILED.getExitCode()))
                 .findFirst()
-                .map(failure -> Failure.of(failure).summary())
-                .orElse(
-                        description.isBlank()
-                                ? "The job ended as " + job.getExitStatus().getExitCode()
-                                : description);
+                .map(step -> {
+                    String own = step.getExitStatus().getExitDescription();
+                    return naming(step, description.isBlank() && !own.isBlank() ? own : error);
+                })
+                .orElse(error);
+    }
+
+    private static String naming(StepExecution step, String error) {
+        String name = step.getStepName();
+        return error.contains("Step '" + name + "'") || error.contains("step '" + name + "'")
+                ? error
+                : "Step '%s' failed: %s".formatted(name, error);
     }
 }

@@ -10,6 +10,7 @@ import dev.partita.internal.springbatch.step.FencedJobExecution;
 import dev.partita.internal.springbatch.step.FencedStepExecution;
 import dev.partita.internal.springbatch.step.JobContextTracker;
 import dev.partita.internal.springbatch.step.JournalStore;
+import dev.partita.internal.springbatch.step.RejectLog;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -40,6 +41,9 @@ final class RunJournalStore implements JournalStore {
 
     /** By visit, the last execution if an adoption has ended that. */
     private final Map<String, Long> handedOver = new ConcurrentHashMap<>();
+
+    /** By visit, its last execution before this job execution. */
+    private final Map<String, Long> earlierExecutions = new ConcurrentHashMap<>();
 
     private final Set<String> arrivedAt = ConcurrentHashMap.newKeySet();
 
@@ -89,8 +93,22 @@ final class RunJournalStore implements JournalStore {
         String visit = journal.get().begin(name);
         JobExecution scratch = new JobExecution(job.getId(), job.getJobInstance(), job.getJobParameters());
         run.write(() -> {
-            StepExecution created = batch.createStepExecution(name, scratch, context);
+            Long earlier = RejectLog.isIn(context) ? null : earlierExecutions.get(visit);
+            Counts others = earlier == null
+                    ? null
+                    : services.rejects().startAgain(run.id(), visit).orElse(null);
+            StepExecution created = batch.createStepExecution(
+                    name,
+                    scratch,
+                    earlier == null || others == null
+                            ? context
+                            : new EarlierVisit(stored(earlier), EarlierVisit.Rule.RESTART).checkpoint());
             steps.add(run.id(), created.getId(), visit);
+            if (others != null) {
+                RejectLog.countOn(created, others, run.token().launch());
+                batch.plain().update(created);
+                batch.plain().updateExecutionContext(created);
+            }
             Long interrupted = handedOver.remove(visit);
             if (interrupted != null) {
                 Counts.of(stored(interrupted)).applyTo(created);
@@ -105,7 +123,7 @@ final class RunJournalStore implements JournalStore {
         step.setExecutionContext(created.getExecutionContext());
         Counts.of(created).applyTo(step);
         job.addStepExecution(step);
-        onCreate.accept(step, new ExecutionContext(context));
+        onCreate.accept(step, new ExecutionContext(created.getExecutionContext()));
         return step;
     }
 
@@ -165,6 +183,7 @@ final class RunJournalStore implements JournalStore {
             return ((JournalTable.Answer) row).decision();
         }
         JournalTable.Execution last = visit.latest();
+        earlierExecutions.put(visit.key(), last.id());
         boolean ofThisLaunch = last.jobExecutionId() >= run.token().launch();
         Journal.Stage stage;
         if (last.reopened()) {

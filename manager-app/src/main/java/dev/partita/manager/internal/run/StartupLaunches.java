@@ -21,6 +21,7 @@ public final class StartupLaunches {
 
     private final ApplicationContext application;
     private final Set<Long> runs = ConcurrentHashMap.newKeySet();
+    private final Set<Long> awaited = ConcurrentHashMap.newKeySet();
     private volatile @Nullable Thread mainThread;
     private volatile boolean runnersHaveReturned;
     private volatile boolean pending;
@@ -67,6 +68,16 @@ public final class StartupLaunches {
 
     public boolean include(long run) {
         return runs.contains(run);
+    }
+
+    /** Notes a run that one of these waits for. If nobody else executes it, this process has to. */
+    public void addAwaited(long run) {
+        awaited.add(run);
+    }
+
+    /** Tells whether the process cannot finish before that run has. */
+    public boolean need(long run) {
+        return runs.contains(run) || awaited.contains(run);
     }
 
     public Set<Long> runs() {

@@ -6,10 +6,12 @@ import dev.partita.internal.model.ContextCodec;
 import dev.partita.internal.model.Failure;
 import dev.partita.internal.model.OwnershipToken;
 import java.sql.Types;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
+import org.springframework.batch.core.step.StepExecution;
 
 /** The step executions that run on managers, as opposed to those of partitions. */
 public final class StepTable {
@@ -38,7 +40,11 @@ public final class StepTable {
     }
 
     public void add(long run, long stepExecution, String visit) {
-        sql.of("insert into partita_step (run_id, step_execution_id, visit) values (:run, :execution, :visit)")
+        sql.of("""
+                insert into partita_step (run_id, step_execution_id, visit, launch, time_zone, created_at)
+                values (:run, :execution, :visit, (select launch from partita_run where id = :run), :zone, now())
+                """)
+                .param("zone", ZoneId.systemDefault().getId())
                 .param("run", run)
                 .param("execution", stepExecution)
                 .param("visit", visit)
@@ -106,6 +112,33 @@ public final class StepTable {
                     .param("steps", steps.stream().distinct().toArray(String[]::new))
                     .update();
         }
+    }
+
+    /** Keeps the counts of the last checkpoint of a step that has failed or stopped. Call it before its end is stored. */
+    public void noteUnfinished(long run, StepExecution step) {
+        String error = step.getFailureExceptions().stream()
+                .findFirst()
+                .filter(failure -> step.getStatus() == BatchStatus.FAILED)
+                .map(failure -> sql.encoding().escape(Failure.of(failure).summary()))
+                .orElse(null);
+        sql.of("""
+                update partita_step
+                set error = :error,
+                    committed = (select array[read_count, write_count, filter_count, commit_count, read_skip_count,
+                                              process_skip_count, write_skip_count]
+                                 from BATCH_STEP_EXECUTION where step_execution_id = :execution)
+                where run_id = :run and step_execution_id = :execution
+                """)
+                .param("run", run)
+                .param("execution", step.getId())
+                .param("error", error, Types.VARCHAR)
+                .update();
+    }
+
+    public void noteStartedOver(long run, long stepExecution) {
+        sql.of("update partita_step set started_over = true where run_id = ? and step_execution_id = ?")
+                .params(run, stepExecution)
+                .update();
     }
 
     public void setFailedContext(long run, long stepExecution, String context) {

@@ -1,5 +1,6 @@
 package dev.partita.manager.internal.schedule;
 
+import dev.partita.manager.internal.day.Calendars;
 import dev.partita.manager.internal.schedule.ScheduleTable.Kind;
 import dev.partita.manager.internal.schedule.ScheduleTable.LeftOut;
 import dev.partita.manager.internal.schedule.ScheduleTable.Row;
@@ -24,8 +25,17 @@ record Advance(List<LeftOut> leftOut, @Nullable Instant firing, Instant next) {
     private static final Duration LONGEST_BACKLOG = Duration.ofDays(3_660);
 
     /** Returns nothing if the schedule is to wait for its last run to end. */
-    static Optional<Advance> of(Row due, Timetable timetable, Calendars.Combined calendar, boolean oneAtATime) {
-        Instant first = due.nextAt();
+    static Optional<Advance> of(Row due, Timetable timetable, Calendars.Combined calendar, boolean takesTurns) {
+        Instant first = timetable.firingFor(due.nextAt());
+        Instant now = due.readAt();
+        Optional<Advance> advance = first.isAfter(now)
+                ? Optional.of(new Advance(List.of(), null, first))
+                : from(first, due, timetable, calendar, takesTurns);
+        return advance.map(made -> new Advance(made.leftOut(), made.firing(), timetable.nextCheck(made.next(), now)));
+    }
+
+    private static Optional<Advance> from(
+            Instant first, Row due, Timetable timetable, Calendars.Combined calendar, boolean takesTurns) {
         Instant now = due.readAt();
         boolean dated = Firing.namesADate(due.parameters());
         Instant tooOld = timetable.endOf(timetable.dateOf(now.minus(LONGEST_BACKLOG)));
@@ -37,20 +47,17 @@ record Advance(List<LeftOut> leftOut, @Nullable Instant firing, Instant next) {
         Instant until = dated && timetable.endOf(day).isBefore(now) ? timetable.endOf(day) : now;
         Instant latest = timetable.latestOnBusinessDay(first, until, calendar).orElse(null);
         if (latest == null) {
-            return calendar.isClosedInAll(day)
-                    ? leavingOut(
-                            Kind.CLOSED,
-                            "Skipped, because %s is no business day".formatted(day),
-                            first,
-                            until,
-                            timetable)
-                    : leavingOut(
-                            Kind.SKIPPED,
-                            "Skipped, because %s is no business day in some managers' calendar '%s'"
-                                    .formatted(day, due.calendar()),
-                            first,
-                            until,
-                            timetable);
+            String reason = "Skipped, because %s is no business day".formatted(day);
+            if (!calendar.isClosedInAll(day)) {
+                reason += " in some managers' calendar '%s'".formatted(due.calendar());
+            } else if (timetable.followsCalendar()) {
+                reason += ", and its month has none to fire on";
+            } else if (timetable.firesRarelyAround(day)) {
+                reason += ". To fire on a business day instead, use businessDay, or one day such as 15W or LW";
+            } else {
+                return leavingOut(Kind.CLOSED, reason, first, until, timetable);
+            }
+            return leavingOut(Kind.SKIPPED, reason, first, until, timetable);
         }
 
         Instant next = timetable.next(until);
@@ -64,8 +71,9 @@ record Advance(List<LeftOut> leftOut, @Nullable Instant firing, Instant next) {
                         last,
                         "Missed, because no manager could start it before the firing of %s was due".formatted(latest),
                         null)));
-        // A run that waits its turn holds a thread, so the dates of a backlog are not all launched at once.
-        if (!due.lastRunIsGoing() || (oneAtATime && next.isAfter(now))) {
+        // A run that takes turns is launched on time, so that it shows as waiting, and can be late. A backlog follows
+        // one by one.
+        if (!due.lastRunIsGoing() || (takesTurns && next.isAfter(now))) {
             return Optional.of(new Advance(leftOut, latest, next));
         }
         boolean isFirstOrLastOfItsDate = !first.isAfter(timetable.firstFrom(day)) || next.isAfter(timetable.endOf(day));

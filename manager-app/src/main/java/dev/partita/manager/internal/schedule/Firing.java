@@ -5,12 +5,15 @@ import static java.util.Objects.requireNonNull;
 import dev.partita.BusinessCalendar;
 import dev.partita.TypedParameters;
 import dev.partita.manager.internal.launch.LaunchParameters;
+import dev.partita.manager.internal.launch.Refusal;
 import dev.partita.manager.internal.launch.RunKey;
+import java.time.LocalDate;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.springframework.batch.core.job.Job;
 import org.springframework.batch.core.job.parameters.JobParameters;
 import org.springframework.batch.core.job.parameters.JobParametersBuilder;
@@ -20,6 +23,7 @@ record Firing(long schedule, ZonedDateTime at, BusinessCalendar calendar) {
 
     static final String PREVIOUS_BUSINESS_DAY = "{previousBusinessDay}";
 
+    private static final int LONGEST_CLOSURE_DAYS = 366;
     private static final Pattern DATE = Pattern.compile("\\{date([+-]\\d{1,4})?}");
 
     static boolean namesADate(Map<String, Object> template) {
@@ -66,11 +70,19 @@ record Firing(long schedule, ZonedDateTime at, BusinessCalendar calendar) {
         String filled = text.contains(PREVIOUS_BUSINESS_DAY)
                 ? text.replace(
                         PREVIOUS_BUSINESS_DAY,
-                        Calendars.businessDayBefore(at.toLocalDate(), calendar).toString())
+                        businessDayBefore(at.toLocalDate(), calendar).toString())
                 : text;
         return DATE.matcher(filled)
                 .replaceAll(found -> at.toLocalDate()
                         .plusDays(found.group(1) == null ? 0 : Integer.parseInt(found.group(1)))
                         .toString());
+    }
+
+    static LocalDate businessDayBefore(LocalDate from, BusinessCalendar calendar) {
+        return Stream.iterate(from.minusDays(1), day -> day.minusDays(1))
+                .limit(LONGEST_CLOSURE_DAYS)
+                .filter(calendar::isBusinessDay)
+                .findFirst()
+                .orElseThrow(() -> Refusal.invalid("The calendar has no business day in the year before " + from));
     }
 }

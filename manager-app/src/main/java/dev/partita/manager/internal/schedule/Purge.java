@@ -25,6 +25,7 @@ public final class Purge {
             deleteBatchOf("partita_attempt", "partition_id between :first and :last"),
             deleteBatchOf("partita_label", "plan_id = :plan"),
             deleteBatchOf("partita_file", "plan_id = :plan"),
+            deleteBatchOf("partita_published_file", "partition_id between :first and :last"),
             deleteBatchOf("partita_tally", "plan_id = :plan"));
 
     // "= any (array(select ...))" here and below looks each row up by key or address, where "in (select ...)" could
@@ -88,7 +89,7 @@ public final class Purge {
                 .list()) {
             DELETE_PLAN_ROWS.forEach(statement -> deletions.add(() -> execute(sql.ofPlan(plan, statement), limit)));
         }
-        Stream.of(DELETE_STEP_EXECUTIONS, DELETE_JOB_AND_RUN)
+        Stream.of(deleteBatchOf("partita_reject", "run_id = :run"), DELETE_STEP_EXECUTIONS, DELETE_JOB_AND_RUN)
                 .forEach(statement ->
                         deletions.add(() -> execute(sql.of(statement).param("run", run), limit)));
         return deletions;

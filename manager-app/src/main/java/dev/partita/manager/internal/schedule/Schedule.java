@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A job that is launched by the clock.
  *
+ * @param businessDay the business day of each month on which it fires: 1 is the first, and -1 the last
  * @param deadline how long after a firing's time its run is late
  * @param nextAt has no meaning while the schedule is disabled
  * @param lastRun the last run that it started, or that someone else had launched for its work
@@ -23,6 +24,7 @@ public record Schedule(
         String cron,
         String zone,
         @Nullable String calendar,
+        @Nullable Integer businessDay,
         @Nullable Duration deadline,
         Map<String, Object> parameters,
         boolean enabled,
@@ -40,6 +42,7 @@ public record Schedule(
                 row.cron(),
                 row.zone(),
                 row.calendar(),
+                row.businessDay(),
                 row.deadline(),
                 mask.parameters(row.parameters()),
                 row.enabled(),
@@ -50,6 +53,20 @@ public record Schedule(
                         ? "run %d to end".formatted(row.lastRun())
                         : null,
                 masked(leftOut, mask));
+    }
+
+    /** For the console. Returns null if the schedule has no {@code businessDay}. */
+    public @Nullable String businessDayInWords() {
+        if (businessDay == null) {
+            return null;
+        }
+        return switch (businessDay) {
+            case 1 -> "on the first business day of the month";
+            case -1 -> "on the last business day of the month";
+            default ->
+                "on business day %d %s the month"
+                        .formatted(Math.abs(businessDay), businessDay > 0 ? "of" : "from the end of");
+        };
     }
 
     static List<ScheduleTable.LeftOut> masked(List<ScheduleTable.LeftOut> leftOut, Mask mask) {

@@ -28,6 +28,7 @@ import tools.jackson.databind.DeserializationFeature;
 public final class ScheduleTable {
 
     /**
+     * @param nextAt see {@link Timetable#firingFor}
      * @param lastStatus the status of the last run, unless there is none or it has been purged
      * @param lastStartedAt when the last run was launched
      * @param lastSkip why the last firing started no run
@@ -39,6 +40,7 @@ public final class ScheduleTable {
             String cron,
             String zone,
             @Nullable String calendar,
+            @Nullable Integer businessDay,
             @Nullable Duration deadline,
             Map<String, Object> parameters,
             boolean enabled,
@@ -48,6 +50,10 @@ public final class ScheduleTable {
             @Nullable Instant lastStartedAt,
             @Nullable String lastSkip,
             Instant readAt) {
+
+        Definition definition() {
+            return new Definition(job, cron, zone, calendar, businessDay, deadline, parameters);
+        }
 
         public boolean isDue() {
             return enabled && !nextAt.isAfter(readAt);
@@ -64,6 +70,7 @@ public final class ScheduleTable {
             String cron,
             String zone,
             @Nullable String calendar,
+            @Nullable Integer businessDay,
             @Nullable Duration deadline,
             Map<String, Object> parameters) {}
 
@@ -141,8 +148,8 @@ public final class ScheduleTable {
         // "id > 0" is always true. It lets the count use the primary key, and prevents a sequential scan, which the
         // ledger's sessions have switched off.
         return defining(definition, sql.of("""
-                insert into partita_schedule (job, cron, zone, calendar, deadline_millis, parameters, next_at)
-                select :job, :cron, :zone, :calendar, :deadline, :parameters, :next
+                insert into partita_schedule (job, cron, zone, calendar, business_day, deadline_millis, parameters, next_at)
+                select :job, :cron, :zone, :calendar, :businessDay, :deadline, :parameters, :next
             where (select count(*) from partita_schedule where id > 0) < :limit
                 returning id
                 """))
@@ -159,8 +166,8 @@ public final class ScheduleTable {
      */
     public boolean replace(Row read, Definition definition, Instant next, List<LeftOut> leftOut) {
         return defining(definition, change(sql, """
-                job = :job, cron = :cron, zone = :zone, calendar = :calendar, deadline_millis = :deadline,
-                parameters = :parameters, next_at = :next
+                job = :job, cron = :cron, zone = :zone, calendar = :calendar, business_day = :businessDay,
+                deadline_millis = :deadline, parameters = :parameters, next_at = :next
                 """, "true", read, next, leftOut))
                 .query(Boolean.class)
                 .single();
@@ -209,6 +216,15 @@ public final class ScheduleTable {
                         "reason",
                         sql.encoding().escape(leftOut.get(leftOut.size() - 1).reason()))
                 .param("run", lastRun, Types.BIGINT)
+                .query(Boolean.class)
+                .single();
+    }
+
+    /** Moves the schedule past a day on which it had no firing, and withdraws a report that this day was overdue. */
+    public void postpone(Row due, Instant next) {
+        String changes =
+                "next_at = :next, last_skip = case when reported_missed = next_at then null else last_skip end";
+        change(sql, changes, "enabled", due, next, List.of())
                 .query(Boolean.class)
                 .single();
     }
@@ -270,6 +286,7 @@ public final class ScheduleTable {
                 .param("cron", definition.cron().strip())
                 .param("zone", definition.zone())
                 .param("calendar", definition.calendar(), Types.VARCHAR)
+                .param("businessDay", definition.businessDay(), Types.INTEGER)
                 .param(
                         "deadline",
                         definition.deadline() == null
@@ -341,6 +358,7 @@ public final class ScheduleTable {
                 row.getString("cron"),
                 row.getString("zone"),
                 row.getString("calendar"),
+                row.getObject("business_day", Integer.class),
                 deadline == null ? null : Duration.ofMillis(deadline),
                 Sql.JSON
                         .readerForMapOf(Object.class)

@@ -6,6 +6,8 @@ import dev.partita.internal.ledger.run.RunOwnership;
 import dev.partita.internal.model.Encoding;
 import dev.partita.internal.model.Failure;
 import dev.partita.internal.model.Fault;
+import dev.partita.manager.internal.audit.Actor;
+import dev.partita.manager.internal.day.Calendars;
 import dev.partita.manager.internal.launch.Launcher;
 import dev.partita.manager.internal.launch.Refusal;
 import dev.partita.manager.internal.launch.RunKey;
@@ -107,8 +109,8 @@ public final class Scheduler implements BackgroundLoop.Owner {
             return;
         }
         try {
-            Timetable timetable = Timetable.of(due.cron(), due.zone());
-            Advance.of(due, timetable, calendar, rules.of(due.job()).oneAtATime())
+            Timetable timetable = Timetable.of(due.definition(), calendar);
+            Advance.of(due, timetable, calendar, rules.of(due.job()).takesTurns())
                     .ifPresentOrElse(
                             advance -> apply(advance, due, job, timetable, calendar),
                             () -> reportIfOverdue(
@@ -124,6 +126,10 @@ public final class Scheduler implements BackgroundLoop.Owner {
     private void apply(
             Advance advance, ScheduleTable.Row due, Job job, Timetable timetable, BusinessCalendar calendar) {
         Instant at = advance.firing();
+        if (at == null && advance.leftOut().isEmpty()) {
+            table.postpone(due, advance.next());
+            return;
+        }
         if (at == null) {
             skip(due, advance.next(), advance.leftOut(), due.lastRun());
             return;
@@ -138,12 +144,14 @@ public final class Scheduler implements BackgroundLoop.Owner {
                     && followsRunByHand(due, parameters)) {
                 return;
             }
-            long run = launcher.launch(job, parameters, id -> {
-                if (!table.fire(due, advance.next(), id, advance.leftOut())) {
-                    throw Refusal.conflict("The firing has been taken, or its schedule changed or deleted");
-                }
-                Optional.ofNullable(due.deadline()).ifPresent(deadline -> ownership.setDeadline(id, at, deadline));
-            });
+            long run = new Actor("schedule " + due.id(), false)
+                    .does(() -> launcher.launch(job, parameters, id -> {
+                        if (!table.fire(due, advance.next(), id, advance.leftOut())) {
+                            throw Refusal.conflict("The firing has been taken, or its schedule changed or deleted");
+                        }
+                        Optional.ofNullable(due.deadline())
+                                .ifPresent(deadline -> ownership.setDeadline(id, at, deadline));
+                    }));
             log.info("Schedule {} started run {} of job '{}' for {}", due.id(), run, due.job(), firing.at());
         } catch (RuntimeException e) {
             // Any other failure may pass, as one of a file server does, and then the date can still be made up for.

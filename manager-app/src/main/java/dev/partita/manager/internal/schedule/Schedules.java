@@ -2,6 +2,7 @@ package dev.partita.manager.internal.schedule;
 
 import dev.partita.BusinessCalendar;
 import dev.partita.internal.secret.Mask;
+import dev.partita.manager.internal.day.Calendars;
 import dev.partita.manager.internal.launch.LaunchParameters;
 import dev.partita.manager.internal.launch.Launcher;
 import dev.partita.manager.internal.launch.Refusal;
@@ -9,12 +10,15 @@ import dev.partita.manager.internal.launch.RunKey;
 import dev.partita.manager.internal.launch.Secrets;
 import dev.partita.manager.internal.schedule.ScheduleTable.Kind;
 import dev.partita.manager.internal.schedule.ScheduleTable.LeftOut;
+import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import org.springframework.batch.core.job.Job;
 
@@ -23,6 +27,7 @@ public record Schedules(ScheduleTable table, Launcher launcher, Calendars calend
 
     private static final int MAX_SCHEDULES = 1_000;
     private static final int LEFT_OUT_OF_EACH_KIND = 10;
+    private static final BusinessCalendar WEEKDAYS = day -> day.getDayOfWeek().compareTo(DayOfWeek.FRIDAY) <= 0;
 
     /** Returns the zone's own spelling, or the text as it is if no zone has that name. */
     public static String zoneMeantBy(String text) {
@@ -46,7 +51,7 @@ public record Schedules(ScheduleTable table, Launcher launcher, Calendars calend
     }
 
     public Schedule create(ScheduleTable.Definition definition) {
-        return one(table.add(definition, firstFiringOf(definition), MAX_SCHEDULES)
+        return one(table.add(definition, firstCheckOf(definition), MAX_SCHEDULES)
                 .orElseThrow(
                         () -> Refusal.conflict("There are %d schedules, which is the limit".formatted(MAX_SCHEDULES))));
     }
@@ -62,8 +67,14 @@ public record Schedules(ScheduleTable table, Launcher launcher, Calendars calend
                     : value);
         }
         var definition = new ScheduleTable.Definition(
-                given.job(), given.cron(), given.zone(), given.calendar(), given.deadline(), parameters);
-        Instant first = firstFiringOf(definition);
+                given.job(),
+                given.cron(),
+                given.zone(),
+                given.calendar(),
+                given.businessDay(),
+                given.deadline(),
+                parameters);
+        Instant first = firstCheckOf(definition);
         while (!store(row(id), definition, first)) {
             LoggerFactory.getLogger(Schedules.class).debug("Schedule {} has fired while it was being changed", id);
         }
@@ -80,49 +91,70 @@ public record Schedules(ScheduleTable table, Launcher launcher, Calendars calend
     /** The firings that pass while a schedule is disabled are not made up for. */
     public void setEnabled(long id, boolean enabled) {
         ScheduleTable.Row row = row(id);
-        if (enabled) {
-            table.enable(
-                    row,
-                    Timetable.of(row.cron(), row.zone()).next(row.readAt()),
-                    passed(row, Kind.DISABLED, "Skipped, because the schedule was disabled"));
-        } else {
+        if (!enabled) {
             table.disable(id);
+            return;
         }
+        Timetable timetable = timetableOf(row.definition());
+        if (timetable.followsCalendar()) {
+            // Only the real calendar can tell whether this month's day has passed.
+            timetable = Timetable.of(row.definition(), calendarNamed(row.calendar()));
+        }
+        table.enable(
+                row,
+                timetable.nextCheck(timetable.next(row.readAt()), row.readAt()),
+                passed(row, timetable, Kind.DISABLED, "Skipped, because the schedule was disabled"));
     }
 
     private boolean store(ScheduleTable.Row row, ScheduleTable.Definition definition, Instant first) {
-        if (row.cron().equals(definition.cron().strip()) && row.zone().equals(definition.zone())) {
+        Timetable before = timetableOf(row.definition());
+        Timetable after = timetableOf(definition);
+        if (row.cron().equals(definition.cron().strip())
+                && row.zone().equals(definition.zone())
+                && Objects.equals(row.businessDay(), definition.businessDay())
+                && before.followsCalendar() == after.followsCalendar()) {
             return table.replace(row, definition, row.nextAt(), List.of());
         }
         if (row.enabled()
                 && row.job().equals(definition.job())
                 && Firing.namesADate(row.parameters())
                 && Firing.namesADate(definition.parameters())) {
-            Optional<Instant> moved = Timetable.of(definition.cron(), definition.zone())
-                    .firingInPlaceOf(Timetable.of(row.cron(), row.zone()), row.nextAt(), row.readAt());
+            Optional<Instant> moved = after.firingInPlaceOf(before, before.firingFor(row.nextAt()), row.readAt());
             if (moved.isPresent()) {
                 return table.replace(row, definition, moved.get(), List.of());
             }
         }
         Kind kind = row.enabled() ? Kind.SKIPPED : Kind.DISABLED;
         return table.replace(
-                row, definition, first, passed(row, kind, "Skipped, because the schedule's times were changed"));
+                row,
+                definition,
+                first,
+                passed(row, before, kind, "Skipped, because the schedule's times were changed"));
+    }
+
+    /** Weekdays stand in for a calendar that is gone, so that its schedule can still be edited. */
+    private Timetable timetableOf(ScheduleTable.Definition definition) {
+        Optional<Calendars.Combined> calendar = calendars.find(definition.calendar());
+        return Timetable.of(definition, calendar.isPresent() ? calendar.get() : WEEKDAYS);
     }
 
     /** Returns the firings whose time has come, as left out. */
-    private static List<LeftOut> passed(ScheduleTable.Row row, Kind kind, String reason) {
-        if (row.nextAt().isAfter(row.readAt())) {
+    private static List<LeftOut> passed(ScheduleTable.Row row, Timetable timetable, Kind kind, String reason) {
+        Instant first = timetable.firingFor(row.nextAt());
+        if (first.isAfter(row.readAt())) {
             return List.of();
         }
-        Instant last = Timetable.of(row.cron(), row.zone()).latest(row.nextAt(), row.readAt());
-        return List.of(LeftOut.of(kind, row.nextAt(), last, reason, null));
+        return List.of(LeftOut.of(kind, first, timetable.latest(first, row.readAt()), reason, null));
     }
 
     /** Also refuses a definition that could never start a run. */
-    private Instant firstFiringOf(ScheduleTable.Definition definition) {
+    private Instant firstCheckOf(ScheduleTable.Definition definition) {
         Job job = launcher.job(definition.job());
-        Timetable timetable = Timetable.of(definition.cron(), definition.zone());
-        BusinessCalendar calendar = calendars.named(definition.calendar());
+        if (definition.businessDay() != null && definition.calendar() == null) {
+            throw Refusal.invalid("businessDay needs a calendar. This manager has: " + calendars.names());
+        }
+        BusinessCalendar calendar = calendarNamed(definition.calendar());
+        Timetable timetable = Timetable.of(definition, calendar);
         Map<String, Object> parameters = definition.parameters();
         secrets.requireUnmasked(definition.job(), parameters);
         if (RunKey.OF_A_FIRING.stream().anyMatch(parameters::containsKey)) {
@@ -134,11 +166,12 @@ public record Schedules(ScheduleTable table, Launcher launcher, Calendars calend
             throw Refusal.invalid(
                     Firing.PREVIOUS_BUSINESS_DAY + " needs a calendar. This manager has: " + calendars.names());
         }
-        Instant first = timetable.next(table.now());
+        Instant now = table.now();
+        Instant first = timetable.next(now);
         Firing firing =
                 new Firing(0, timetable.firstOnBusinessDay(first, calendar).atZone(timetable.zone()), calendar);
         LaunchParameters.checkForLaterLaunch(job, firing.parameters(parameters));
-        return first;
+        return timetable.nextCheck(first, now);
     }
 
     private Schedule view(ScheduleTable.Row row) {
@@ -156,8 +189,9 @@ public record Schedules(ScheduleTable table, Launcher launcher, Calendars calend
     /** The stored time ignores the calendar, because that may change until then. */
     private Instant nextFiringOf(ScheduleTable.Row row) {
         try {
-            return Timetable.of(row.cron(), row.zone())
-                    .firstOnBusinessDay(row.nextAt(), calendars.named(row.calendar()));
+            BusinessCalendar calendar = calendarNamed(row.calendar());
+            Timetable timetable = Timetable.of(row.definition(), calendar);
+            return timetable.firstOnBusinessDay(timetable.firingFor(row.nextAt()), calendar);
         } catch (RuntimeException calendarIsGoneClosedOrBroken) {
             return row.nextAt();
         }
@@ -173,5 +207,12 @@ public record Schedules(ScheduleTable table, Launcher launcher, Calendars calend
 
     private static Refusal unknown(long id) {
         return Refusal.notFound("There is no schedule " + id);
+    }
+
+    private Calendars.Combined calendarNamed(@Nullable String name) {
+        return calendars
+                .find(name)
+                .orElseThrow(() -> Refusal.invalid(
+                        "This manager has no calendar '%s'. It has: %s".formatted(name, calendars.names())));
     }
 }

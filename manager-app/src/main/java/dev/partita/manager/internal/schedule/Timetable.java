@@ -12,8 +12,12 @@ import java.time.YearMonth;
 import java.time.ZoneId;
 import java.time.zone.ZoneOffsetTransition;
 import java.time.zone.ZoneRules;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.springframework.scheduling.support.CronExpression;
 
 /**
@@ -21,11 +25,20 @@ import org.springframework.scheduling.support.CronExpression;
  *
  * <p>One whose hour is {@code *} follows real time through a change of the clocks. Any other follows the wall clock: the
  * times that are skipped fire once, at the change, and a time that comes twice fires the first time.
+ *
+ * @param monthlyDay if the calendar chooses one day of each month, that day. The expression then has all days to choose from
  */
-record Timetable(CronExpression cron, ZoneId zone, boolean everyHour) {
+record Timetable(
+        CronExpression cron,
+        ZoneId zone,
+        boolean everyHour,
+        @Nullable Function<YearMonth, LocalDate> monthlyDay) {
 
     private static final int MAX_LENGTH = 200;
     private static final Pattern EVERY_HOUR = Pattern.compile("(?i)@hourly|\\S+\\s+\\S+\\s+(\\*|\\*/1|0/1|0-23)\\s.*");
+
+    private static final int DAY_OF_MONTH = 3;
+    private static final int DAY_OF_WEEK = 5;
 
     /** No month has a day so far before its last. */
     private static final Pattern BEFORE_THE_MONTH = Pattern.compile("(?i)L-0*(3[1-9]|[4-9]\\d|[1-9]\\d{2,})");
@@ -47,7 +60,8 @@ record Timetable(CronExpression cron, ZoneId zone, boolean everyHour) {
             return new Timetable(
                     CronExpression.parse(full),
                     ZoneId.of(zone),
-                    EVERY_HOUR.matcher(full).matches());
+                    EVERY_HOUR.matcher(full).matches(),
+                    null);
         } catch (IllegalArgumentException e) {
             throw Refusal.invalid(
                     "'%s' is not a cron expression like '0 30 2 * * MON-FRI': %s".formatted(cron, e.getMessage()));
@@ -56,9 +70,87 @@ record Timetable(CronExpression cron, ZoneId zone, boolean everyHour) {
         }
     }
 
+    /** The result remembers what the calendar has said, so it serves one decision and is not to be kept. */
+    static Timetable of(ScheduleTable.Definition schedule, BusinessCalendar calendar) {
+        Timetable plain = of(schedule.cron(), schedule.zone());
+        String[] fields = plain.cron().toString().split("\\s+", -1);
+        if (schedule.businessDay() == null) {
+            return schedule.calendar() == null || !fields[DAY_OF_WEEK].matches("(?i)[*?]|MON-FRI|1-5")
+                    ? plain
+                    : MonthlyDay.namedBy(fields[DAY_OF_MONTH], calendar)
+                            .map(day -> plain.onlyOn(day, fields))
+                            .orElse(plain);
+        }
+        if (!fields[DAY_OF_MONTH].matches("[*?]")) {
+            throw Refusal.invalid(
+                    "'%s' names a day of the month, and so does businessDay. Write * for that day, as in '0 30 2 * * *'"
+                            .formatted(schedule.cron()));
+        }
+        return plain.onlyOn(MonthlyDay.nth(schedule.businessDay(), calendar), fields);
+    }
+
+    private Timetable onlyOn(MonthlyDay day, String[] fields) {
+        fields[DAY_OF_MONTH] = "*";
+        Timetable daily = of(String.join(" ", fields), zone.getId());
+        Function<YearMonth, LocalDate> choice = month -> day.among(month.atDay(1)
+                .datesUntil(month.plusMonths(1).atDay(1))
+                .filter(daily::firesOn)
+                .toList());
+        Map<YearMonth, LocalDate> chosen = new HashMap<>();
+        return new Timetable(daily.cron(), zone, everyHour, month -> chosen.computeIfAbsent(month, choice));
+    }
+
+    boolean followsCalendar() {
+        return monthlyDay != null;
+    }
+
     /** Returns the first firing after an instant. */
     Instant next(Instant after) {
-        return everyHour ? nextInRealTime(after) : nextOnTheWallClock(after);
+        Instant at = nextOfCron(after);
+        while (monthlyDay != null) {
+            LocalDate day = dateOf(at);
+            YearMonth month = YearMonth.from(day);
+            LocalDate chosen = monthlyDay.apply(month);
+            if (day.equals(chosen)) {
+                break;
+            }
+            at = nextOfCron(endOf(day.isBefore(chosen) ? chosen.minusDays(1) : month.atEndOfMonth()));
+        }
+        return at;
+    }
+
+    /**
+     * Returns the time to store for the next firing. A change of the calendar can move a monthly day, so such a schedule is
+     * due on each day of the firing's month until it has fired.
+     */
+    Instant nextCheck(Instant firing, Instant now) {
+        if (monthlyDay == null) {
+            return firing;
+        }
+        Instant check = nextOfCron(endOf(dateOf(firing).withDayOfMonth(1).minusDays(1)));
+        while (!check.isAfter(now) && check.isBefore(firing)) {
+            check = nextOfCron(endOf(dateOf(check)));
+        }
+        return check.isBefore(firing) ? check : firing;
+    }
+
+    /**
+     * Returns the firing that a stored time stands for. For a monthly day, that is the firing of the same month, whether it is
+     * earlier or later. So a month fires once, however its calendar changes.
+     */
+    Instant firingFor(Instant stored) {
+        if (monthlyDay == null) {
+            return stored;
+        }
+        Instant at = nextOfCron(stored.minusNanos(1));
+        LocalDate chosen = monthlyDay.apply(YearMonth.from(dateOf(at)));
+        return chosen.equals(dateOf(at)) ? at : firstFrom(chosen);
+    }
+
+    /** Tells whether a day on which it fires is more than a week from every other. */
+    boolean firesRarelyAround(LocalDate day) {
+        return dateOf(firstFrom(day.minusWeeks(1))).equals(day)
+                && dateOf(next(endOf(day))).isAfter(day.plusWeeks(1));
     }
 
     LocalDate dateOf(Instant at) {
@@ -136,6 +228,10 @@ record Timetable(CronExpression cron, ZoneId zone, boolean everyHour) {
         }
         throw Refusal.invalid(
                 "The cron expression '%s' does not fire on a business day of its calendar".formatted(cron));
+    }
+
+    private Instant nextOfCron(Instant after) {
+        return everyHour ? nextInRealTime(after) : nextOnTheWallClock(after);
     }
 
     private Instant nextOnTheWallClock(Instant after) {

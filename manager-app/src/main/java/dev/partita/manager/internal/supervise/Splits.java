@@ -65,7 +65,8 @@ public final class Splits {
 
     /**
      * Marks the partition as finished at its checkpoint, and adds the rest under consecutive ids, in one statement. It does
-     * nothing if the partition has run since it was read.
+     * nothing if the partition has run since it was read. Its parts are listed in the order of their items, so those of a
+     * split after a redo come first.
      *
      * @param done replaces its planned context
      * @param checkpoint replaces its stored context
@@ -85,7 +86,7 @@ public final class Splits {
                     update partita_partition part
                     set finished = :finishedMark, split = true, split_requested = false,
                         planned_context = :done,
-                        split_into = split_into || array(select generate_series(:firstId, :firstId + cardinality(:names::text[]) - 1))
+                        split_into = array(select generate_series(:firstId, :firstId + cardinality(:names::text[]) - 1)) || split_into
                     where id = :id and state || '' = 'RETURNED' and attempts = :attempts and split_requested and %s and %s
                     returning id, labels, step_execution_id),
                 narrowed as (

@@ -75,7 +75,7 @@ public final class ClusterCounts {
 
     public Runs runs() {
         return sql.of("""
-                select count(*), count(*) filter (where not exists (select from partita_node where id = run.owner and status = 'UP')),
+                select count(*), count(*) filter (where waiting_since is null and not exists (select from partita_node where id = run.owner and status = 'UP')),
                     count(*) filter (where late),
                     count(*) filter (where pinned_version is not null
                         and exists (select from partita_plan where run_id = run.id and state = 'OPEN' and pinned)

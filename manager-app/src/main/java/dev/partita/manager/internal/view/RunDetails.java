@@ -195,6 +195,7 @@ public record RunDetails(
                     mask.text(item.error()),
                     item.readCount(),
                     item.writeCount(),
+                    item.rejects(),
                     item.startedAt(),
                     item.endedAt(),
                     item.millis(),

@@ -4,6 +4,7 @@ import dev.partita.RunSummary;
 import dev.partita.internal.model.PartitionState;
 import dev.partita.internal.model.Tally;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +15,12 @@ import org.springframework.batch.core.BatchStatus;
  *
  * @param waitingFor why a run that has not ended makes no progress, if there is a reason
  * @param staleSteps those whose results a correction has left out of date
- * @param idleMillis how long it has waited for restarts in all
+ * @param rejects how many of its skipped items are not resolved
+ * @param idleMillis how long it has waited for restarts and turns in all
+ * @param exitStatus the job's exit code, once the run has ended
+ * @param runningSteps the names of the first ten, like {@code failedSteps}
+ * @param failedSteps a run that has completed has some if its flow went on after a failure
+ * @param staleAfter the job and day that have run since this run began, although it was built on them
  * @param versions those of the workers that have claimed its partitions
  */
 public record RunView(
@@ -39,12 +45,23 @@ public record RunView(
         @Nullable String pinnedVersion,
         @Nullable Instant deadline,
         boolean late,
-        List<String> staleSteps)
+        List<String> staleSteps,
+        long rejects,
+        @Nullable String exitStatus,
+        List<String> runningSteps,
+        List<String> failedSteps,
+        @Nullable LocalDate day,
+        @Nullable String staleAfter)
         implements RunSummary {
 
-    /** Returns when it would have started if it had never waited for a restart. */
+    /** Returns when it would have started if it had never waited for a restart or a turn. */
     public Instant startWithoutIdleTime() {
         return startedAt.plusMillis(idleMillis);
+    }
+
+    /** Tells whether the counts of its partitions would pass for a finished run, although it is none. */
+    public boolean hasOnlyStepsLeft() {
+        return status != BatchStatus.COMPLETED && partitions.completed() == partitions.total();
     }
 
     /** A run that a JobStep has launched. Its partitions are counted in its parent's too. */

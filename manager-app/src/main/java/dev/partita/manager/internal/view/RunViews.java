@@ -8,6 +8,7 @@ import dev.partita.internal.ledger.node.NodeTable;
 import dev.partita.internal.ledger.partition.PartitionTable;
 import dev.partita.internal.ledger.partition.PlanTable;
 import dev.partita.internal.ledger.run.RunTable;
+import dev.partita.internal.ledger.run.WaitTable;
 import dev.partita.internal.ledger.sql.LedgerConnections;
 import dev.partita.internal.model.ExactJson;
 import dev.partita.internal.model.LedgerException;
@@ -16,21 +17,23 @@ import dev.partita.internal.model.Plan;
 import dev.partita.internal.model.Run;
 import dev.partita.internal.model.Tally;
 import dev.partita.internal.secret.Mask;
+import dev.partita.manager.internal.day.Day;
+import dev.partita.manager.internal.day.Turns;
 import dev.partita.manager.internal.launch.Refusal;
 import dev.partita.manager.internal.launch.Secrets;
+import dev.partita.manager.internal.reject.RejectRecords;
 import dev.partita.manager.internal.run.OwnedRuns;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongFunction;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
-import org.springframework.util.function.SingletonSupplier;
 import tools.jackson.core.type.TypeReference;
 
 /** Describes runs. The cost does not depend on the size of their plans. */
@@ -40,9 +43,13 @@ public record RunViews(
         PartitionTable partitions,
         TraceTable traces,
         OpenCheckpointTable checkpoints,
+        StepHistory history,
+        WaitTable waits,
         NodeTable nodes,
+        RejectRecords rejects,
         LedgerConnections connections,
         OwnedRuns owned,
+        Turns turns,
         Secrets secrets) {
 
     public Run run(long id) {
@@ -93,112 +100,141 @@ public record RunViews(
                     null,
                     null,
                     false,
-                    List.of());
+                    List.of(),
+                    0,
+                    null,
+                    List.of(),
+                    List.of(),
+                    null,
+                    null);
         }
     }
 
     public List<RunView> of(List<Run> runs) {
-        List<Long> ids = runs.stream().map(Run::id).toList();
-        Map<Long, List<PlanTable.Progress>> progress = plans.progressOf(ids).stream()
-                .collect(Collectors.groupingBy(step -> step.plan().run()));
-        Map<Long, String> traceIds = traces.traceIdsOf(ids);
-        List<Long> active =
-                runs.stream().filter(run -> run.endedAt() == null).map(Run::id).toList();
-        Map<Long, String> checkpointWaits = active.isEmpty() ? Map.of() : checkpoints.waitsOf(active);
-        Map<Long, List<Run>> children = table.childrenOf(ids);
-        List<Run> allChildren =
-                children.values().stream().flatMap(List::stream).distinct().toList();
-        Map<Long, RunView> childViews = allChildren.isEmpty()
-                ? Map.of()
-                : of(allChildren).stream().collect(Collectors.toMap(RunView::id, view -> view));
-        LongFunction<Mask> masks = secrets.ofRuns(ids);
-        Supplier<List<Run>> going = SingletonSupplier.of(table::active);
-        List<NodeTable.NodeTrouble> troubles = active.isEmpty() ? List.of() : nodes.troubles();
-        return runs.stream()
-                .map(run -> view(
-                        run,
-                        progress.getOrDefault(run.id(), List.of()),
-                        traceIds.get(run.id()),
-                        troubles,
-                        Optional.ofNullable(checkpointWaits.get(run.id()))
-                                .or(() -> waitForTurn(run, going))
-                                .orElse(null),
-                        children.getOrDefault(run.id(), List.of()).stream()
-                                .map(child -> requireNonNull(childViews.get(child.id())))
-                                .toList(),
-                        masks.apply(run.id())))
-                .toList();
+        return runs.isEmpty()
+                ? List.of()
+                : runs.stream().map(new Facts(runs)::viewOf).toList();
     }
 
-    private RunView view(
-            Run run,
-            List<PlanTable.Progress> steps,
-            @Nullable String traceId,
-            List<NodeTable.NodeTrouble> troubles,
-            @Nullable String firstWait,
-            List<RunView> children,
-            Mask mask) {
-        Tally total = Tally.EMPTY;
-        String waitingFor = firstWait;
-        for (PlanTable.Progress step : steps) {
-            Tally tally = step.plan().state() == Plan.State.PLANNING ? Tally.EMPTY : step.tally();
-            total = total.plus(tally);
-            if (waitingFor == null && run.endedAt() == null) {
-                waitingFor = waitOf(run, step.plan(), tally);
+    /** What the ledger knows of some runs, read with one statement for each kind of fact. */
+    private final class Facts {
+        private final Map<Long, List<PlanTable.Progress>> progress;
+        private final Map<Long, String> traceIds;
+        private final Map<Long, Long> rejected;
+        private final Map<Long, StepHistory.Summary> summaries;
+        private final Map<Long, Day> days;
+        private final Map<Long, List<Run>> childRuns;
+        private final Map<Long, RunView> childViews;
+        private final LongFunction<Mask> masks;
+        private final Map<Long, String> statedWaits = new HashMap<>();
+        private final List<NodeTable.NodeTrouble> troubles;
+
+        Facts(List<Run> runs) {
+            List<Long> ids = runs.stream().map(Run::id).toList();
+            progress = plans.progressOf(ids).stream()
+                    .collect(Collectors.groupingBy(step -> step.plan().run()));
+            traceIds = traces.traceIdsOf(ids);
+            rejected = rejects.unresolvedOf(ids);
+            summaries = history.summariesOf(ids);
+            days = turns.daysOf(runs);
+            childRuns = table.childrenOf(ids);
+            childViews = of(childRuns.values().stream()
+                            .flatMap(List::stream)
+                            .distinct()
+                            .toList())
+                    .stream()
+                    .collect(Collectors.toMap(RunView::id, view -> view));
+            masks = secrets.ofRuns(ids);
+            List<Long> active = runs.stream()
+                    .filter(run -> run.endedAt() == null)
+                    .map(Run::id)
+                    .toList();
+            troubles = active.isEmpty() ? List.of() : nodes.troubles();
+            if (!active.isEmpty()) {
+                waits.of(active)
+                        .forEach(wait ->
+                                statedWaits.merge(wait.run(), wait.reason(), (first, next) -> first + ", and " + next));
+                statedWaits.putAll(checkpoints.waitsOf(active));
+            }
+            List<String> queued =
+                    runs.stream().filter(Run::waiting).map(Run::job).distinct().toList();
+            for (Turns.Waiting own : turns.waitingOf(queued)) {
+                Optional.ofNullable(own.reason())
+                        .ifPresent(wait -> statedWaits.put(own.run().id(), wait.reason()));
             }
         }
-        if (run.endedAt() == null && waitingFor == null) {
-            waitingFor = children.stream()
-                    .map(RunView::waitingFor)
-                    .filter(Objects::nonNull)
-                    .findFirst()
-                    .or(() -> owned.interruptionOf(run.id()).map(RunViews::waitForDatabase))
-                    .orElse(null);
-        }
-        if (run.endedAt() == null && !run.ownerUp()) {
-            waitingFor = "a manager that has the job '%s'".formatted(run.job());
-        }
-        if (run.endedAt() == null) {
+
+        private @Nullable String waitingFor(
+                Run run, List<PlanTable.Progress> steps, List<RunView> children, Mask mask) {
+            String stated = statedWaits.get(run.id());
+            String own = !run.ownerUp() && !(run.waiting() && stated != null)
+                    ? "a manager that has the job '%s'".formatted(run.job())
+                    : Optional.ofNullable(stated)
+                            .or(() -> first(steps.stream().map(step -> waitOf(run, step.plan(), step.tally()))))
+                            .or(() -> first(children.stream().map(RunView::waitingFor)))
+                            .or(() -> owned.interruptionOf(run.id()).map(RunViews::waitForDatabase))
+                            .orElse(null);
             String duty = mask.text(failingDutyFor(steps, troubles));
             if (duty != null) {
-                waitingFor = waitingFor == null || waitingFor.contains(duty) ? duty : waitingFor + ", and " + duty;
+                own = own == null || own.contains(duty) ? duty : own + ", and " + duty;
             }
-            waitingFor = troubleInDatabase().orElse(waitingFor);
+            return mask.text(troubleInDatabase().orElse(own));
         }
-        Map<String, Object> result = run.result() == null
-                ? Map.of()
-                : ExactJson.MAPPER.readValue(run.result(), new TypeReference<Map<String, Object>>() {});
-        return new RunView(
-                run.id(),
-                run.job(),
-                run.status(),
-                children.stream()
-                        .map(RunView::partitions)
-                        .reduce(RunView.Partitions.of(total), RunView.Partitions::plus),
-                mask.result(result),
-                mask.text(run.error()),
-                mask.text(waitingFor),
-                run.paused(),
-                run.maxConcurrency(),
-                run.startedAt(),
-                run.endedAt(),
-                traceId,
-                mask.text(run.abandonedFor()),
-                run.replaces(),
-                run.replacedBy(),
-                children.stream()
-                        .map(child -> new RunView.Child(child.id(), child.job(), child.status(), child.partitions()))
-                        .toList(),
-                run.idleMillis(),
-                steps.stream()
-                        .flatMap(step -> step.versions().stream())
-                        .distinct()
-                        .sorted()
-                        .toList(),
-                run.pinnedVersion(),
-                run.deadline(),
-                run.late(),
-                run.staleSteps());
+
+        RunView viewOf(Run run) {
+            Mask mask = masks.apply(run.id());
+            List<PlanTable.Progress> steps = progress.getOrDefault(run.id(), List.of());
+            StepHistory.Summary summary = summaries.getOrDefault(run.id(), StepHistory.Summary.NONE);
+            Day day = days.get(run.id());
+            List<RunView> children = childRuns.getOrDefault(run.id(), List.of()).stream()
+                    .map(child -> requireNonNull(childViews.get(child.id())))
+                    .toList();
+            Tally total = steps.stream()
+                    .filter(step -> step.plan().state() != Plan.State.PLANNING)
+                    .map(PlanTable.Progress::tally)
+                    .reduce(Tally.EMPTY, Tally::plus);
+            Map<String, Object> result = run.result() == null
+                    ? Map.of()
+                    : ExactJson.MAPPER.readValue(run.result(), new TypeReference<Map<String, Object>>() {});
+            return new RunView(
+                    run.id(),
+                    run.job(),
+                    run.status(),
+                    children.stream()
+                            .map(RunView::partitions)
+                            .reduce(RunView.Partitions.of(total), RunView.Partitions::plus),
+                    mask.result(result),
+                    mask.text(run.error()),
+                    run.endedAt() == null ? waitingFor(run, steps, children, mask) : null,
+                    run.paused(),
+                    run.maxConcurrency(),
+                    run.startedAt(),
+                    run.endedAt(),
+                    traceIds.get(run.id()),
+                    mask.text(run.abandonedFor()),
+                    run.replaces(),
+                    run.replacedBy(),
+                    children.stream()
+                            .map(child ->
+                                    new RunView.Child(child.id(), child.job(), child.status(), child.partitions()))
+                            .toList(),
+                    run.idleMillis(),
+                    steps.stream()
+                            .flatMap(step -> step.versions().stream())
+                            .distinct()
+                            .sorted()
+                            .toList(),
+                    run.pinnedVersion(),
+                    run.deadline(),
+                    run.late(),
+                    run.staleSteps(),
+                    rejected.getOrDefault(run.id(), 0L),
+                    mask.text(summary.exitStatus()),
+                    summary.running().stream().map(mask::text).toList(),
+                    summary.failed().stream().map(mask::text).toList(),
+                    day == null ? null : day.date(),
+                    day == null ? null : day.staleAfter());
+        }
     }
 
     private @Nullable String waitOf(Run run, Plan plan, Tally tally) {
@@ -260,11 +296,8 @@ public record RunViews(
                 .orElse(null);
     }
 
-    private Optional<String> waitForTurn(Run run, Supplier<List<Run>> going) {
-        return run.endedAt() != null
-                ? Optional.empty()
-                : owned.ahead(run.job(), run.token(), going)
-                        .map(ahead -> "its turn, after run %d of the same job".formatted(ahead.id()));
+    private static Optional<String> first(Stream<@Nullable String> waits) {
+        return waits.flatMap(Stream::ofNullable).findFirst();
     }
 
     private Optional<String> troubleInDatabase() {

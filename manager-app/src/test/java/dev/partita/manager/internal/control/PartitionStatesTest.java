@@ -248,7 +248,8 @@ class PartitionStatesTest extends LedgerTest {
         ledger.ownership().end(plan.token, BatchStatus.valueOf(outcome.name()), null, null);
 
         JobExecution restart = plan.newExecution(plan.execution.getJobInstance());
-        OwnershipToken token = ledger.ownership().launch(restart, manager).orElseThrow();
+        OwnershipToken token =
+                ledger.ownership().launch(restart, manager, "operator").orElseThrow();
         ledger.partitions().reopen(token, plan.id);
         assertThat(plan.states()).containsExactly(WAITING);
         plan.queue(ledger.partitions(), token, restart);

@@ -25,6 +25,21 @@ class DeclaredJobRulesTest {
     }
 
     @Test
+    void aDayWaitsForWhatAnyManagerHasDeclared() {
+        DeclaredJobRules rules = DeclaredJobRules.combine(declared(
+                NONE,
+                NONE.day("date").inAnyOrder().needs("load"),
+                NONE.day("date").needs("rates:month")));
+
+        assertThat(rules.day())
+                .isEqualTo(new DayRules(
+                        "date",
+                        null,
+                        true,
+                        List.of(new DayRules.Need("load", false), new DayRules.Need("rates", true))));
+    }
+
+    @Test
     void differentKeysAllHoldAndTheOrderOfTheirNamesMakesNoDifference() {
         assertThat(DeclaredJobRules.keysOf(declared(
                         NONE, NONE.keyedBy("region", "date"), NONE.keyedBy("date"), NONE.keyedBy("date", "region"))))
@@ -33,7 +48,12 @@ class DeclaredJobRulesTest {
 
     private static List<DeclaredJobRules> declared(RunRules... rules) {
         return Stream.of(rules)
-                .map(one -> new DeclaredJobRules(one.key(), one.isOneAtATime(), one.deadline(), one.secretParameters()))
+                .map(one -> new DeclaredJobRules(
+                        one.key(),
+                        one.isOneAtATime(),
+                        one.deadline(),
+                        one.secretParameters(),
+                        DayRules.of("close", one.declaredDay())))
                 .toList();
     }
 }

@@ -2,6 +2,7 @@ package dev.partita.manager.internal.schedule;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.partita.manager.internal.day.Calendars;
 import dev.partita.manager.internal.schedule.ScheduleTable.Row;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -95,6 +96,7 @@ class AdvanceTest {
                     cron,
                     "UTC",
                     "bank",
+                    null,
                     null,
                     Map.of("file", value),
                     true,

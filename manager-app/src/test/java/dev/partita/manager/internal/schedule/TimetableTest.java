@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.partita.BusinessCalendar;
+import dev.partita.manager.internal.day.Calendars;
 import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -50,7 +51,7 @@ class TimetableTest {
         assertThat(nightly.latestOnBusinessDay(Instant.parse("2027-01-27T02:00:00Z"), sunday, bank))
                 .hasValue(Instant.parse("2027-01-28T02:00:00Z"));
         assertThat(nightly.firstOnBusinessDay(friday, bank)).isEqualTo("2027-02-01T02:00:00Z");
-        assertThat(Calendars.businessDayBefore(LocalDate.parse("2027-02-01"), bank))
+        assertThat(Firing.businessDayBefore(LocalDate.parse("2027-02-01"), bank))
                 .isEqualTo("2027-01-28");
     }
 

@@ -69,11 +69,11 @@ class OperatorQueriesTest extends LedgerTest {
     void anAuditEntryIsReadAsItWasWritten() {
         AuditTable audit = IdleNode.bean(AuditTable.class);
         long id = audit.begin("ann", "POST");
-        assertThat(audit.page(id + 1, 1).get(0).run()).isNull();
+        assertThat(audit.page(null, id + 1, 1).get(0).run()).isNull();
 
         audit.update(id, new AuditTable.Details("POST /stop", "Stop", 7L, "why", "no", true));
 
-        AuditTable.Entry entry = audit.page(id + 1, 1).get(0);
+        AuditTable.Entry entry = audit.page(null, id + 1, 1).get(0);
         assertThat(entry)
                 .isEqualTo(new AuditTable.Entry(id, entry.at(), "ann", "POST /stop", "Stop", 7L, "why", "no", true));
     }

@@ -4,10 +4,13 @@ import dev.partita.internal.model.BusinessDatabaseException;
 import dev.partita.internal.model.Checkpoint;
 import dev.partita.internal.model.CheckpointStore;
 import dev.partita.internal.model.LedgerCheckpointStore;
+import dev.partita.internal.model.Reject;
 import java.sql.Connection;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -27,6 +30,9 @@ public final class BusinessCheckpointStore implements CheckpointStore {
     private @Nullable Long announced;
     private long sent;
     private @Nullable Checkpoint confirmed;
+
+    /** What has committed here, and may not have reached the ledger. The row keeps it until it has. */
+    private List<Reject.Changes> uncopied = List.of();
 
     /**
      * Opens it. The row comes first, so a row that the ledger knows and the database lacks is never taken for empty.
@@ -54,11 +60,16 @@ public final class BusinessCheckpointStore implements CheckpointStore {
 
     @Override
     public Runnable store(Checkpoint checkpoint) {
-        Checkpoint next = checkpoint.numbered(++sent);
+        Checkpoint next = checkpoint
+                .numbered(++sent)
+                .with(Stream.concat(uncopied.stream(), checkpoint.rejects().stream())
+                        .toList());
         if (statements.store(next, announced)) {
             return () -> {
                 confirmed = next;
+                uncopied = next.rejects();
                 ledger.copyRow(id, next);
+                uncopied = List.of();
             };
         }
         StepCheckpointTable.InTransaction.Stage stage = statements.stage();

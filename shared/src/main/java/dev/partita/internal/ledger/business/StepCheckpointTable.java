@@ -6,6 +6,7 @@ import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.ledger.sql.StandbyWait;
 import dev.partita.internal.model.BusinessDatabaseException;
 import dev.partita.internal.model.Checkpoint;
+import dev.partita.internal.model.Encoding;
 import dev.partita.internal.model.Failure;
 import dev.partita.internal.model.Fault;
 import java.sql.Connection;
@@ -97,7 +98,9 @@ public final class StepCheckpointTable {
         boolean store(Checkpoint state, @Nullable Long announced) {
             String update =
                     sql("update %1$s set state = ?, written_at = ?, session_id = %2$s where id = ? and closed = 0");
-            String json = Sql.JSON.writeValueAsString(state);
+            // A key or a cause may have characters that this database cannot store.
+            String json = (state.rejects().isEmpty() ? Encoding.UTF8 : Encoding.ASCII)
+                    .escape(Sql.JSON.writeValueAsString(state));
             long now = System.currentTimeMillis();
             int stored = announced == null
                     ? jdbc.update(update, json, now, row.toString())

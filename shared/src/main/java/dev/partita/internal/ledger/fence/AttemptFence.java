@@ -25,12 +25,25 @@ import tools.jackson.databind.node.ObjectNode;
 public final class AttemptFence {
 
     /** @param contextChanged if not, the context's row is spared a write */
-    public record Write(Claim claim, Checkpoint checkpoint, boolean contextChanged) {}
+    public record Write(Claim claim, Checkpoint checkpoint, boolean contextChanged) {
 
-    private static final String STORE =
-            "select partita_checkpoint(?, ?, ?, ?, ?, ?, ?, ?, ?, ?) where " + StandbyWait.SHOW_WARNING;
+        public boolean hasRejects() {
+            return !checkpoint.rejects().isEmpty();
+        }
 
-    private static final String STORE_WITH_KEYS = "with keys as (" + ItemKeyTable.INSERT + ") " + STORE;
+        private String statement() {
+            return hasRejects() ? STORE_WITH_REJECTS : STORE;
+        }
+    }
+
+    private static final String CHECKPOINT = "partita_checkpoint(?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+
+    private static final String STORE = "select " + CHECKPOINT + " where " + StandbyWait.SHOW_WARNING;
+
+    private static final String STORE_WITH_REJECTS = "select case when " + CHECKPOINT
+            + " then partita_store_rejects(?::json) else false end where " + StandbyWait.SHOW_WARNING;
+
+    private static final String WITH_KEYS = "with keys as (" + ItemKeyTable.INSERT + ") ";
 
     private final Sql sql;
     private final Sql joined;
@@ -44,17 +57,19 @@ public final class AttemptFence {
 
     /** Stores a checkpoint. Returns false if the attempt has been ended. */
     public boolean storeInOwnTransaction(Write write) {
-        return store(sql.of(STORE), write);
+        return store(sql.of(write.statement()), write);
     }
 
     /** Stores a checkpoint in this thread's transaction. Returns false if the attempt has been ended, and the caller must then roll back. */
     public boolean storeInChunk(Write write) {
-        return store(joined.of(STORE), write);
+        return store(joined.of(write.statement()), write);
     }
 
     /** Also stores the keys of the chunk's items, in the same round trip. */
     public boolean storeInChunk(Write write, long run, ItemKeyStore.Piece keys) {
-        return store(joined.of(STORE_WITH_KEYS).params(run, keys.segment(), keys.offset(), keys.keys()), write);
+        return store(
+                joined.of(WITH_KEYS + write.statement()).params(run, keys.segment(), keys.offset(), keys.keys()),
+                write);
     }
 
     /**
@@ -71,9 +86,12 @@ public final class AttemptFence {
                 row -> row.next() && row.getBoolean(1));
     }
 
-    /** Stores the copy of a checkpoint that a business database has already, and so does not wait for the disk. */
+    /**
+     * Stores the copy of a checkpoint that a business database has already, and so does not wait for the disk. It does for
+     * rejects, because the next checkpoint there no longer has them.
+     */
     public boolean storeCopy(Write write) {
-        return store(sql.of(STORE + " and " + Sql.NO_FLUSH), write);
+        return store(sql.of(write.hasRejects() ? STORE_WITH_REJECTS : STORE + " and " + Sql.NO_FLUSH), write);
     }
 
     /** Tells whether the attempt was open a moment ago. This holds nothing off. */
@@ -108,6 +126,10 @@ public final class AttemptFence {
                 .param(text(checkpoint.finished()))
                 .param(text(context == null ? null : contexts.shortForm(context)))
                 .param(text(context == null ? null : contexts.longForm(context)))
+                .params(
+                        write.hasRejects()
+                                ? List.of(RejectTable.toJson(checkpoint.rejects(), sql.encoding()))
+                                : List.of())
                 .query((ResultSetExtractor<Boolean>) row -> row.next() && row.getBoolean(1));
     }
 

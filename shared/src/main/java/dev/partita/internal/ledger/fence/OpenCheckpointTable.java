@@ -144,12 +144,13 @@ public final class OpenCheckpointTable {
                 set read_count = totals[1], write_count = totals[2], filter_count = totals[3], commit_count = totals[4],
                     read_skip_count = totals[5], process_skip_count = totals[6], write_skip_count = totals[7]
                 from (select :totals::bigint[] as totals) state
-                where step_execution_id = (select step_execution_id from ahead)
+                where step_execution_id = (select step_execution_id from ahead where partita_store_rejects(:rejects::json))
                 """)
                 .param("id", id)
                 .param("sequence", last.sequence())
                 .param("own", requireNonNullElse(last.own(), Counts.NONE).toArray())
                 .param("totals", last.totals().toArray())
+                .param("rejects", RejectTable.toJson(last.rejects(), sql.encoding()))
                 .param("finished", finished, Types.VARCHAR)
                 .param("shortText", contexts.shortForm(context))
                 .param("longText", contexts.longForm(context), Types.VARCHAR)

@@ -335,6 +335,7 @@ public final class AttemptTable {
                 earlier as (
                     update partita_attempt set undone_counts = counts, counts = %1$s
                     where partition_id = (select partition_id from ended) and number < :number and undone_counts is null),
+                rejects as (delete from partita_reject where partition_id = (select partition_id from ended)),
                 reset as (
                     update partita_partition set %2$s, undoing = false,
                         state = case when (select outdated from partita_plan where id = plan_id) then 'COMPLETED'

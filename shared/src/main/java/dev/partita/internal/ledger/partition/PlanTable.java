@@ -44,9 +44,22 @@ public final class PlanTable {
 
     public Optional<Plan> create(OwnershipToken token, String step, int generation, String workerStep, Policy policy) {
         return ifOwner(token, """
-                insert into partita_plan (run_id, step, generation, state, launch, worker_step, pool, pinned, policy)
-                select :run, :step, :generation, 'PLANNING', :launch, :workerStep, :pool, :pinned, :policy where %s
-                returning *
+                with created as (
+                    insert into partita_plan (run_id, step, generation, state, launch, worker_step, pool, pinned, policy)
+                    select :run, :step, :generation, 'PLANNING', :launch, :workerStep, :pool, :pinned, :policy where %s
+                    returning *),
+                -- The earlier plans of the same visit to the step no longer count, and neither do their rejects.
+                rejects as (
+                    delete from partita_reject
+                    where :generation > 1 and run_id = (select run_id from created) and partition_id / 100000000 = any (array(
+                        select plan.id from partita_plan plan
+                        join partita_step opener on opener.run_id = plan.run_id and step_execution_id = opened_by
+                        where plan.run_id = :run and plan.step = :step and opener.visit = (
+                            select visit from partita_step own
+                            where run_id = :run
+                              and (select step_name from BATCH_STEP_EXECUTION where step_execution_id = own.step_execution_id) = :step
+                            order by step_execution_id desc limit 1))))
+                select * from created
                 """)
                 .param("step", step)
                 .param("generation", generation)

@@ -50,7 +50,10 @@ public final class PartitionSearch {
         }
     }
 
-    /** @param millis the time of the attempts that the counts are of */
+    /**
+     * @param rejects how many of its skipped items are not resolved
+     * @param millis the time of the attempts that the counts are of
+     */
     public record Item(
             long id,
             String name,
@@ -61,6 +64,7 @@ public final class PartitionSearch {
             @Nullable String error,
             long readCount,
             long writeCount,
+            long rejects,
             @Nullable Instant startedAt,
             @Nullable Instant endedAt,
             long millis,
@@ -90,7 +94,8 @@ public final class PartitionSearch {
     // "offset 0" keeps the last attempt a lookup for each row of the page, and prevents a join that reads all attempts.
     private static final String ITEMS = """
             select part.id, name, state, attempts, labels::text, worker, error, started_at, ended_at, sums.counts, sums.millis,
-                   split_from, coalesce(split_into, '{}') as split_into
+                   split_from, coalesce(split_into, '{}') as split_into,
+                   (select count(*) from partita_reject where partition_id = part.id and status <> 'RESOLVED') as rejects
             from (%s) part
             left join lateral (select * from partita_attempt where partition_id = part.id and number = attempts offset 0) last on true
             cross join lateral (select %s, coalesce(extract(epoch from sum(coalesce(ended_at, now()) - started_at)
@@ -290,6 +295,7 @@ public final class PartitionSearch {
                             row.getString("error"),
                             counts.read(),
                             counts.written(),
+                            row.getLong("rejects"),
                             Sql.optionalInstant(row, "started_at"),
                             Sql.optionalInstant(row, "ended_at"),
                             row.getLong("millis"),

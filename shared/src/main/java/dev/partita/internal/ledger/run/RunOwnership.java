@@ -4,6 +4,7 @@ import dev.partita.internal.ledger.sql.LedgerSql;
 import dev.partita.internal.ledger.sql.Sql;
 import dev.partita.internal.model.NodeId;
 import dev.partita.internal.model.OwnershipToken;
+import dev.partita.internal.model.Run;
 import java.sql.Types;
 import java.time.Duration;
 import java.time.Instant;
@@ -18,6 +19,16 @@ import org.springframework.batch.core.job.JobExecution;
 public final class RunOwnership {
 
     private static final int MAX_ERROR = 20_000;
+    private static final int MAX_ACTOR = 2_000;
+
+    /** Ends a statement whose {@code taken} is a run's row with a new epoch. It needs the cause, and the actor. */
+    private static final String RECORD_EPOCH = """
+            recorded as (
+                insert into partita_epoch (run_id, epoch, job_execution_id, cause, actor, manager, version)
+                select taken.id, epoch, job_execution_id, %s, %s, name, version
+                from taken left join partita_node node on node.id = taken.owner)
+            select id as run, epoch, launch from taken
+            """;
 
     private final Sql sql;
 
@@ -28,21 +39,56 @@ public final class RunOwnership {
     /**
      * Makes this execution the run's current one, unless the run is still running, has completed or is being purged.
      */
-    public Optional<OwnershipToken> launch(JobExecution execution, NodeId owner) {
+    public Optional<OwnershipToken> launch(JobExecution execution, NodeId owner, String actor) {
         return sql.of("""
-                insert into partita_run as run (id, job, status, owner, job_execution_id, launch)
-                values (:id, :job, 'STARTED', :owner, :execution, :execution)
-                on conflict (id) do update
-                set status = 'STARTED', owner = :owner, epoch = run.epoch + 1, job_execution_id = :execution,
-                    launch = :execution, adoptions = 0, paused = false, result = null, error = null, ended_at = null,
-                    idle_millis = run.idle_millis + coalesce(extract(epoch from now() - run.ended_at) * 1000, 0)
-                where run.status in ('FAILED', 'STOPPED') and run.purger is null
-                returning id as run, epoch, launch
-                """)
+                with taken as (
+                    insert into partita_run as run (id, job, status, owner, job_execution_id, launch)
+                    values (:id, :job, 'STARTED', :owner, :execution, :execution)
+                    on conflict (id) do update
+                    set status = 'STARTED', owner = :owner, epoch = run.epoch + 1, job_execution_id = :execution,
+                        launch = :execution, adoptions = 0, paused = false, result = null, error = null, ended_at = null,
+                        idle_millis = run.idle_millis + coalesce(extract(epoch from now() - run.ended_at) * 1000, 0)
+                    where run.status in ('FAILED', 'STOPPED') and run.purger is null
+                    returning *),
+                """ + RECORD_EPOCH.formatted("case epoch when 1 then 'LAUNCH' else 'RESTART' end", ":actor"))
+                .param("actor", sql.encoding().storable(actor, MAX_ACTOR))
                 .param("id", execution.getJobInstance().getId())
                 .param("job", execution.getJobInstance().getJobName())
                 .param("owner", owner.value())
                 .param("execution", execution.getId())
+                .query(OwnershipToken.class)
+                .optional();
+    }
+
+    /** Returns the job's runs that have not ended, in the order of their launches and restarts. */
+    public List<Run> going(String job) {
+        // "|| ''" prevents a read of all of the job's runs, in place of those that have not ended.
+        return sql.of(RunTable.SELECT + "where ended_at is null and job || '' = ? order by launch + 0")
+                .param(job)
+                .query(RunTable::run)
+                .list();
+    }
+
+    /** Has a run wait for its turn. Call it in the transaction of its launch or restart. */
+    public void makeWait(long run) {
+        sql.of("update partita_run set waiting_since = now() where id = ?")
+                .param(run)
+                .update();
+    }
+
+    /** Takes a run whose turn has come, unless it has been stopped or taken meanwhile. */
+    public Optional<OwnershipToken> endWait(OwnershipToken waiting, NodeId owner) {
+        return sql.of("""
+                with taken as (
+                    update partita_run
+                    set owner = :owner, epoch = epoch + 1, waiting_since = null,
+                        idle_millis = idle_millis + greatest(0, extract(epoch from now() - waiting_since) * 1000)
+                    where id = :run and epoch = :epoch and waiting_since is not null
+                    returning *),
+                """ + RECORD_EPOCH.formatted("'TURN'", "null"))
+                .param("run", waiting.run())
+                .param("epoch", waiting.epoch())
+                .param("owner", owner.value())
                 .query(OwnershipToken.class)
                 .optional();
     }
@@ -143,7 +189,7 @@ public final class RunOwnership {
         return sql.of("""
                 update partita_run run set owner = :adopter, epoch = epoch + 1, adoptions = adoptions + :count
                 where id = (select id from partita_run where id = :run for update skip locked)
-                  and epoch = :epoch and ended_at is null
+                  and epoch = :epoch and ended_at is null and waiting_since is null
                   and (owner = :adopter or not exists (select from partita_node where id = run.owner and status = 'UP'))
                 returning id as run, epoch, launch
                 """)
@@ -156,10 +202,12 @@ public final class RunOwnership {
     }
 
     public void continueWith(OwnershipToken token, long jobExecution) {
-        sql.of("update partita_run set job_execution_id = :execution where id = :run")
+        sql.of("with taken as (update partita_run set job_execution_id = :execution where id = :run returning *),"
+                        + RECORD_EPOCH.formatted("'ADOPTION'", "null"))
                 .param("run", token.run())
                 .param("execution", jobExecution)
-                .update();
+                .query(OwnershipToken.class)
+                .single();
     }
 
     /** Gives a new run a deadline, so long after the given time or else now. The earlier of two deadlines holds. */

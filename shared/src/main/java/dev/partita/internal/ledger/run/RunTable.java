@@ -22,7 +22,7 @@ import org.springframework.jdbc.core.RowCallbackHandler;
 /** Reads runs, and stores what operators ask of them. Any manager may do so; the owner acts on it. */
 public final class RunTable {
 
-    private static final String SELECT = """
+    static final String SELECT = """
             select run.*, exists (select from partita_node where id = run.owner and status = 'UP') as owner_up
             from partita_run run
             """;
@@ -82,6 +82,19 @@ public final class RunTable {
                 .list();
     }
 
+    /** Like {@link #active}, without those that wait for their turn. */
+    public List<Run> executing() {
+        return sql.of(SELECT + "where ended_at is null and waiting_since is null order by id")
+                .query(RunTable::run)
+                .list();
+    }
+
+    public List<String> jobsWithWaitingRuns() {
+        return sql.of("select distinct job || '' from partita_run where waiting_since is not null")
+                .query((row, n) -> row.getString(1))
+                .list();
+    }
+
     /** Returns runs with ids below {@code before}, newest first. A null filter matches all. */
     public List<Run> page(@Nullable Set<String> jobs, @Nullable BatchStatus status, long before, int limit) {
         return jobs == null
@@ -91,6 +104,19 @@ public final class RunTable {
                         .sorted(Comparator.comparingLong(Run::id).reversed())
                         .limit(limit)
                         .toList();
+    }
+
+    /** Like {@link #page}, among these runs. */
+    public List<Run> pageAmong(List<Long> ids, @Nullable BatchStatus status, long before, int limit) {
+        return sql.of(
+                        SELECT
+                                + "where id = any (:ids) and id + 0 < :before and status = coalesce(:status, status) order by id + 0 desc limit :limit")
+                .param("ids", ids.toArray(Long[]::new))
+                .param("before", before)
+                .param("status", status == null ? null : status.name(), Types.VARCHAR)
+                .param("limit", limit)
+                .query(RunTable::run)
+                .list();
     }
 
     private List<Run> pageOf(@Nullable String job, @Nullable BatchStatus status, long before, int limit) {
@@ -109,11 +135,24 @@ public final class RunTable {
                 .list();
     }
 
+    /** A run that waits for its turn ends at once, because nothing of it is running. */
     public boolean requestStop(long id) {
-        return sql.of("update partita_run set status = 'STOPPING' where id = :id and ended_at is null")
-                        .param("id", id)
-                        .update()
-                == 1;
+        return sql.of("""
+                with run as (
+                    update partita_run
+                    set status = case when waiting_since is null then 'STOPPING' else 'STOPPED' end,
+                        ended_at = case when waiting_since is not null then now() end,
+                        paused = paused and waiting_since is null, waiting_since = null
+                    where id = ? and ended_at is null
+                    returning *),
+                execution as (
+                    update BATCH_JOB_EXECUTION
+                    set status = 'STOPPED', exit_code = 'STOPPED', version = version + 1,
+                        end_time = greatest(create_time, localtimestamp)
+                    where job_execution_id = (select job_execution_id from run where status = 'STOPPED')),
+                event as (insert into partita_event (type, data) select 'run.stopped', to_jsonb(run) from run where status = 'STOPPED')
+                select exists (select from run)
+                """).param(id).query(Boolean.class).single();
     }
 
     public boolean setPaused(long id, boolean paused) {
@@ -173,6 +212,7 @@ public final class RunTable {
                 BatchStatus.valueOf(row.getString("status")),
                 row.getString("owner"),
                 row.getBoolean("owner_up"),
+                row.getObject("waiting_since") != null,
                 row.getLong("job_execution_id"),
                 row.getInt("adoptions"),
                 row.getBoolean("paused"),

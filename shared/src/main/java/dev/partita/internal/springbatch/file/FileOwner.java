@@ -6,6 +6,7 @@ import dev.partita.PartitionAttempt;
 import dev.partita.internal.model.Claim;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.step.StepExecution;
@@ -47,6 +48,28 @@ public record FileOwner(
         if (step instanceof Claim.Holder partition) {
             table.get().reserve(partition.claim().key().partition(), path.toString());
         }
+    }
+
+    /** Call it when a writer begins to append to a file that is not empty, and that has been reserved. */
+    void noteOlderContent(Path path) {
+        if (step instanceof Claim.Holder partition) {
+            Claim claim = partition.claim();
+            table.get().noteOlderContent(claim.key().partition(), claim.redos(), path.toString());
+        }
+    }
+
+    /** Notes in the ledger what a copy holds, before it is published. */
+    void record(WorkFolder folder, long copy, List<OutputFile> files) {
+        PublishedFileTable published = table.get().published();
+        if (step instanceof Claim.Holder partition) {
+            published.add(partition.claim().key().partition(), folder, copy, files);
+        } else {
+            published.add(run(), step.getStepName(), folder, copy, files);
+        }
+    }
+
+    void confirm(WorkFolder folder, long copy) {
+        table.get().published().confirm(folder, copy);
     }
 
     long run() {

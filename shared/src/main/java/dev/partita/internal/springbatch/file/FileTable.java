@@ -25,6 +25,10 @@ public final class FileTable {
         this.sql = ledger.own();
     }
 
+    public PublishedFileTable published() {
+        return new PublishedFileTable(sql);
+    }
+
     /** Reserves the path for the partition, and throws if another of its plan has it already. */
     public void reserve(long partition, String path) {
         sql.releasingConnection(once -> once.of("""
@@ -44,6 +48,14 @@ public final class FileTable {
                             "Partition '%s' has the output file %s already. Give each partition a file of its own, as by putting its name in the file's."
                                     .formatted(other, path));
                 });
+    }
+
+    /** Notes that a path which a partition has reserved begins with content from before. */
+    void noteOlderContent(long partition, int redos, String path) {
+        sql.releasingConnection(
+                once -> once.of("update partita_file set appended_in = ? where plan_id = ? and path = ?")
+                        .params(redos, PartitionIds.planOf(partition), path)
+                        .update());
     }
 
     /** Returns false if a later copy in that hidden folder has a mark already. */

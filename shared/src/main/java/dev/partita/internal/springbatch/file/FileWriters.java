@@ -206,6 +206,10 @@ public final class FileWriters {
             }
             throw e;
         }
+        io(onDemand::record);
+        forEachFile(file -> file.markWhole(step.getExecutionContext()));
+        // A successor that came before the marks has not seen them, and is going to publish copies of its own.
+        requireOwnership();
         forEachFile(StreamFile::publish);
     }
 

@@ -61,6 +61,9 @@ final class OnDemandFiles {
     /** Enough to notice a writer that numbers its files from the start again, and few enough for each checkpoint. */
     private static final int MAX_CLOSED_FILES = 20;
 
+    /** Stands for the number of a copy, as all executions write to the file itself. */
+    private static final long IN_PLACE = 0;
+
     private final FileOwner owner;
     private final Map<String, Stored> stored = new TreeMap<>();
     private final Map<String, Writing> writing = new HashMap<>();
@@ -223,6 +226,19 @@ final class OnDemandFiles {
         deleteKept();
     }
 
+    /** Notes the files on plain paths as published. If there may be more than the checkpoint lists, none gets a checksum. */
+    void record() throws IOException {
+        boolean listsAll = stored.values().stream().filter(Stored::closed).count() < MAX_CLOSED_FILES;
+        for (Map.Entry<String, Stored> entry : stored.entrySet()) {
+            if (!entry.getValue().output()) {
+                Path file = Path.of(entry.getKey());
+                OutputFile content = listsAll ? OutputFile.read(file, file, file) : OutputFile.unread(file, file);
+                owner.record(folderBeside(file), IN_PLACE, List.of(content));
+                owner.confirm(folderBeside(file), IN_PLACE);
+            }
+        }
+    }
+
     /** The lines reach the file before the commit, so a note beside it says how to take them back if that fails. */
     private void noteAppending(StockWriter writer, Path file, List<TransactionAwareBufferedWriter> pending)
             throws IOException {
@@ -240,6 +256,9 @@ final class OnDemandFiles {
                 try (FileChannel channel = FileChannel.open(file, WRITE)) {
                     channel.truncate(uncommitted.from());
                 }
+            }
+            if (!stored.containsKey(file.toString()) && Files.size(file) > 0) {
+                owner.noteOlderContent(file);
             }
         }
         long from = Files.size(file);

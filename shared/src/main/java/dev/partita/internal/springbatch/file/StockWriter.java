@@ -172,9 +172,8 @@ final class StockWriter {
                 return false;
             }
         } else {
-            boolean empty = context.getLong(key(isXml() ? "record.count" : "written"), 0) == 0;
             // These two rely on what they find out when they first open their file.
-            if (empty
+            if (isEmptyIn(context)
                     && (PrivateMember.WRITER_DELETES_EMPTY.isTrue(inner)
                             || (inner instanceof JsonFileItemWriter<?> && appends()))) {
                 context.remove(positionKey());
@@ -182,6 +181,18 @@ final class StockWriter {
             return context.containsKey(positionKey());
         }
         return true;
+    }
+
+    /** Returns how many files it leaves if it closes at the context's position. */
+    int filesIn(ExecutionContext context) {
+        if (hasParts()) {
+            return partIn(context) - (context.getInt(outer.getExecutionContextKey(PART_ITEMS), 0) == 0 ? 1 : 0);
+        }
+        return isEmptyIn(context) && PrivateMember.WRITER_DELETES_EMPTY.isTrue(inner) ? 0 : 1;
+    }
+
+    private boolean isEmptyIn(ExecutionContext context) {
+        return context.getLong(key(isXml() ? "record.count" : "written"), 0) == 0;
     }
 
     /** Returns the committed length of the file that has been begun. */

@@ -10,6 +10,8 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
@@ -110,9 +112,12 @@ final class StreamFile {
     }
 
     /** Claims the target, once it is certain that the writer goes there. */
-    void reserve() {
+    void reserve() throws IOException {
         if (plain) {
             owner.reserve(targetOf(1));
+        }
+        if (appends && !resumes && !owner.finishedEarlier() && lengthOf(targetOf(1)) > 0) {
+            owner.noteOlderContent(plain ? targetOf(1) : target);
         }
     }
 
@@ -220,15 +225,15 @@ final class StreamFile {
         return folder.root().resolve("replaced");
     }
 
-    /** Call it when the writer has closed, and the step has completed. */
-    void publish() throws IOException {
+    /** Call it when the writer has closed, and the step has completed. Any later execution will then only rename this copy. */
+    void markWhole(ExecutionContext context) throws IOException {
         if (!plain) {
             if (!writer.hasParts()) {
                 requireMayReplace();
             }
-            return;
-        }
-        if (!publishedEarlier) {
+        } else if (!publishedEarlier) {
+            // Reading may take long, so the target is checked afterwards.
+            owner.record(folder, owner.number(), read(context));
             if (shown == null) {
                 requireTargetUnchanged();
                 if (!writer.hasParts() && !appends && !Files.exists(own)) {
@@ -240,11 +245,36 @@ final class StreamFile {
             }
             force();
             mark(owner.number(), Stage.WHOLE);
-            folder.deleteAllBut(owner.number());
-            folder.publish(owner.number());
-            mark(owner.number(), Stage.PUBLISHED);
         }
-        folder.delete();
+    }
+
+    void publish() throws IOException {
+        if (plain) {
+            if (!publishedEarlier) {
+                folder.deleteAllBut(owner.number());
+                publish(owner.number());
+            }
+            folder.delete();
+        }
+    }
+
+    private void publish(long copy) throws IOException {
+        folder.publish(copy);
+        owner.confirm(folder, copy);
+        mark(copy, Stage.PUBLISHED);
+    }
+
+    /** Reads the writer's files. Those that it has written and the copy lacks have been shown, and so are in place. */
+    private List<OutputFile> read(ExecutionContext context) throws IOException {
+        List<OutputFile> files = new ArrayList<>();
+        for (int part = 1; part == 1 || writer.hasParts(); part++) {
+            boolean inCopy = Files.exists(ownOf(part));
+            if (!inCopy && part > writer.filesIn(context)) {
+                break;
+            }
+            files.add(OutputFile.read(target, targetOf(part), inCopy ? ownOf(part) : targetOf(part)));
+        }
+        return files.isEmpty() ? List.of(OutputFile.none(target)) : files;
     }
 
     private void takeOver(@Nullable Stored earlier, ExecutionContext context) throws IOException {
@@ -278,9 +308,11 @@ final class StreamFile {
                 requireTargetUnchanged();
                 stored = null;
             }
+            if (stage == Stage.SHOWN) {
+                owner.record(folder, predecessor, read(context));
+            }
             if (stage != Stage.PUBLISHED) {
-                folder.publish(predecessor);
-                mark(predecessor, Stage.PUBLISHED);
+                publish(predecessor);
             }
             writeToNowhere(context);
             return;

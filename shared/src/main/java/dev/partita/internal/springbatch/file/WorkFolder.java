@@ -9,6 +9,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -77,6 +78,21 @@ public record WorkFolder(Path target, Path root) {
             forceFile(file);
         }
         forceFolder(folderOf(attempt));
+    }
+
+    /** Reads what {@link #publish} is going to move. Without a file of the target's name, they are the parts of one output. */
+    public List<OutputFile> read(long attempt) throws IOException {
+        List<OutputFile> files = new ArrayList<>();
+        Path output = target.normalize();
+        boolean parts = !Files.exists(fileOf(attempt));
+        for (Path file : filesOf(attempt)) {
+            Path path = output.resolveSibling(file.getFileName());
+            files.add(
+                    Files.isRegularFile(file)
+                            ? OutputFile.read(parts ? output : path, path, file)
+                            : OutputFile.unread(path, path));
+        }
+        return files.isEmpty() ? List.of(OutputFile.none(output)) : files;
     }
 
     /** Moves those of the attempt's files into place that have not been moved yet. */

@@ -57,6 +57,11 @@ final class CommittedKeys {
         return first < hashes.length && isSame(hashes[first], hash);
     }
 
+    /** Tells whether an item with this key has been written, and not only filtered or skipped. */
+    boolean containsWritten(long hash) {
+        return Arrays.binarySearch(hashes, hash & ~UNWRITTEN) >= 0;
+    }
+
     int size() {
         return hashes.length;
     }

@@ -27,6 +27,9 @@ final class FileDigest {
      */
     record Saved(long version, long reads, long digest, List<Long> scanned) {}
 
+    /** @param result an item, or the exception in its place */
+    record Read(Object result, long place, long hash) {}
+
     static final String KEY = "partita.file";
 
     private final long version;
@@ -34,6 +37,7 @@ final class FileDigest {
     private long digest;
     private Saved last;
     private final List<Long> sincePosition = new ArrayList<>();
+    private final List<Read> recent = new ArrayList<>();
 
     FileDigest(List<Resource> files) {
         long hash = 0;
@@ -69,6 +73,7 @@ final class FileDigest {
                 // If it was not, the digest differs.
             }
         }
+        recent.clear();
         sincePosition.clear();
         last = saved;
         return digest == saved.digest();
@@ -80,12 +85,12 @@ final class FileDigest {
         try {
             item = reader.read();
         } catch (Exception e) {
-            add(0);
+            add(e, 0);
             throw e;
         }
         if (item != null) {
             long hash = ContentHash.of(item);
-            add(hash);
+            add(item, hash);
             sincePosition.add(hash);
         }
         return item;
@@ -97,8 +102,21 @@ final class FileDigest {
         return number >= last.scanned().size() || last.scanned().get(number).equals(sincePosition.get(number));
     }
 
+    /** Returns the read since the saved position that had this result. Each is returned once, as several may give one object. */
+    @SuppressWarnings("ReferenceEquality")
+    @Nullable
+    Read take(Object result) {
+        for (int index = 0; index < recent.size(); index++) {
+            if (recent.get(index).result() == result) {
+                return recent.remove(index);
+            }
+        }
+        return null;
+    }
+
     /** Call it when the reader saves its position. */
     void saveTo(ExecutionContext context) {
+        recent.clear();
         sincePosition.clear();
         last = new Saved(version, reads, digest, List.of());
         context.putString(KEY, JsonMapper.shared().writeValueAsString(last));
@@ -113,8 +131,8 @@ final class FileDigest {
         context.putString(KEY, JsonMapper.shared().writeValueAsString(saved));
     }
 
-    private void add(long hash) {
-        reads++;
+    private void add(Object result, long hash) {
+        recent.add(new Read(result, ++reads, hash));
         digest = ContentHash.append(digest, hash);
     }
 

@@ -121,6 +121,13 @@ final class ItemKeys {
         return guessesFor(item, names);
     }
 
+    /** Returns the declared key if there is one, and otherwise the candidates for the reader's first item. */
+    static List<Candidate> candidatesFor(Object item, List<String> declared, ReaderParts reader) {
+        return declared.isEmpty()
+                ? candidatesFor(item, reader.sortKeys(), reader.countsRows())
+                : List.of(new Candidate(declared, Kind.KNOWN));
+    }
+
     /** A key is mostly named like one, or a text, or the first properties. */
     private static List<Candidate> guessesFor(Object item, List<String> names) {
         List<Candidate> single = new ArrayList<>();
@@ -171,7 +178,7 @@ final class ItemKeys {
                 : IntStream.range(0, values.size()).mapToObj(String::valueOf).toList();
     }
 
-    private static @Nullable Object valueOf(Object item, String property) {
+    static @Nullable Object valueOf(Object item, String property) {
         Function<Object, @Nullable Object> accessor =
                 PROPERTIES.get(item.getClass()).get(property);
         if (accessor != null) {

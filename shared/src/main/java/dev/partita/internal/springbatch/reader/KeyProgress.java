@@ -47,6 +47,15 @@ final class KeyProgress {
             boolean behind) {
 
         static final Saved NONE = new Saved(List.of(), List.of(), new byte[0], Set.of(), 0, Map.of(), 0, false);
+
+        /** Returns the committed items' hashes of the first candidate. */
+        CommittedKeys firstKeys(StepReader.Setup step) {
+            KeyLog log = new KeyLog(step.keyStore(), segments, tail);
+            return candidates.isEmpty()
+                    ? new CommittedKeys(new long[0])
+                    : load(log, candidates, 0, Math.toIntExact(log.size() / candidates.size()), step)
+                            .get(0);
+        }
     }
 
     @SuppressWarnings("ArrayRecordComponent")
@@ -99,6 +108,11 @@ final class KeyProgress {
     /** Returns the keys of the context that must be as at the step's start when the reader opens. */
     Set<String> positions() {
         return positions;
+    }
+
+    /** Returns none until an item has been read. */
+    List<Candidate> candidates() {
+        return candidates;
     }
 
     /** Returns the reader's next item that has not committed. */
@@ -228,13 +242,13 @@ final class KeyProgress {
             if (item != null && candidates.isEmpty()) {
                 candidates = candidatesFor(item);
             }
-            return item == null ? null : new Read(item, hashesOf(item));
+            return item == null ? null : new Read(item, hashesOf(item, candidates, parts.get()));
         }
     }
 
-    private long[] hashesOf(Object item) {
+    static long[] hashesOf(Object item, List<Candidate> candidates, ReaderParts reader) {
         long[] hashes = ItemKeys.hashesOf(item, candidates);
-        int delegate = parts.get().presentDelegate();
+        int delegate = reader.presentDelegate();
         for (int index = 0; delegate > 0 && index < hashes.length; index++) {
             hashes[index] = ContentHash.append(hashes[index], delegate);
         }
@@ -243,24 +257,27 @@ final class KeyProgress {
 
     private List<Candidate> candidatesFor(Object item) {
         List<String> declared = step.rules().itemKeyProperties();
-        if (declared.isEmpty()) {
-            return ItemKeys.candidatesFor(
-                    item, parts.get().sortKeys(), parts.get().countsRows());
-        }
-        if (!ItemKeys.namesOf(item).containsAll(declared)) {
+
+        if (!declared.isEmpty() && !ItemKeys.namesOf(item).containsAll(declared)) {
             throw new CannotResumeException("Step '%s' has the item key %s, but its items have the properties %s"
                     .formatted(step.rules().step(), declared, ItemKeys.namesOf(item)));
         }
-        return List.of(new Candidate(declared, ItemKeys.Kind.KNOWN));
+        return ItemKeys.candidatesFor(item, declared, parts.get());
     }
 
-    private CatchUp<Read> catchUpWith(int from, int to) {
+    private static List<CommittedKeys> load(
+            KeyLog log, List<Candidate> candidates, int from, int to, StepReader.Setup step) {
         List<CommittedKeys> committed = log.load(candidates.size(), from, to);
         if (committed == null) {
             throw new CannotResumeException(
                     "Step '%s' cannot resume, because the keys of its committed items have been deleted from partita_item_keys"
                             .formatted(step.rules().step()));
         }
+        return committed;
+    }
+
+    private CatchUp<Read> catchUpWith(int from, int to) {
+        List<CommittedKeys> committed = load(log, candidates, from, to, step);
         // A key that has been declared since holds if it is one of those that were recorded.
         List<String> declared = step.rules().itemKeyProperties();
         List<Candidate> rated = candidates.stream()

@@ -1,7 +1,13 @@
 package dev.partita.internal.springbatch.reader;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.partita.StepRules;
+import dev.partita.internal.model.Reject;
+import dev.partita.internal.model.Skip;
 import dev.partita.internal.springbatch.JobStructure;
+import dev.partita.internal.springbatch.reader.ItemKeys.Candidate;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -16,6 +22,7 @@ import org.springframework.batch.infrastructure.item.ItemReader;
 import org.springframework.batch.infrastructure.item.ItemStream;
 import org.springframework.core.io.Resource;
 import org.springframework.util.function.SingletonSupplier;
+import tools.jackson.databind.json.JsonMapper;
 
 /**
  * A chunk step's reader during one execution. It gives exactly the items that no earlier execution has committed, and
@@ -25,6 +32,7 @@ import org.springframework.util.function.SingletonSupplier;
  *   <li>A reader that counts rows, or saves no position, goes by the items' keys: {@link KeyProgress}.
  *   <li>A file goes by its position, once a {@link FileDigest} has shown that this still holds.
  *   <li>A queue, or a reader that keeps a cursor of its own, is trusted.
+ *   <li>A step that has completed gets only its rejects, from a {@link RejectRerun}.
  * </ul>
  */
 public final class StepReader implements ItemReader<Object> {
@@ -36,6 +44,8 @@ public final class StepReader implements ItemReader<Object> {
      * @param scanOffsetKey under which stock Spring Batch notes how far a scan has come
      * @param launch tells one start or restart of the run from the next
      * @param watchWrites returns a test of whether the step's transaction has written since that call
+     * @param maySkip whether the step may have rejects, for whose rerun the reader must be able to start over
+     * @param rejects if the step has completed, and is to run only some of these again; otherwise null
      */
     public record Setup(
             ItemReader<?> reader,
@@ -44,13 +54,17 @@ public final class StepReader implements ItemReader<Object> {
             StepRules rules,
             long launch,
             ItemKeyStore keyStore,
-            Supplier<BooleanSupplier> watchWrites) {}
+            Supplier<BooleanSupplier> watchWrites,
+            boolean maySkip,
+            @Nullable List<Reject> rejects) {}
 
     private final Setup setup;
     private final StepExecution execution;
     private final ExecutionContext context;
     private final ReaderState state;
     private final ScanProgress scan;
+    private final RejectTexts texts;
+    private final @Nullable RejectRerun rerun;
 
     /** Not before the first read, since a scoped reader that is no stream is created only then. */
     private final Supplier<ReaderParts> parts;
@@ -74,9 +88,11 @@ public final class StepReader implements ItemReader<Object> {
         this.state = new ReaderState(context);
         this.scan = new ScanProgress(context, setup.scanOffsetKey());
         this.parts = SingletonSupplier.of(() -> ReaderParts.of(setup.reader()));
+        this.texts = new RejectTexts(execution);
+        this.rerun = setup.rejects() == null ? null : new RejectRerun(setup.rejects(), setup, context, parts, texts);
         this.goesByKeys = context.containsKey(KeyProgress.KEY);
         this.decided = goesByKeys || scan.isResuming();
-        this.savesState = !state.keys().isEmpty();
+        this.savesState = rerun != null || !state.keys().isEmpty();
         this.keys = scan.isResuming()
                 ? null
                 : new KeyProgress(KeyProgress.savedIn(context), state, setup, parts, this::reopen);
@@ -101,7 +117,10 @@ public final class StepReader implements ItemReader<Object> {
     /** Makes a reader that saves no position give every item again. */
     public static void forget(ExecutionContext context) {
         context.toMap().keySet().stream()
-                .filter(key -> key.equals(KeyProgress.KEY) || key.equals(FileDigest.KEY) || ReaderState.isOwnKey(key))
+                .filter(key -> key.equals(KeyProgress.KEY)
+                        || key.equals(FileDigest.KEY)
+                        || key.equals(RejectRerun.KEY)
+                        || ReaderState.isOwnKey(key))
                 .toList()
                 .forEach(context::remove);
     }
@@ -121,7 +140,9 @@ public final class StepReader implements ItemReader<Object> {
     /** Opens one of the step's streams that is a reader. */
     public void open(ItemStream stream) {
         KeyProgress known = keys;
-        if (known != null && goesByKeys && isOwn(stream)) {
+        if (rerun != null && isOwn(stream)) {
+            state.asAtStart(key -> true, () -> stream.open(context));
+        } else if (known != null && goesByKeys && isOwn(stream)) {
             state.asAtStart(known.positions()::contains, () -> stream.open(context));
         } else {
             stream.open(context);
@@ -131,7 +152,7 @@ public final class StepReader implements ItemReader<Object> {
     @Override
     public @Nullable Object read() throws Exception {
         if (source == null) {
-            source = start();
+            source = rerun != null ? rerun::read : start();
         }
         Object item = source.read();
         itemsRead += item == null ? 0 : 1;
@@ -150,17 +171,68 @@ public final class StepReader implements ItemReader<Object> {
 
     /** Tells whether reading may take an item out of the input. Spring Batch's own readers of rows and files do not. */
     public boolean mayConsume() {
-        return !parts.get().countsRows() && file == null;
+        return rerun == null && !parts.get().countsRows() && file == null;
     }
 
     /** Tells whether it needs to know if reading writes. */
     public boolean mayCatchUp() {
-        return goesByKeys && source == null;
+        return (goesByKeys || rerun != null) && source == null;
     }
 
     /** Tells whether the reader has saved anything in the context. */
     public boolean savesState() {
         return savesState;
+    }
+
+    /** Makes the record of a skip. Call it before {@link #save}. */
+    public Reject rejectOf(Skip skip, int number) {
+        Object item = skip.item();
+        Candidate candidate = keyOf(item);
+        String key = item == null
+                ? RejectTexts.lineOf(skip.cause())
+                : candidate == null ? null : texts.keyOf(item, candidate);
+        FileDigest.Read read = file == null ? null : file.take(requireNonNullElse(item, skip.cause()));
+        String cause = texts.causeOf(skip.cause());
+        if (read != null) {
+            return new Reject(
+                    number,
+                    skip.phase(),
+                    Reject.Status.REJECTED,
+                    requireNonNullElse(key, "record " + read.place()),
+                    read.hash(),
+                    read.place(),
+                    cause,
+                    null);
+        }
+        if (candidate != null) {
+            context.putString(RejectRerun.KEY, JsonMapper.shared().writeValueAsString(candidate));
+        }
+        Long hash = item == null || candidate == null || file != null
+                ? null
+                : (Long) ItemKeys.hashesOf(item, List.of(candidate))[0];
+        return new Reject(number, skip.phase(), Reject.Status.REJECTED, key, hash, null, cause, null);
+    }
+
+    /** Returns why a rerun could not find the reject's item again, or null if it could. */
+    public @Nullable String obstacleToRerunOf(Reject reject) {
+        if (parts.get().readsQueue() || unfinished != null) {
+            return "its reader gives each item only once";
+        }
+        boolean isLineAmongKeys = reject.key() != null && hasDeclaredKey() && keys != null;
+        return reject.hash() != null || isLineAmongKeys
+                ? null
+                : "a skipped item has no known key (for later runs, set partita.steps.%s.item-key)"
+                        .formatted(setup.rules().step());
+    }
+
+    /** In a rerun, returns what has become of the rejects whose items commit now. */
+    public List<Reject> outcomesOfRerun(List<Skip> skips, List<?> unwritten) {
+        return requireNonNull(rerun).outcomes(skips, unwritten);
+    }
+
+    /** At the end of a rerun, returns the rejects that it has not given to the step. */
+    public List<Reject> leftOutOfRerun() {
+        return requireNonNull(rerun).leftOut();
     }
 
     /**
@@ -172,6 +244,12 @@ public final class StepReader implements ItemReader<Object> {
      */
     public Runnable save(List<?> unwritten, List<?> dropped) {
         if (source == null) {
+            return () -> {};
+        }
+        if (rerun != null) {
+            if (rerun.hasReadSameFile()) {
+                state.save(ownStreams());
+            }
             return () -> {};
         }
         if (!decided) {
@@ -241,9 +319,9 @@ public final class StepReader implements ItemReader<Object> {
     }
 
     private void saveState() {
-        if (goesByKeys || file != null) {
+        if (goesByKeys || file != null || setup.maySkip()) {
             state.save(ownStreams());
-            savesState = !state.keys().isEmpty();
+            savesState = !state.keys().isEmpty() || !(goesByKeys || file != null);
             setup.streams().stream().filter(stream -> !isOwn(stream)).forEach(stream -> stream.update(context));
         } else {
             setup.streams().forEach(stream -> stream.update(context));
@@ -290,6 +368,21 @@ public final class StepReader implements ItemReader<Object> {
                                 setup.rules().step(),
                                 files.size() == 1 ? files.get(0).getDescription() : "its input",
                                 records));
+    }
+
+    /** Returns the one key by which all of the step's rejects are recorded, or null if nothing looks like a key. */
+    private @Nullable Candidate keyOf(@Nullable Object item) {
+        if (context.get(RejectRerun.KEY) instanceof String json) {
+            return JsonMapper.shared().readValue(json, Candidate.class);
+        }
+        if (item == null && !hasDeclaredKey()) {
+            return null;
+        }
+        List<Candidate> candidates = keys != null && !keys.candidates().isEmpty()
+                ? keys.candidates()
+                : ItemKeys.candidatesFor(
+                        requireNonNullElse(item, ""), setup.rules().itemKeyProperties(), parts.get());
+        return candidates.get(0).kind().compareTo(ItemKeys.Kind.LIKELY) <= 0 ? candidates.get(0) : null;
     }
 
     private boolean hasDeclaredKey() {

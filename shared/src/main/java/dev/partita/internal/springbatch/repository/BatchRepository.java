@@ -3,6 +3,7 @@ package dev.partita.internal.springbatch.repository;
 import static java.util.Objects.requireNonNull;
 
 import dev.partita.internal.model.ContextCodec;
+import dev.partita.internal.model.Run;
 import dev.partita.internal.model.UnreadableJobException;
 import dev.partita.internal.objects.PrivateMember;
 import dev.partita.internal.springbatch.JobStructure;
@@ -14,6 +15,8 @@ import org.springframework.aop.Advisor;
 import org.springframework.aop.framework.Advised;
 import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.batch.core.job.JobExecution;
+import org.springframework.batch.core.job.JobInstance;
+import org.springframework.batch.core.job.parameters.JobParameters;
 import org.springframework.batch.core.repository.JobRepository;
 import org.springframework.batch.core.repository.dao.ExecutionContextDao;
 import org.springframework.batch.core.repository.dao.JobExecutionDao;
@@ -84,6 +87,14 @@ public record BatchRepository(
                 // The DAO reads the instance with a query of its own, and a purge may come between.
                 .filter(execution -> execution.getJobInstance() != null)
                 .orElseThrow(() -> new NoSuchElementException("No job execution " + jobExecution));
+    }
+
+    /** Returns one without parameters or context, with which a run can be failed whose own execution cannot be read. */
+    public static JobExecution standInFor(Run run) {
+        JobExecution empty =
+                new JobExecution(run.jobExecutionId(), new JobInstance(run.id(), run.job()), new JobParameters());
+        empty.setVersion(0);
+        return empty;
     }
 
     private static <T> T reading(long jobExecution, Supplier<T> query) {

@@ -32,7 +32,15 @@ class ChunkRun {
     record Loop(StepRunner runner, ChunkStepParts parts, StepStreams streams) implements StepWork {
 
         Loop(StepRunner runner, ChunkStepParts parts) {
-            this(runner, parts, new StepStreams(runner, parts.streams(), parts.reader(), "batch.chunkScanOffset"));
+            this(
+                    runner,
+                    parts,
+                    new StepStreams(
+                            runner,
+                            parts.streams(),
+                            parts.reader(),
+                            "batch.chunkScanOffset",
+                            parts.tolerance() != null));
         }
 
         @Override

@@ -1,5 +1,7 @@
 package dev.partita.internal.springbatch.step;
 
+import dev.partita.internal.model.Reject.Phase;
+import dev.partita.internal.model.Skip;
 import dev.partita.internal.writes.WriteGuard;
 import java.util.Collections;
 import java.util.List;
@@ -18,7 +20,7 @@ import org.springframework.core.Ordered;
 /**
  * Partita's listeners in a step of the deprecated builder. They let its error listeners write outside its transaction:
  * Spring Batch calls those in reverse order, so one of these is called before them all, and the other after them. They also
- * keep it from committing the skip of an item that is not at fault.
+ * note its skips, and keep it from committing that of an item that is not at fault.
  */
 abstract class ChunkTaskletListener
         implements ItemReadListener<Object>,
@@ -68,15 +70,28 @@ abstract class ChunkTaskletListener
     }
 
     @Override
-    public void onSkipInProcess(Object item, Throwable cause) {
-        StepTransactions transactions = StepTransactions.current();
-        if (transactions != null && this instanceof Opening) {
-            transactions.refuseCommitIfFatal(cause);
-        }
+    public void onSkipInRead(Throwable cause) {
+        note(new Skip(Phase.READ, null, cause));
     }
 
     @Override
+    public void onSkipInProcess(Object item, Throwable cause) {
+        note(new Skip(Phase.PROCESS, item, cause));
+    }
+
+    /** It is given the processor's output. {@link ChunkTaskletParts} finds the item that was read. */
+    @Override
     public void onSkipInWrite(Object item, Throwable cause) {
-        onSkipInProcess(item, cause);
+        note(new Skip(Phase.WRITE, null, cause));
+    }
+
+    private void note(Skip skip) {
+        StepTransactions transactions = StepTransactions.current();
+        if (transactions != null && this instanceof Opening) {
+            if (skip.phase() != Phase.READ) {
+                transactions.refuseCommitIfFatal(skip.cause());
+            }
+            transactions.skips.add(skip);
+        }
     }
 }

@@ -1,9 +1,12 @@
 package dev.partita.internal.springbatch.step;
 
+import dev.partita.internal.model.Reject.Phase;
+import dev.partita.internal.model.Skip;
 import dev.partita.internal.objects.PrivateMember;
 import dev.partita.internal.springbatch.JobStructure;
 import java.util.Collections;
 import java.util.IdentityHashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -64,6 +67,21 @@ record ChunkTaskletParts(
         return inputs.getItems();
     }
 
+    /** Gives the skips in writing their items, unless a writer has skipped some by itself. */
+    static void addItems(List<Skip> skips, List<Object> unwritable) {
+        if (!unwritable.isEmpty()
+                && skips.stream().filter(skip -> skip.phase() == Phase.WRITE).count() == unwritable.size()) {
+            Iterator<Object> items = unwritable.iterator();
+            skips.replaceAll(
+                    skip -> skip.phase() == Phase.WRITE ? new Skip(Phase.WRITE, items.next(), skip.cause()) : skip);
+        }
+        unwritable.clear();
+    }
+
+    boolean maySkip() {
+        return provider instanceof FaultTolerantChunkProvider<?>;
+    }
+
     List<Object> components() {
         return processor instanceof SimpleChunkProcessor<?, ?>
                 ? Stream.of(
@@ -80,11 +98,13 @@ record ChunkTaskletParts(
      *
      * @param beforeProcessing is called in each transaction, before its items are processed and written
      * @param dropped is given the items that are filtered or skipped
+     * @param unwritable is given those of them that a scan has skipped, in order
      */
-    Tasklet reading(ItemReader<Object> items, Runnable beforeProcessing, List<Object> dropped) {
+    Tasklet reading(
+            ItemReader<Object> items, Runnable beforeProcessing, List<Object> dropped, List<Object> unwritable) {
         RepeatOperations untilFull = PrivateMember.PROVIDER_LOOP.get(provider);
         SimpleChunkProvider<Object> copy;
-        if (provider instanceof FaultTolerantChunkProvider<?>) {
+        if (maySkip()) {
             var tolerant = new FaultTolerantChunkProvider<>(items, untilFull);
             tolerant.setSkipPolicy(PrivateMember.PROVIDER_SKIP_POLICY.get(provider));
             tolerant.setMaxSkipsOnRead(PrivateMember.PROVIDER_MAX_SKIPS.get(provider));
@@ -103,20 +123,27 @@ record ChunkTaskletParts(
             if (!inputs.isEmpty()) {
                 beforeProcessing.run();
             }
-            process(inputs, contribution, dropped);
+            process(inputs, contribution, dropped, unwritable);
         });
         tasklet.setBuffering(buffering);
         return tasklet;
     }
 
     /** The processor takes those items out of the chunk, but a scan also takes out each item that it writes. */
-    private void process(Chunk<Object> inputs, StepContribution contribution, List<Object> dropped) throws Exception {
+    private void process(
+            Chunk<Object> inputs, StepContribution contribution, List<Object> dropped, List<Object> unwritable)
+            throws Exception {
         List<Object> before = List.copyOf(inputs.getItems());
         boolean scanning = inputs.isBusy();
         try {
             processor.process(inputs, contribution);
         } finally {
             long written = contribution.getWriteCount();
+            if (contribution.getWriteSkipCount() == 1
+                    && inputs.size() == before.size() - 1
+                    && (scanning || inputs.isBusy() || inputs.isEmpty())) {
+                unwritable.add(before.get(0));
+            }
             if (inputs.size() < before.size()
                     && (written == 0 || (!scanning && !inputs.isBusy() && written == inputs.size()))) {
                 Set<Object> left = Collections.newSetFromMap(new IdentityHashMap<>());

@@ -5,13 +5,16 @@ import static java.util.Objects.requireNonNull;
 import dev.partita.internal.springbatch.flow.Journal;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 import org.springframework.batch.core.scope.context.JobSynchronizationManager;
 import org.springframework.batch.core.scope.context.StepContext;
 import org.springframework.batch.core.scope.context.StepSynchronizationManager;
 import org.springframework.batch.core.step.StepExecution;
 import org.springframework.batch.core.step.tasklet.StoppableTasklet;
+import org.springframework.dao.DataAccessException;
 
 /** A step execution that is stored through a store, and stops when the store wants it to. */
 public class FencedStepExecution extends StepExecution implements FencedExecution {
@@ -28,6 +31,7 @@ public class FencedStepExecution extends StepExecution implements FencedExecutio
     private transient volatile boolean repeated;
     private transient volatile boolean stopSeen;
     private transient volatile @Nullable Runnable taskletStopper;
+    private transient volatile @Nullable String shownWait;
 
     /** @param visit its key in the {@link Journal}; null for a partition itself, which is part of no flow */
     public FencedStepExecution(long id, String name, FencedJobExecution job, @Nullable String visit) {
@@ -129,6 +133,18 @@ public class FencedStepExecution extends StepExecution implements FencedExecutio
     void workBegins(boolean readsItems) {
         this.readsItems = readsItems;
         this.runsTasklet = !readsItems;
+    }
+
+    /** Shows operators what the step waits for. The step's work does not depend on that, so a failure is only logged. */
+    public void waitsFor(@Nullable String reason) {
+        try {
+            if (!standsForJob() && !Objects.equals(reason, shownWait)) {
+                owner.waitsFor(this, reason);
+                shownWait = reason;
+            }
+        } catch (DataAccessException e) {
+            LoggerFactory.getLogger(FencedStepExecution.class).debug("The wait will be stored at the next call", e);
+        }
     }
 
     /** Runs a task with this step's scope, on any thread. */

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.partita.internal.model.Failure;
+import dev.partita.internal.model.Reject.Phase;
+import dev.partita.internal.model.Skip;
 import dev.partita.internal.objects.Snapshot;
 import dev.partita.internal.springbatch.step.ChunkItem.State;
 import dev.partita.internal.writes.Entities;
@@ -272,12 +274,17 @@ class RetryingChunkRun extends ChunkRun {
     @Override
     @Nullable
     ChunkRun commit(List<ChunkItem> later) {
-        skippedReads.forEach(listeners.skip()::onSkipInRead);
+        for (Throwable cause : skippedReads) {
+            listeners.skip().onSkipInRead(cause);
+            transactions.skips.add(new Skip(Phase.READ, null, cause));
+        }
         for (ChunkItem item : items) {
             if (item.state == State.SKIPPED_IN_PROCESS) {
                 listeners.skip().onSkipInProcess(item.input, requireNonNull(item.skippedBy));
+                transactions.skips.add(new Skip(Phase.PROCESS, item.firstRead(), item.skippedBy));
             } else if (item.state == State.SKIPPED_IN_WRITE) {
                 listeners.skip().onSkipInWrite(requireNonNull(item.output), requireNonNull(item.skippedBy));
+                transactions.skips.add(new Skip(Phase.WRITE, item.firstRead(), item.skippedBy));
             }
         }
         return super.commit(later);

@@ -59,6 +59,13 @@ final class StepListeners {
         this.afterCompletion = context().containsKey(AFTER_STEP) ? new ContextSnapshot(execution) : null;
     }
 
+    /** Keeps these counts from {@code afterStep}, which has had them in an earlier launch. */
+    static void markAsSeen(ExecutionContext context, Counts counts, long launch) {
+        context.putString(
+                COUNTS_SEEN,
+                JsonMapper.shared().writeValueAsString(new Seen(launch, counts, counts, BatchStatus.UNKNOWN, 0)));
+    }
+
     void beforeStep() {
         if (!runner.parts.hasListeners()) {
             return;
@@ -67,7 +74,7 @@ final class StepListeners {
         // A listener may clear the output of a step that it expects to start over.
         boolean repeats = context().get(BEFORE_STEP) instanceof Long launch
                 && (launch == owner.launch() || StepStreams.passesOverItems(execution, runner.rules));
-        if (repeats && !runner.rules.isAtLeastOnce()) {
+        if ((repeats || runner.rejects.isRerun()) && !runner.rules.isAtLeastOnce()) {
             ContextSnapshot committed = new ContextSnapshot(execution);
             transaction.callAndRollBack(listeners);
             committed.restoreValues();

@@ -66,7 +66,7 @@ public final class StepMarks {
                 .readTree(checkpoint.getString(JOURNAL, "{}"))
                 .path("visits")
                 .isEmpty();
-        return ofFlow || StepReader.isBehindIn(checkpoint)
+        return ofFlow || StepReader.isBehindIn(checkpoint) || RejectLog.isRerunFrom(checkpoint)
                 ? Optional.empty()
                 : Optional.of(checkpoint.getString(EXIT_CODE, ExitStatus.EXECUTING.getExitCode()));
     }

@@ -1,5 +1,7 @@
 package dev.partita.internal.springbatch.step;
 
+import org.springframework.batch.core.job.JobExecutionException;
+
 /** Is told, on a step's own thread, of each point at which the loss of its node would make a difference. */
 public interface StepObserver {
 
@@ -24,4 +26,7 @@ public interface StepObserver {
 
     /** @param execution for a job's listeners and deciders, one for which {@link FencedStepExecution#standsForJob} is true */
     void reached(FencedStepExecution execution, Point point);
+
+    /** Is called before each execution that runs a completed step's rejects again. If it throws, the step does not start. */
+    default void beforeRerunOfRejects(FencedStepExecution execution) throws JobExecutionException {}
 }

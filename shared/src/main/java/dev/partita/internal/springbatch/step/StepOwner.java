@@ -5,9 +5,11 @@ import dev.partita.internal.model.Checkpoint;
 import dev.partita.internal.model.CheckpointStore;
 import dev.partita.internal.model.Counts;
 import dev.partita.internal.model.LedgerCheckpointStore;
+import dev.partita.internal.model.Reject;
 import dev.partita.internal.springbatch.file.FileTable;
 import dev.partita.internal.springbatch.reader.ItemKeyStore;
 import java.sql.Connection;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.step.StepExecution;
@@ -24,7 +26,11 @@ public interface StepOwner {
      *
      * @param newWork false if it is the last checkpoint again, with only the marks of listeners added
      */
-    record Progress(Counts counts, ExecutionContext context, boolean newWork) {
+    record Progress(Counts counts, ExecutionContext context, boolean newWork, List<Reject.Changes> rejects) {
+
+        Progress(Counts counts, ExecutionContext context, boolean newWork) {
+            this(counts, context, newWork, List.of());
+        }
 
         public static Progress of(StepExecution step) {
             return new Progress(Counts.of(step), step.getExecutionContext(), true);
@@ -33,6 +39,10 @@ public interface StepOwner {
 
     /** @param whenStored tells the owner that the checkpoint has committed */
     record Pending(Checkpoint checkpoint, Runnable whenStored) {
+
+        Pending with(List<Reject.Changes> rejects) {
+            return new Pending(checkpoint.with(rejects), whenStored);
+        }
 
         /** Returns what to run once this thread's transaction has committed. */
         public Runnable storeIn(CheckpointStore store) {
@@ -53,6 +63,9 @@ public interface StepOwner {
     ExecutionContext committedContextOf(FencedStepExecution step);
 
     ItemKeyStore itemKeysOf(FencedStepExecution step);
+
+    /** See {@link Reject.Changes} for the parameters. */
+    List<Reject> rejectsOf(long partition, String visit);
 
     FileTable fileTable();
 
@@ -98,6 +111,12 @@ public interface StepOwner {
 
     /** Stores what the step's streams have put in its context by opening, before its first transaction. */
     void streamsOpened(FencedStepExecution step);
+
+    /** Learns that the step goes back to its first item, so that what its earlier executions have counted no longer holds. */
+    default void startsOver(FencedStepExecution step) {}
+
+    /** Shows operators what the step waits for, at once. Null ends the wait. */
+    default void waitsFor(FencedStepExecution step, @Nullable String reason) {}
 
     /** Learns the driver's connection of the step's open transaction, or null when that has ended. */
     default void inTransactionOn(@Nullable Connection connection) {}

@@ -57,6 +57,7 @@ public final class StepRunner {
     final StepTransactions transactions;
     final StepObservations observations;
     final FileWriters files;
+    final RejectLog rejects;
 
     /** Whether an earlier execution has committed the step's last transaction. */
     final boolean finishedEarlier;
@@ -85,6 +86,7 @@ public final class StepRunner {
                 parts.database(),
                 parts.dataSources());
         this.observations = StepObservations.of(step, execution);
+        this.rejects = new RejectLog(execution, name);
         this.finishedEarlier = execution.getExecutionContext().containsKey(StepMarks.FINISHED);
         this.files = new FileWriters(
                 FileOwner.of(execution, execution.visit(), finishedEarlier, owner::fileTable),
@@ -141,6 +143,7 @@ public final class StepRunner {
                                 : StepSynchronizationManager::close);
                 JobSynchronizationManager.close();
             }
+            execution.waitsFor(null);
             attempt(this::beforeEndIsStored);
             owner.stepEnds(execution);
         }
@@ -158,6 +161,11 @@ public final class StepRunner {
                 return;
             }
             attempt(() -> {
+                if (rejects.isRerun()) {
+                    for (StepObserver observer : services.observers()) {
+                        observer.beforeRerunOfRejects(execution);
+                    }
+                }
                 files.resume();
                 listeners.beforeStep();
                 singletons.takeAll(parts.components());
@@ -224,12 +232,14 @@ public final class StepRunner {
         files.close(new CompositeItemStream(holders)::close);
     }
 
-    /** A completed step no longer needs what it would have resumed from. */
+    /** A completed step no longer needs what it would have resumed from, unless its rejects may run again. */
     private void beforeEndIsStored() {
         transactions.reached(StepObserver.Point.AFTER_END);
         if (execution.getStatus() == BatchStatus.COMPLETED) {
-            StepReader.deleteKeys(execution.getExecutionContext(), () -> owner.itemKeysOf(execution));
-            StepReader.forget(execution.getExecutionContext());
+            if (!rejects.complete()) {
+                StepReader.deleteKeys(execution.getExecutionContext(), () -> owner.itemKeysOf(execution));
+                StepReader.forget(execution.getExecutionContext());
+            }
             StepMarks.WHILE_RUNNING.forEach(execution.getExecutionContext()::remove);
         }
     }

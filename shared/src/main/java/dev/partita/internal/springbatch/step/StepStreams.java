@@ -2,6 +2,7 @@ package dev.partita.internal.springbatch.step;
 
 import dev.partita.StepRules;
 import dev.partita.internal.model.Counts;
+import dev.partita.internal.model.Reject;
 import dev.partita.internal.objects.PrivateMember;
 import dev.partita.internal.springbatch.JobStructure;
 import dev.partita.internal.springbatch.reader.CannotResumeException;
@@ -49,6 +50,7 @@ final class StepStreams {
     private final List<ItemStream> others;
     private final @Nullable ItemReader<?> itemReader;
     private final String scanOffsetKey;
+    private final boolean maySkip;
 
     private @Nullable StepReader reader;
     private boolean buildsOutputAnew;
@@ -56,7 +58,12 @@ final class StepStreams {
     private @Nullable ContextSnapshot atBegin;
 
     /** @param itemReader null for a tasklet, whose streams are all alike */
-    StepStreams(StepRunner runner, List<ItemStream> streams, @Nullable ItemReader<?> itemReader, String scanOffsetKey) {
+    StepStreams(
+            StepRunner runner,
+            List<ItemStream> streams,
+            @Nullable ItemReader<?> itemReader,
+            String scanOffsetKey,
+            boolean maySkip) {
         this.runner = runner;
         this.execution = runner.execution;
         this.streams = streams;
@@ -64,6 +71,7 @@ final class StepStreams {
         this.others = itemReader == null ? streams : withoutReaders();
         this.itemReader = itemReader;
         this.scanOffsetKey = scanOffsetKey;
+        this.maySkip = maySkip;
     }
 
     static void noteRemovedRows(FencedStepExecution execution) {
@@ -140,6 +148,7 @@ final class StepStreams {
     void commit(boolean last, List<?> unwritten, List<?> dropped) {
         ExecutionContext context = context();
         Runnable afterCommit = () -> {};
+        List<Reject.Changes> rejects = List.of();
         try {
             WriteCounter writes = runner.transactions.writes();
             others.forEach(stream -> stream.update(context));
@@ -152,6 +161,7 @@ final class StepStreams {
                 noteRemovedRows(execution);
             }
             if (reader != null) {
+                rejects = runner.rejects.changesBy(runner.transactions.skips, reader, last, unwritten);
                 afterCommit = reader.save(unwritten, dropped);
                 context.put(
                         COMMITTED_IN,
@@ -161,7 +171,7 @@ final class StepStreams {
             runner.transactions.rollBackWorkAfter(e);
             throw e;
         }
-        runner.transactions.commitWork(last && mayFinish(), unwritten.size());
+        runner.transactions.commitWork(last && mayFinish(), unwritten.size(), rejects);
         afterCommit.run();
     }
 
@@ -171,6 +181,9 @@ final class StepStreams {
     }
 
     void close() {
+        if (execution.getStatus() == BatchStatus.COMPLETED) {
+            runner.rejects.beforeClose(withoutReaders(), mayStartOver());
+        }
         runner.files.close(
                 runner.finishedEarlier ? this::closeAfterLastCommit : new CompositeItemStream(streams)::close);
     }
@@ -185,12 +198,14 @@ final class StepStreams {
         buildsOutputAnew = others.stream().anyMatch(StepStreams::mayNotResume)
                 || (runner.parts.hasListeners()
                         && runner.parts.components().stream().anyMatch(StepStreams::mayAddUp));
-        if (StepReader.resumesWithoutPosition(context)) {
+        if (StepReader.resumesWithoutPosition(context) && !runner.rejects.isRerun()) {
             if (!passesOverItems(execution, runner.rules) || (buildsOutputAnew && !context.containsKey(HAS_WRITTEN))) {
                 // Its keys stay in the store, because the checkpoint names them until the next one.
                 StepReader.forget(context);
                 runner.files.startOver(context);
+                runner.rejects.startOver();
                 Counts.NONE.applyTo(execution);
+                execution.owner().startsOver(execution);
             } else if (runner.rules.input() == null
                     && isRestarted(execution)
                     && Objects.equals(
@@ -209,14 +224,16 @@ final class StepStreams {
                         runner.rules,
                         execution.owner().launch(),
                         keys,
-                        this::watchWrites),
+                        this::watchWrites,
+                        maySkip,
+                        runner.rejects.toRerun()),
                 execution);
     }
 
     /** A stream of the application's may empty its table when it opens, expecting the step to start over. */
     private void openOther(ItemStream stream) {
         Runnable open = () -> runner.files.open(stream, context());
-        if (StepReader.resumesWithoutPosition(context())
+        if ((StepReader.resumesWithoutPosition(context()) || runner.rejects.isRerun())
                 && !JobStructure.withoutProxies(stream).getClass().getName().startsWith("org.springframework.")) {
             execution.callbackTransaction().callAndRollBack(open);
         } else {

@@ -9,11 +9,15 @@ import dev.partita.internal.model.BusinessDatabaseException;
 import dev.partita.internal.model.Counts;
 import dev.partita.internal.model.Failure;
 import dev.partita.internal.model.Fault;
+import dev.partita.internal.model.Reject;
+import dev.partita.internal.model.Skip;
 import dev.partita.internal.springbatch.step.StepOwner.Progress;
 import dev.partita.internal.writes.LazyTransactionManager;
 import dev.partita.internal.writes.WriteCounter;
 import dev.partita.internal.writes.WriteGuard;
 import java.sql.Connection;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -51,6 +55,10 @@ public final class StepTransactions {
 
     final FencedStepExecution execution;
     final StepGuards guards;
+
+    /** The skips that the next commit of the step's work is to record. A rollback does not take them back. */
+    final List<Skip> skips = new ArrayList<>();
+
     private final StepServices services;
     private final StepRules rules;
     private final StepDatabase ofStep;
@@ -185,12 +193,13 @@ public final class StepTransactions {
      * @param finished whether the step has nothing more to do
      * @param unwritten how many items have been counted as read, and would be read again after an interruption
      */
-    void commitWork(boolean finished, int unwritten) {
+    void commitWork(boolean finished, int unwritten, List<Reject.Changes> rejects) {
         StepMarks.putExitCode(execution, finished);
         Counts counts = Counts.of(execution).minus(new Counts(unwritten, 0, 0, 0, 0, 0, 0));
         try {
             reached(StepObserver.Point.BEFORE_COMMIT);
-            commit(new Progress(counts, execution.getExecutionContext(), true));
+            commit(new Progress(counts, execution.getExecutionContext(), true, rejects));
+            skips.clear();
             committed = counts;
             workRolledBack = false;
         } catch (RuntimeException e) {
@@ -248,7 +257,11 @@ public final class StepTransactions {
 
     /** Returns what to run once this thread's transaction has committed. */
     Runnable storeCheckpoint(Progress progress) {
-        return execution.owner().checkpointOf(execution, progress).storeIn(business.store());
+        return execution
+                .owner()
+                .checkpointOf(execution, progress)
+                .with(progress.rejects())
+                .storeIn(business.store());
     }
 
     /** Rolls back a transaction of the step's work, and counts that. */

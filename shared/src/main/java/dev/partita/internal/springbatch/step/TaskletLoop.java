@@ -45,6 +45,9 @@ final class TaskletLoop implements StepWork {
     /** The items that have been filtered or skipped since the last commit. */
     private final List<Object> dropped = new ArrayList<>();
 
+    /** Those of them that could not be written. */
+    private final List<Object> unwritable = new ArrayList<>();
+
     TaskletLoop(StepRunner runner, TaskletStepParts parts) {
         this.runner = runner;
         this.parts = parts;
@@ -52,8 +55,13 @@ final class TaskletLoop implements StepWork {
         this.transactions = runner.transactions;
         this.tasklet = parts.tasklet();
         this.streams = parts.chunks() == null
-                ? new StepStreams(runner, parts.streams(), null, "")
-                : new StepStreams(runner, parts.streams(), parts.chunks().reader(), ChunkTaskletParts.SCAN_OFFSET_KEY);
+                ? new StepStreams(runner, parts.streams(), null, "", false)
+                : new StepStreams(
+                        runner,
+                        parts.streams(),
+                        parts.chunks().reader(),
+                        ChunkTaskletParts.SCAN_OFFSET_KEY,
+                        parts.chunks().maySkip());
     }
 
     @Override
@@ -69,7 +77,7 @@ final class TaskletLoop implements StepWork {
             return;
         }
         if (parts.chunks() != null) {
-            tasklet = parts.chunks().reading(this::read, this::beforeProcessing, dropped);
+            tasklet = parts.chunks().reading(this::read, this::beforeProcessing, dropped, unwritable);
         }
         // Spring Batch saves a reader's state on opening it, so listeners find it even if the first chunk fails.
         Map<String, Object> asOpened = parts.chunks() == null ? Map.of() : streams.unsavedStateOfReaders();
@@ -140,6 +148,7 @@ final class TaskletLoop implements StepWork {
         execution.incrementCommitCount();
         execution.getExecutionContext().put(AFTER_CHUNK_DUE, parts.listener() == null ? null : true);
         List<?> unwritten = parts.chunks() == null ? List.of() : ChunkTaskletParts.unwrittenIn(chunk);
+        ChunkTaskletParts.addItems(transactions.skips, unwritable);
         try {
             streams.commit(!status.isContinuable(), unwritten, dropped);
         } catch (RuntimeException e) {

@@ -1,6 +1,7 @@
 package dev.partita.internal.springbatch.step;
 
 import dev.partita.internal.objects.PrivateMember;
+import java.util.List;
 import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.ExitStatus;
 import org.springframework.batch.core.step.AbstractStep;
@@ -44,7 +45,7 @@ record WholeStep(StepRunner runner) implements StepWork {
             transactions.rollBack();
             return;
         }
-        transactions.commitWork(!execution.sawStop(), 0);
+        transactions.commitWork(!execution.sawStop(), 0, List.of());
     }
 
     @Override

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.partita.internal.model.Checkpoint;
 import dev.partita.internal.model.Counts;
 import dev.partita.internal.model.Policy;
+import dev.partita.internal.model.Reject;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -43,6 +44,15 @@ class StoredJsonTest {
                  "context": "serialized",
                  "finished": "EXECUTING",
                  "jobChanges": {"put": "serialized too", "removed": ["key"]}}
+                """);
+    }
+
+    @Test
+    void theRejectsInSuchACheckpointKeepTheirNames() {
+        assertSurvives(Sql.JSON, Reject.Changes.class, """
+                {"run": 1, "partition": 2, "visit": "post#1", "step": "post", "clear": true,
+                 "rejects": [{"number": 3, "phase": "READ", "status": "MISSING", "key": "line 4", "hash": 5, "place": 6,
+                              "cause": "unreadable", "note": "gone"}]}
                 """);
     }
 

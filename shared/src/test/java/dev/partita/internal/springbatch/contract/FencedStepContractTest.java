@@ -2,6 +2,7 @@ package dev.partita.internal.springbatch.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.partita.internal.model.Reject;
 import dev.partita.internal.springbatch.flow.FlowInstrumenter;
 import dev.partita.internal.springbatch.step.FencedStepExecution;
 import dev.partita.internal.springbatch.step.StepMarks;
@@ -98,7 +99,44 @@ class FencedStepContractTest {
                 .as("a scan is under way")
                 .isNotNull();
         assertThat(stockKeys).anyMatch(key -> key.matches("(?i).*offset"));
-        assertThat(store.context.toMap().keySet()).isSubsetOf(stockKeys).noneMatch(key -> key.matches("(?i).*offset"));
+        assertThat(store.context.toMap().keySet())
+                .filteredOn(key -> !key.startsWith("partita.rejects"))
+                .isSubsetOf(stockKeys)
+                .noneMatch(key -> key.matches("(?i).*offset"));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void rejectsAreRecordedOnceAndRerunOnceWhicheverCommitIsLost(NumberCopy.Builder builder) throws Exception {
+        for (int commit = 1; commit <= 3; commit++) {
+            MemoryStore node = new MemoryStore();
+            NumberCopy copy = new NumberCopy();
+            copy.mended.add(2);
+            node.context = completeAfterLosing(commit + 1, node, copy, builder).getExecutionContext();
+            assertThat(node.rejects.values()).extracting(Reject::key).containsExactlyInAnyOrder("3", "6", "8", "12");
+
+            node.context.remove(StepMarks.FINISHED);
+            node.rejects.replaceAll((number, reject) -> reject.with(Reject.Status.RERUNNING, null));
+            copy.mended.addAll(List.of(3, 6, 12));
+            completeAfterLosing(commit, node, copy, builder);
+
+            assertThat(node.rejects.values())
+                    .extracting(reject -> reject.key() + " " + reject.status())
+                    .containsExactlyInAnyOrder("3 RESOLVED", "6 RESOLVED", "8 REJECTED", "12 RESOLVED");
+            assertThat(copy.rows)
+                    .filteredOn(row -> row.startsWith("item"))
+                    .map(row -> Integer.valueOf(row.substring(5)))
+                    .containsExactlyInAnyOrder(1, 2, 3, 5, 6, 7, 9, 10, 12);
+        }
+    }
+
+    private StepExecution completeAfterLosing(int commit, MemoryStore node, NumberCopy copy, NumberCopy.Builder builder)
+            throws Exception {
+        node.lostAtCommit = node.commits + commit;
+        assertThat(node.execute(copy.step(builder, repository)).getStatus()).isEqualTo(BatchStatus.FAILED);
+        StepExecution resumed = node.execute(copy.step(builder, repository));
+        assertThat(resumed.getStatus()).isEqualTo(BatchStatus.COMPLETED);
+        return resumed;
     }
 
     @Test

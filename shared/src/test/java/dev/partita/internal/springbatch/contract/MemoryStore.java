@@ -11,6 +11,7 @@ import dev.partita.internal.model.Counts;
 import dev.partita.internal.model.LedgerCheckpointStore;
 import dev.partita.internal.model.LedgerException;
 import dev.partita.internal.model.NodeId;
+import dev.partita.internal.model.Reject;
 import dev.partita.internal.springbatch.file.FileTable;
 import dev.partita.internal.springbatch.flow.FlowInstrumenter;
 import dev.partita.internal.springbatch.flow.Journal;
@@ -55,6 +56,7 @@ final class MemoryStore implements StepOwner, JournalStore {
     final List<String> askedForStarts = new ArrayList<>();
     final Map<String, String> settings = new HashMap<>();
     final Keys keys = new Keys();
+    final Map<Integer, Reject> rejects = new TreeMap<>();
     private final Journal journal;
 
     ExecutionContext context = new ExecutionContext();
@@ -105,6 +107,8 @@ final class MemoryStore implements StepOwner, JournalStore {
         return new Pending(Checkpoint.ofPartition(progress.counts(), Counts.NONE, "", null), () -> {
             context = copy;
             counts = progress.counts();
+            progress.rejects()
+                    .forEach(changes -> changes.rejects().forEach(reject -> rejects.put(reject.number(), reject)));
         });
     }
 
@@ -165,6 +169,11 @@ final class MemoryStore implements StepOwner, JournalStore {
                 return new IllegalStateException("This node has been replaced");
             }
         };
+    }
+
+    @Override
+    public List<Reject> rejectsOf(long partition, String visit) {
+        return List.copyOf(rejects.values());
     }
 
     @Override

@@ -1,7 +1,9 @@
 package dev.partita.internal.springbatch.contract;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.listener.SkipListener;
 import org.springframework.batch.core.repository.JobRepository;
@@ -31,6 +33,9 @@ final class NumberCopy implements SkipListener<Integer, Integer> {
     final List<String> rows = new ArrayList<>();
 
     int reads;
+
+    /** The numbers that no longer fail. */
+    final Set<Integer> mended = new HashSet<>();
 
     Step step(Builder builder, JobRepository repository) {
         StepBuilder step = new StepBuilder("copy", repository);
@@ -81,8 +86,8 @@ final class NumberCopy implements SkipListener<Integer, Integer> {
         });
     }
 
-    private static int failOn(int number, Integer... bad) {
-        if (List.of(bad).contains(number)) {
+    private int failOn(int number, Integer... bad) {
+        if (List.of(bad).contains(number) && !mended.contains(number)) {
             throw new IllegalArgumentException(String.valueOf(number));
         }
         return number;

@@ -12,6 +12,7 @@ import dev.partita.internal.model.LedgerCheckpointStore;
 import dev.partita.internal.springbatch.reader.ItemKeyStore;
 import dev.partita.internal.springbatch.step.FencedStepExecution;
 import dev.partita.internal.springbatch.step.JobContextTracker;
+import dev.partita.internal.springbatch.step.RejectLog;
 import dev.partita.internal.springbatch.step.StepMarks;
 import dev.partita.internal.springbatch.step.StepOwner;
 import dev.partita.internal.springbatch.step.StepOwner.Pending;
@@ -127,6 +128,7 @@ final class AttemptCheckpointStore implements LedgerCheckpointStore {
         }
         if (checkpoint.finished() != null
                 && !write.contextChanged()
+                && !write.hasRejects()
                 && services.transactions().isEmpty()) {
             return () -> storeInOwnTransaction(() -> services.finishedMarks().store(write));
         }
@@ -233,8 +235,14 @@ final class AttemptCheckpointStore implements LedgerCheckpointStore {
         ExitStatus exit = execution.getExitStatus();
         Counts totals = Counts.of(execution);
         execution.files().publish(exit, () -> storeNow(totals, journal));
-        String context =
-                stored.changedTo(execution.getExecutionContext(), contexts).text();
+        ExecutionContext last = execution.getExecutionContext();
+        // A rerun of its rejects goes on from what the partition has put in the job's context.
+        String context = stored.changedTo(
+                        RejectLog.isIn(last)
+                                ? withJobContext(StoredJournal.EMPTY).addedTo(last)
+                                : last,
+                        contexts)
+                .text();
         return new Ending.Completed(
                 exit, jobContextChanges(true), totals, claim.checkpoint().totals(), isNew(context) ? context : null);
     }

@@ -141,11 +141,14 @@ public final class OutputFiles {
         if (!copies.isEmpty() && completion == null) {
             // An earlier attempt may still have its copy open.
             Map.copyOf(copies).forEach((name, copy) -> takeOver(name, copy.visit()));
+            forEachCopy((folder, attempt) ->
+                    table().published().add(key.partition(), folder, attempt, folder.read(attempt)));
             completion = new StoredFiles.Completion(exit.getExitCode(), exit.getExitDescription());
         }
         if (!copies.isEmpty() && !published) {
             checkpoint.run();
             forEachCopy(WorkFolder::publish);
+            forEachCopy(table().published()::confirm);
             published = true;
             checkpoint.run();
         }

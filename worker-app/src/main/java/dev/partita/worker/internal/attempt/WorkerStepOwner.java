@@ -4,9 +4,13 @@ import dev.partita.ContextPropagator;
 import dev.partita.internal.ledger.fence.AttemptFence;
 import dev.partita.internal.ledger.fence.ItemKeyTable;
 import dev.partita.internal.ledger.fence.OpenCheckpointTable;
+import dev.partita.internal.ledger.fence.RejectTable;
 import dev.partita.internal.ledger.run.RunTable;
+import dev.partita.internal.ledger.run.WaitTable;
+import dev.partita.internal.model.Claim;
 import dev.partita.internal.model.Fault;
 import dev.partita.internal.model.Outcome;
+import dev.partita.internal.model.Reject;
 import dev.partita.internal.node.Heartbeat;
 import dev.partita.internal.springbatch.file.FileTable;
 import dev.partita.internal.springbatch.reader.ItemKeyStore;
@@ -16,6 +20,7 @@ import dev.partita.internal.springbatch.step.JournalStore;
 import dev.partita.internal.springbatch.step.StepOwner;
 import dev.partita.internal.springbatch.step.TransactionWatch;
 import java.sql.Connection;
+import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.BatchStatus;
@@ -33,7 +38,9 @@ public final class WorkerStepOwner implements StepOwner {
             AttemptFence fence,
             OpenCheckpointTable openCheckpoints,
             ItemKeyTable itemKeys,
+            RejectTable rejects,
             RunTable runs,
+            WaitTable waits,
             FinishedMarkWriter finishedMarks,
             BatchRepository batch,
             TransactionWatch transactions,
@@ -107,6 +114,11 @@ public final class WorkerStepOwner implements StepOwner {
     }
 
     @Override
+    public List<Reject> rejectsOf(long partition, String visit) {
+        return services.rejects().of(execution.job().getJobInstance().getId(), partition, visit);
+    }
+
+    @Override
     public FileTable fileTable() {
         return execution.files().table();
     }
@@ -153,6 +165,20 @@ public final class WorkerStepOwner implements StepOwner {
     @Override
     public boolean isInfrastructureFailure(Throwable failure) {
         return services.faultOf(attempt, failure, false) != Fault.JOB;
+    }
+
+    @Override
+    public void waitsFor(FencedStepExecution step, @Nullable String reason) {
+        long run = step.getJobExecution().getJobInstance().getId();
+        Claim claim = attempt.claim();
+        services.waits()
+                .set(
+                        new WaitTable.Waiter(
+                                run,
+                                claim.settings().openedBy(),
+                                claim.key().partition(),
+                                claim.key().number()),
+                        reason);
     }
 
     @Override

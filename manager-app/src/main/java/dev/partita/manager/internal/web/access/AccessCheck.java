@@ -34,7 +34,7 @@ public final class AccessCheck implements HandlerInterceptor {
     private static final Pattern OF_ONE = Pattern.compile(PREFIX + "/(jobs|runs|schedules)/\\{(\\w+)}.*");
 
     /** Their handlers leave out, or refuse, the jobs that the login has no authority for. */
-    private static final Pattern OF_SEVERAL = Pattern.compile(PREFIX + "(/|/jobs|/runs|/schedules|/openapi)?");
+    private static final Pattern OF_SEVERAL = Pattern.compile(PREFIX + "(/|/days|/jobs|/runs|/schedules|/openapi)?");
 
     private static final String VIEWER = "ROLE_" + AccessProperties.VIEWER_ROLE;
 

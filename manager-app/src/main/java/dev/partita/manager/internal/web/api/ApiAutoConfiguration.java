@@ -26,8 +26,11 @@ import org.springframework.web.servlet.handler.MappedInterceptor;
 @EnableConfigurationProperties({ApiProperties.class, AccessProperties.class})
 @Import({
     RunsApi.class,
+    DaysApi.class,
     PartitionsApi.class,
+    RejectsApi.class,
     ClusterApi.class,
+    ReportApi.class,
     SchedulesApi.class,
     OverviewApi.class,
     DeliveriesApi.class,
@@ -52,7 +55,7 @@ public class ApiAutoConfiguration {
     }
 
     @Bean
-    MappedInterceptor partitaChangeGuard() {
-        return new MappedInterceptor(new String[] {BASE + "/**"}, new ChangeGuard());
+    MappedInterceptor partitaRequestGuard() {
+        return new MappedInterceptor(new String[] {BASE + "/**"}, new RequestGuard());
     }
 }

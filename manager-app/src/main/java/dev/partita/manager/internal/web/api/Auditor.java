@@ -51,7 +51,7 @@ record Auditor(Secrets secrets) implements HandlerInterceptor {
     @Override
     public boolean preHandle(HttpServletRequest request, HttpServletResponse response, Object handler) {
         Principal user = request.getUserPrincipal();
-        if (user != null && ChangeGuard.isChange(request, handler)) {
+        if (user != null && RequestGuard.isChange(request, handler)) {
             String query = request.getQueryString() == null
                     ? ""
                     : "?" + UNKNOWN_VALUE.matcher(request.getQueryString()).replaceAll("$1$2=...");

@@ -3,6 +3,7 @@ package dev.partita.manager.internal.web.api;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.partita.internal.model.Policy;
+import dev.partita.internal.model.Run;
 import dev.partita.manager.internal.audit.AuditTable;
 import dev.partita.manager.internal.launch.Launcher;
 import dev.partita.manager.internal.launch.Refusal;
@@ -10,9 +11,12 @@ import dev.partita.manager.internal.launch.Secrets;
 import dev.partita.manager.internal.run.JobCatalog;
 import dev.partita.manager.internal.view.PlanCharts;
 import dev.partita.manager.internal.view.RunDetails;
+import dev.partita.manager.internal.view.RunStep;
+import dev.partita.manager.internal.view.RunSteps;
 import dev.partita.manager.internal.view.RunView;
 import dev.partita.manager.internal.view.RunViews;
 import dev.partita.manager.internal.web.access.Rights;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -25,11 +29,24 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @RequestMapping(ApiAutoConfiguration.BASE)
 record OverviewApi(
-        JobCatalog catalog, Launcher launcher, RunViews views, RunDetails runs, RunRates rates, Secrets secrets) {
+        JobCatalog catalog,
+        Launcher launcher,
+        RunViews views,
+        RunDetails runs,
+        RunSteps runSteps,
+        RunRates rates,
+        Secrets secrets) {
 
     private static final int MAX_CELLS = 2_000;
 
     record PlanView(String step, String workerStep, Policy policy, RunView.Partitions partitions) {}
+
+    /**
+     * @param items only the partitioned steps, since clients count on each item's plan
+     * @param next always null
+     * @param steps all steps
+     */
+    record StepList(List<PlanView> items, @Nullable String next, List<RunStep> steps) {}
 
     record StepMap(String step, PlanCharts.Grid map) {}
 
@@ -50,10 +67,12 @@ record OverviewApi(
 
     @GetMapping("/audit")
     Page<AuditTable.Entry> audit(
-            @RequestParam(required = false) @Nullable Long cursor, @RequestParam(defaultValue = "100") int limit) {
+            @RequestParam(required = false) @Nullable Long run,
+            @RequestParam(required = false) @Nullable Long cursor,
+            @RequestParam(defaultValue = "100") int limit) {
         return Page.read(
                 limit,
-                size -> secrets.auditPage(requireNonNullElse(cursor, Long.MAX_VALUE), size),
+                size -> secrets.auditPage(run, requireNonNullElse(cursor, Long.MAX_VALUE), size),
                 AuditTable.Entry::id);
     }
 
@@ -68,14 +87,16 @@ record OverviewApi(
     }
 
     @GetMapping("/runs/{id}/steps")
-    Page<PlanView> steps(@PathVariable long id) {
-        return Page.whole(runs.of(id).steps().stream()
+    StepList steps(@PathVariable long id) {
+        Run run = views.run(id);
+        List<PlanView> planned = runs.of(run).steps().stream()
                 .map(step -> new PlanView(
                         step.plan().step(),
                         step.plan().workerStep(),
                         step.plan().policy(),
                         step.partitions()))
-                .toList());
+                .toList();
+        return new StepList(planned, null, runSteps.of(run));
     }
 
     @GetMapping("/runs/{id}/map")

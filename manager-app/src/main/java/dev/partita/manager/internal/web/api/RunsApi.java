@@ -4,8 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.partita.manager.internal.control.MissingCheckpoints;
 import dev.partita.manager.internal.control.RunService;
+import dev.partita.manager.internal.launch.LaunchDays;
 import dev.partita.manager.internal.launch.LaunchParameters;
 import dev.partita.manager.internal.launch.Launcher;
+import dev.partita.manager.internal.launch.RunKeys;
+import dev.partita.manager.internal.run.JobRules;
 import dev.partita.manager.internal.view.RunView;
 import dev.partita.manager.internal.view.RunViews;
 import dev.partita.manager.internal.web.access.Rights;
@@ -15,6 +18,7 @@ import io.swagger.v3.oas.annotations.parameters.RequestBody;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
@@ -37,7 +41,13 @@ import org.springframework.web.servlet.support.ServletUriComponentsBuilder;
 /** The routes that launch, list, stop, pause, restart and abandon runs. */
 @RestController
 @RequestMapping(ApiAutoConfiguration.BASE)
-record RunsApi(RunService service, Launcher launcher, RunViews views, MissingCheckpoints checkpoints) {
+record RunsApi(
+        RunService service,
+        Launcher launcher,
+        RunViews views,
+        MissingCheckpoints checkpoints,
+        RunKeys keys,
+        JobRules rules) {
 
     record Launch(@Nullable Map<String, Object> parameters) {}
 
@@ -71,11 +81,20 @@ record RunsApi(RunService service, Launcher launcher, RunViews views, MissingChe
     Page<RunView> runs(
             @RequestParam(required = false) @Nullable String job,
             @RequestParam(required = false) @Nullable BatchStatus status,
+            @RequestParam(required = false) @Nullable String date,
             @RequestParam(defaultValue = "50") int limit,
             @RequestParam(required = false) @Nullable Long cursor) {
         Set<String> jobs = Rights.current().visibleJobs(job);
         long before = requireNonNullElse(cursor, Long.MAX_VALUE);
-        return Page.read(limit, size -> views.page(jobs, status, before, size), RunView::id);
+        if (date == null) {
+            return Page.read(limit, size -> views.page(jobs, status, before, size), RunView::id);
+        }
+        List<Long> ids = keys.runsOn(
+                LaunchDays.dateIn("date", date),
+                rules.jobs().stream()
+                        .filter(name -> jobs == null || jobs.contains(name))
+                        .toList());
+        return Page.read(limit, size -> views.of(views.table().pageAmong(ids, status, before, size)), RunView::id);
     }
 
     @GetMapping("/runs/{id}")

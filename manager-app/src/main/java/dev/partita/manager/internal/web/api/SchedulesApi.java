@@ -42,6 +42,7 @@ record SchedulesApi(Schedules schedules) {
             @Nullable String cron,
             @Nullable String zone,
             @Nullable String calendar,
+            @Nullable Integer businessDay,
             @Nullable String deadline,
             @Nullable Map<String, Object> parameters) {}
 
@@ -118,11 +119,17 @@ record SchedulesApi(Schedules schedules) {
     private String inWords(long id) {
         Schedule stored = one(id);
         return inWords(new ScheduleTable.Definition(
-                stored.job(), stored.cron(), stored.zone(), stored.calendar(), stored.deadline(), stored.parameters()));
+                stored.job(),
+                stored.cron(),
+                stored.zone(),
+                stored.calendar(),
+                stored.businessDay(),
+                stored.deadline(),
+                stored.parameters()));
     }
 
     private static String inWords(ScheduleTable.Definition schedule) {
-        return "%s %s at '%s' in %s%s%s"
+        return "%s %s at '%s' in %s%s%s%s"
                 .formatted(
                         schedule.job(),
                         new TreeMap<>(Auditor.current()
@@ -131,6 +138,7 @@ record SchedulesApi(Schedules schedules) {
                         schedule.cron(),
                         schedule.zone(),
                         schedule.calendar() == null ? "" : ", by the calendar " + schedule.calendar(),
+                        schedule.businessDay() == null ? "" : ", on business day " + schedule.businessDay(),
                         schedule.deadline() == null ? "" : ", late after " + schedule.deadline());
     }
 
@@ -145,6 +153,7 @@ record SchedulesApi(Schedules schedules) {
                 asked.cron(),
                 Schedules.zoneMeantBy(asked.zone()),
                 asked.calendar(),
+                asked.businessDay(),
                 asked.deadline() == null ? null : deadlineOf(asked.deadline()),
                 requireNonNullElse(asked.parameters(), Map.of()));
     }

@@ -78,7 +78,7 @@ record ClusterPages(
     View audit(@RequestParam(required = false) @Nullable Long before, Model model) {
         Page<AuditTable.Entry> page = Page.read(
                 ENTRIES_ON_A_PAGE,
-                size -> secrets.auditPage(requireNonNullElse(before, Long.MAX_VALUE), size),
+                size -> secrets.auditPage(null, requireNonNullElse(before, Long.MAX_VALUE), size),
                 AuditTable.Entry::id);
         model.addAttribute("entries", page.items())
                 .addAttribute("before", before)

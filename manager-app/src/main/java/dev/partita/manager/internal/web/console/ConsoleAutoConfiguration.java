@@ -38,7 +38,10 @@ import org.thymeleaf.spring6.SpringTemplateEngine;
     RunsPage.class,
     RunPage.class,
     PartitionPage.class,
+    ReportPage.class,
+    RejectsPage.class,
     JobPages.class,
+    DayPages.class,
     ClusterPages.class
 })
 public class ConsoleAutoConfiguration {

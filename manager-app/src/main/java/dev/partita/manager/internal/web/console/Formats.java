@@ -3,6 +3,7 @@ package dev.partita.manager.internal.web.console;
 import static java.util.Objects.requireNonNullElseGet;
 
 import dev.partita.internal.ledger.query.PartitionSearch;
+import dev.partita.manager.internal.view.RunStep;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Locale;
@@ -110,7 +111,9 @@ public final class Formats {
         Matcher first = FIRST_FAILURE.matcher(error);
         return first.lookingAt()
                 ? first.group(1) + ": " + brief(error.substring(first.end()))
-                : rootCause(error).replaceFirst("^(?:[a-z][a-z0-9_]*+\\.)++(?=[A-Z])", "");
+                : (RunStep.tellsOfSkipLimit(error) ? "Skip limit exceeded. " : "")
+                        + rootCause(error)
+                                .replaceFirst("^(Step '.*?' failed: )?(?:[a-z][a-z0-9_]*+\\.)++(?=[A-Z])", "$1");
     }
 
     public String firstLine(String text) {

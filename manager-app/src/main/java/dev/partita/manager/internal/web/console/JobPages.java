@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.partita.internal.ledger.query.StoredValues;
 import dev.partita.internal.model.Run;
+import dev.partita.manager.internal.day.Calendars;
 import dev.partita.manager.internal.launch.Launcher;
 import dev.partita.manager.internal.launch.RunKey;
 import dev.partita.manager.internal.launch.Secrets;
 import dev.partita.manager.internal.run.JobCatalog;
-import dev.partita.manager.internal.schedule.Calendars;
 import dev.partita.manager.internal.schedule.Schedule;
 import dev.partita.manager.internal.schedule.ScheduleTable;
 import dev.partita.manager.internal.schedule.Schedules;
@@ -76,8 +76,13 @@ record JobPages(
         Schedule edited = schedule == null ? null : schedules.one(schedule);
         Map<String, Object> given = new LinkedHashMap<>();
         List<String> texts = new ArrayList<>();
+        Set<String> calendarNames = new TreeSet<>(calendars.names());
         if (edited != null) {
             Rights.current().requireViewerOf(edited.job());
+            // If this manager lacks the schedule's calendar, saving the form must not drop it.
+            if (edited.calendar() != null) {
+                calendarNames.add(edited.calendar());
+            }
             given.putAll(edited.parameters());
             given.keySet().stream()
                     .filter(key -> given.get(key) instanceof String)
@@ -102,7 +107,7 @@ record JobPages(
                 .addAttribute("others", undeclared(job, given, texts))
                 .addAttribute("edited", edited)
                 .addAttribute("zones", new TreeSet<>(ZoneId.getAvailableZoneIds()))
-                .addAttribute("calendars", calendars.names());
+                .addAttribute("calendars", calendarNames);
         return templates.page("job");
     }
 

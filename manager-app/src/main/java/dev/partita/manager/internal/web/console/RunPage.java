@@ -7,6 +7,8 @@ import dev.partita.internal.model.Run;
 import dev.partita.manager.internal.view.PlanCharts;
 import dev.partita.manager.internal.view.RunDetails;
 import dev.partita.manager.internal.view.RunDetails.Step;
+import dev.partita.manager.internal.view.RunStep;
+import dev.partita.manager.internal.view.RunSteps;
 import dev.partita.manager.internal.view.RunView;
 import dev.partita.manager.internal.view.RunViews;
 import dev.partita.manager.internal.web.api.Page;
@@ -16,6 +18,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -23,12 +26,13 @@ import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.servlet.View;
 
-/** One run: its progress, and the map, timeline and partitions of one of its steps. */
+/** One run: its progress, its steps, and the map, timeline and partitions of one of its steps. */
 @Controller
 record RunPage(
         NodeTable nodes,
         RunViews views,
         RunDetails runs,
+        RunSteps runSteps,
         RunRates rates,
         CorrectionPrompts.Source prompts,
         Templates templates) {
@@ -36,6 +40,7 @@ record RunPage(
     private static final int PAGE = 20;
     private static final int CELLS = 500;
     private static final int FAILURES = 3;
+    private static final int STEPS = 200;
 
     /** What the operator asked for. {@code after} is the end of the page before. */
     record Search(String q, String status, String worker, long after) {}
@@ -60,6 +65,7 @@ record RunPage(
                 .addAttribute("missing", views.missingCheckpointsOf(run))
                 .addAttribute("warnings", details.warnings())
                 .addAttribute("steps", steps);
+        listSteps(runSteps.of(run), model);
         Search search = new Search(q.strip(), status, worker, after);
         choose(steps, step).ifPresent(chosen -> {
             describe(chosen, details, model);
@@ -67,6 +73,21 @@ record RunPage(
             list(chosen.plan().id(), search, details, model);
         });
         return templates.page("run");
+    }
+
+    /** A long loop would make the page slow, so of the steps that have completed it shows only the latest. */
+    private static void listSteps(List<RunStep> all, Model model) {
+        List<RunStep> shown = IntStream.range(0, all.size())
+                .filter(i -> i >= all.size() - STEPS || all.get(i).status() != RunStep.Status.COMPLETED)
+                .mapToObj(all::get)
+                .toList();
+        model.addAttribute("flow", shown)
+                .addAttribute("stepCount", all.size())
+                .addAttribute(
+                        "completedSteps",
+                        all.stream()
+                                .filter(step -> step.status() == RunStep.Status.COMPLETED)
+                                .count());
     }
 
     /** Returns the step that was asked for, or else the last with a failure, or else the last. */

@@ -57,6 +57,12 @@ class RunRatesTest {
                 null,
                 null,
                 false,
-                List.of());
+                List.of(),
+                0,
+                null,
+                List.of(),
+                List.of(),
+                null,
+                null);
     }
 }

@@ -1,8 +1,7 @@
-package dev.partita.manager.internal.schedule;
+package dev.partita.manager.internal.day;
 
 import dev.partita.BusinessCalendar;
 import dev.partita.manager.internal.declaration.Declarations;
-import dev.partita.manager.internal.launch.Refusal;
 import java.time.DateTimeException;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
@@ -13,7 +12,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.SmartInitializingSingleton;
@@ -26,7 +24,7 @@ import org.springframework.boot.context.properties.source.UnboundElementsSourceF
 import org.springframework.core.env.Environment;
 
 /**
- * The calendars that a schedule can name: this manager's {@link BusinessCalendar} beans, and those that any manager has
+ * The calendars that a job or a schedule can name: this manager's {@link BusinessCalendar} beans, and those that any manager has
  * under {@code partita.calendars}.
  */
 public final class Calendars implements SmartInitializingSingleton {
@@ -37,7 +35,7 @@ public final class Calendars implements SmartInitializingSingleton {
      * @param dates the days without business, as 2027-12-24
      * @param weekend the days of each week without business
      */
-    record Closed(
+    public record Closed(
             @DefaultValue List<String> dates,
             @DefaultValue({"SATURDAY", "SUNDAY"}) List<DayOfWeek> weekend) implements BusinessCalendar {
         @Override
@@ -50,22 +48,20 @@ public final class Calendars implements SmartInitializingSingleton {
     private record Declared(Map<String, Closed> settings, List<String> beans) {}
 
     /** A calendar as several managers have it. A day is closed if any of them says so. */
-    record Combined(List<BusinessCalendar> versions) implements BusinessCalendar {
+    public record Combined(List<BusinessCalendar> versions) implements BusinessCalendar {
         @Override
         public boolean isBusinessDay(LocalDate day) {
             return versions.stream().allMatch(version -> version.isBusinessDay(day));
         }
 
-        boolean isClosedInAll(LocalDate day) {
+        public boolean isClosedInAll(LocalDate day) {
             return versions.stream().noneMatch(version -> version.isBusinessDay(day));
         }
     }
 
-    static final Combined EVERY_DAY = new Combined(List.of(day -> true));
+    public static final Combined EVERY_DAY = new Combined(List.of(day -> true));
 
     private static final String SUBJECT = "calendars";
-
-    private static final int LONGEST_CLOSURE_DAYS = 366;
 
     private final Map<String, Closed> fromSettings = new TreeMap<>();
     private final Declarations declarations;
@@ -110,7 +106,7 @@ public final class Calendars implements SmartInitializingSingleton {
     }
 
     /** Returns nothing if no manager has the calendar, or another has it as a bean that this one lacks. */
-    Optional<Combined> find(@Nullable String name) {
+    public Optional<Combined> find(@Nullable String name) {
         if (name == null) {
             return Optional.of(EVERY_DAY);
         }
@@ -126,22 +122,8 @@ public final class Calendars implements SmartInitializingSingleton {
         return versions.isEmpty() ? Optional.empty() : Optional.of(new Combined(versions));
     }
 
-    Combined named(@Nullable String name) {
-        return find(name)
-                .orElseThrow(() ->
-                        Refusal.invalid("This manager has no calendar '%s'. It has: %s".formatted(name, names())));
-    }
-
     private Set<String> beanNames() {
         return new TreeSet<>(List.of(beans.getBeanNamesForType(BusinessCalendar.class)));
-    }
-
-    static LocalDate businessDayBefore(LocalDate from, BusinessCalendar calendar) {
-        return Stream.iterate(from.minusDays(1), day -> day.minusDays(1))
-                .limit(LONGEST_CLOSURE_DAYS)
-                .filter(calendar::isBusinessDay)
-                .findFirst()
-                .orElseThrow(() -> Refusal.invalid("The calendar has no business day in the year before " + from));
     }
 
     private static LocalDate parse(String calendar, String date) {

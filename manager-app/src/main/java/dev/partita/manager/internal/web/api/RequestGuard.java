@@ -24,40 +24,56 @@ import org.springframework.web.method.HandlerMethod;
 import org.springframework.web.server.ResponseStatusException;
 import org.springframework.web.servlet.HandlerInterceptor;
 
-/** Refuses a changing call that has a part which its handler would ignore, or whose answer the caller would not take. */
-final class ChangeGuard implements HandlerInterceptor {
+/** Refuses a call that has a part which its handler would ignore, and a change whose answer the caller would not take. */
+final class RequestGuard implements HandlerInterceptor {
 
     private static final String SEND_JSON = "Send a body as JSON, with the header 'Content-Type: application/json'";
 
     static boolean isChange(HttpServletRequest request, Object handler) {
+        return isOfApi(handler) && !request.getMethod().matches("GET|HEAD|OPTIONS");
+    }
+
+    private static boolean isOfApi(Object handler) {
         return handler instanceof HandlerMethod method
-                && method.getBeanType().getPackageName().equals(ChangeGuard.class.getPackageName())
-                && !request.getMethod().matches("GET|HEAD|OPTIONS");
+                && method.getBeanType().getPackageName().equals(RequestGuard.class.getPackageName());
     }
 
     @Override
     public boolean preHandle(HttpServletRequest request, HttpServletResponse response, Object handler)
             throws IOException {
-        if (isChange(request, handler)) {
-            HandlerMethod method = (HandlerMethod) handler;
-            if (!method.isVoid()) {
-                requireJsonAccepted(request);
-            }
-            List<Parameter> parameters = List.of(method.getMethod().getParameters());
-            Set<String> known = parameters.stream()
-                    .flatMap(ChangeGuard::queryNamesOf)
-                    .collect(Collectors.toCollection(TreeSet::new));
-            boolean takesBody = parameters.stream().anyMatch(parameter -> parameter.getType() == InputStream.class);
-            if (known.isEmpty()) {
-                requireNoQueryAndAnUnreadBody(request);
-            } else {
-                requireOnly(known, request);
-            }
-            if (!takesBody) {
-                Bodies.requireNone(request.getInputStream());
-            }
+        if (!isOfApi(handler)) {
+            return true;
+        }
+        HandlerMethod method = (HandlerMethod) handler;
+        List<Parameter> parameters = List.of(method.getMethod().getParameters());
+        Set<String> known =
+                parameters.stream().flatMap(RequestGuard::queryNamesOf).collect(Collectors.toCollection(TreeSet::new));
+        if (!isChange(request, handler)) {
+            request.getParameterMap().keySet().forEach(name -> requireKnown(name, known));
+            return true;
+        }
+        if (!method.isVoid()) {
+            requireJsonAccepted(request);
+        }
+        if (known.isEmpty()) {
+            requireNoQueryAndAnUnreadBody(request);
+        } else {
+            requireOnly(known, request);
+        }
+        if (parameters.stream().noneMatch(parameter -> parameter.getType() == InputStream.class)) {
+            Bodies.requireNone(request.getInputStream());
         }
         return true;
+    }
+
+    private static void requireKnown(String name, Set<String> known) {
+        if (!known.contains(name)) {
+            throw Refusal.invalid(
+                    name.startsWith("{")
+                            ? SEND_JSON
+                            : "This call has no parameter '%s'. It has: %s"
+                                    .formatted(name, known.isEmpty() ? "none" : String.join(", ", known)));
+        }
     }
 
     private static Stream<String> queryNamesOf(Parameter parameter) {
@@ -78,7 +94,7 @@ final class ChangeGuard implements HandlerInterceptor {
         try {
             List<MediaType> accepted =
                     MediaType.parseMediaTypes(Collections.list(request.getHeaders(HttpHeaders.ACCEPT)));
-            if (accepted.isEmpty() || accepted.stream().anyMatch(ChangeGuard::takesJson)) {
+            if (accepted.isEmpty() || accepted.stream().anyMatch(RequestGuard::takesJson)) {
                 return;
             }
         } catch (InvalidMediaTypeException e) {
@@ -104,12 +120,8 @@ final class ChangeGuard implements HandlerInterceptor {
     /** The fields of a form count as query parameters. An empty JSON object that is labelled as a form is one such field. */
     private static void requireOnly(Set<String> known, HttpServletRequest request) {
         request.getParameterMap().forEach((name, values) -> {
-            if (!known.contains(name) && !name.equals("{}")) {
-                throw Refusal.invalid(
-                        name.startsWith("{")
-                                ? SEND_JSON
-                                : "This call has no parameter '%s'. It has: %s"
-                                        .formatted(name, String.join(", ", known)));
+            if (!name.equals("{}")) {
+                requireKnown(name, known);
             }
             // A script's unset variable must not select every partition.
             if (known.contains(name) && values[0].isEmpty()) {

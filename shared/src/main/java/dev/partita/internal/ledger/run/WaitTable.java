@@ -1,0 +1,69 @@
+package dev.partita.internal.ledger.run;
+
+import dev.partita.internal.ledger.sql.LedgerSql;
+import dev.partita.internal.ledger.sql.Sql;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What running steps have said that they wait for. */
+public final class WaitTable {
+
+    /**
+     * Who waits. An owner that has been replaced can reach only its own row, which nobody reads, so it needs no fence.
+     *
+     * @param execution the step execution on a manager, or the one that has opened the partition's plan
+     */
+    public record Waiter(long run, long execution, long partition, int attempt) {
+
+        public static Waiter onManager(long run, long execution) {
+            return new Waiter(run, execution, 0, 0);
+        }
+    }
+
+    public record Wait(long run, long execution, String reason) {}
+
+    private static final int MAX_REASON = 1_000;
+
+    private static final String DELETE = """
+            delete from partita_wait
+            where run_id = :run and step_execution_id = :execution and partition_id = :partition and attempt = :attempt
+            """;
+
+    private static final String UPSERT = """
+            insert into partita_wait values (:run, :execution, :partition, :attempt, :reason)
+            on conflict (run_id, step_execution_id, partition_id, attempt) do update set reason = excluded.reason
+            """;
+
+    private final Sql sql;
+
+    public WaitTable(LedgerSql ledger) {
+        this.sql = ledger.own();
+    }
+
+    /** Commits at once, beside the step's transaction. Null ends the wait. */
+    public void set(Waiter waiter, @Nullable String reason) {
+        sql.releasingConnection(once -> once.of(reason == null ? DELETE : UPSERT)
+                .param("run", waiter.run())
+                .param("execution", waiter.execution())
+                .param("partition", waiter.partition())
+                .param("attempt", waiter.attempt())
+                .param("reason", reason == null ? "" : sql.encoding().storable(reason, MAX_REASON))
+                .update());
+    }
+
+    /** Returns the waits in the order of their steps. For a partitioned step, that of its first partition that waits. */
+    public List<Wait> of(List<Long> runs) {
+        return sql.of("""
+                select distinct on (run_id, step_execution_id) run_id as run, step_execution_id as execution, reason
+                from partita_wait wait
+                where run_id = any (:runs)
+                  and case when partition_id = 0
+                      then (select status in ('STARTED', 'STOPPING') from BATCH_STEP_EXECUTION where step_execution_id = wait.step_execution_id)
+                      else (select outcome is null from partita_attempt where partition_id = wait.partition_id and number = attempt) end
+                order by run_id, step_execution_id, partition_id
+                """)
+                .param("runs", runs.toArray(Long[]::new))
+                .query(Wait.class)
+                .list();
+    }
+}

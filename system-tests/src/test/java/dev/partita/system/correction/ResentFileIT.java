@@ -1,0 +1,187 @@
+package dev.partita.system.correction;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.partita.partitioners.FileRangePartitioner;
+import dev.partita.partitioners.FileRangeReader;
+import dev.partita.partitioners.FileRecord;
+import dev.partita.partitioners.Trailer;
+import dev.partita.system.support.InProcessCluster;
+import dev.partita.system.support.JobParts;
+import dev.partita.system.support.TestRun;
+import dev.partita.testkit.PartitaClient;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.springframework.batch.core.configuration.annotation.StepScope;
+import org.springframework.batch.core.job.Job;
+import org.springframework.batch.core.step.Step;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/** A file with a trailer is sent again after its run has failed. */
+class ResentFileIT {
+
+    @TempDir
+    static Path files;
+
+    private static InProcessCluster cluster;
+
+    @Configuration(proxyBeanMethods = false)
+    static class Jobs {
+
+        @Bean
+        @StepScope
+        FileRangeReader payments() {
+            return new FileRangeReader(files.resolve("payments.csv"));
+        }
+
+        @Bean
+        Step loadRange(JobParts parts, FileRangeReader payments) {
+            return parts.builder("loadRange")
+                    .<FileRecord, FileRecord>chunk(4)
+                    .transactionManager(parts.transactions())
+                    .reader(payments)
+                    .writer(records -> records.forEach(payment -> parts.jdbc()
+                            .sql("insert into payment values (?::int, ?::numeric)")
+                            .params(List.of(new String(payment.bytes(), UTF_8).split(",")))
+                            .update()))
+                    .build();
+        }
+
+        @Bean
+        Job loadTwice(JobParts parts) {
+            return parts.job("loadTwice", load(parts, "load"), load(parts, "loadAgain"));
+        }
+
+        private static Step load(JobParts parts, String name) {
+            FileRangePartitioner ranges = FileRangePartitioner.csv(files.resolve("payments.csv"), ',', 0)
+                    .withTrailer(Trailer.startingWith("TRAILER").count(2).total(3, "amount"))
+                    .afterCommitted(parts.repository());
+            return parts.partita()
+                    .step(name)
+                    .streamingPartitioner("loadRange", ranges)
+                    .gridSize(3)
+                    .replanOnRestart()
+                    .build();
+        }
+    }
+
+    @BeforeAll
+    static void start() {
+        cluster = new InProcessCluster(JobParts.class, Jobs.class)
+                .withoutMonitoring()
+                .with("partita.transport", "database")
+                .with("partita.csv-import.folders", files.toString());
+        cluster.startManager("partita.worker.enabled=true");
+    }
+
+    @AfterAll
+    static void stop() {
+        cluster.close();
+    }
+
+    @Test
+    void eachStepOfAJobReadsEachRecordOnce() throws IOException {
+        cluster.jdbc()
+                .sql("create table payment (id int, amount numeric check (amount > 0))")
+                .update();
+        send("payments", "-1.00", "28.00");
+        TestRun run = cluster.launch("loadTwice", "twice");
+        assertThat(run.fails()).contains("payment_amount_check");
+        assertThat(contentOf("payment")).matches("2\\d rows.*");
+
+        send("payments", "1000.00", "1029.00");
+        run.restart().completes();
+
+        assertThat(contentOf("payment")).isEqualTo("60 rows, 30 ids, 2058.00");
+    }
+
+    @Test
+    void anImportChecksEachResentFileBeforeItWritesMore() throws IOException {
+        cluster.jdbc()
+                .sql("create table resent (id int, amount numeric check (amount > 0), _record bigint)")
+                .update();
+        TestRun run = importing(send("resent", "-1.00", "28.00"), "resent");
+        assertThat(run.fails()).contains("resent_amount_check");
+        String committed = contentOf("resent");
+        assertThat(committed).matches("(19|2\\d) rows.*");
+        assertThat(correct(run, Map.of("trailerTotal", "2")).expect(400).toString())
+                .contains("has committed work");
+
+        send("resent", "10.00", "28.00");
+        run.post("/partitions/rerun?name=partition1").expect(202);
+        assertThat(run.fails()).contains("total of 28.00", "add up to 39.00");
+        Path file = send("resent", "1000.00", "1030.00");
+        Files.writeString(file, Files.readString(file).replace("\n30,1.00", "\n30,2.00"));
+        assertThat(run.restart().fails()).contains("to 30 of", "have changed");
+        assertThat(contentOf("resent")).isEqualTo(committed);
+
+        send("resent", "1000.00", "1029.00");
+        assertThat(run.restart().completes().path("records").asInt()).isEqualTo(30);
+        assertThat(contentOf("resent")).isEqualTo("30 rows, 30 ids, 1029.00");
+    }
+
+    @Test
+    void anImportThatFailedItsCheckTakesAnotherFileAndOtherParameters() throws IOException {
+        Path file = send("replaced", "1.00", "31.00");
+        TestRun run = importing(file, "replaced");
+        assertThat(run.fails()).contains("total of 31.00", "add up to 30.00");
+
+        Files.writeString(file, "amount;id\r\n2.50;7\r\nEND;1;;2.50\r\n");
+        assertThat(run.restart().fails()).contains("does not start with 'TRAILER'");
+        correct(run, Map.of("trailer", "", "trailerTotal", "4")).expect(202);
+
+        assertThat(run.completes().path("records").asInt()).isEqualTo(1);
+        assertThat(contentOf("replaced")).isEqualTo("1 rows, 1 ids, 2.50");
+    }
+
+    /** Writes 30 records, of which all but the fifteenth have an amount of 1.00. */
+    private static Path send(String name, String fifteenth, String total) throws IOException {
+        String records = IntStream.rangeClosed(1, 30)
+                .mapToObj(id -> id + "," + (id == 15 ? fifteenth : "1.00") + "\n")
+                .collect(Collectors.joining());
+        return Files.writeString(files.resolve(name + ".csv"), "id,amount\n" + records + "TRAILER,30," + total + "\n");
+    }
+
+    private static TestRun importing(Path file, String table) {
+        return cluster.launch(
+                "csvImport",
+                table,
+                "file",
+                file.toString(),
+                "table",
+                table,
+                "partitions",
+                3,
+                "trailer",
+                "TRAILER",
+                "trailerCount",
+                2,
+                "trailerTotal",
+                3,
+                "totalColumn",
+                "amount");
+    }
+
+    private static PartitaClient.Response correct(TestRun run, Map<String, String> values) {
+        return cluster.api().send("POST", "/runs/" + run.id() + "/restart", Map.of("parameters", values));
+    }
+
+    private static String contentOf(String table) {
+        return cluster.jdbc()
+                .sql("select format('%s rows, %s ids, %s', count(*), count(distinct id), sum(amount::numeric)) from "
+                        + table)
+                .query(String.class)
+                .single();
+    }
+}
