@@ -46,6 +46,9 @@ public class DayJobs {
             "operated",
             "scheduled",
             "older",
+            "raced",
+            "pooled",
+            "shut",
             "reported");
 
     static class Jobs implements BeanRegistrar {

@@ -11,10 +11,14 @@ import dev.partita.manager.internal.schedule.Purge;
 import dev.partita.system.support.InProcessCluster;
 import dev.partita.system.support.TestRun;
 import dev.partita.testkit.PartitaClient;
+import java.sql.Connection;
+import java.sql.Statement;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -24,10 +28,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.batch.core.BatchStatus;
+import org.springframework.batch.core.configuration.support.MapJobRegistry;
 import org.springframework.batch.core.job.Job;
 import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.job.parameters.JobParametersBuilder;
 import org.springframework.batch.core.launch.JobOperator;
+import org.springframework.batch.core.launch.support.TaskExecutorJobOperator;
+import org.springframework.batch.core.repository.JobRepository;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -283,22 +290,83 @@ class DaysIT {
     }
 
     @Test
+    void aWaitingRunLeavesTheThreadOfAnAsynchronousJobOperatorToTheDayThatItWaitsFor() throws Exception {
+        launch("pooled", 4).completes();
+        ExecutorService oneThread = Executors.newSingleThreadExecutor();
+        TaskExecutorJobOperator plain = new TaskExecutorJobOperator();
+        plain.setJobRepository(cluster.manager().getBean(JobRepository.class));
+        plain.setJobRegistry(new MapJobRegistry());
+        plain.setTaskExecutor(oneThread::execute);
+        JobOperator operator = (JobOperator) cluster.manager().getBeanFactory().initializeBean(plain, "asynchronous");
+        try {
+            for (int day : List.of(6, 5)) {
+                operator.start(
+                        cluster.manager().getBean("pooled", Job.class),
+                        new JobParametersBuilder()
+                                .addString("date", january(day))
+                                .toJobParameters());
+            }
+
+            await().atMost(Duration.ofSeconds(20))
+                    .untilAsserted(() -> assertThat(postedDays("pooled")).containsExactly(4, 4, 5, 5, 6, 6));
+        } finally {
+            oneThread.shutdown();
+        }
+    }
+
+    @Test
+    void aRestartAndAPassOverOfTheSameDayTakeTurns() throws Exception {
+        TestRun run = failed("raced", 4);
+        FutureTask<PartitaClient.Response> passOver = new FutureTask<>(() -> passOver("raced", 4, 4, "no input"));
+        FutureTask<PartitaClient.Response> restart = new FutureTask<>(() -> run.post("/restart"));
+
+        try (Connection holder = cluster.dataSource().getConnection();
+                Statement statement = holder.createStatement()) {
+            holder.setAutoCommit(false);
+            statement.execute("select pg_advisory_xact_lock(hashtext('partita days'))");
+            new Thread(passOver).start();
+            await().until(() -> waitingForALock() >= 1);
+            new Thread(restart).start();
+            await().until(() -> waitingForALock() >= 2);
+            holder.rollback();
+        }
+
+        passOver.get().expect(200);
+        restart.get().expect(202);
+        run.completes();
+        assertThat(postedDays("raced")).containsExactly(4, 4);
+    }
+
+    @Test
+    void aDayThatWasPassedOverIsRunByNeitherAScheduleNorARepeatedEnsure() {
+        TestRun byHand = failed("shut", 4);
+        passOver("shut", 4, 5, "posted by hand").expect(200);
+
+        assertThatThrownBy(() -> cluster.manager()
+                        .getBean(Runs.class)
+                        .ensure(
+                                "shut",
+                                new JobParametersBuilder()
+                                        .addString("date", january(4))
+                                        .toJobParameters()))
+                .hasMessageContaining("passed over");
+        long schedule = scheduleEachSecond("shut", january(5));
+        await().atMost(Duration.ofSeconds(10))
+                .untilAsserted(() -> assertThat(api().get("/schedules/" + schedule)
+                                .expect(200)
+                                .path("leftOut")
+                                .toString())
+                        .contains("passed over"));
+        api().send("DELETE", "/schedules/" + schedule, null).expect(204);
+
+        assertThat(statuses("shut", 4, 5)).containsExactly("FAILED", "MISSING");
+        byHand.restart().completes();
+        assertThat(postedDays("shut")).containsExactly(4, 4);
+    }
+
+    @Test
     void aSchedulesLaunchIsInTheAuditRecordAndIsFoundByItsDate() {
-        long schedule = api().send(
-                        "POST",
-                        "/schedules",
-                        Map.of(
-                                "job",
-                                "scheduled",
-                                "cron",
-                                "* * * * * *",
-                                "zone",
-                                "UTC",
-                                "parameters",
-                                Map.of("date", "2027-02-01")))
-                .expect(201)
-                .path("id")
-                .asLong();
+        long schedule = scheduleEachSecond("scheduled", "2027-02-01");
 
         JsonNode runs = await().until(
                         () -> api().get("/runs?date=2027-02-01&job=scheduled")
@@ -423,6 +491,24 @@ class DaysIT {
                         "POST",
                         "/jobs/%s/days/pass-over".formatted(job),
                         Map.of("from", january(from), "to", january(to), "reason", reason));
+    }
+
+    private static long scheduleEachSecond(String job, String date) {
+        return api().send(
+                        "POST",
+                        "/schedules",
+                        Map.of("job", job, "cron", "* * * * * *", "zone", "UTC", "parameters", Map.of("date", date)))
+                .expect(201)
+                .path("id")
+                .asLong();
+    }
+
+    private static int waitingForALock() {
+        return cluster.jdbc()
+                .sql(
+                        "select count(*) from pg_stat_activity where datname = current_database() and wait_event = 'advisory'")
+                .query(Integer.class)
+                .single();
     }
 
     private static String waitOf(TestRun run) {

@@ -9,6 +9,7 @@ import dev.partita.internal.model.Run;
 import dev.partita.internal.springbatch.JobStructure;
 import dev.partita.internal.springbatch.flow.Journal;
 import dev.partita.internal.springbatch.repository.BatchRepository;
+import dev.partita.manager.internal.day.Turns;
 import dev.partita.manager.internal.launch.Refusal;
 import dev.partita.manager.internal.plan.PlanResults;
 import dev.partita.manager.internal.reject.RejectRecords;
@@ -41,6 +42,7 @@ import org.springframework.batch.core.step.Step;
 public record LaterSteps(
         RunTable runs,
         RunOwnership ownership,
+        Turns turns,
         StepTable steps,
         JournalTable journal,
         PlanTable plans,
@@ -131,7 +133,7 @@ public record LaterSteps(
                         || (parent.endedAt() == null && !jobStep.isOver() && child.status() != BatchStatus.COMPLETED)) {
                     return parents;
                 }
-                ownership.lockLaunchesOf(parent.job());
+                turns.lockLaunchesOf(parent.job());
                 // A JobStep finds only the child of its last visit.
                 mayRun &= flow.lockIfRestartable()
                         && flow.canReach(jobStep)

@@ -46,10 +46,11 @@ record DayOrder(
      */
     private Optional<Wait> waitForEarlierDays(String job, LocalDate date) {
         NavigableMap<LocalDate, Day> own = days.apply(job);
-        LocalDate open = own.headMap(date, false).values().stream()
+        LocalDate open = own.values().stream()
                 .filter(day -> !day.isDone())
                 .map(Day::date)
                 .findFirst()
+                .filter(date::isAfter)
                 .orElse(date);
         LocalDate since = open;
         for (Day day : own.headMap(open, true).descendingMap().values()) {

@@ -45,6 +45,14 @@ public final class DayTable {
         return days;
     }
 
+    public boolean isPassedOver(String job, LocalDate date) {
+        return sql.of(
+                        "select exists (select from partita_day where job = ? and day = ? and passed_over_for is not null)")
+                .params(job, date)
+                .query(Boolean.class)
+                .single();
+    }
+
     Map<Long, Day> ofRuns(List<Long> runs) {
         return sql
                 .of("select * from partita_day where run_id = any (:runs)")
@@ -92,8 +100,9 @@ public final class DayTable {
                 .update();
     }
 
+    /** A day that is stale keeps its first cause, so that a backfill of old days does not rewrite all later ones for each. */
     void markStale(String job, Set<LocalDate> dates, String after) {
-        sql.of("update partita_day set stale_after = ? where job = ? and day = any (?::date[])")
+        sql.of("update partita_day set stale_after = ? where job = ? and day = any (?::date[]) and stale_after is null")
                 .params(after, job, texts(dates))
                 .update();
     }

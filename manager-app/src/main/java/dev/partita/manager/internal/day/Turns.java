@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +36,7 @@ public record Turns(RunOwnership ownership, DayTable table, JobRules rules, Cale
     public record Waiting(Run run, @Nullable Wait reason) {}
 
     /**
-     * Queues a run in the transaction of its launch or restart, which holds the lock on the job's launches.
+     * Queues a run in the transaction of its launch or restart, which has called {@link #lockLaunchesOf}.
      *
      * @param date null if it has no day
      * @return whether it has to wait
@@ -46,15 +45,16 @@ public record Turns(RunOwnership ownership, DayTable table, JobRules rules, Cale
         if (!rules.of(job).takesTurns()) {
             return false;
         }
-        lockDaysOf(job, Set.of(run));
         DayOrder order = order();
         if (date != null) {
             table.setRun(job, date, run);
             String after = "day %s of job '%s'".formatted(date, job);
             order.builtOn(job, date).forEach((other, dates) -> table.markStale(other, dates, after));
         }
-        boolean waits = queueOf(job, order, other -> other.waiting() || other.id() == run).stream()
-                .anyMatch(own -> own.run().id() == run && own.reason() != null);
+        // A day that waits for another needs no look at the queue, which a backfill makes long.
+        boolean waits = (date != null && order.waitOf(job, date).isPresent())
+                || queueOf(job, order, other -> other.waiting() || other.id() == run).stream()
+                        .anyMatch(own -> own.run().id() == run && own.reason() != null);
         if (waits) {
             ownership.makeWait(run);
         } else {
@@ -65,8 +65,7 @@ public record Turns(RunOwnership ownership, DayTable table, JobRules rules, Cale
 
     /** Gives this node a waiting run if it is its turn. Call it in a transaction. */
     Optional<OwnershipToken> take(Run run, NodeId node) {
-        ownership.lockLaunchesOf(run.job());
-        lockDaysOf(run.job());
+        lockLaunchesOf(run.job());
         Optional<OwnershipToken> token = waitingOf(List.of(run.job())).stream()
                 .filter(own -> own.run().id() == run.id() && own.reason() == null)
                 .findFirst()
@@ -95,12 +94,17 @@ public record Turns(RunOwnership ownership, DayTable table, JobRules rules, Cale
         return ids.isEmpty() ? Map.of() : table.ofRuns(ids);
     }
 
-    /** Takes the lock on days if the job has one, and records the days of its runs from before that. Call it in a transaction. */
-    public void lockDaysOf(String job) {
-        lockDaysOf(job, Set.of());
+    /**
+     * Takes the locks under which a run of the job is launched, restarted or started. Call it before any run is changed: that
+     * locks its day's row, which the holder of the lock on days may be about to change.
+     */
+    public void lockLaunchesOf(String job) {
+        lockDaysOf(job);
+        ownership.lockLaunchesOf(job);
     }
 
-    private void lockDaysOf(String job, Set<Long> beingLaunched) {
+    /** Takes the lock on days if the job has one, and records the days of its runs from before that. Call it in a transaction. */
+    public void lockDaysOf(String job) {
         DayRules day = rules.of(job).day();
         if (day == null) {
             return;
@@ -109,7 +113,6 @@ public record Turns(RunOwnership ownership, DayTable table, JobRules rules, Cale
         Map<Long, LocalDate> earlier = new HashMap<>();
         table.valuesOfUnrecordedRuns(job, day.parameter())
                 .forEach((run, value) -> DayRules.dateIn(value).ifPresent(date -> earlier.put(run, date)));
-        earlier.keySet().removeAll(beingLaunched);
         if (!earlier.isEmpty()) {
             table.addEarlierRuns(job, earlier);
         }

@@ -2,6 +2,7 @@ package dev.partita.manager.internal.launch;
 
 import dev.partita.BusinessCalendar;
 import dev.partita.manager.internal.day.Calendars;
+import dev.partita.manager.internal.day.DayTable;
 import dev.partita.manager.internal.run.DayRules;
 import dev.partita.manager.internal.run.JobRules;
 import java.time.LocalDate;
@@ -9,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.job.parameters.JobParameters;
 
 /** Finds the business day in a run's parameters. */
-public record LaunchDays(JobRules rules, KeyDefinitions definitions, Calendars calendars) {
+public record LaunchDays(JobRules rules, KeyDefinitions definitions, Calendars calendars, DayTable table) {
 
     /** Returns null if the job has no day, or the run is from before it had one and names none. */
     @Nullable
@@ -32,6 +33,16 @@ public record LaunchDays(JobRules rules, KeyDefinitions definitions, Calendars c
             throw Refusal.invalid(
                     "%s is no business day in the calendar '%s' of job '%s'. Choose another date, or change the calendar"
                             .formatted(date, day.calendar(), job));
+        }
+    }
+
+    /** For callers that come by themselves. The day's work may have been done by hand. */
+    public void requireNotPassedOver(String job, JobParameters parameters) {
+        LocalDate date = of(job, parameters);
+        if (date != null && table.isPassedOver(job, date)) {
+            throw Refusal.invalid(
+                    "Day %s of job '%s' has been passed over. To run it after all, launch it or restart its run"
+                            .formatted(date, job));
         }
     }
 

@@ -203,6 +203,9 @@ public record Launcher(
         boolean incremented = given.isEmpty() && job.getJobParametersIncrementer() != null;
         EarlierRun earlier = incremented ? keys.lastRunOf(job.getName()) : keys.runToTakeUp(job.getName(), given);
         LaunchDecision decision = LaunchDecision.of(Caller.ENSURE, earlier);
+        if (decision == LaunchDecision.LAUNCH || decision == LaunchDecision.RESTART) {
+            days.requireNotPassedOver(job.getName(), given);
+        }
         if (decision == LaunchDecision.LAUNCH) {
             return launch(job, given, id -> {});
         }
@@ -322,7 +325,7 @@ public record Launcher(
             throw Refusal.conflict("This manager is executing %d runs, which is its limit".formatted(MAX_RUNS));
         }
         return owned.acquire(() -> {
-            ownership.lockLaunchesOf(job);
+            turns.lockLaunchesOf(job);
             return transaction.get();
         });
     }

@@ -32,6 +32,7 @@ final class OperatorCall {
     private LongConsumer inLaunchTransaction = run -> {};
     private volatile @Nullable OwnedRun run;
     private volatile @Nullable JobExecution outcome;
+    private volatile boolean returned;
 
     /** @param makesRun whether Partita takes the launch even if the job has no partitioned step and no rules */
     OperatorCall(MethodInvocation call, boolean makesRun) {
@@ -68,13 +69,16 @@ final class OperatorCall {
             original.execute(job);
             return;
         }
-        Runnable work = beans.getBean(OwnedRuns.class).work(run, execution -> job.run());
+        OwnedRuns owned = beans.getBean(OwnedRuns.class);
+        Runnable work = owned.work(run, execution -> job.run());
         RunWaiter waiter = beans.getBean(RunWaiter.class);
+        // An asynchronous operator's thread must be free for the run that this one waits for.
+        boolean waitsForItsTurn = !owned.holds(run.token());
         try {
             original.execute(() -> {
                 work.run();
                 if (!run.hasEnded()) {
-                    call.outcome = waiter.follow(run.execution());
+                    call.outcome = waiter.follow(run.execution(), () -> !(waitsForItsTurn && call.returned));
                 }
             });
         } catch (TaskRejectedException e) {
@@ -131,6 +135,7 @@ final class OperatorCall {
         } catch (Refusal refusal) {
             throw refusal.kind() == Refusal.Kind.CONFLICT ? asDeclared(refusal) : refusal;
         } finally {
+            returned = true;
             CURRENT.remove();
         }
     }

@@ -13,6 +13,7 @@ import dev.partita.manager.internal.run.StepTable;
 import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.batch.core.BatchStatus;
@@ -36,12 +37,15 @@ public record RunWaiter(RunTable runs, StepTable steps, BatchRepository batch, O
         }
         JobExecution running = batch.jobExecution(run.jobExecutionId());
         AtomicReference<JobExecution> latest = new AtomicReference<>(running);
-        executor.execute(() -> latest.set(follow(running)));
+        executor.execute(() -> latest.set(follow(running, () -> true)));
         return requireNonNull(latest.get());
     }
 
-    /** Returns the run's last job execution, or a STARTED one if this manager shuts down or the thread is interrupted. */
-    JobExecution follow(JobExecution known) {
+    /**
+     * Returns the run's last job execution, or a STARTED one if this manager shuts down, the thread is interrupted or the
+     * outcome is no longer wanted.
+     */
+    JobExecution follow(JobExecution known, BooleanSupplier isWanted) {
         long id = known.getJobInstance().getId();
         Signal never = new Signal();
         do {
@@ -57,6 +61,7 @@ public record RunWaiter(RunTable runs, StepTable steps, BatchRepository batch, O
                 log.debug("The wait for run {} goes on without the database", id, e);
             }
         } while (owned.isOpen()
+                && isWanted.getAsBoolean()
                 && !never.await(INTERVAL)
                 && !Thread.currentThread().isInterrupted());
 

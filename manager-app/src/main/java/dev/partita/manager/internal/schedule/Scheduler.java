@@ -144,6 +144,7 @@ public final class Scheduler implements BackgroundLoop.Owner {
                     && followsRunByHand(due, parameters)) {
                 return;
             }
+            launcher.days().requireNotPassedOver(due.job(), parameters);
             long run = new Actor("schedule " + due.id(), false)
                     .does(() -> launcher.launch(job, parameters, id -> {
                         if (!table.fire(due, advance.next(), id, advance.leftOut())) {

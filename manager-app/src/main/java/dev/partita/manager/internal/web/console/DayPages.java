@@ -51,6 +51,10 @@ record DayPages(
             String words,
             @Nullable String path) {
 
+        public String title() {
+            return day.date() + ": " + words;
+        }
+
         static Cell of(String job, DayView day) {
             String status = switch (day.status()) {
                 case "COMPLETED" -> "done";
