@@ -45,7 +45,7 @@ public class DayJobs {
             "adopted",
             "operated",
             "scheduled",
-            "older",
+            "historic",
             "raced",
             "pooled",
             "shut",

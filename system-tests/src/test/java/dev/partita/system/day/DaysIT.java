@@ -64,7 +64,7 @@ class DaysIT {
                 .with("partita.jobs.monthEnd.needs", "close:month")
                 .with("partita.jobs.late.deadline", "100ms");
         for (String job : DayJobs.NAMES) {
-            if (!job.matches("close|older")) {
+            if (!job.matches("close|historic")) {
                 cluster.with("partita.jobs.%s.day".formatted(job), "date")
                         .with("partita.jobs.%s.calendar".formatted(job), "bank");
             }
@@ -383,11 +383,11 @@ class DaysIT {
 
     @Test
     void anotherManagerStartsTheWaitingRunOfOneThatIsGoneAndKnowsTheDaysFromBeforeItsRules() {
-        launch("older", 4).completes();
-        TestRun older = failed("older", 6);
+        launch("historic", 4).completes();
+        TestRun older = failed("historic", 6);
         TestRun first = failed("adopted", 4);
         ConfigurableApplicationContext other = cluster.startWorker(
-                "other", "partita.manager.enabled=true", "partita.worker.enabled=true", "partita.jobs.older.day=date");
+                "other", "partita.manager.enabled=true", "partita.worker.enabled=true", "partita.jobs.historic.day=date");
         Runs runs = other.getBean(Runs.class);
         TestRun waiting = run(runs.launch(
                         "adopted",
@@ -395,8 +395,8 @@ class DaysIT {
                                 .addString("date", "2027-01-05")
                                 .toJobParameters())
                 .id());
-        TestRun next = launch("older", 7);
-        assertThat(statuses("older", 4, 7)).containsExactly("COMPLETED", "MISSING", "FAILED", "STARTED");
+        TestRun next = launch("historic", 7);
+        assertThat(statuses("historic", 4, 7)).containsExactly("COMPLETED", "MISSING", "FAILED", "STARTED");
         assertThat(waitOf(next)).contains("2027-01-06");
         older.restart();
         next.completes();
