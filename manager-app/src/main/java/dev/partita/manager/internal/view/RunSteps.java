@@ -65,22 +65,31 @@ public record RunSteps(StepHistory history, WaitTable waits, PlanTable plans, Jo
         /**
          * Adds up what each start of the step has committed, as far as no later start has done it again.
          *
-         * @param partitioned whether its counts are sums of what partitions have committed, made at its end
-         * @param cumulative whether each execution that has counts has those of the earlier ones in them
+         * @param partitioned whether an execution's counts are those of its whole plan, as far as that had come
          */
-        Counts total(boolean partitioned, boolean cumulative) {
+        Counts total(boolean partitioned) {
             Counts total = Counts.NONE;
+            Counts latest = Counts.NONE;
+            boolean lastOfPlan = false;
             for (int i = 0; i < executions.size(); i++) {
                 Execution execution = executions.get(i);
-                Counts own = partitioned ? execution.counts() : execution.committed();
                 if (execution.startedOver() || (i > 0 && hadEnded(executions.get(i - 1)))) {
                     total = Counts.NONE;
+                    latest = Counts.NONE;
                 }
-                if (!continuesInterrupted(i + 1)) {
-                    total = cumulative && !own.equals(Counts.NONE) ? own : total.plus(own);
+                lastOfPlan |= execution.lastToOpenPlan();
+                if (continuesInterrupted(i + 1)) {
+                    continue;
+                }
+                Counts own = partitioned ? execution.counts() : execution.committed();
+                latest = own.equals(Counts.NONE) ? latest : own;
+                if (!partitioned || lastOfPlan) {
+                    total = total.plus(latest);
+                    latest = Counts.NONE;
+                    lastOfPlan = false;
                 }
             }
-            return total;
+            return total.plus(latest);
         }
 
         /** Such an execution begins with the counts of the one before. */
@@ -174,13 +183,11 @@ public record RunSteps(StepHistory history, WaitTable waits, PlanTable plans, Jo
                         .filter(Objects::nonNull)
                         .reduce(Counts.NONE, Counts::plus);
             }
-            PlanTable.Progress step = plansByStep.get(visit.latest().name());
-            if (step == null) {
-                return visit.total(false, false);
-            }
-            return visit.latest().status() == Status.STARTED || visit.latest().handedOver()
+            Execution latest = visit.latest();
+            boolean partitioned = plansByStep.containsKey(latest.name());
+            return partitioned && (latest.status() == Status.STARTED || latest.handedOver())
                     ? null
-                    : visit.total(true, !step.plan().policy().replanOnRestart());
+                    : visit.total(partitioned);
         }
 
         private RunView.@Nullable Partitions partitionsOf(Visit visit) {

@@ -37,6 +37,7 @@ public final class StepHistory {
             boolean handedOver,
             boolean reopened,
             boolean startedOver,
+            boolean lastToOpenPlan,
             @Nullable Long childRun,
             @Nullable String error) {}
 
@@ -77,10 +78,11 @@ public final class StepHistory {
 
     /** Returns them oldest first. */
     List<Execution> of(long run) {
-        return sql.of(
-                        "select step.* from partita_run run, lateral (%s offset 0) step where run.id = ? order by step_execution_id"
-                                .formatted(EXECUTIONS))
-                .param(run)
+        return sql.of("""
+                select step.*, step_execution_id = any (array(select opened_by from partita_plan where run_id = :run)) as last_to_open_plan
+                from partita_run run, lateral (%s offset 0) step where run.id = :run order by step_execution_id
+                """.formatted(EXECUTIONS))
+                .param("run", run)
                 .query((row, n) -> execution(row))
                 .list();
     }
@@ -131,6 +133,7 @@ public final class StepHistory {
                 row.getBoolean("handed_over"),
                 row.getBoolean("reopened"),
                 row.getBoolean("started_over"),
+                row.getBoolean("last_to_open_plan"),
                 row.getObject("child_run", Long.class),
                 error);
     }
