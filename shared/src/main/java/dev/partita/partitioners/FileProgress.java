@@ -7,8 +7,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import org.springframework.batch.core.repository.JobRepository;
-import org.springframework.batch.core.step.StepExecution;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
 
 /**
@@ -16,8 +14,6 @@ import org.springframework.batch.infrastructure.item.ExecutionContext;
  * {@link FileRangePartitioner#after}.
  */
 public final class FileProgress {
-
-    static final FileProgress NONE = new FileProgress(List.of());
 
     private final List<CommittedRecords> ranges;
 
@@ -33,21 +29,18 @@ public final class FileProgress {
                 .toList());
     }
 
-    /** Reads the progress of a partitioned step, over all executions of its run. */
-    static FileProgress of(JobRepository repository, StepExecution step) {
-        // A range whose step is not known counts too: to leave it out might read its records twice.
-        List<String> names = List.of(step.getStepName(), "");
-        return of(repository.getJobExecutions(step.getJobExecution().getJobInstance()).stream()
-                .flatMap(job -> job.getStepExecutions().stream())
-                .map(StepExecution::getExecutionContext)
-                .filter(context -> FileRange.isIn(context)
-                        && names.contains(FileRange.Source.from(context).step()))
-                .toList());
-    }
-
     /** Returns how many records have been committed. */
     public long records() {
         return committed().stream().mapToLong(CommittedRecords::count).sum();
+    }
+
+    /**
+     * Tells whether any of the checkpoints was that of a range.
+     *
+     * @hidden For Partita's own modules.
+     */
+    public boolean hasRanges() {
+        return !ranges.isEmpty();
     }
 
     /**

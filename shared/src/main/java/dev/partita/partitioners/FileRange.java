@@ -15,16 +15,14 @@ record FileRange(Source source, Position start, long end, long checksum) {
     /**
      * What the ranges of one plan have in common.
      *
-     * @param step the step that made the plan, or empty if that is not known
      * @param delimiter a CSV file's field separator, or {@link RecordScanner#LINES}
      * @param trailerStart the file's size if it has no trailer
      */
-    record Source(String step, int delimiter, long fileSize, long trailerStart, long trailerChecksum) {
+    record Source(int delimiter, long fileSize, long trailerStart, long trailerChecksum) {
 
         static Source from(ExecutionContext context) {
             long fileSize = context.getLong("range.fileSize");
             return new Source(
-                    context.getString("range.step", ""),
                     context.getInt("range.delimiter"),
                     fileSize,
                     context.getLong("range.trailer", fileSize),
@@ -32,7 +30,6 @@ record FileRange(Source source, Position start, long end, long checksum) {
         }
 
         void store(ExecutionContext context) {
-            context.putString("range.step", step);
             context.putInt("range.delimiter", delimiter);
             context.putLong("range.fileSize", fileSize);
             if (trailerStart < fileSize) {

@@ -7,19 +7,15 @@ import dev.partita.partitioners.FileRange.Position;
 import dev.partita.partitioners.FileRange.Source;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.batch.core.repository.JobRepository;
-import org.springframework.batch.core.scope.context.StepContext;
-import org.springframework.batch.core.scope.context.StepSynchronizationManager;
-import org.springframework.batch.core.step.StepExecution;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
 import org.springframework.batch.infrastructure.item.ItemStreamException;
 import org.springframework.batch.infrastructure.item.ParseException;
@@ -40,14 +36,28 @@ public class FileRangePartitioner implements StreamingPartitioner, StragglerSpli
     private final int delimiter;
     private final int skipLines;
     private final @Nullable Trailer trailer;
-    private final Supplier<FileProgress> progress;
+    private final @Nullable FileProgress progress;
 
     /** A part of the file that is still to be read. */
     private record Gap(Position start, long end) {}
 
+    /**
+     * A partition's contexts for a file that has been sent again.
+     *
+     * @hidden For Partita's own modules.
+     */
+    public record Moved(ExecutionContext planned, ExecutionContext checkpoint) {}
+
+    /** Where the file's records are. */
+    private record Layout(Source source, Gap records, int fields, long headerLine) {}
+
+    private interface Cutter<T> {
+        T cut(SteadyFile file, Layout layout) throws IOException;
+    }
+
     /** It is not private, so that Spring can make a scoped proxy. */
     FileRangePartitioner(
-            Path path, int delimiter, int skipLines, @Nullable Trailer trailer, Supplier<FileProgress> progress) {
+            Path path, int delimiter, int skipLines, @Nullable Trailer trailer, @Nullable FileProgress progress) {
         if (skipLines < 0) {
             throw new IllegalArgumentException("skipLines is %d, but cannot be negative".formatted(skipLines));
         }
@@ -60,7 +70,7 @@ public class FileRangePartitioner implements StreamingPartitioner, StragglerSpli
 
     /** For a file with one record a line, after the first {@code skipLines} lines. */
     public static FileRangePartitioner lines(Path file, int skipLines) {
-        return new FileRangePartitioner(file, RecordScanner.LINES, skipLines, null, () -> FileProgress.NONE);
+        return new FileRangePartitioner(file, RecordScanner.LINES, skipLines, null, null);
     }
 
     /**
@@ -73,12 +83,12 @@ public class FileRangePartitioner implements StreamingPartitioner, StragglerSpli
                     "The delimiter is U+%04X, but must be an ASCII character other than a quote or a line break"
                             .formatted((int) delimiter));
         }
-        return new FileRangePartitioner(file, delimiter, skipLines, null, () -> FileProgress.NONE);
+        return new FileRangePartitioner(file, delimiter, skipLines, null, null);
     }
 
     /**
      * Returns a partitioner that leaves the trailer out of the ranges, and makes none unless the trailer agrees with the
-     * file's records, committed or not.
+     * file's records, committed or not. A restart of its step goes on in a file that has been sent again.
      */
     public FileRangePartitioner withTrailer(Trailer trailer) {
         return new FileRangePartitioner(path, delimiter, skipLines, trailer.validated(), progress);
@@ -90,21 +100,7 @@ public class FileRangePartitioner implements StreamingPartitioner, StragglerSpli
      * have been added at the end. It fails, and says where, if committed records have changed.
      */
     public FileRangePartitioner after(FileProgress committed) {
-        return new FileRangePartitioner(path, delimiter, skipLines, trailer, () -> committed);
-    }
-
-    /** Like {@link #after(FileProgress)}, with what the running step has committed in earlier executions of its run. */
-    public FileRangePartitioner afterCommitted(JobRepository repository) {
-        return new FileRangePartitioner(
-                path,
-                delimiter,
-                skipLines,
-                trailer,
-                () -> FileProgress.of(
-                        repository,
-                        runningStep()
-                                .orElseThrow(
-                                        () -> new IllegalStateException("afterCommitted works only inside a step"))));
+        return new FileRangePartitioner(path, delimiter, skipLines, trailer, committed);
     }
 
     /**
@@ -118,34 +114,73 @@ public class FileRangePartitioner implements StreamingPartitioner, StragglerSpli
         if (gridSize < 1) {
             throw new IllegalArgumentException("The grid size is %d, but must be at least 1".formatted(gridSize));
         }
-        List<FileRange> ranges = new ArrayList<>();
+        List<FileRange> ranges = checkAndCut((file, layout) -> {
+            List<Gap> gaps = gaps(file, layout.records());
+            double bytes = (double) gaps.stream()
+                    .mapToLong(gap -> gap.end() - gap.start().offset())
+                    .sum();
+            List<FileRange> all = new ArrayList<>();
+            for (Gap gap : gaps) {
+                int share = (int) Math.max(
+                        1,
+                        Math.round(gridSize * ((double) (gap.end() - gap.start().offset()) / bytes)));
+                all.addAll(cut(file, layout.source(), gap, share, layout.fields(), layout.headerLine()));
+            }
+            return all;
+        });
+        return IntStream.range(0, ranges.size())
+                .mapToObj(i -> new Partition("partition" + i, ranges.get(i).toContext()));
+    }
+
+    /**
+     * Returns new contexts for the unfinished partitions of a plan, in their order, or none if they need none. Only a trailer
+     * shows that a file which has changed is whole, so without one the readers refuse it.
+     *
+     * @hidden For Partita's own modules.
+     */
+    public List<Moved> moveToResentFile(List<ExecutionContext> completed, List<ExecutionContext> unfinished) {
+        if (trailer == null
+                || progress != null
+                || unfinished.isEmpty()
+                || !unfinished.stream().allMatch(FileRange::isIn)
+                || !Files.exists(path) // The workers may have copies of their own.
+                || FileProgress.of(unfinished).fits(path)) {
+            return List.of();
+        }
+        return checkAndCut((file, layout) -> {
+            // This finds any ragged record.
+            rangeStarts(file, layout.records(), 1, layout.fields(), layout.headerLine());
+            return new ResentFile(file, layout.source(), layout.records().start()).move(completed, unfinished);
+        });
+    }
+
+    /**
+     * Tells whether a new plan has all of the file's records only because nothing has been said about committed ones.
+     *
+     * @hidden For Partita's own modules.
+     */
+    public boolean ignoresProgress() {
+        return progress == null;
+    }
+
+    private <T> T checkAndCut(Cutter<T> cutter) {
         try (SteadyFile file = new SteadyFile(path)) {
             RecordScanner header = afterSkippedLines(file);
             boolean hasHeader = delimiter != RecordScanner.LINES && header.nextRecord();
             Position first = new Position(header.nextOffset(), header.nextLine(), 1);
             TrailerCheck check = trailer == null ? null : new TrailerCheck(trailer, file, delimiter, first);
             long end = check == null ? file.size() : check.start();
-            String step = runningStep().map(StepExecution::getStepName).orElse("");
-            Source source = new Source(step, delimiter, file.size(), end, file.checksum(end, file.size()));
-            List<Gap> gaps = gaps(file, first, end);
-            double bytes = (double) gaps.stream()
-                    .mapToLong(gap -> gap.end() - gap.start().offset())
-                    .sum();
-            for (Gap gap : gaps) {
-                int share = (int) Math.max(
-                        1,
-                        Math.round(gridSize * ((double) (gap.end() - gap.start().offset()) / bytes)));
-                ranges.addAll(cut(file, source, gap, share, hasHeader ? header.fields() : 1, header.line()));
-            }
+            Source source = new Source(delimiter, file.size(), end, file.checksum(end, file.size()));
+            T ranges = cutter.cut(
+                    file, new Layout(source, new Gap(first, end), hasHeader ? header.fields() : 1, header.line()));
             // It comes last, because a ragged record explains a wrong total.
             if (check != null) {
                 check.verify(hasHeader ? header.bytes() : null);
             }
+            return ranges;
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot read " + path, e);
         }
-        return IntStream.range(0, ranges.size())
-                .mapToObj(i -> new Partition("partition" + i, ranges.get(i).toContext()));
     }
 
     /** Returns bytes. */
@@ -191,19 +226,18 @@ public class FileRangePartitioner implements StreamingPartitioner, StragglerSpli
         return ranges;
     }
 
-    private static Optional<StepExecution> runningStep() {
-        return Optional.ofNullable(StepSynchronizationManager.getContext()).map(StepContext::getStepExecution);
-    }
-
-    private List<Gap> gaps(SteadyFile file, Position first, long end) throws IOException {
+    private List<Gap> gaps(SteadyFile file, Gap records) throws IOException {
+        if (progress == null) {
+            return List.of(records);
+        }
         List<Gap> gaps = new ArrayList<>();
-        Position from = first;
-        for (CommittedRecords committed : progress.get().committed()) {
-            CommittedRecords.Place place = committed.findIn(file, from, end);
+        Position from = records.start();
+        for (CommittedRecords committed : progress.committed()) {
+            CommittedRecords.Place place = committed.findIn(file, from, records.end());
             gaps.add(new Gap(from, place.start().offset()));
             from = place.next();
         }
-        gaps.add(new Gap(from, end));
+        gaps.add(new Gap(from, records.end()));
         return gaps;
     }
 

@@ -13,7 +13,8 @@ import org.springframework.batch.infrastructure.item.ItemStreamReader;
  *
  * <p>It saves its byte offset with each commit, and resumes there. It fails if the file's size or the range's checksum
  * is not what the partitioner saw, or if the file is written to while it is open. So a worker may read its own copy of
- * the file, under any path. To go on in a file that has been mended, see {@link FileRangePartitioner#after}.
+ * the file, under any path. To go on in a file that has been mended, see {@link FileRangePartitioner#withTrailer} and
+ * {@link FileRangePartitioner#after}.
  */
 public class FileRangeReader implements ItemStreamReader<FileRecord> {
 

@@ -58,12 +58,18 @@ public record Planner(
             plans.discard(token, stored.id());
             return make(run, step, policy, history, execution);
         }
-        if (stored == null || hasCompleted(stored, history) || isReplaced(stored, token, policy)) {
+        if (stored == null || hasCompleted(stored, history)) {
+            return make(run, step, policy, history, execution);
+        }
+        FileRanges ranges = new FileRanges(new RangeTable(sql), step, stored);
+        if (isReplaced(stored, token, policy)) {
+            ranges.requireMayReplan();
             return make(run, step, policy, history, execution);
         }
         if (stored.launch() == token.launch() && wasOnlyHandedOver(stored, history)) {
             return stored;
         }
+        ranges.moveToResentFile(run, () -> keys.confirmFiles(run.execution()));
         if (!stored.selective()) {
             partitions.reopen(token, stored.id());
         }
