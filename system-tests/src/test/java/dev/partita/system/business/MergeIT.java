@@ -154,7 +154,7 @@ class MergeIT {
         assertThat(extract()).doesNotExist();
 
         Files.writeString(extract(), "yesterday");
-        redo(run, "p1", List.of());
+        redo(run, "p1");
         assertThat(run.fails()).contains("already exists");
         assertThat(extract()).hasContent("yesterday");
         assertThat(published(run)).extracting(PublishedFile::step).containsOnly("postings");
@@ -172,7 +172,7 @@ class MergeIT {
 
         balanced = true;
         emptyMiddle = true;
-        redo(run, "p1", List.of());
+        redo(run, "p1");
 
         run.completes();
         assertThat(dir.resolve("p1.1")).exists();
@@ -186,23 +186,58 @@ class MergeIT {
         assertThat(run.fails()).contains("has appended to " + dir.resolve("p1"));
 
         Files.delete(dir.resolve("p1"));
-        redo(run, "p1", List.of());
+        redo(run, "p1");
 
         run.completes();
         assertThat(extract()).hasContent("H6\n" + numbers(0, 6) + "T15.00\n");
     }
 
     @Test
-    void aRedoAfterThePublicationLeavesTheMergeStale() throws Exception {
+    void aCorrectedFileWaitsUntilTheFirstHasBeenCollected() throws Exception {
         TestRun run = launch("merge", "plain", 2);
         run.completes();
+
+        emptyMiddle = true;
+        redo(run, "p1");
+        assertThat(run.fails()).contains("already exists");
+        assertThat(extract()).hasContent("H6\n" + numbers(0, 6) + "T15.00\n");
+
         Files.delete(extract());
+        assertThat(run.restart().completes().at("/extract/lines").asInt()).isEqualTo(4);
+        assertThat(extract()).hasContent("H4\n0\n1\n4\n5\nT10.00\n");
+        assertThat(run.view().path("staleSteps")).isEmpty();
+    }
 
-        redo(run, "p1", List.of("extract"));
-
+    @ParameterizedTest
+    @EnumSource(names = {"BEFORE_COMMIT", "AFTER_COMMIT", "AFTER_END"})
+    void eachContentIsPublishedOnceThroughRedosAndCrashes(Point crash) throws Exception {
+        List<String> collected = new CopyOnWriteArrayList<>();
+        AtomicBoolean crashed = new AtomicBoolean();
+        observer = place -> {
+            collect(collected);
+            if (place.equals(crash.name()) && !crashed.getAndSet(true)) {
+                throw new NodeKilledException();
+            }
+        };
+        TestRun run = launch("merge", "plain", 2);
         run.completes();
-        assertThat(run.view().path("staleSteps").toString()).contains("extract");
-        assertThat(extract()).doesNotExist();
+        assertThat(run.jobStatuses()).hasSize(2);
+
+        crashed.set(false);
+        redo(run, "p1");
+        assertThat(run.completes().at("/extract/unchanged").asBoolean()).isTrue();
+
+        crashed.set(false);
+        emptyMiddle = true;
+        redo(run, "p1");
+        assertThat(run.completes().path("extract").toString()).isEqualTo("{\"lines\":4,\"totals\":{\"amount\":10.00}}");
+
+        collect(collected);
+        assertThat(run.jobStatuses()).hasSize(6);
+        assertThat(collected).containsExactly("H6\n" + numbers(0, 6) + "T15.00\n", "H4\n0\n1\n4\n5\nT10.00\n");
+        assertThat(published(run))
+                .filteredOn(file -> file.step().equals("extract"))
+                .hasSize(2);
     }
 
     @Test
@@ -241,29 +276,6 @@ class MergeIT {
         run.completes();
         assertThat(run.count("total")).isGreaterThan(PARTITIONS);
         assertThat(extract()).hasContent("H600\n" + numbers(0, 600) + "T179700.00\n");
-    }
-
-    @ParameterizedTest
-    @EnumSource(names = {"BEFORE_COMMIT", "AFTER_COMMIT", "AFTER_END"})
-    void aFileThatIsCollectedAroundACrashAppearsOnce(Point crash) throws Exception {
-        List<String> collected = new CopyOnWriteArrayList<>();
-        AtomicBoolean crashed = new AtomicBoolean();
-        observer = place -> {
-            collect(collected);
-            if (place.equals(crash.name()) && !crashed.getAndSet(true)) {
-                throw new NodeKilledException();
-            }
-        };
-
-        TestRun run = launch("merge", "plain", 2);
-
-        assertThat(run.completes().at("/extract/lines").asInt()).isEqualTo(6);
-        collect(collected);
-        assertThat(run.jobStatuses()).hasSize(2);
-        assertThat(collected).containsExactly("H6\n" + numbers(0, 6) + "T15.00\n");
-        assertThat(published(run))
-                .filteredOn(file -> file.step().equals("extract"))
-                .hasSize(1);
     }
 
     /** Its successor may have looked for a mark already, and would publish a second file. */
@@ -338,12 +350,12 @@ class MergeIT {
         return cluster.launch(job, TestRun.newTag(), "dir", dir.toString(), "writer", writer, "items", "" + items);
     }
 
-    private static void redo(TestRun run, String partition, List<String> stale) {
+    private static void redo(TestRun run, String partition) {
         cluster.api()
                 .send(
                         "POST",
                         "/runs/%d/partitions/redo?name=%s".formatted(run.id(), partition),
-                        Map.of("reason", "wrong", "acceptStale", stale))
+                        Map.of("reason", "wrong"))
                 .expect(202);
     }
 

@@ -43,9 +43,11 @@ public record OutputFile(
     }
 
     public static DigestInputStream digesting(Path file) throws IOException {
-        return new DigestInputStream(
-                Files.newInputStream(file),
-                ThrowingSupplier.of(() -> MessageDigest.getInstance("SHA-256")).get());
+        return new DigestInputStream(Files.newInputStream(file), newDigest());
+    }
+
+    public static MessageDigest newDigest() {
+        return ThrowingSupplier.of(() -> MessageDigest.getInstance("SHA-256")).get();
     }
 
     /** Call it once, when the stream has been read to its end. */

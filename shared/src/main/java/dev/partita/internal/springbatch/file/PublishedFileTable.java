@@ -106,6 +106,15 @@ public final class PublishedFileTable {
                 .list();
     }
 
+    /** Tells whether a step on a manager has published a file in this execution, or in a later one. */
+    public boolean hasPublishedSince(long run, String step, long execution) {
+        return sql.releasingConnection(once ->
+                once.of("""
+                        select exists (select from partita_published_file
+                                       where run_id = ? and step = ? and partition_id is null and copy >= ? and published_at is not null)
+                        """).params(run, step, execution).query(Boolean.class).single());
+    }
+
     /** Returns the step's latest plan, if that has ended and no correction has outdated it. */
     public Optional<ClosedPlan> closedPlanOf(long run, String step) {
         return sql.releasingConnection(once -> once.of("""
