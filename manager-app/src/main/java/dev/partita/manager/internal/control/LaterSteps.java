@@ -3,6 +3,7 @@ package dev.partita.manager.internal.control;
 import dev.partita.internal.ledger.partition.PlanTable;
 import dev.partita.internal.ledger.run.RunOwnership;
 import dev.partita.internal.ledger.run.RunTable;
+import dev.partita.internal.merge.MergeTasklet;
 import dev.partita.internal.model.PartitionState;
 import dev.partita.internal.model.Plan;
 import dev.partita.internal.model.Run;
@@ -259,10 +260,19 @@ public record LaterSteps(
                 Run child = visit.childRun().flatMap(LaterSteps.this::unpurged).orElse(null);
                 if (child != null) {
                     settleChild(visit, startable, child);
+                } else if (startable != null && mergesCorrectedFiles(startable, origins)) {
+                    startAnew(visit, visit.leftResults());
                 } else {
                     settleStep(visit, startable, mayRun && (!visit.isOver() || origins.contains(visit)));
                 }
             }
+        }
+
+        private boolean mergesCorrectedFiles(Step step, List<Visit> origins) {
+            return MergeTasklet.sourceOf(step)
+                    .filter(source -> origins.stream().map(Visit::name).anyMatch(source::equals)
+                            || correction.found().contains(new Later(run, source, Fate.RUNS_AGAIN)))
+                    .isPresent();
         }
 
         /** @param step null if it cannot start anew, whatever it allows */
