@@ -15,12 +15,10 @@ import dev.partita.manager.internal.day.DayTable;
 import dev.partita.manager.internal.launch.Launcher;
 import dev.partita.manager.internal.launch.Refusal;
 import dev.partita.manager.internal.launch.Secrets;
-import dev.partita.manager.internal.reject.RejectRecords;
 import dev.partita.manager.internal.run.StepTable;
 import dev.partita.manager.internal.view.RunViews;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -37,7 +35,6 @@ public record PartitionControl(
         PlanTable plans,
         PartitionTable partitions,
         Corrections corrections,
-        RejectRecords rejects,
         DayTable days,
         PartitionSearch search,
         StepTable steps,
@@ -87,26 +84,6 @@ public record PartitionControl(
             }
             Run run = views.run(id);
             return action == Action.STOP ? stop(run, selection) : correct(action, run, selection, parameters);
-        });
-    }
-
-    /**
-     * Restarts a run that has ended, so that its completed partitions and steps process their rejects again, and nothing else.
-     *
-     * @param step null for all
-     */
-    public Affected rerunRejects(long id, @Nullable String step, List<String> acceptedStale, @Nullable String reason) {
-        Refusal.requireValid(
-                PartitionSelection.all().where("step", step).acceptingStale(acceptedStale.toArray(String[]::new)));
-        String words =
-                "rerun the rejects of %srun %d".formatted(step == null ? "" : "step '%s' of ".formatted(step), id);
-        return Change.make(secrets, words + accepting(acceptedStale), change -> {
-            change.ofRun(id).because(Change.requireReason(reason));
-            Run run = views.run(id);
-            if (run.endedAt() == null) {
-                throw Refusal.inStatus(id, run.status(), "its rejects can run again only once it has ended");
-            }
-            return restart(run, new JobParameters(), acceptedStale, changed -> returnRejects(run, step, changed));
         });
     }
 
@@ -196,8 +173,7 @@ public record PartitionControl(
     }
 
     /** @param order returns partitions to their plans, and tells how many. It adds the steps whose results change to the list. */
-    private Affected restart(
-            Run run, JobParameters parameters, List<String> acceptedStale, ToIntFunction<List<String>> order) {
+    Affected restart(Run run, JobParameters parameters, List<String> acceptedStale, ToIntFunction<List<String>> order) {
         AtomicInteger returned = new AtomicInteger();
         var later = new LaterSteps.Correction(run, !parameters.isEmpty(), this::undoAll, new ArrayList<>());
         launcher.restartCorrected(run, parameters, () -> {
@@ -213,59 +189,7 @@ public record PartitionControl(
                 later.names(Fate.STALE));
     }
 
-    /** A rerun that left some out would seem to have tried them, so one obstacle refuses all. */
-    private int returnRejects(Run run, @Nullable String step, List<String> changed) {
-        List<RejectRecords.Source> sources = rejects.sourcesIn(run.id(), step);
-        if (sources.isEmpty()) {
-            throw Refusal.conflict(
-                    "Run %d has no rejects left in a partition or step that has completed. If one has failed or stopped, restart it first"
-                            .formatted(run.id()));
-        }
-        Map<Long, Optional<String>> ofPlans = new HashMap<>();
-        for (RejectRecords.Source source : sources) {
-            Optional<String> ofStep = source.partition() == 0
-                    ? obstacleToRerun(run, source)
-                    : ofPlans.computeIfAbsent(PartitionIds.planOf(source.partition()), plan -> openForRerun(run, plan));
-            Optional.ofNullable(source.obstacle()).or(() -> ofStep).ifPresent(obstacle -> {
-                throw Refusal.conflict(
-                        "No reject of run %d runs again. Those of step '%s'%s cannot, because %s. Choose another step, %s, or process them in another run."
-                                .formatted(
-                                        run.id(),
-                                        source.step(),
-                                        source.name() == null ? "" : " in partition '%s'".formatted(source.name()),
-                                        obstacle,
-                                        source.partition() == 0 ? "redo an earlier one" : "redo the partition"));
-            });
-            rejects.orderRerun(run.id(), source);
-        }
-        sources.stream().map(RejectRecords.Source::step).distinct().forEach(changed::add);
-        return (int) sources.stream().filter(source -> source.partition() != 0).count();
-    }
-
-    /** Has the restart run only the plan's returned partitions, or else returns why it cannot. */
-    private Optional<String> openForRerun(Run run, long id) {
-        Plan plan = plans.of(run.id()).stream()
-                .filter(one -> one.id() == id)
-                .findFirst()
-                .orElse(null);
-        if (plan == null || plan.policy().replanOnRestart()) {
-            return Optional.of("the step has made another plan since, or would on a restart");
-        }
-        corrections.restartOnlyReturned(id);
-        return obstacleToRerun(run, plan);
-    }
-
-    private Optional<String> obstacleToRerun(Run run, RejectRecords.Source ofManager) {
-        List<StepTable.Entry> history = steps.history(run.id(), ofManager.step());
-        return !history.isEmpty()
-                        && ofManager
-                                .visit()
-                                .equals(history.get(history.size() - 1).visit())
-                ? Optional.empty()
-                : Optional.of("the job has come to that step again since");
-    }
-
-    private static String accepting(List<String> stale) {
+    static String accepting(List<String> stale) {
         return stale.isEmpty() ? "" : ", accepting as stale " + String.join(", ", stale);
     }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.partita.internal.secret.Mask;
 import dev.partita.manager.internal.control.PartitionControl;
+import dev.partita.manager.internal.control.RejectControl;
 import dev.partita.manager.internal.launch.Secrets;
 import dev.partita.manager.internal.reject.RejectRecords;
 import dev.partita.manager.internal.reject.RejectRecords.RejectedItem;
@@ -35,7 +36,7 @@ import org.springframework.web.bind.annotation.RestController;
 /** Listing and exporting the items that a run has skipped, and running them again. */
 @RestController
 @RequestMapping(ApiAutoConfiguration.BASE + "/runs/{run}/rejects")
-record RejectsApi(RunViews views, RejectRecords rejects, PartitionControl control, Secrets secrets) {
+record RejectsApi(RunViews views, RejectRecords rejects, RejectControl control, Secrets secrets) {
 
     private static final int EXPORT_PAGE = 1_000;
 
@@ -95,7 +96,7 @@ record RejectsApi(RunViews views, RejectRecords rejects, PartitionControl contro
             @PathVariable long run, @RequestParam(required = false) @Nullable String step, InputStream body)
             throws IOException {
         Correction correction = Correction.read(body, false, true);
-        return control.rerunRejects(run, step, List.of(correction.acceptedStale()), correction.reason());
+        return control.rerun(run, step, List.of(correction.acceptedStale()), correction.reason());
     }
 
     private static String cell(@Nullable Object value) {
