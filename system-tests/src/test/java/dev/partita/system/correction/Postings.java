@@ -3,14 +3,20 @@ package dev.partita.system.correction;
 import static dev.partita.system.support.JobParts.step;
 import static dev.partita.system.support.JobParts.stepScoped;
 import static dev.partita.system.support.JobParts.tag;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.partita.PartitionedStepBuilder;
 import dev.partita.StepRules;
 import dev.partita.internal.springbatch.step.NodeKilledException;
+import dev.partita.partitioners.FileRangePartitioner;
+import dev.partita.partitioners.FileRangeReader;
 import dev.partita.partitioners.IdRangePartitioner;
 import dev.partita.system.support.JobParts;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.springframework.batch.core.job.Job;
@@ -23,7 +29,9 @@ import org.springframework.batch.infrastructure.item.ItemProcessor;
 import org.springframework.batch.infrastructure.item.ItemStreamReader;
 import org.springframework.batch.infrastructure.item.ItemStreamWriter;
 import org.springframework.batch.infrastructure.item.ItemWriter;
+import org.springframework.batch.infrastructure.item.database.JdbcBatchItemWriter;
 import org.springframework.batch.infrastructure.item.database.JdbcCursorItemReader;
+import org.springframework.batch.infrastructure.item.database.builder.JdbcBatchItemWriterBuilder;
 import org.springframework.batch.infrastructure.item.file.FlatFileItemReader;
 import org.springframework.batch.infrastructure.item.file.FlatFileItemWriter;
 import org.springframework.context.annotation.Bean;
@@ -37,7 +45,7 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 
 /**
  * Jobs that post entries, from the table {@code entry} or from the parameter {@code file}. The processor skips a negative
- * amount, and the table {@code posting} refuses one of 1,000 or more. It has no key, so a doubled write shows.
+ * amount and filters one of 0, and the table {@code posting} refuses one of 1,000 or more. It has no key, so a doubled write shows.
  */
 @Import(JobParts.class)
 @SuppressWarnings("removal")
@@ -48,6 +56,28 @@ class Postings {
     static DataSource bank;
 
     record Entry(int id, int amount) {}
+
+    record Movement(String accountNumber, int amount) {}
+
+    static final class Movements implements ItemStreamReader<Movement> {
+
+        private int next;
+
+        @Override
+        public Movement read() {
+            return next == 2 ? null : new Movement("A", next++ == 0 ? 1 : -1);
+        }
+
+        @Override
+        public void open(ExecutionContext context) {
+            next = context.getInt("next", 0);
+        }
+
+        @Override
+        public void update(ExecutionContext context) {
+            context.putInt("next", next);
+        }
+    }
 
     record Keyless(String text, int amount) {}
 
@@ -117,6 +147,70 @@ class Postings {
     @Bean
     Job byKeyOnManager() {
         return onManager("byKeyOnManager", postByKey());
+    }
+
+    @Bean
+    Job inRanges() {
+        return parts.job("inRanges", ranges(false).build());
+    }
+
+    @Bean
+    Job replanned() {
+        return parts.job("replanned", ranges(true).replanOnRestart().build());
+    }
+
+    /** Its first step would delete all postings if it ran again. */
+    @Bean
+    Job cleared() {
+        Step clear = parts.builder("clear")
+                .allowStartIfComplete(true)
+                .tasklet(
+                        parts.once(() -> parts.jdbc()
+                                .sql("delete from posting where tag = ?")
+                                .param(tag())
+                                .update()),
+                        parts.transactions())
+                .build();
+        return parts.job("cleared", clear, post());
+    }
+
+    /** Its reader keeps its own position, so no keys of written items are recorded. The account is not unique. */
+    @Bean
+    Job ownPosition() {
+        return onManager(
+                "ownPosition",
+                parts.builder("ownPosition")
+                        .<Movement, Integer[]>chunk(2)
+                        .transactionManager(parts.transactions())
+                        .reader(scoped(Movements::new))
+                        .processor(movement -> checked(new Entry(1, movement.amount())))
+                        .writer(items -> {})
+                        .faultTolerant()
+                        .skip(IllegalArgumentException.class)
+                        .skipLimit(10)
+                        .build());
+    }
+
+    /** Its items are whole lines, and Spring Batch's writer puts an item in its error. */
+    @Bean
+    Job wholeLines() {
+        JdbcBatchItemWriter<String> writer = new JdbcBatchItemWriterBuilder<String>()
+                .dataSource(ledger)
+                .sql("update posting set amount = 0 where tag = ?")
+                .itemPreparedStatementSetter((line, statement) -> statement.setString(1, line))
+                .build();
+        return onManager(
+                "wholeLines",
+                parts.builder("wholeLines")
+                        .<String, String>chunk(2)
+                        .transactionManager(parts.transactions())
+                        .reader(scoped(() -> new FlatFileItemReader<>(
+                                new FileSystemResource(parameter("file")), (line, number) -> line)))
+                        .writer(writer)
+                        .faultTolerant()
+                        .skip(RuntimeException.class)
+                        .skipLimit(10)
+                        .build());
     }
 
     @Bean
@@ -222,6 +316,16 @@ class Postings {
                         .build());
     }
 
+    private PartitionedStepBuilder ranges(boolean afterCommitted) {
+        return parts.partita()
+                .step("ranges")
+                .streamingPartitioner("post", gridSize -> {
+                    FileRangePartitioner lines = FileRangePartitioner.lines(Path.of(parameter("file")), 0);
+                    return (afterCommitted ? lines.afterCommitted(parts.repository()) : lines).partition(gridSize);
+                })
+                .gridSize(afterCommitted ? 1 : 2);
+    }
+
     private void book(int sign) {
         parts.jdbc()
                 .sql("insert into total select ?, ? * coalesce(sum(amount), 0) from posting where tag = ?")
@@ -315,21 +419,52 @@ class Postings {
         if (entry.amount() < 0) {
             throw new IllegalArgumentException("negative;=SUM(A1) <b> " + parameter("password"));
         }
-        return new Integer[] {entry.id(), entry.amount()};
+        return entry.amount() == 0 ? null : new Integer[] {entry.id(), entry.amount()};
     }
 
     private ItemStreamReader<Entry> reader() {
+        if (step().getExecutionContext().containsKey("range.start")) {
+            return mapping(
+                    new FileRangeReader(Path.of(parameter("file"))), line -> parse(new String(line.bytes(), UTF_8)));
+        }
         if (!parameter("file").isEmpty()) {
-            return new FlatFileItemReader<>(
-                    new FileSystemResource(parameter("file")),
-                    (line, number) -> new Entry(
-                            Integer.parseInt(line.split(",", -1)[0]), Integer.parseInt(line.split(",", -1)[1])));
+            return new FlatFileItemReader<>(new FileSystemResource(parameter("file")), (line, number) -> parse(line));
         }
         return new JdbcCursorItemReader<>(
                 ledger,
                 "select id, amount from entry where tag = '%s' and id %% %d = %d order by id"
                         .formatted(tag(), modulus(), remainder()),
                 (row, number) -> new Entry(row.getInt(1), row.getInt(2)));
+    }
+
+    private static Entry parse(String line) {
+        String[] fields = line.split(",", -1);
+        return new Entry(Integer.parseInt(fields[0]), Integer.parseInt(fields[1]));
+    }
+
+    private static <A, B> ItemStreamReader<B> mapping(ItemStreamReader<A> reader, Function<A, B> mapper) {
+        return new ItemStreamReader<>() {
+            @Override
+            public B read() throws Exception {
+                A item = reader.read();
+                return item == null ? null : mapper.apply(item);
+            }
+
+            @Override
+            public void open(ExecutionContext context) {
+                reader.open(context);
+            }
+
+            @Override
+            public void update(ExecutionContext context) {
+                reader.update(context);
+            }
+
+            @Override
+            public void close() {
+                reader.close();
+            }
+        };
     }
 
     @SuppressWarnings("unchecked")

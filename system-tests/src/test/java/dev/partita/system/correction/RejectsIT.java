@@ -118,6 +118,99 @@ class RejectsIT {
         assertThat(countsOnManager(run)).isEqualTo("6 6 0");
     }
 
+    @Test
+    void theMendedRecordsOfFileRangesRunAgainAlthoughTheRangesHaveMoved() throws IOException {
+        TestRun run = launch("inRanges", "file", file("1,-1 2,1 3,1 4,x 5,1 6,-1 7,1 8,x"), "keep", "yes");
+        run.completes();
+        assertThat(run.partitions()).hasSize(2);
+        assertThat(posted("inRanges")).containsExactly(2, 3, 5, 7);
+
+        // The first record of the second range is now where the last reject of the first range was.
+        file("1,-1 2,1 3,1 5,1 6,-1 7,1 8,x 4,1");
+        rerun(run);
+        assertThat(items(run).toString()).contains("in their places");
+        assertThat(posted("inRanges")).containsExactly(2, 3, 5, 7);
+
+        file("1,100 2,1 3,1 4,100 5,1 6,1 7,1 8,y");
+        rerun(run);
+        assertThat(posted("inRanges")).containsExactly(1, 2, 3, 4, 5, 6, 7);
+
+        file("1,100 2,1 3,1 4,100 5,1 6,1 7,1 8,1");
+        rerun(run);
+        assertThat(posted("inRanges")).containsExactly(1, 2, 3, 4, 5, 6, 7, 8);
+        assertThat(rejects(run)).hasSize(4).allMatch(reject -> reject.endsWith("RESOLVED"));
+    }
+
+    @Test
+    void aNewPlanOfWhatIsLeftKeepsTheRejectsOfWhatHasCommitted() throws IOException {
+        TestRun run = launch("replanned", "file", file("1,-1 2,1 3,1 4,1" + " 5,-1".repeat(12)), "keep", "yes");
+        run.fails();
+        List<String> committed = rejects(run);
+        assertThat(committed).contains("1 PROCESS REJECTED");
+
+        file("1,-1 2,1 3,1 4,1" + " 5,-1".repeat(committed.size() - 1) + " 6,1");
+        run.restart().completes();
+        assertThat(posted("replanned")).containsExactly(2, 3, 4, 6);
+        assertThat(rejects(run)).isEqualTo(committed);
+    }
+
+    @Test
+    void anEarlierStepThatAllowsAStartDoesNotRunInARerunOrInItsRestart() {
+        cluster.jdbc()
+                .sql("insert into entry select ?, id, -1 from generate_series(13, 22) id")
+                .param(tag)
+                .update();
+        TestRun run = launch("cleared", "keep", "yes");
+        run.fails();
+        run.restart().completes();
+        cluster.jdbc().sql("insert into posting values (?, 0, 1)").param(tag).update();
+
+        post(run, "/rejects/rerun", REASON, 202);
+        run.fails();
+        change("update entry set amount = 1 where id > 0");
+        run.restart().completes();
+        assertThat(posted("cleared")).contains(0, 22).doesNotHaveDuplicates();
+        assertThat(rejects(run)).noneMatch(reject -> reject.endsWith("RERUNNING"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"onManager", "deprecatedOnManager"})
+    void aRejectThatTheProcessorNowFiltersSaysThatItWasNotWritten(String job) {
+        TestRun run = launch(job);
+        run.completes();
+
+        change("update entry set amount = 0 where id = 3", "update entry set amount = 1 where id = 8");
+        rerun(run);
+        assertThat(posted(job)).isEqualTo(allBut(3, 5));
+        assertThat(items(run).valueStream().filter(item -> item.toString().contains("filtered")))
+                .extracting(item -> item.path("key").asString())
+                .containsExactly("3");
+        JsonNode counts = cluster.api()
+                .get("/runs/%d/steps".formatted(run.id()))
+                .expect(200)
+                .findValue("counts");
+        assertThat(counts.valueStream().map(JsonNode::asInt).toList())
+                .startsWith(12, 10, 1)
+                .endsWith(0, 0, 1);
+    }
+
+    @Test
+    void aKeyThatWrittenItemsMayShareUnnoticedIsNotTrusted() {
+        TestRun run = cluster.launch("ownPosition", tag);
+        run.completes();
+
+        assertThat(refusalOfRerun(run)).contains("no known key");
+    }
+
+    @Test
+    void neitherTheKeyNorTheCauseHoldsAWholeLine() throws IOException {
+        TestRun run = cluster.launch("wholeLines", tag, "file", file("1,private"));
+        run.completes();
+
+        assertThat(rejects(run)).containsExactly("record 1 WRITE REJECTED");
+        assertThat(items(run).toString()).contains("did not update").doesNotContain("private");
+    }
+
     @Tag("slow")
     @Test
     void eachPartOfASplitPartitionRerunsItsOwnRejects() {

@@ -48,21 +48,26 @@ public final class PlanTable {
                     insert into partita_plan (run_id, step, generation, state, launch, worker_step, pool, pinned, policy)
                     select :run, :step, :generation, 'PLANNING', :launch, :workerStep, :pool, :pinned, :policy where %s
                     returning *),
-                -- The earlier plans of the same visit to the step no longer count, and neither do their rejects.
-                rejects as (
+                earlier as (
+                    select plan.id from partita_plan plan
+                    join partita_step opener on opener.run_id = plan.run_id and step_execution_id = opened_by
+                    where :generation > 1 and plan.run_id = (select run_id from created) and plan.step = :step and opener.visit = (
+                        select visit from partita_step own
+                        where run_id = :run
+                          and (select step_name from BATCH_STEP_EXECUTION where step_execution_id = own.step_execution_id) = :step
+                        order by step_execution_id desc limit 1)),
+                -- The new plan replaces those of the same visit to the step, unless it may be only of what they have left.
+                replaced as (
                     delete from partita_reject
-                    where :generation > 1 and run_id = (select run_id from created) and partition_id / 100000000 = any (array(
-                        select plan.id from partita_plan plan
-                        join partita_step opener on opener.run_id = plan.run_id and step_execution_id = opened_by
-                        where plan.run_id = :run and plan.step = :step and opener.visit = (
-                            select visit from partita_step own
-                            where run_id = :run
-                              and (select step_name from BATCH_STEP_EXECUTION where step_execution_id = own.step_execution_id) = :step
-                            order by step_execution_id desc limit 1))))
+                    where not :replans and :generation > 1 and run_id = :run and partition_id / 100000000 = any (array(table earlier))),
+                kept as (
+                    update partita_reject set note = 'The step has made another plan since. Check whether that has processed it.'
+                    where :replans and :generation > 1 and run_id = :run and partition_id / 100000000 = any (array(table earlier)))
                 select * from created
                 """)
                 .param("step", step)
                 .param("generation", generation)
+                .param("replans", policy.replanOnRestart())
                 .param("workerStep", workerStep)
                 .param("pinned", policy.placement().pinsPartitions())
                 .param("pool", policy.placement().pool())

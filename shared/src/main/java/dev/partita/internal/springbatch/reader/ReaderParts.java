@@ -3,10 +3,12 @@ package dev.partita.internal.springbatch.reader;
 import dev.partita.internal.objects.Fields;
 import dev.partita.internal.objects.Parts;
 import dev.partita.internal.objects.PrivateMember;
+import dev.partita.partitioners.FileRangeReader;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.springframework.batch.infrastructure.item.ItemReader;
 import org.springframework.batch.infrastructure.item.ItemStream;
@@ -62,6 +64,15 @@ record ReaderParts(List<Object> parts) {
 
     boolean readsOnlyFiles() {
         return !files().isEmpty() && !countsRows();
+    }
+
+    /** Returns the reader of a file's range, if that is all of its input. */
+    Optional<FileRangeReader> fileRange() {
+        List<Object> ranges =
+                parts.stream().filter(FileRangeReader.class::isInstance).toList();
+        return ranges.size() == 1 && files().isEmpty() && !countsRows() && !readsQueue()
+                ? Optional.of((FileRangeReader) ranges.get(0))
+                : Optional.empty();
     }
 
     List<Resource> files() {

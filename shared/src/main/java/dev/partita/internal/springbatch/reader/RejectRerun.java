@@ -2,7 +2,6 @@ package dev.partita.internal.springbatch.reader;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.partita.StepRules;
 import dev.partita.internal.model.Reject;
 import dev.partita.internal.model.Reject.Status;
 import dev.partita.internal.model.Skip;
@@ -11,11 +10,14 @@ import dev.partita.internal.springbatch.reader.ItemKeys.Candidate;
 import dev.partita.internal.writes.Entities;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -30,7 +32,7 @@ import tools.jackson.databind.json.JsonMapper;
  *
  * <p>What becomes of each reject commits with its chunk, so an execution that resumes looks only for the others.
  */
-final class RejectRerun {
+public final class RejectRerun {
 
     /** The key by which the rejects have been recorded, as JSON. */
     static final String KEY = "partita.rejects.key";
@@ -94,12 +96,12 @@ final class RejectRerun {
     }
 
     /** Returns the rejects that the step has not been given. Call it when it has had all others. */
-    List<Reject> leftOut() {
+    public List<Reject> leftOut() {
         return leftOut;
     }
 
-    /** Returns what has become of the rejects whose items commit now. */
-    List<Reject> outcomes(List<Skip> skips, List<?> unwritten) {
+    /** Returns what has become of the rejects whose items commit now. See {@link StepReader#save} for the parameters. */
+    public List<Reject> outcomes(List<Skip> skips, List<?> unwritten, List<?> dropped) {
         List<Found> done = new ArrayList<>(uncommitted);
         List<Integer> places =
                 StepReader.placesOf(unwritten, done.stream().map(Found::item).toList());
@@ -116,7 +118,13 @@ final class RejectRerun {
             outcomes.add(
                     done.remove((int) place.get(0)).reject().failedAgain(skip.phase(), texts.causeOf(skip.cause())));
         }
-        done.forEach(found -> outcomes.add(found.reject().with(Status.RESOLVED, null)));
+        Set<Object> filtered = Collections.newSetFromMap(new IdentityHashMap<>());
+        filtered.addAll(dropped);
+        for (Found found : done) {
+            String note =
+                    filtered.contains(found.item()) ? "The processor has filtered it, so it was not written." : null;
+            outcomes.add(found.reject().with(Status.RESOLVED, note));
+        }
         return outcomes;
     }
 
@@ -136,8 +144,10 @@ final class RejectRerun {
                 found.put(reject, read);
             }
         }
-        hasReadSameFile = reads == file.reads()
-                && (digest == file.digest() || step.rules().input() == StepRules.Input.FIXED);
+        // The items of an untouched file differ if the reader puts the time in them, say.
+        boolean untouched =
+                parts.get().readsOnlyFiles() && new FileDigest(parts.get().files()).isSameVersionAs(file);
+        hasReadSameFile = reads == file.reads() && (digest == file.digest() || untouched);
         for (Reject reject : due(any -> true)) {
             if (hasReadSameFile && found.containsKey(reject)) {
                 take(reject, found.get(reject));
@@ -155,6 +165,7 @@ final class RejectRerun {
         List<Candidate> key = List.of(JsonMapper.shared().readValue(context.getString(KEY), Candidate.class));
         KeyProgress.Saved saved = KeyProgress.savedIn(context);
         CommittedKeys committed = saved.firstKeys(step);
+        List<Candidate> committedBy = saved.candidates().isEmpty() ? key : saved.candidates();
         Map<Long, List<Reject>> byHash = rejects.stream()
                 .filter(reject -> reject.hash() != null)
                 .collect(Collectors.groupingBy(reject -> requireNonNull(reject.hash())));
@@ -169,7 +180,7 @@ final class RejectRerun {
             boolean isUnknown = item == null;
             if (item != null) {
                 long hash = ItemKeys.hashesOf(item, key)[0];
-                long asCommitted = KeyProgress.hashesOf(item, key, parts.get())[0];
+                long asCommitted = KeyProgress.hashesOf(item, committedBy, parts.get())[0];
                 if (byHash.containsKey(hash)) {
                     Deque<Read> same = found.computeIfAbsent(hash, first -> new ArrayDeque<>());
                     written.merge(hash, committed.containsWritten(asCommitted), Boolean::logicalOr);

@@ -56,8 +56,8 @@ final class RejectTexts {
     }
 
     /**
-     * Returns the root cause, and the application's exception around it. Spring's own wrappers, and the
-     * further lines of a database's error, repeat the whole item.
+     * Returns the root cause, and the application's exception around it. Spring's own wrappers, its batch writer's
+     * error, and the further lines of a database's error, repeat the whole item.
      */
     String causeOf(Throwable failure) {
         List<Throwable> chain = Failure.causes(failure);
@@ -69,6 +69,7 @@ final class RejectTexts {
                 .map(cause -> mask.get()
                         .text(cause.toString())
                         .replaceAll(cause instanceof SQLException ? "(?s)\\R.*" : "\\R", " ")
+                        .replaceAll("(did not update any rows): \\[.*", "$1")
                         .strip())
                 .collect(Collectors.joining(" <- "));
         return Failure.storable(text, MAX_CAUSE);

@@ -1,6 +1,5 @@
 package dev.partita.internal.springbatch.reader;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.partita.StepRules;
@@ -141,6 +140,9 @@ public final class StepReader implements ItemReader<Object> {
     public void open(ItemStream stream) {
         KeyProgress known = keys;
         if (rerun != null && isOwn(stream)) {
+            if (context.containsKey(FileDigest.KEY)) {
+                parts.get().fileRange().ifPresent(range -> range.allowMendedFile(new ExecutionContext(context)));
+            }
             state.asAtStart(key -> true, () -> stream.open(context));
         } else if (known != null && goesByKeys && isOwn(stream)) {
             state.asAtStart(known.positions()::contains, () -> stream.open(context));
@@ -188,29 +190,28 @@ public final class StepReader implements ItemReader<Object> {
     public Reject rejectOf(Skip skip, int number) {
         Object item = skip.item();
         Candidate candidate = keyOf(item);
-        String key = item == null
-                ? RejectTexts.lineOf(skip.cause())
-                : candidate == null ? null : texts.keyOf(item, candidate);
         FileDigest.Read read = file == null ? null : file.take(requireNonNullElse(item, skip.cause()));
-        String cause = texts.causeOf(skip.cause());
+        String key = item == null ? RejectTexts.lineOf(skip.cause()) : null;
+        // An item of a file that is its own key is the whole line.
+        if (item != null
+                && candidate != null
+                && !(file != null && candidate.properties().isEmpty())) {
+            key = texts.keyOf(item, candidate);
+        }
+        Long hash = null;
+        Long place = null;
         if (read != null) {
-            return new Reject(
-                    number,
-                    skip.phase(),
-                    Reject.Status.REJECTED,
-                    requireNonNullElse(key, "record " + read.place()),
-                    read.hash(),
-                    read.place(),
-                    cause,
-                    null);
-        }
-        if (candidate != null) {
+            key = requireNonNullElse(key, "record " + read.place());
+            hash = read.hash();
+            place = read.place();
+        } else if (candidate != null && file == null) {
             context.putString(RejectRerun.KEY, JsonMapper.shared().writeValueAsString(candidate));
+            if (item != null && isSafeToFindBy(candidate)) {
+                hash = ItemKeys.hashesOf(item, List.of(candidate))[0];
+            }
         }
-        Long hash = item == null || candidate == null || file != null
-                ? null
-                : (Long) ItemKeys.hashesOf(item, List.of(candidate))[0];
-        return new Reject(number, skip.phase(), Reject.Status.REJECTED, key, hash, null, cause, null);
+        return new Reject(
+                number, skip.phase(), Reject.Status.REJECTED, key, hash, place, texts.causeOf(skip.cause()), null);
     }
 
     /** Returns why a rerun could not find the reject's item again, or null if it could. */
@@ -225,14 +226,9 @@ public final class StepReader implements ItemReader<Object> {
                         .formatted(setup.rules().step());
     }
 
-    /** In a rerun, returns what has become of the rejects whose items commit now. */
-    public List<Reject> outcomesOfRerun(List<Skip> skips, List<?> unwritten) {
-        return requireNonNull(rerun).outcomes(skips, unwritten);
-    }
-
-    /** At the end of a rerun, returns the rejects that it has not given to the step. */
-    public List<Reject> leftOutOfRerun() {
-        return requireNonNull(rerun).leftOut();
+    /** Returns null unless the step is given only its rejects. */
+    public @Nullable RejectRerun rerun() {
+        return rerun;
     }
 
     /**
@@ -282,7 +278,9 @@ public final class StepReader implements ItemReader<Object> {
                 execution.getStepName());
         unfinished = inMemory;
         ItemReader<?> whole = inMemory == null ? reader : () -> inMemory.read(reader);
-        if (!goesByKeys && !hasDeclaredKey() && parts.get().readsOnlyFiles()) {
+        // A range resumes by itself, and needs the digest only for its rejects.
+        boolean skipsInRange = setup.maySkip() && parts.get().fileRange().isPresent();
+        if (!goesByKeys && (skipsInRange || (!hasDeclaredKey() && parts.get().readsOnlyFiles()))) {
             FileDigest digest = resumeFile();
             file = digest;
             keys = null;
@@ -383,6 +381,16 @@ public final class StepReader implements ItemReader<Object> {
                 : ItemKeys.candidatesFor(
                         requireNonNullElse(item, ""), setup.rules().itemKeyProperties(), parts.get());
         return candidates.get(0).kind().compareTo(ItemKeys.Kind.LIKELY) <= 0 ? candidates.get(0) : null;
+    }
+
+    /** Without the keys of the written items, a rerun would not notice that one of them has the key of a deleted reject. */
+    private boolean isSafeToFindBy(Candidate key) {
+        if (!decided) {
+            decide();
+        }
+        return keys != null
+                || key.kind() == ItemKeys.Kind.KNOWN
+                || key.properties().equals(List.of("id"));
     }
 
     private boolean hasDeclaredKey() {

@@ -7,6 +7,7 @@ import dev.partita.internal.model.Skip;
 import dev.partita.internal.objects.Fields;
 import dev.partita.internal.objects.Parts;
 import dev.partita.internal.springbatch.file.FileWriters;
+import dev.partita.internal.springbatch.reader.RejectRerun;
 import dev.partita.internal.springbatch.reader.StepReader;
 import java.io.File;
 import java.io.OutputStream;
@@ -101,15 +102,17 @@ public final class RejectLog {
     }
 
     /** Returns what the open transaction changes, which is nothing for most. */
-    List<Reject.Changes> changesBy(List<Skip> skips, StepReader reader, boolean last, List<?> unwritten) {
+    List<Reject.Changes> changesBy(
+            List<Skip> skips, StepReader reader, boolean last, List<?> unwritten, List<?> dropped) {
         boolean clear = context().getInt(COUNT, 1) == 0;
         if (clear) {
             context().remove(COUNT);
         }
         List<Reject> changed = new ArrayList<>();
-        if (isRerun()) {
-            changed.addAll(reader.outcomesOfRerun(skips, unwritten));
-            for (Reject reject : last ? reader.leftOutOfRerun() : List.<Reject>of()) {
+        RejectRerun rerun = reader.rerun();
+        if (rerun != null) {
+            changed.addAll(rerun.outcomes(skips, unwritten, dropped));
+            for (Reject reject : last ? rerun.leftOut() : List.<Reject>of()) {
                 changed.add(reject);
                 Counts.of(execution).plus(reject.counts()).applyTo(execution);
             }

@@ -161,7 +161,7 @@ final class StepStreams {
                 noteRemovedRows(execution);
             }
             if (reader != null) {
-                rejects = runner.rejects.changesBy(runner.transactions.skips, reader, last, unwritten);
+                rejects = runner.rejects.changesBy(runner.transactions.skips, reader, last, unwritten, dropped);
                 afterCommit = reader.save(unwritten, dropped);
                 context.put(
                         COMMITTED_IN,
