@@ -18,15 +18,31 @@ import org.springframework.batch.infrastructure.item.ItemStreamReader;
  */
 public class FileRangeReader implements ItemStreamReader<FileRecord> {
 
+    static final String LAST_CHECKSUM = "range.digest.last";
+
     private final Path path;
     private @Nullable SteadyFile file;
     private @Nullable RecordScanner scanner;
     private long nextNumber;
     private RecordDigest digest = RecordDigest.EMPTY;
+    private long lastChecksum;
+    private @Nullable ExecutionContext completed;
+
+    /** Null in a mended file, whose positions are not those of the plan. */
+    private @Nullable RangeEdges edges;
 
     /** Reads from this file; the step's execution context says which range. */
     public FileRangeReader(Path file) {
         this.path = file;
+    }
+
+    /**
+     * Lets it open a mended file once, and give the records that stand in the place of a completed range. The caller compares them.
+     *
+     * @hidden For Partita's own modules.
+     */
+    public void allowMendedFile(ExecutionContext completed) {
+        this.completed = completed;
     }
 
     @Override
@@ -34,16 +50,23 @@ public class FileRangeReader implements ItemStreamReader<FileRecord> {
         FileRange range = FileRange.from(context);
         Position next = range.nextIn(context);
         digest = RecordDigest.from(context);
+        lastChecksum = context.getLong(LAST_CHECKSUM, -1);
         try {
             file = new SteadyFile(path);
-            if (!range.isUnchangedIn(file)) {
+            if (range.isUnchangedIn(file)) {
+                edges = RangeEdges.of(file, range);
+                scanner = new RecordScanner(file, range.delimiter(), next.offset(), next.line(), range.end());
+            } else if (completed != null) {
+                edges = null;
+                scanner = RangeEdges.findIn(file, completed);
+            } else {
                 throw file.changed();
             }
-            scanner = new RecordScanner(file, range.delimiter(), next.offset(), next.line(), range.end());
             nextNumber = next.number();
         } catch (IOException e) {
             throw new ItemStreamException("Cannot read " + path, e);
         } finally {
+            completed = null;
             if (scanner == null) {
                 close();
             }
@@ -59,15 +82,18 @@ public class FileRangeReader implements ItemStreamReader<FileRecord> {
         if (!scanner.nextRecord()) {
             return null;
         }
-        digest = digest.with(scanner.checksum());
+        lastChecksum = scanner.checksum();
+        digest = digest.with(lastChecksum);
         return new FileRecord(nextNumber++, scanner.line(), scanner.bytes());
     }
 
     @Override
     public void update(ExecutionContext context) {
-        if (scanner != null) {
+        if (scanner != null && edges != null) {
             new Position(scanner.nextOffset(), scanner.nextLine(), nextNumber).store(context, FileRange.CHECKPOINT);
             digest.store(context);
+            context.putLong(LAST_CHECKSUM, lastChecksum);
+            edges.store(context);
         }
     }
 

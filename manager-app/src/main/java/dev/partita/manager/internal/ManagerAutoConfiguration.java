@@ -6,6 +6,7 @@ import dev.partita.manager.internal.control.DayService;
 import dev.partita.manager.internal.control.LaterSteps;
 import dev.partita.manager.internal.control.MissingCheckpoints;
 import dev.partita.manager.internal.control.PartitionControl;
+import dev.partita.manager.internal.control.RejectControl;
 import dev.partita.manager.internal.control.RunService;
 import dev.partita.manager.internal.day.Calendars;
 import dev.partita.manager.internal.day.DayRulesCheck;
@@ -84,6 +85,7 @@ import org.springframework.context.annotation.Import;
     DayService.class,
     LaterSteps.class,
     PartitionControl.class,
+    RejectControl.class,
     MissingCheckpoints.class,
     RunViews.class,
     RunDetails.class,
