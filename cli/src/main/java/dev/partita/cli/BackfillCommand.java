@@ -1,5 +1,6 @@
 package dev.partita.cli;
 
+import static org.awaitility.Awaitility.await;
 
 import dev.partita.testkit.PartitaClient;
 import java.util.ArrayList;

@@ -8,6 +8,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.partita.PartitionedStepBuilder;
 import dev.partita.StepRules;
 import dev.partita.internal.springbatch.step.NodeKilledException;
+import dev.partita.partitioners.FileProgress;
 import dev.partita.partitioners.FileRangePartitioner;
 import dev.partita.partitioners.FileRangeReader;
 import dev.partita.partitioners.IdRangePartitioner;
@@ -20,8 +21,10 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.springframework.batch.core.job.Job;
+import org.springframework.batch.core.job.JobInstance;
 import org.springframework.batch.core.listener.SkipListener;
 import org.springframework.batch.core.listener.StepExecutionListener;
+import org.springframework.batch.core.scope.context.StepSynchronizationManager;
 import org.springframework.batch.core.step.Step;
 import org.springframework.batch.core.step.StepExecution;
 import org.springframework.batch.infrastructure.item.ExecutionContext;
@@ -321,9 +324,20 @@ class Postings {
                 .step("ranges")
                 .streamingPartitioner("post", gridSize -> {
                     FileRangePartitioner lines = FileRangePartitioner.lines(Path.of(parameter("file")), 0);
-                    return (afterCommitted ? lines.afterCommitted(parts.repository()) : lines).partition(gridSize);
+                    return (afterCommitted ? lines.after(progress()) : lines).partition(gridSize);
                 })
                 .gridSize(afterCommitted ? 1 : 2);
+    }
+
+    private FileProgress progress() {
+        JobInstance run = StepSynchronizationManager.getContext()
+                .getStepExecution()
+                .getJobExecution()
+                .getJobInstance();
+        return FileProgress.of(parts.repository().getJobExecutions(run).stream()
+                .flatMap(execution -> execution.getStepExecutions().stream())
+                .map(StepExecution::getExecutionContext)
+                .toList());
     }
 
     private void book(int sign) {

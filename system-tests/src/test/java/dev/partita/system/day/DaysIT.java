@@ -387,7 +387,10 @@ class DaysIT {
         TestRun older = failed("historic", 6);
         TestRun first = failed("adopted", 4);
         ConfigurableApplicationContext other = cluster.startWorker(
-                "other", "partita.manager.enabled=true", "partita.worker.enabled=true", "partita.jobs.historic.day=date");
+                "other",
+                "partita.manager.enabled=true",
+                "partita.worker.enabled=true",
+                "partita.jobs.historic.day=date");
         Runs runs = other.getBean(Runs.class);
         TestRun waiting = run(runs.launch(
                         "adopted",
