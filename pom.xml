@@ -40,6 +40,7 @@
     <module>jakarta-batch</module>
     <module>manager-app</module>
     <module>worker-app</module>
+    <module>examples</module>
     <module>cli</module>
     <module>system-tests</module>
     <module>bom</module>

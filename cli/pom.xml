@@ -60,7 +60,7 @@
       <artifactId>spring-core</artifactId>
       <scope>runtime</scope>
     </dependency>
-    <!-- The command runs the apps' -exec jars, so they must be built first. -->
+    <!-- The command runs the apps' -exec jars and the example's jobs, so they must be built first. -->
     <dependency>
       <groupId>dev.partita</groupId>
       <artifactId>partita-manager</artifactId>
@@ -75,6 +75,18 @@
     <dependency>
       <groupId>dev.partita</groupId>
       <artifactId>partita-worker</artifactId>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.partita</groupId>
+      <artifactId>partita-example-jobs</artifactId>
+      <version>${project.version}</version>
       <scope>test</scope>
       <exclusions>
         <exclusion>

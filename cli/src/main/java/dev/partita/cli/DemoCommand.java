@@ -27,7 +27,8 @@ import tools.jackson.databind.JsonNode;
         name = "demo",
         description = {
             "Import a CSV file on a temporary cluster, and show who did what.",
-            "With 'accounts' for FILE: pay interest, kill a worker halfway, and audit the payments."
+            "With 'accounts' for FILE: pay interest, kill a worker halfway, and audit the payments.",
+            "With 'close': catch up five days of the example's close, through a late file, a reject and two kills."
         })
 final class DemoCommand implements Callable<Integer> {
     private static final String TABLE = "demo";
@@ -68,6 +69,9 @@ final class DemoCommand implements Callable<Integer> {
     public Integer call() throws IOException, InterruptedException, SQLException {
         if (Path.of("accounts").equals(file)) {
             return payAccounts();
+        }
+        if (Path.of("close").equals(file)) {
+            return closeFiveDays();
         }
         if (file != null && !(Files.isRegularFile(file) && Files.isReadable(file))) {
             throw new IllegalStateException(file.toAbsolutePath()
@@ -125,13 +129,31 @@ final class DemoCommand implements Callable<Integer> {
     }
 
     private int payAccounts() throws SQLException, InterruptedException {
-        if (workers < 2) {
-            throw new IllegalStateException("This demo kills a worker, so it needs --workers 2 or more.");
-        }
+        requireASpareWorker();
         context.terminal().note("Starting a database and a broker");
         try (var cluster = LocalCluster.startTemporary()) {
             Fleet fleet = Fleet.start(cluster, context.terminal(), workers, 0, node -> node.jvmOption(QUICK_START));
             return new AccountsDemo(cluster, fleet, context.terminal()).run();
+        }
+    }
+
+    private int closeFiveDays() throws IOException, InterruptedException, SQLException {
+        requireASpareWorker();
+        context.terminal().note("Starting a database and a broker");
+        try (var cluster = LocalCluster.startTemporary()) {
+            Fleet fleet = Fleet.start(
+                    cluster,
+                    context.terminal(),
+                    workers,
+                    0,
+                    node -> CloseDemo.configure(cluster, node.jvmOption(QUICK_START)));
+            return new CloseDemo(cluster, fleet, context.terminal()).run();
+        }
+    }
+
+    private void requireASpareWorker() {
+        if (workers < 2) {
+            throw new IllegalStateException("This demo kills a worker, so it needs --workers 2 or more.");
         }
     }
 

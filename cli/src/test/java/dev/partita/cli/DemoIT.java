@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -24,14 +25,39 @@ class DemoIT {
         Files.write(
                 folder.resolve("in.csv"),
                 Stream.concat(Stream.of("id;note"), rows).toList());
-        Path log = temp.resolve("output");
+
+        String output = demo(folder, "in.csv");
+
+        assertThat(output).contains("Imported 5000 records", "The table holds 5000 rows");
+        assertThat(SHARE.matcher(output).results().mapToInt(share -> Integer.parseInt(share.group(1))))
+                .hasSize(2)
+                .satisfies(written ->
+                        assertThat(written.stream().mapToInt(n -> n).sum()).isEqualTo(5000));
+    }
+
+    @Test
+    @Tag("slow")
+    void closesFiveDaysThroughALateFileTwoKillsAndAReject(@TempDir Path folder) throws Exception {
+        assertThat(demo(folder, "close"))
+                .containsPattern("close 2026-03-26 +STARTED +Waits for .*repayments-2026-03-26.csv")
+                .containsPattern("close 2026-03-31 +STARTED +Waits for day 2026-03-26")
+                .containsPattern("REJECTED .*Account 2000 has no rate")
+                .containsPattern("RESOLVED .*Account 2000 has no rate")
+                .containsPattern("LOST +worker-")
+                .contains("INTERRUPTED", "2000 bills agree")
+                .containsPattern("(.*TRAILER,.* agree\\R){5}");
+    }
+
+    /** Returns the output of a demo that has succeeded, and has left nothing running. */
+    private static String demo(Path folder, String argument) throws Exception {
+        Path log = folder.resolve("output");
 
         Process demo = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-jar",
                         Path.of("target/partita-cli.jar").toAbsolutePath().toString(),
                         "demo",
-                        "in.csv")
+                        argument)
                 .directory(folder.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile())
@@ -48,11 +74,7 @@ class DemoIT {
 
         String output = Files.readString(log);
         assertThat(demo.exitValue()).as(output).isZero();
-        assertThat(output).contains("Imported 5000 records", "The table holds 5000 rows");
-        assertThat(SHARE.matcher(output).results().mapToInt(share -> Integer.parseInt(share.group(1))))
-                .hasSize(2)
-                .satisfies(written ->
-                        assertThat(written.stream().mapToInt(n -> n).sum()).isEqualTo(5000));
         assertThat(started).hasSizeGreaterThanOrEqualTo(3).noneMatch(ProcessHandle::isAlive);
+        return output;
     }
 }

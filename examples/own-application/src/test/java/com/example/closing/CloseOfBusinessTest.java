@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.partita.testkit.AutoConfigurePartita;
 import dev.partita.testkit.PartitaTester;
 import dev.partita.testkit.WorkerLoss;
-import java.math.BigDecimal;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
-import javax.sql.DataSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.batch.core.BatchStatus;
@@ -18,57 +20,57 @@ import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.job.parameters.JobParameters;
 import org.springframework.batch.core.job.parameters.JobParametersBuilder;
 import org.springframework.beans.factory.annotation.Autowired;
-import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.boot.test.context.SpringBootTest;
-import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.test.context.DynamicPropertyRegistry;
 import org.springframework.test.context.DynamicPropertySource;
 
-@SpringBootTest(properties = {"bank.url=${partita.test.business-url}", "bank.sample-data=true"})
+@SpringBootTest(properties = "spring.sql.init.mode=always")
 @AutoConfigurePartita
 class CloseOfBusinessTest {
 
-    record Totals(long loans, BigDecimal interest) {}
+    private static final LocalDate DATE = LocalDate.of(2026, 3, 31);
 
     @TempDir
-    static Path statements;
+    static Path folder;
 
     @Autowired
     PartitaTester partita;
 
     @Autowired
-    Job closeOfBusiness;
-
-    @Autowired
-    @Qualifier("bank")
-    DataSource bank;
+    Job close;
 
     @DynamicPropertySource
-    static void statementFolder(DynamicPropertyRegistry settings) {
-        settings.add("bank.statements", statements::toString);
+    static void folders(DynamicPropertyRegistry settings) {
+        settings.add("bank.inbox", folder::toString);
+        settings.add("bank.outbox", folder::toString);
     }
 
     @Test
-    void everyLoanAccruesOnceAlthoughAWorkerFreezes() throws Exception {
-        JobParameters day = new JobParametersBuilder()
-                .addLocalDate("day", LocalDate.of(2026, 3, 31))
-                .toJobParameters();
+    void everyAccountAccruesOnceAlthoughAWorkerFreezes() throws Exception {
+        // Account n is left with a balance of 100 n, which earns n cents.
+        deliver("advances", 300);
+        deliver("repayments", -200);
+        JobParameters day =
+                new JobParametersBuilder().addLocalDate("date", DATE).toJobParameters();
         WorkerLoss loss = WorkerLoss.afterChunk(2).byFreezing();
 
-        JobExecution execution = partita.run(closeOfBusiness, day, loss);
+        JobExecution execution = partita.run(close, day, loss);
 
         assertThat(execution.getStatus()).isEqualTo(BatchStatus.COMPLETED);
         assertThat(loss.outcomes()).containsExactly("LOST", "COMPLETED");
         assertThat(loss.writeCounts()).containsExactly(200L, 50L);
-        assertThat(JdbcClient.create(bank)
-                        .sql("select * from closed_day")
-                        .query(Totals.class)
-                        .single())
-                .isEqualTo(new Totals(1_000, new BigDecimal("5005.00")));
-        assertThat(statements.toFile().list()).hasSize(4);
-        assertThat(Files.readAllLines(statements.resolve("2026-03-31-" + loss.partitionName() + ".csv")))
-                .hasSize(1 + 250 + 1)
+        assertThat(Files.readAllLines(folder.resolve("ledger-2026-03-31.csv")))
+                .hasSize(1 + 1_000 + 1)
                 .doesNotHaveDuplicates()
-                .endsWith("end");
+                .startsWith("HEADER,2026-03-31", "1,0.01", "2,0.02")
+                .endsWith("1000,10.00", "TRAILER,1000,5005.00");
+    }
+
+    private static void deliver(String kind, int factor) throws IOException {
+        List<String> lines = new ArrayList<>(List.of("account,amount"));
+        IntStream.rangeClosed(1, 1_000).forEach(n -> lines.add(n + "," + n * factor));
+        lines.add("TRAILER,1000," + 500_500 * factor);
+        Path file = Files.write(folder.resolve(kind + "-" + DATE + ".csv"), lines);
+        Files.createFile(Path.of(file + ".done"));
     }
 }
