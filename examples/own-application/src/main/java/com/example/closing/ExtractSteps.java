@@ -96,19 +96,16 @@ class ExtractSteps {
     Step extract(Partita partita, JdbcClient jdbc) {
         return partita.merge("extract")
                 .filesOf("writeParts")
-                .to(parameters -> outbox.resolve("ledger-" + parameters.getLocalDate("date") + ".csv"))
+                .to(parameters -> outbox.resolve("ledger-" + Day.of(parameters) + ".csv"))
                 .total("interest", line -> new BigDecimal(line.split(",", -1)[1]))
                 .check(
                         "it has the day's accruals",
                         totals -> jdbc.sql(
                                         "select count(*) = ? and coalesce(sum(interest), 0) = ? from accrual where day = ?")
-                                .params(
-                                        totals.lines(),
-                                        totals.sum("interest"),
-                                        totals.parameters().getLocalDate("date"))
+                                .params(totals.lines(), totals.sum("interest"), Day.of(totals.parameters()))
                                 .query(Boolean.class)
                                 .single())
-                .header(totals -> "HEADER," + totals.parameters().getLocalDate("date"))
+                .header(totals -> "HEADER," + Day.of(totals.parameters()))
                 .trailer(totals -> "TRAILER," + totals.lines() + ","
                         + totals.sum("interest").toPlainString())
                 .build();

@@ -125,7 +125,7 @@ class InputSteps {
         return FileWait.step(
                 name,
                 repository,
-                parameters -> file(kind, parameters.getLocalDate("date")),
+                parameters -> file(kind, Day.of(parameters)),
                 Duration.ofHours(2),
                 FileWait.untilMarker(file -> Path.of(file + ".done")));
     }

@@ -106,9 +106,16 @@ class InterestSteps {
 
     /** Holds back the extract, and so the later days, while an account is rejected or unknown. */
     @Bean
-    Step reconcile(JobRepository repository, PlatformTransactionManager transactions, JdbcClient jdbc) {
-        Tasklet reconcile = (contribution, chunk) -> {
-            LocalDate date = contribution.getStepExecution().getJobParameters().getLocalDate("date");
+    Step reconcile(JobRepository repository, PlatformTransactionManager transactions, Tasklet reconciliation) {
+        return new StepBuilder("reconcile", repository)
+                .tasklet(reconciliation, transactions)
+                .build();
+    }
+
+    @Bean
+    @StepScope
+    Tasklet reconciliation(JdbcClient jdbc, @Value("#{jobParameters['date']}") LocalDate date) {
+        return (contribution, chunk) -> {
             List<Long> accounts =
                     jdbc.sql("""
                     select account
@@ -122,8 +129,5 @@ class InterestSteps {
             }
             return RepeatStatus.FINISHED;
         };
-        return new StepBuilder("reconcile", repository)
-                .tasklet(reconcile, transactions)
-                .build();
     }
 }

@@ -2,8 +2,8 @@ package com.example.closing;
 
 import dev.partita.BusinessCalendar;
 import dev.partita.RunRules;
-import dev.partita.TypedParameters;
 import java.time.LocalDate;
+import org.springframework.batch.core.configuration.annotation.StepScope;
 import org.springframework.batch.core.job.Job;
 import org.springframework.batch.core.job.builder.JobBuilder;
 import org.springframework.batch.core.repository.JobRepository;
@@ -11,6 +11,7 @@ import org.springframework.batch.core.step.Step;
 import org.springframework.batch.core.step.builder.StepBuilder;
 import org.springframework.batch.core.step.tasklet.Tasklet;
 import org.springframework.batch.infrastructure.repeat.RepeatStatus;
+import org.springframework.beans.factory.annotation.Value;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -19,10 +20,6 @@ import org.springframework.transaction.PlatformTransactionManager;
 /** The two jobs, and the days on which they run. */
 @Configuration
 class Jobs {
-
-    record Day(LocalDate date) {}
-
-    private static final TypedParameters<Day> DAY = TypedParameters.of(Day.class);
 
     @Bean
     BusinessCalendar weekdays() {
@@ -52,7 +49,7 @@ class Jobs {
             Step writeParts,
             Step extract) {
         return new JobBuilder("close", repository)
-                .validator(DAY)
+                .validator(Day.PARAMETERS)
                 .start(awaitAdvances)
                 .next(loadAdvances)
                 .next(awaitRepayments)
@@ -70,9 +67,19 @@ class Jobs {
     }
 
     @Bean
-    Job monthEnd(JobRepository repository, PlatformTransactionManager transactions, JdbcClient jdbc) {
-        Tasklet bill = (contribution, chunk) -> {
-            LocalDate date = contribution.getStepExecution().getJobParameters().getLocalDate("date");
+    Job monthEnd(JobRepository repository, PlatformTransactionManager transactions, Tasklet billing) {
+        return new JobBuilder("monthEnd", repository)
+                .validator(Day.PARAMETERS)
+                .start(new StepBuilder("bill", repository)
+                        .tasklet(billing, transactions)
+                        .build())
+                .build();
+    }
+
+    @Bean
+    @StepScope
+    Tasklet billing(JdbcClient jdbc, @Value("#{jobParameters['date']}") LocalDate date) {
+        return (contribution, chunk) -> {
             jdbc.sql("""
                     insert into bill (day, account, amount)
                     select :date, account, sum(interest) from accrual where day between :first and :date group by account
@@ -82,11 +89,5 @@ class Jobs {
                     .update();
             return RepeatStatus.FINISHED;
         };
-        return new JobBuilder("monthEnd", repository)
-                .validator(DAY)
-                .start(new StepBuilder("bill", repository)
-                        .tasklet(bill, transactions)
-                        .build())
-                .build();
     }
 }
