@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.partita.RunRules;
 import dev.partita.Runs;
+import dev.partita.manager.internal.launch.Launcher;
 import dev.partita.manager.internal.run.OwnedRuns;
 import dev.partita.manager.internal.schedule.Purge;
 import dev.partita.system.support.InProcessCluster;
@@ -287,6 +288,16 @@ class DaysIT {
         assertThat(start.get().getStatus()).isEqualTo(BatchStatus.COMPLETED);
         assertThat(postedDays("operated")).containsExactly(4, 4, 5, 5);
         assertThat(auditOf(run(start.get().getJobInstance().getId()))).containsExactly("JobOperator: Launch operated");
+
+        long backfilled =
+                backfill("operated", 6, 6, false).expect(202).findValue("runId").asLong();
+        assertThat(cluster.manager()
+                        .getBean(Launcher.class)
+                        .lastExecutionOf(backfilled)
+                        .orElseThrow()
+                        .getJobParameters()
+                        .getLocalDate("date"))
+                .isEqualTo("2027-01-06");
     }
 
     @Test

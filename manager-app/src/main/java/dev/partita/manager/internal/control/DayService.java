@@ -24,6 +24,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
@@ -33,6 +34,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.job.Job;
 import org.springframework.batch.core.job.parameters.JobParameters;
+import org.springframework.batch.core.job.parameters.JobParametersBuilder;
 
 /** What can be seen of and done to a range of a job's days. Both ends of a range are included. */
 public record DayService(
@@ -145,8 +147,15 @@ public record DayService(
                 throw Refusal.invalid(
                         "A backfill sets '%s' itself, so leave that out of its parameters".formatted(day.parameter()));
             }
-            Function<LocalDate, JobParameters> ofDay = date -> parametersOf(job, day, date, parameters);
-            Map<LocalDate, Day> stored = table.of(name);
+            NavigableMap<LocalDate, Day> stored = table.of(name);
+            boolean asLocalDate = hasHadLocalDate(day, stored);
+            Function<LocalDate, JobParameters> ofDay = date -> {
+                JobParametersBuilder own = new JobParametersBuilder(withDate(job, date, parameters));
+                return (asLocalDate
+                                ? own.addLocalDate(day.parameter(), date)
+                                : own.addString(day.parameter(), date.toString()))
+                        .toJobParameters();
+            };
             List<BackfilledDay> forecast = range.dates()
                     .filter(launchDays.calendarOf(day)::isBusinessDay)
                     .map(date -> forecast(job, date, stored.get(date), ofDay.apply(date)))
@@ -194,11 +203,22 @@ public record DayService(
         }
     }
 
-    private static JobParameters parametersOf(Job job, DayRules day, LocalDate date, Map<String, Object> given) {
+    /** A job that does not declare its parameters may count on the class that its launcher has given the day. */
+    private boolean hasHadLocalDate(DayRules rules, NavigableMap<LocalDate, Day> days) {
+        return days.descendingMap().values().stream()
+                .map(Day::run)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .flatMap(launcher::lastExecutionOf)
+                .map(last -> last.getJobParameters().getParameter(rules.parameter()))
+                .filter(parameter -> parameter.value() instanceof LocalDate)
+                .isPresent();
+    }
+
+    private static JobParameters withDate(Job job, LocalDate date, Map<String, Object> given) {
         Map<String, Object> values = new HashMap<>(given);
         values.replaceAll(
                 (name, value) -> value instanceof String text ? text.replace("{date}", date.toString()) : value);
-        values.put(day.parameter(), date.toString());
         return LaunchParameters.fromJson(job, values);
     }
 

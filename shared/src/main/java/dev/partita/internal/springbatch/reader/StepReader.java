@@ -390,7 +390,7 @@ public final class StepReader implements ItemReader<Object> {
         }
         return keys != null
                 || key.kind() == ItemKeys.Kind.KNOWN
-                || key.properties().equals(List.of("id"));
+                || List.of("id").containsAll(key.properties());
     }
 
     private boolean hasDeclaredKey() {
