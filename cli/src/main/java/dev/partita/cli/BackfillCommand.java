@@ -1,7 +1,5 @@
 package dev.partita.cli;
 
-import static org.awaitility.Awaitility.await;
-
 import dev.partita.testkit.PartitaClient;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
