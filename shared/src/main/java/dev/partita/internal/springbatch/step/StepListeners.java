@@ -66,10 +66,12 @@ final class StepListeners {
                 JsonMapper.shared().writeValueAsString(new Seen(launch, counts, counts, BatchStatus.UNKNOWN, 0)));
     }
 
-    void beforeStep() {
+    /** Tells whether the listeners have changed the step's context. */
+    boolean beforeStep() {
         if (!runner.parts.hasListeners()) {
-            return;
+            return false;
         }
+        ExecutionContext before = new ExecutionContext(context());
         Runnable listeners = () -> allListeners().beforeStep(execution);
         // A listener may clear the output of a step that it expects to start over.
         boolean repeats = context().get(BEFORE_STEP) instanceof Long launch
@@ -96,6 +98,8 @@ final class StepListeners {
                     "Step '%s' is refused, because its ChunkTaskExecutorItemWriter writes a chunk after its checkpoint has committed, so an interruption would lose it. Give the step the writer itself, and partition it for speed."
                             .formatted(execution.getStepName()));
         }
+        before.put(BEFORE_STEP, context().get(BEFORE_STEP));
+        return !before.equals(context());
     }
 
     /** Returns the step's exit status, with what the listeners have made of it. */

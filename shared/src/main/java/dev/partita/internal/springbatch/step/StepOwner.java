@@ -109,7 +109,7 @@ public interface StepOwner {
 
     default void stepStarts(FencedStepExecution step) {}
 
-    /** Stores what the step's streams have put in its context by opening, before its first transaction. */
+    /** Stores what {@code beforeStep} and the opened streams have put in the step's context, before its first transaction. */
     void streamsOpened(FencedStepExecution step);
 
     /** Learns that the step goes back to its first item, so that what its earlier executions have counted no longer holds. */

@@ -62,6 +62,8 @@ public final class StepRunner {
     /** Whether an earlier execution has committed the step's last transaction. */
     final boolean finishedEarlier;
 
+    boolean beforeStepChangedContext;
+
     private final StepServices services;
     private final StepOwner owner;
     private ExitStatus exit = ExitStatus.EXECUTING;
@@ -167,7 +169,7 @@ public final class StepRunner {
                     }
                 }
                 files.resume();
-                listeners.beforeStep();
+                beforeStepChangedContext = listeners.beforeStep();
                 singletons.takeAll(parts.components());
                 work.run();
                 complete();

@@ -111,8 +111,8 @@ final class StepStreams {
                 stream.open(context);
             }
         }
-        // Opening may have created a file, which the next execution must know to be its own.
-        if (!others.isEmpty()) {
+        // The next execution must know a file that opening has created, or a key that beforeStep has made up.
+        if (!others.isEmpty() || runner.beforeStepChangedContext) {
             others.forEach(stream -> stream.update(context));
             execution.owner().streamsOpened(execution);
         }

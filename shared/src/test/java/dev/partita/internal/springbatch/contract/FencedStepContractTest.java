@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.batch.core.BatchStatus;
+import org.springframework.batch.core.listener.StepExecutionListener;
 import org.springframework.batch.core.repository.JobRepository;
 import org.springframework.batch.core.repository.support.ResourcelessJobRepository;
 import org.springframework.batch.core.step.Step;
@@ -150,6 +151,30 @@ class FencedStepContractTest {
 
         assertThat(store.execute(step).getStatus()).isEqualTo(BatchStatus.COMPLETED);
         assertThat(calls).hasValue(2);
+    }
+
+    @Test
+    void aKeyThatBeforeStepMakesUpOutlivesAFailureBeforeTheFirstCommit() throws Exception {
+        List<Object> keys = new ArrayList<>();
+        Step step = new StepBuilder("pay", repository)
+                .listener(new StepExecutionListener() {
+                    @Override
+                    public void beforeStep(StepExecution execution) {
+                        if (!execution.getExecutionContext().containsKey("key")) {
+                            execution.getExecutionContext().putInt("key", keys.size());
+                        }
+                    }
+                })
+                .tasklet((contribution, chunk) -> {
+                    keys.add(chunk.getStepContext().getStepExecutionContext().get("key"));
+                    throw new IllegalStateException("The answer was lost");
+                })
+                .build();
+
+        store.execute(step);
+        store.execute(step);
+
+        assertThat(keys).containsExactly(0, 0);
     }
 
     @Test

@@ -202,7 +202,9 @@ final class MemoryStore implements StepOwner, JournalStore {
     }
 
     @Override
-    public void streamsOpened(FencedStepExecution step) {}
+    public void streamsOpened(FencedStepExecution step) {
+        context = new ExecutionContext(step.getExecutionContext());
+    }
 
     @Override
     public void update(FencedStepExecution step) {}
