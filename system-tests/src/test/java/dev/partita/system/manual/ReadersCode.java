@@ -1,5 +1,6 @@
 package dev.partita.system.manual;
 
+import dev.partita.Partita;
 import dev.partita.partitioners.FileRecord;
 import dev.partita.partitioners.IdRangePartitioner;
 import jakarta.batch.api.partition.PartitionMapper;
@@ -140,6 +141,14 @@ public final class ReadersCode {
     }
 
     @Bean
+    Step loadRates(Partita partita, Partitioner loanRanges) {
+        return partita.step("loadRates")
+                .partitioner("loadRegion", loanRanges)
+                .gridSize(1)
+                .build();
+    }
+
+    @Bean
     Step indexRange() {
         return new StepBuilder("indexRange", repository)
                 .tasklet((contribution, chunk) -> RepeatStatus.FINISHED)
@@ -150,6 +159,13 @@ public final class ReadersCode {
     Step scoreRange(Tasklet closeRange) {
         return new StepBuilder("scoreRange", repository)
                 .tasklet(closeRange, transactions)
+                .build();
+    }
+
+    @Bean
+    Step awaitApproval(Tasklet approval) {
+        return new StepBuilder("awaitApproval", repository)
+                .tasklet(approval, transactions)
                 .build();
     }
 

@@ -62,6 +62,7 @@ class SnippetsIT {
             Map.entry("scoreLoans", () -> assertRows("loan where closed", LOANS)),
             Map.entry("chargeFees", () -> assertRows("effect", LOANS)),
             Map.entry("loadEvents", () -> assertRows("effect", LOANS)),
+            Map.entry("updateRates", () -> assertRows("effect", 1)),
             Map.entry("closeBranches", () -> assertRows("effect", 2)),
             Map.entry("accrueAndNotify", () -> assertRows("effect where what like 'acme %'", LOANS)),
             Map.entry("postToBank", SnippetsIT::assertPostings),
@@ -101,6 +102,10 @@ class SnippetsIT {
                 "partita.steps.accrueInterest.grid-size=1",
                 "events.file=" + Files.write(events(), NUMBERS),
                 "statements.folder=" + Files.createDirectory(files.resolve("statements")),
+                "rates.folder="
+                        + Files.createFile(files.resolve("rates-" + DAY + ".csv"))
+                                .getParent(),
+                "approval.file=" + Files.createFile(files.resolve("approved")),
                 "bank.url=" + Services.database().jdbcUrl(bankName),
                 "bank.user=" + Services.database().username(),
                 "bank.password=" + Services.database().password());
